@@ -1,0 +1,113 @@
+import Glibc
+
+package enum Files {
+  package struct Status: Sendable {
+    package let isFolder: Bool
+    package let size: Int
+    package let permissions: mode_t
+    package let owner: uid_t
+    package let group: gid_t
+    package let modifiedUnixSeconds: Int
+  }
+
+  package static func status(of path: String) -> Status? {
+    var info: stat = stat()
+    guard stat(path, &info) == 0 else { return nil }
+    return Status(
+      isFolder: info.st_mode & S_IFMT == S_IFDIR, size: info.st_size,
+      permissions: info.st_mode & 0o7777, owner: info.st_uid, group: info.st_gid,
+      modifiedUnixSeconds: info.st_mtim.tv_sec)
+  }
+
+  package static func exists(_ path: String) -> Bool { status(of: path) != nil }
+
+  package static func read(_ path: String, limit: Int) throws -> [UInt8] {
+    let file: Descriptor = try Descriptor(reading: path)
+    var content: [UInt8] = []
+    while case let chunk = try file.read(upTo: 65_536), !chunk.isEmpty {
+      content += chunk
+      guard content.count <= limit else {
+        throw Failure.input(
+          "\(path) is larger than \(limit.counting("byte"))",
+          remedy: "Check that it is the right file.")
+      }
+    }
+    return content
+  }
+
+  /// Readers see the whole file or none of it, even after a power cut.
+  package static func write(_ bytes: [UInt8], to path: String, mode: mode_t = 0o660) throws {
+    let draft: String = "\(folder(of: path))/.\(name(of: path)).\(getpid()).part"
+    defer { unlink(draft) }
+    try Descriptor(path: draft, flags: O_WRONLY | O_CREAT | O_TRUNC, mode: mode).write(bytes)
+    try moveDurably(draft, to: path)
+  }
+
+  package static func moveDurably(_ source: String, to destination: String) throws {
+    try Descriptor(reading: source).flushToDisk()
+    guard rename(source, destination) == 0 else {
+      throw Failure.system("cannot write \(destination)")
+    }
+    try Descriptor(reading: folder(of: destination)).flushToDisk()
+  }
+
+  /// Sorted, and without hidden files.
+  package static func names(in folder: String) throws -> [String] {
+    try entries(in: folder).filter { !$0.hasPrefix(".") }.sorted()
+  }
+
+  package static func makeFolder(_ path: String) throws {
+    guard status(of: path)?.isFolder != true else { return }
+    try makeFolder(folder(of: path))
+    guard mkdir(path, 0o770) == 0 || status(of: path)?.isFolder == true else {
+      throw Failure.system("cannot create \(path)")
+    }
+  }
+
+  package static func makeTemporaryFolder() throws -> String {
+    let parent: String = Environment["TMPDIR"] ?? "/tmp"
+    var template: [CChar] = Array("\(parent)/pacer-XXXXXX".utf8CString)
+    guard mkdtemp(&template) != nil else {
+      throw Failure.system("cannot create a folder in \(parent)")
+    }
+    return String(utf8: template.dropLast().map { UInt8(bitPattern: $0) })
+  }
+
+  /// Removes a file, or a folder with all it holds. What is already gone is no error.
+  package static func remove(_ path: String) throws {
+    guard unlink(path) != 0, errno != ENOENT else { return }
+    guard errno == EISDIR else { throw Failure.system("cannot remove \(path)") }
+    for entry in try entries(in: path) { try remove("\(path)/\(entry)") }
+    guard rmdir(path) == 0 else { throw Failure.system("cannot remove \(path)") }
+  }
+
+  package static func folder(of path: String) -> String {
+    guard let slash = path.lastIndex(of: "/") else { return "." }
+    return path[..<slash].nonEmpty ?? "/"
+  }
+
+  package static func name(of path: String) -> String {
+    path.split(separator: "/").last.map(String.init) ?? path
+  }
+
+  /// The absolute path with links followed, or `path` itself if it does not exist.
+  package static func resolved(_ path: String) -> String {
+    guard let result = realpath(path, nil) else { return path }
+    defer { free(result) }
+    return String(cString: result)
+  }
+
+  private static func entries(in folder: String) throws -> [String] {
+    guard let stream = opendir(folder) else {
+      throw Failure.system("cannot read \(folder)", kind: .input)
+    }
+    defer { closedir(stream) }
+    var names: [String] = []
+    while let entry = readdir(stream) {
+      let start: Int = MemoryLayout<dirent>.offset(of: \.d_name) ?? 0
+      let name: UnsafeRawPointer = UnsafeRawPointer(entry) + start
+      names.append(String(cString: name.assumingMemoryBound(to: CChar.self)))
+    }
+    return names.filter { $0 != "." && $0 != ".." }
+  }
+}
