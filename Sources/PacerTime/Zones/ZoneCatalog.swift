@@ -1,0 +1,104 @@
+import PacerSystem
+
+/// Finds the zones in one folder and remembers them.
+///
+/// Typed text only selects among the names listed in the folder and never becomes a path.
+struct ZoneCatalog {
+  private static let longestName: Int = 100
+  private static let largestFile: Int = 1 << 20
+  private static let deepestFolder: Int = 3
+  private static let mostSpellingsKept: Int = 4096
+
+  private let folder: String
+  private var namesByKey: [String: String] = [:]
+  private var zones: [String: Zone] = [:]
+  /// Refusals are kept too, because finding a suggestion is slow and an import repeats its slips.
+  private var otherSpellings: [String: Result<String, Failure>] = [:]
+
+  init(folder: String) { self.folder = folder }
+
+  var version: String? {
+    for (file, lead) in [("tzdata.zi", "# version "), ("+VERSION", "")] {
+      guard let start = try? Descriptor(reading: "\(folder)/\(file)").read(upTo: 64) else {
+        continue
+      }
+      let line: String = String(utf8: start.prefix { $0 != UInt8(ascii: "\n") })
+      if line.hasPrefix(lead), let version = line.dropFirst(lead.count).trimmed.nonEmpty {
+        return version.printable
+      }
+    }
+    return nil
+  }
+
+  mutating func zone(named text: String) throws -> Zone {
+    if let zone = zones[text] { return zone }
+    let name: String = try properName(for: text)
+    if name == Zone.utc.name { return .utc }
+    if let zone = zones[name] { return zone }
+    let path: String = "\(folder)/\(name)"
+    let bytes: [UInt8] = try Files.read(path, limit: Self.largestFile)
+    let zone: Zone = Zone(
+      name: name, rules: try locating(path) { try TZifReader.rules(from: bytes) })
+    zones[name] = zone
+    return zone
+  }
+
+  mutating func allNames() throws -> [String] {
+    try listOnce()
+    return namesByKey.values.sorted()
+  }
+
+  private mutating func properName(for text: String) throws -> String {
+    if let known = otherSpellings[text] { return try known.get() }
+    guard text.utf8.count <= Self.longestName else { throw Self.unknown(text, among: []) }
+    let key: String = Self.key(text)
+    guard key != "utc" else { return Zone.utc.name }
+    try listOnce()
+    let answer: Result<String, Failure> =
+      try namesByKey[key].map { .success($0) } ?? .failure(Self.unknown(text, among: allNames()))
+    if otherSpellings.count >= Self.mostSpellingsKept { otherSpellings.removeAll() }
+    otherSpellings[text] = answer
+    return try answer.get()
+  }
+
+  private mutating func listOnce() throws {
+    guard namesByKey.isEmpty else { return }
+    let names: [String] = Files.exists(folder) ? try names(under: "", depth: 1) : []
+    guard !names.isEmpty else {
+      throw Failure.work("\(folder) holds no time zones", remedy: ZoneDatabase.repair)
+    }
+    for name in names { namesByKey[Self.key(name)] = name }
+  }
+
+  /// Zone names start with a capital, unlike `localtime`, `right/` and the tables beside them.
+  private func names(under prefix: String, depth: Int) throws -> [String] {
+    try Files.names(in: "\(folder)/\(prefix)").flatMap { (entry: String) -> [String] in
+      let name: String = prefix + entry
+      guard entry.first?.isUppercase == true, name != "Factory", name != "SECURITY",
+        let status = Files.status(of: "\(folder)/\(name)")
+      else { return [] }
+      guard status.isFolder else { return [name] }
+      return depth < Self.deepestFolder ? try names(under: name + "/", depth: depth + 1) : []
+    }
+  }
+
+  private static func key(_ name: String) -> String {
+    name.lowercased().split(whereSeparator: \.isWhitespace).joined(separator: "_")
+  }
+
+  private static func unknown(_ text: String, among names: [String]) -> Failure {
+    // The name nearest to GMT+2 is Etc/GMT+2, which lies two hours the other way.
+    let isOffset: Bool = text.contains(where: \.isNumber)
+    let suggestion: String? = isOffset ? nil : nearest(to: text, among: names)
+    return .input(
+      "unknown time zone \(text.quoted)",
+      remedy: suggestion.map { "Did you mean '\($0)'?" }
+        ?? "Use a region and a city, such as Africa/Cairo.")
+  }
+
+  private static func nearest(to text: String, among names: [String]) -> String? {
+    let cities: [String] = names.map(Files.name)
+    let city: String? = nearestName(to: Files.name(of: text), among: cities)
+    return city.flatMap(cities.firstIndex).map { names[$0] } ?? nearestName(to: text, among: names)
+  }
+}

@@ -1,0 +1,21 @@
+import PacerSystem
+import Synchronization
+
+/// The system's time zone files, so that zones are as current as its tzdata package.
+package enum ZoneDatabase {
+  static let repair: String = "Install the tzdata package afresh, or point TZDIR at its files."
+
+  private static let catalog: Mutex<ZoneCatalog> = Mutex(ZoneCatalog(folder: folder))
+
+  package static var folder: String { Environment["TZDIR"]?.nonEmpty ?? "/usr/share/zoneinfo" }
+
+  /// The release on disk now, such as `2025b`, or nil if the files do not say.
+  package static var version: String? { ZoneCatalog(folder: folder).version }
+
+  /// Makes later lookups read the files again. A `Zone` in hand keeps the rules it has.
+  package static func forgetCached() { catalog.withLock { $0 = ZoneCatalog(folder: folder) } }
+
+  static func zone(named text: String) throws -> Zone {
+    try catalog.withLock { try $0.zone(named: text) }
+  }
+}
