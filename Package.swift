@@ -1,12 +1,28 @@
 // swift-tools-version: 6.0
 import PackageDescription
 
+/// A module whose `Files` folder is compiled in.
+func targetWithFiles(_ name: String, dependencies: [Target.Dependency]) -> Target {
+  .target(name: name, dependencies: dependencies, exclude: ["Files"], plugins: ["EmbedFiles"])
+}
+
+// Imports point down this list only.
 let package: Package = Package(
   name: "pacer",
   targets: [
+    .target(name: "PacerEngine", dependencies: ["PacerStore"]),
+    targetWithFiles("PacerStore", dependencies: ["PacerTime", "CSQLite"]),
     .target(name: "PacerTime", dependencies: ["PacerSystem"]),
-    .target(name: "PacerSystem", dependencies: ["CLinux"]),
+    .target(name: "PacerSystem", dependencies: ["CLinux", "CCrypto", "CCurl"]),
+
     .systemLibrary(name: "CLinux"),
+    .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),
+    .systemLibrary(name: "CCurl", providers: [.apt(["libcurl4-openssl-dev"])]),
+    .systemLibrary(name: "CCrypto", providers: [.apt(["libssl-dev", "libcrypt-dev"])]),
+    .plugin(
+      name: "EmbedFiles", capability: .buildTool(), path: "Sources/EmbedFiles",
+      exclude: ["embed.sh"]),
+
     .testTarget(name: "PacerTimeTests", dependencies: ["PacerTime"], exclude: ["Vectors"]),
     .testTarget(name: "PacerSystemTests", dependencies: ["PacerSystem"]),
   ]

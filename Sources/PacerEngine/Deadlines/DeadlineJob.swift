@@ -1,0 +1,64 @@
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// A job whose timetable is in the data. Nobody sets or cancels its timers, so none is ever lost.
+package protocol DeadlineJob: Sendable {
+  var name: JobName { get }
+  /// When the earliest row is due.
+  func nextDue(in db: Transaction) throws -> Instant?
+  /// Settles at most `limit` rows that are due by `db.now`, and returns how many.
+  func settle(limit: Int, member: MemberKey?, in db: Transaction) throws -> Int
+}
+
+extension Rulebook {
+  /// One deadline job for each job name among the rules.
+  package func jobs(scope: @escaping @Sendable (Transaction) -> Scope) -> [any DeadlineJob] {
+    Set(rules.map(\.job)).sorted().map { name in
+      RuleJob(name: name, rules: rules.filter { $0.job == name }, rulebook: self, scope: scope)
+    }
+  }
+}
+
+private struct RuleJob<Scope: RuleScope>: DeadlineJob {
+  let name: JobName
+  let rules: [any Rule<Scope>]
+  let rulebook: Rulebook<Scope>
+  let scope: @Sendable (Transaction) -> Scope
+
+  func nextDue(in db: Transaction) throws -> Instant? {
+    try rules.compactMap { try $0.deadlines.earliest(in: db) }.min()
+  }
+
+  func settle(limit: Int, member: MemberKey?, in db: Transaction) throws -> Int {
+    var settled: Int = 0
+    for rule in rules where settled < limit {
+      let due: [Deadline] = try rule.deadlines.due(limit: limit - settled, member: member, in: db)
+      if member == nil, let count = try settleTogether(due, of: rule, in: db) {
+        return settled + count
+      }
+      for deadline in due { try rulebook.settle(deadline, of: rule, in: scope(db)) }
+      settled += due.count
+    }
+    return settled
+  }
+
+  /// Offers the rule the rows that share the first due time, if order cannot matter for them.
+  private func settleTogether(_ due: [Deadline], of rule: any Rule<Scope>, in db: Transaction)
+    throws -> Int?
+  {
+    let peers: ArraySlice<Deadline> = due.prefix { $0.dueAt == due.first?.dueAt }
+    guard peers.count > 1, let first = peers.first, let last = peers.last, first.item < last.item
+    else { return nil }
+    let range: DeadlineRange = DeadlineRange(dueAt: first.dueAt, items: first.item...last.item)
+    guard try !db.setAside.contains(range, in: rule.deadlines),
+      try !rulebook.hasWork(before: rule, at: range.dueAt, in: db)
+    else { return nil }
+    switch try db.isolating({ try rule.settleTogether(range, in: scope(db)) }) {
+    case .success(let isDone): return isDone ? peers.count : nil
+    case .failure(let error):
+      Log.debug("settling one by one to find a bad row", ["job": name, "error": "\(error)"])
+      return nil
+    }
+  }
+}

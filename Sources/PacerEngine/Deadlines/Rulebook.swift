@@ -1,0 +1,88 @@
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// Settles each member's deadlines in order of due time and then rank, whoever asks. That is why a
+/// job, a late tick and the member's own request all come to the same result.
+package struct Rulebook<Scope: RuleScope>: Sendable {
+  package let rules: [any Rule<Scope>]
+  /// The rules that a member's request may settle, in rank order.
+  private let ranked: [any Rule<Scope>]
+  /// Every pending deadline of the member bound to it.
+  private let agenda: SQL
+
+  package init(_ rules: [any Rule<Scope>]) {
+    self.rules = rules
+    ranked = rules.filter { $0.rank != nil }.sorted { $0.rank ?? 0 < $1.rank ?? 0 }
+    agenda = ranked.enumerated().map { position, rule -> SQL in
+      """
+      SELECT d.rowid, d.member, d.\(rule.deadlines.column), \(SQL(trusted: String(position)))
+      \(rule.deadlines.pending) AND d.member = ?1
+      """
+    }.joined(by: " UNION ALL ")
+  }
+
+  /// Whether `settle(member)` would change anything. A read asks this before taking the lock.
+  package func hasWorkDue(for member: MemberKey, in db: Transaction) throws -> Bool {
+    try first(for: member, in: db).map { $0.deadline.dueAt <= db.now } ?? false
+  }
+
+  /// Brings one member up to the present.
+  package func settle(_ member: MemberKey, in scope: Scope) throws {
+    try settle(member, through: (scope.db.now, ranked.count), in: scope)
+  }
+
+  /// Settles one deadline, after all that come before it for its member.
+  func settle(_ deadline: Deadline, of rule: any Rule<Scope>, in scope: Scope) throws {
+    if let member = deadline.member, let position = position(of: rule) {
+      try settle(member, through: (deadline.dueAt, position), in: scope)
+    } else {
+      try apply(rule, to: deadline, in: scope)
+    }
+  }
+
+  /// Whether any member has a deadline that must be settled before those of `rule` at `dueAt`.
+  func hasWork(before rule: any Rule<Scope>, at dueAt: Instant, in db: Transaction) throws -> Bool {
+    guard let own = position(of: rule) else { return false }
+    return try ranked.enumerated().contains { position, other in
+      try other.deadlines.earliest(in: db).map { ($0, position) < (dueAt, own) } ?? false
+    }
+  }
+
+  private func position(of rule: any Rule<Scope>) -> Int? {
+    ranked.firstIndex { type(of: $0) == type(of: rule) }
+  }
+
+  private func settle(_ member: MemberKey, through last: (Instant, Int), in scope: Scope) throws {
+    while let next = try first(for: member, in: scope.db),
+      (next.deadline.dueAt, next.position) <= last
+    {
+      try apply(ranked[next.position], to: next.deadline, in: scope)
+    }
+  }
+
+  private func first(for member: MemberKey, in db: Transaction) throws
+    -> (deadline: Deadline, position: Int)?
+  {
+    // The CTE's one parameter is the `?1` of every branch.
+    try db.first("WITH subject AS (SELECT \(member)) \(agenda) ORDER BY 3, 4, 1 LIMIT 1") { row in
+      (try Deadline(row: row), try row[3])
+    }
+  }
+
+  private func apply(_ rule: any Rule<Scope>, to deadline: Deadline, in scope: Scope) throws {
+    let column: DeadlineColumn = rule.deadlines
+    let outcome: Result<Void, any Error> = try scope.db.isolating {
+      try rule.settle(deadline, in: scope)
+      let isUnmoved: Bool = try scope.db.exists(
+        """
+        SELECT 1 FROM \(column.table)
+        WHERE rowid = \(deadline.item) AND \(column.column) = \(deadline.dueAt)
+        """)
+      if isUnmoved { throw Failure.work("the rule left its deadline in place") }
+    }
+    if case .failure(let error) = outcome {
+      try scope.db.setAside.add(deadline, in: column, job: rule.job, reason: "\(error)")
+    }
+  }
+}

@@ -1,0 +1,52 @@
+import PacerStore
+import PacerSystem
+
+/// Rows that could not be settled. They wait here with their reason while the rest go on.
+package struct SetAside {
+  fileprivate let db: Transaction
+
+  func add(_ deadline: Deadline, in column: DeadlineColumn, job: JobName, reason: String) throws {
+    // The time is copied from the row, since a damaged one may lie outside what an Instant holds.
+    try db.run(
+      """
+      REPLACE INTO pacer_set_aside (source, item, due_at, job, member, at, reason)
+      SELECT \(column.name), rowid, \(column.column), \(job), member, \(db.now), \(reason)
+      FROM \(column.table) WHERE rowid = \(deadline.item)
+      """)
+    Log.error("row set aside", ["job": job, "row": deadline.item, "reason": reason])
+  }
+
+  func contains(_ range: DeadlineRange, in column: DeadlineColumn) throws -> Bool {
+    try db.exists(
+      """
+      SELECT 1 FROM pacer_set_aside WHERE source = \(column.name)
+        AND item BETWEEN \(range.items.lowerBound) AND \(range.items.upperBound)
+      """)
+  }
+
+  package func count(job: JobName? = nil) throws -> Int {
+    try db.count("SELECT count(*) FROM pacer_set_aside WHERE \("job", ifGiven: job)")
+  }
+
+  package func list(member: MemberKey? = nil, limit: Int) throws -> [JSON] {
+    try db.records(
+      """
+      SELECT s.job, m.id AS member, s.due_at, s.reason
+      FROM pacer_set_aside s LEFT JOIN pacer_members m ON m.key = s.member
+      WHERE \("s.member", ifGiven: member) ORDER BY s.at LIMIT \(limit)
+      """)
+  }
+
+  /// Lets the rows be tried again.
+  @discardableResult
+  package func release(job: JobName? = nil, member: MemberKey? = nil) throws -> Int {
+    try db.run(
+      """
+      DELETE FROM pacer_set_aside WHERE \("job", ifGiven: job) AND \("member", ifGiven: member)
+      """)
+  }
+}
+
+extension Transaction {
+  package var setAside: SetAside { SetAside(db: self) }
+}

@@ -1,0 +1,40 @@
+import PacerStore
+import PacerTime
+
+/// Works through a deadline job's due rows, one bounded batch a turn.
+package final class Sweep: Activity {
+  package var mayStart: Bool = true
+  private let job: any DeadlineJob
+  private let workplace: Workplace
+  private var size: BatchSize = BatchSize()
+  private var tally: Tally
+  /// A sweep for one member ends when that member has nothing due, whatever the others have.
+  private var isMemberDone: Bool = false
+
+  package init(_ job: any DeadlineJob, at workplace: Workplace) {
+    self.job = job
+    self.workplace = workplace
+    tally = Tally(job: job.name, trigger: workplace.trigger)
+  }
+
+  package var name: JobName { job.name }
+
+  package func nextDue(in db: Transaction) throws -> Instant? {
+    let due: Instant? = mayStart && !isMemberDone ? try job.nextDue(in: db) : nil
+    if due.map({ $0 > db.now }) ?? true { tally.close() }
+    return due
+  }
+
+  package func takeTurn() throws {
+    let limit: Int = size.rows(within: workplace.pacing)
+    tally = try workplace.store.write { db in
+      // Another process may have got here first.
+      guard let due = try job.nextDue(in: db), due <= db.now else { return tally }
+      let stopwatch: Stopwatch = Stopwatch()
+      let settled: Int = try job.settle(limit: limit, member: workplace.member, in: db)
+      size.learn(rows: settled, took: stopwatch)
+      isMemberDone = workplace.member != nil && settled == 0
+      return try tally.adding(settled, dueAt: due, in: db)
+    }
+  }
+}

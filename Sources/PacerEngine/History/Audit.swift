@@ -1,0 +1,34 @@
+import PacerStore
+import PacerSystem
+
+/// Who changed what by hand, and from what to what.
+package struct Audit {
+  fileprivate let db: Transaction
+
+  package func record(
+    _ action: String, on subject: String, by actor: Actor, member: MemberKey? = nil,
+    before: JSON = .null, after: JSON = .null
+  ) throws {
+    try db.run(
+      """
+      INSERT INTO pacer_audit (at, actor, action, subject, member, before, after)
+      VALUES (\(db.now), \(actor), \(action), \(subject), \(member), \(before), \(after))
+      """)
+  }
+
+  /// Newest first.
+  package func page(before cursor: Int? = nil, member: MemberKey? = nil, limit: Int) throws
+    -> [JSON]
+  {
+    try db.records(
+      """
+      SELECT id, at, actor, action, subject, before AS "before:json", after AS "after:json"
+      FROM pacer_audit WHERE id < \(cursor ?? Int.max) AND \("member", ifGiven: member)
+      ORDER BY id DESC LIMIT \(limit)
+      """)
+  }
+}
+
+extension Transaction {
+  package var audit: Audit { Audit(db: self) }
+}

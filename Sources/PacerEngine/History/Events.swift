@@ -1,0 +1,49 @@
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// The record of what happened. An event is written in the same commit as its change.
+package struct Events {
+  package struct Filter {
+    package var type: EventType?
+    package var member: MemberKey?
+
+    package init(type: EventType? = nil, member: MemberKey? = nil) {
+      self.type = type
+      self.member = member
+    }
+  }
+
+  fileprivate let db: Transaction
+
+  /// `dueAt` is when it took effect, which for anything but a deadline is now.
+  package func record(
+    _ type: EventType, member: MemberKey?, dueAt: Instant? = nil, _ data: JSON = [:]
+  ) throws {
+    try db.run(
+      """
+      INSERT INTO pacer_events (type, member, due_at, at, data)
+      VALUES (\(type), \(member), \(dueAt ?? db.now), \(db.now), \(data))
+      """)
+  }
+
+  package func latest() throws -> EventKey {
+    try db.value("SELECT max(id) FROM pacer_events") ?? EventKey(rawValue: 0)
+  }
+
+  /// Oldest first, with each member's public id.
+  package func page(after cursor: EventKey?, matching filter: Filter, limit: Int) throws -> [JSON] {
+    try db.records(
+      """
+      SELECT e.id, e.type, m.id AS member, e.due_at, e.at, e.data AS "data:json"
+      FROM pacer_events e LEFT JOIN pacer_members m ON m.key = e.member
+      WHERE e.id > \(cursor?.rawValue ?? 0)
+        AND \("e.type", ifGiven: filter.type) AND \("e.member", ifGiven: filter.member)
+      ORDER BY e.id LIMIT \(limit)
+      """)
+  }
+}
+
+extension Transaction {
+  package var events: Events { Events(db: self) }
+}

@@ -1,0 +1,44 @@
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// One occasion on which a job worked, or is going to.
+package struct Run: Sendable {
+  package enum Trigger: String, Choice, Storable {
+    case deadline, schedule, manual, task, after, backfill
+
+    package static let noun: String = "trigger"
+  }
+
+  package enum State: String, Choice, Storable {
+    case queued, running, succeeded, failed, cancelled, skipped
+
+    package static let noun: String = "state"
+
+    package var isFinished: Bool { self != .queued && self != .running }
+  }
+
+  package let key: RunKey
+  package let job: JobName
+  package let trigger: Trigger
+  package let state: State
+  package let scheduledAt: Instant
+  package let attempt: Int
+  /// The attempts that count against the job's `Retries=`.
+  package let countedAttempts: Int
+  /// JSON text, exactly as it was given.
+  package let payload: String?
+  package let result: String?
+
+  init(row: Row) throws {
+    key = try row["id"]
+    job = try row["job"]
+    trigger = try row["trigger"]
+    state = try row["state"]
+    scheduledAt = try row["scheduled_at"]
+    attempt = try row["attempt"]
+    countedAttempts = try attempt - row["forgiven_attempts"]
+    payload = try row["payload"]
+    result = try row["result"]
+  }
+}

@@ -1,0 +1,76 @@
+import PacerSystem
+import PacerTime
+
+/// Leaves gaps between one writer's batches. SQLite's lock has no queue, so back-to-back batches
+/// would starve the app.
+package final class Pacing {
+  private let store: Store
+  private var commitMark: Int?
+  private var sinceForeignCommit: Stopwatch?
+  private var sincePause: Stopwatch = Stopwatch()
+
+  private static let memory: Span = .seconds(1)
+  private static let discoveryInterval: Span = .milliseconds(50)
+  private static let pauseMicroseconds: Int = 2000
+
+  package init(store: Store) { self.store = store }
+
+  /// How long the work of one batch may take, before its commit.
+  package var budgetMicroseconds: Int { isContended ? 1000 : 10_000 }
+
+  private var isContended: Bool { sinceForeignCommit.map { $0.elapsed < Self.memory } ?? false }
+
+  /// Call between batches. Pausing halves throughput, so it is done after every batch only while
+  /// someone else is writing, and otherwise just often enough to discover them.
+  package func yield() throws {
+    if isContended || sincePause.elapsed >= Self.discoveryInterval {
+      Thread.sleep(microseconds: Self.pauseMicroseconds)
+      sincePause = Stopwatch()
+    }
+    let mark: Int = try store.foreignCommitMark()
+    if let commitMark, mark != commitMark { sinceForeignCommit = Stopwatch() }
+    commitMark = mark
+  }
+}
+
+/// Learns how many rows of one kind of work fit in a batch's budget.
+package struct BatchSize {
+  private var microsecondsPerRow: Double = 50
+
+  package static let maximum: Int = 2000
+
+  package init() {}
+
+  package func rows(within pacing: Pacing) -> Int {
+    Int(Double(pacing.budgetMicroseconds) / microsecondsPerRow).clamped(to: 1...Self.maximum)
+  }
+
+  package mutating func learn(rows: Int, took stopwatch: Stopwatch) {
+    guard rows > 0 else { return }
+    let measured: Double = max(1, Double(stopwatch.elapsedMicroseconds) / Double(rows))
+    microsecondsPerRow = (microsecondsPerRow + measured) / 2
+  }
+}
+
+extension Store {
+  /// Repeats `batch` in paced transactions until it does fewer rows than it was allowed.
+  /// Returns the total.
+  @discardableResult
+  package func writeInBatches(_ batch: (Transaction, _ limit: Int) throws -> Int) throws -> Int {
+    let pacing: Pacing = Pacing(store: self)
+    var size: BatchSize = BatchSize()
+    var total: Int = 0
+    while true {
+      let limit: Int = size.rows(within: pacing)
+      let done: Int = try write { db in
+        let stopwatch: Stopwatch = Stopwatch()
+        let done: Int = try batch(db, limit)
+        size.learn(rows: done, took: stopwatch)
+        return done
+      }
+      total += done
+      guard done >= limit else { return total }
+      try pacing.yield()
+    }
+  }
+}

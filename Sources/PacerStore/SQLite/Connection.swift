@@ -1,0 +1,111 @@
+import CSQLite
+import PacerSystem
+import PacerTime
+
+/// One SQLite connection, used by one thread at a time.
+final class Connection {
+  let handle: OpaquePointer
+  let path: String
+  /// How long to wait for another writer.
+  var patience: Span = .seconds(5)
+  /// The size of the write-ahead log after this connection's last commit.
+  private(set) var walPages: Int = 0
+  var definedFunctions: Set<String> = []
+  private var idleStatements: [String: Statement] = [:]
+  private var waiting: Stopwatch = Stopwatch()
+
+  private static let statementCacheLimit: Int = 500
+
+  /// Never creates the file.
+  init(path: String) throws {
+    var opened: OpaquePointer?
+    // A relative path is spelled out, or SQLite would give ':memory:' and 'file:' a meaning.
+    let code: Int32 = sqlite3_open_v2(
+      path.hasPrefix("/") ? path : "./" + path, &opened,
+      SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_EXRESCODE, nil)
+    guard code == SQLITE_OK, let opened else {
+      sqlite3_close_v2(opened)
+      let message: String = String(cString: sqlite3_errstr(code))
+      throw StoreError(code: code, message: message, path: path, statement: "")
+    }
+    handle = opened
+    self.path = path
+    installHandlers()
+    try execute(
+      script: """
+        PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;
+        PRAGMA journal_size_limit = \(Checkpointer.walSizeLimit);
+        """)
+  }
+
+  deinit {
+    idleStatements = [:]
+    sqlite3_close_v2(handle)
+  }
+
+  var isInTransaction: Bool { sqlite3_get_autocommit(handle) == 0 }
+
+  func execute(script: String) throws {
+    try check(sqlite3_exec(handle, script, nil, nil, nil), in: script)
+  }
+
+  /// Calls `visit` for each row until it returns false.
+  func query(_ sql: SQL, visit: (Row) throws -> Bool = { _ in true }) throws {
+    // A statement in use is out of the cache, so `visit` may run the same query.
+    let statement: Statement = try idleStatements.removeValue(forKey: sql.text) ?? compile(sql.text)
+    defer {
+      sqlite3_reset(statement.handle)
+      if idleStatements.count >= Self.statementCacheLimit { idleStatements = [:] }
+      idleStatements[sql.text] = statement
+    }
+    for (offset, value) in sql.values.enumerated() {
+      try check(statement.bind(value, at: Int32(offset + 1)), in: sql.text)
+    }
+    while try step(statement, text: sql.text), try visit(Row(statement: statement)) {}
+  }
+
+  func step(_ statement: Statement, text: String) throws -> Bool {
+    let code: Int32 = sqlite3_step(statement.handle)
+    if code != SQLITE_ROW && code != SQLITE_DONE { try check(code, in: text) }
+    return code == SQLITE_ROW
+  }
+
+  func check(_ code: Int32, in statement: String) throws {
+    guard code != SQLITE_OK else { return }
+    let message: String = String(cString: sqlite3_errmsg(handle))
+    throw StoreError(code: code, message: message, path: path, statement: statement)
+  }
+
+  private func compile(_ text: String) throws -> Statement {
+    var compiled: OpaquePointer?
+    let flags: UInt32 = UInt32(SQLITE_PREPARE_PERSISTENT)
+    try check(sqlite3_prepare_v3(handle, text, -1, flags, &compiled, nil), in: text)
+    guard let compiled else { throw Failure.work("the SQL statement is empty") }
+    return Statement(handle: compiled)
+  }
+
+  private func installHandlers() {
+    let context: UnsafeMutableRawPointer = Unmanaged.passUnretained(self).toOpaque()
+    // SQLite's own busy handler sleeps up to 100 ms, and would miss the gaps between batches.
+    sqlite3_busy_handler(
+      handle,
+      { context, tries in
+        guard let connection = Connection.from(context) else { return 0 }
+        if tries == 0 { connection.waiting = Stopwatch() }
+        guard connection.waiting.elapsed < connection.patience else { return 0 }
+        Thread.sleep(microseconds: tries < 10 ? 100 : 500)
+        return 1
+      }, context)
+    // This hook takes the place of automatic checkpoints, as `wal_autocheckpoint=0` would.
+    sqlite3_wal_hook(
+      handle,
+      { context, _, _, pages in
+        Connection.from(context)?.walPages = Int(pages)
+        return SQLITE_OK
+      }, context)
+  }
+
+  private static func from(_ context: UnsafeMutableRawPointer?) -> Connection? {
+    context.map { Unmanaged<Connection>.fromOpaque($0).takeUnretainedValue() }
+  }
+}

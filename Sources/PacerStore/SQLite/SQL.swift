@@ -1,0 +1,60 @@
+/// A statement with its values. Interpolation binds, so text can never become SQL:
+/// `"SELECT name FROM pacer_members WHERE id = \(id)"` has one parameter.
+package struct SQL: Sendable, ExpressibleByStringInterpolation {
+  package private(set) var text: String
+  package private(set) var values: [SQLValue] = []
+
+  package init(stringLiteral text: String) { self.text = text }
+
+  package init(stringInterpolation: StringInterpolation) { self = stringInterpolation.sql }
+
+  /// For text that the program or an admin wrote, never for a member's.
+  package init(trusted text: String) { self.text = text }
+
+  package struct StringInterpolation: StringInterpolationProtocol {
+    fileprivate var sql: SQL = ""
+
+    package init(literalCapacity: Int, interpolationCount: Int) {
+      sql.text.reserveCapacity(literalCapacity + interpolationCount)
+      sql.values.reserveCapacity(interpolationCount)
+    }
+
+    package mutating func appendLiteral(_ text: String) { sql.text += text }
+
+    package mutating func appendInterpolation(_ value: some Storable) {
+      sql.text += "?"
+      sql.values.append(value.sqlValue)
+    }
+
+    /// Nil binds NULL.
+    package mutating func appendInterpolation(_ value: (some Storable)?) {
+      appendInterpolation(value.sqlValue)
+    }
+
+    package mutating func appendInterpolation(_ fragment: SQL) {
+      sql.text += fragment.text
+      sql.values += fragment.values
+    }
+
+    /// `column = value`, or always true when there is no value to filter by.
+    package mutating func appendInterpolation(_ column: SQL, ifGiven value: (some Storable)?) {
+      appendInterpolation(value.map { "\(column) = \($0)" as SQL } ?? "1")
+    }
+
+    /// A bracketed list, for `IN`.
+    package mutating func appendInterpolation(list values: [some Storable]) {
+      appendInterpolation("(\(values.map { "\($0)" as SQL }.joined(by: ", ")))" as SQL)
+    }
+  }
+}
+
+extension [SQL] {
+  package func joined(by separator: SQL) -> SQL {
+    var builder: SQL.StringInterpolation = .init(literalCapacity: 0, interpolationCount: count)
+    for (index, fragment) in enumerated() {
+      if index > 0 { builder.appendInterpolation(separator) }
+      builder.appendInterpolation(fragment)
+    }
+    return SQL(stringInterpolation: builder)
+  }
+}

@@ -1,0 +1,55 @@
+import CSQLite
+import PacerSystem
+
+/// Tells SQLite to copy a value before the call returns.
+var copyValue: sqlite3_destructor_type { unsafeBitCast(-1, to: sqlite3_destructor_type.self) }
+
+/// A compiled statement.
+final class Statement {
+  let handle: OpaquePointer
+
+  lazy var columnNames: [String] = (0..<sqlite3_column_count(handle)).map {
+    sqlite3_column_name(handle, $0).map { String(cString: $0) } ?? ""
+  }
+
+  lazy var columnIndices: [String: Int] = Dictionary(zip(columnNames, 0...)) { first, _ in first }
+
+  init(handle: OpaquePointer) { self.handle = handle }
+
+  deinit { sqlite3_finalize(handle) }
+
+  func bind(_ value: SQLValue, at index: Int32) -> Int32 {
+    switch value {
+    case .null: sqlite3_bind_null(handle, index)
+    case .integer(let number): sqlite3_bind_int64(handle, index, number)
+    case .real(let number): sqlite3_bind_double(handle, index, number)
+    case .text(let text):
+      sqlite3_bind_text(handle, index, text, Int32(clamping: text.utf8.count), copyValue)
+    case .blob(let bytes) where bytes.isEmpty: sqlite3_bind_zeroblob(handle, index, 0)
+    case .blob(let bytes):
+      sqlite3_bind_blob(handle, index, bytes, Int32(clamping: bytes.count), copyValue)
+    }
+  }
+
+  func column(_ index: Int) -> SQLValue {
+    SQLValue(sqlite3_column_value(handle, Int32(index)))
+  }
+}
+
+extension SQLValue {
+  init(_ value: OpaquePointer?) {
+    let type: Int32 = sqlite3_value_type(value)
+    switch type {
+    case SQLITE_INTEGER: self = .integer(sqlite3_value_int64(value))
+    case SQLITE_FLOAT: self = .real(sqlite3_value_double(value))
+    case SQLITE_TEXT, SQLITE_BLOB:
+      let start: UnsafeRawPointer? =
+        type == SQLITE_TEXT
+        ? UnsafeRawPointer(sqlite3_value_text(value)) : sqlite3_value_blob(value)
+      let bytes: UnsafeRawBufferPointer = UnsafeRawBufferPointer(
+        start: start, count: start == nil ? 0 : Int(sqlite3_value_bytes(value)))
+      self = type == SQLITE_TEXT ? .text(String(utf8: bytes)) : .blob(Array(bytes))
+    default: self = .null
+    }
+  }
+}

@@ -1,0 +1,132 @@
+import PacerSystem
+import PacerTime
+
+package enum SQLValue: Sendable, Hashable {
+  case null
+  case integer(Int64)
+  case real(Double)
+  case text(String)
+  case blob([UInt8])
+
+  func mismatch(_ expected: String) -> Failure {
+    let found: String =
+      switch self {
+      case .null: "nothing"
+      case .integer(let number): String(number)
+      case .real(let number): String(number)
+      case .text(let text): text.quoted
+      case .blob: "bytes"
+      }
+    return .work("expected \(expected) in the store but found \(found)")
+  }
+}
+
+/// A value that fits in one column.
+package protocol Storable {
+  var sqlValue: SQLValue { get }
+  init(sqlValue: SQLValue) throws
+}
+
+/// Stored as the text that it prints and parses.
+package protocol StoredAsText: Storable, Parsable, CustomStringConvertible {}
+
+extension StoredAsText {
+  package var sqlValue: SQLValue { .text(description) }
+  package init(sqlValue: SQLValue) throws { try self.init(parsing: String(sqlValue: sqlValue)) }
+}
+
+extension Storable where Self: RawRepresentable, RawValue: Storable {
+  package var sqlValue: SQLValue { rawValue.sqlValue }
+
+  package init(sqlValue: SQLValue) throws {
+    guard let value = Self(rawValue: try RawValue(sqlValue: sqlValue)) else {
+      throw sqlValue.mismatch("a \(Self.self)")
+    }
+    self = value
+  }
+}
+
+extension SQLValue: Storable {
+  package var sqlValue: SQLValue { self }
+  package init(sqlValue: SQLValue) { self = sqlValue }
+}
+
+extension Optional: Storable where Wrapped: Storable {
+  package var sqlValue: SQLValue { self?.sqlValue ?? .null }
+
+  package init(sqlValue: SQLValue) throws {
+    if case .null = sqlValue { self = nil } else { self = try Wrapped(sqlValue: sqlValue) }
+  }
+}
+
+extension Int64: Storable {
+  package var sqlValue: SQLValue { .integer(self) }
+
+  package init(sqlValue: SQLValue) throws {
+    guard case .integer(let number) = sqlValue else { throw sqlValue.mismatch("a whole number") }
+    self = number
+  }
+}
+
+extension Int: Storable {
+  package var sqlValue: SQLValue { .integer(Int64(self)) }
+  package init(sqlValue: SQLValue) throws { self.init(clamping: try Int64(sqlValue: sqlValue)) }
+}
+
+extension Bool: Storable {
+  package var sqlValue: SQLValue { .integer(self ? 1 : 0) }
+  package init(sqlValue: SQLValue) throws { self = try Int64(sqlValue: sqlValue) != 0 }
+}
+
+extension Double: Storable {
+  package var sqlValue: SQLValue { .real(self) }
+
+  package init(sqlValue: SQLValue) throws {
+    guard case .real(let number) = sqlValue else {
+      self.init(try Int64(sqlValue: sqlValue))
+      return
+    }
+    self = number
+  }
+}
+
+extension String: Storable {
+  package var sqlValue: SQLValue { .text(self) }
+
+  package init(sqlValue: SQLValue) throws {
+    guard case .text(let text) = sqlValue else { throw sqlValue.mismatch("text") }
+    self = text
+  }
+}
+
+extension [UInt8]: Storable {
+  package var sqlValue: SQLValue { .blob(self) }
+
+  package init(sqlValue: SQLValue) throws {
+    guard case .blob(let bytes) = sqlValue else { throw sqlValue.mismatch("bytes") }
+    self = bytes
+  }
+}
+
+extension JSON: Storable {
+  package var sqlValue: SQLValue { self == .null ? .null : .text(text) }
+
+  package init(sqlValue: SQLValue) throws {
+    self = try String?(sqlValue: sqlValue).map(JSON.init(parsing:)) ?? .null
+  }
+}
+
+extension Instant: Storable {
+  package var sqlValue: SQLValue { .integer(milliseconds) }
+  package init(sqlValue: SQLValue) throws { self.init(milliseconds: try Int64(sqlValue: sqlValue)) }
+}
+
+extension Span: Storable {
+  package var sqlValue: SQLValue { .integer(milliseconds) }
+  package init(sqlValue: SQLValue) throws { self = .milliseconds(try Int(sqlValue: sqlValue)) }
+}
+
+extension Zone: StoredAsText {}
+extension CivilDate: StoredAsText {}
+extension TimeOfDay: StoredAsText {}
+extension ProcessIdentity: Storable {}

@@ -1,0 +1,41 @@
+import CSQLite
+import PacerSystem
+
+/// SQLite's refusal, with the statement but never its values.
+package struct StoreError: Error, CustomStringConvertible {
+  package let code: Int32
+  package let message: String
+  package let path: String
+  package let statement: String
+
+  /// True when the machine is at fault and not the row, so the same work may succeed later.
+  package var isEnvironmental: Bool { remedy != nil }
+  package var isBusy: Bool { primaryCode == SQLITE_BUSY }
+  package var isInterrupted: Bool { primaryCode == SQLITE_INTERRUPT }
+  package var isBadFile: Bool {
+    [SQLITE_NOTADB, SQLITE_CORRUPT, SQLITE_CANTOPEN].contains(primaryCode)
+  }
+
+  package var description: String {
+    if let remedy { return "\(path): \(message). \(remedy)" }
+    let summary: String = statement.split(whereSeparator: \.isWhitespace).joined(separator: " ")
+    return "\(message) (in \(summary.clipped(to: 100)))"
+  }
+
+  private var primaryCode: Int32 { code & 0xFF }
+
+  private var remedy: String? {
+    switch primaryCode {
+    case SQLITE_BUSY, SQLITE_PROTOCOL:
+      "Another program is holding the write lock; end its transaction. Nothing was lost."
+    case SQLITE_FULL: "Free some disk space. Nothing was lost."
+    case SQLITE_IOERR: "Check the disk and its free space. Nothing was lost."
+    case SQLITE_NOMEM: "Free some memory. Nothing was lost."
+    case SQLITE_READONLY, SQLITE_CANTOPEN, SQLITE_PERM:
+      "Check that this user can write the file and its folder."
+    case SQLITE_NOTADB: "Check that --db names a SQLite file."
+    case SQLITE_CORRUPT: "Restore a backup with 'pacer restore'."
+    default: nil
+    }
+  }
+}

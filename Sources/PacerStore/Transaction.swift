@@ -1,0 +1,97 @@
+import CSQLite
+import PacerSystem
+import PacerTime
+
+/// A consistent view of the store, at one instant.
+package struct Transaction {
+  let connection: Connection
+  /// Read once, after the lock is won. SQL never asks for the time itself.
+  package let now: Instant
+
+  /// Returns the number of rows changed.
+  @discardableResult
+  package func run(_ sql: SQL) throws -> Int {
+    try connection.query(sql)
+    return Int(sqlite3_changes64(connection.handle))
+  }
+
+  package func insert<Entity>(_ sql: SQL) throws -> Key<Entity> {
+    try connection.query(sql)
+    return Key(rawValue: sqlite3_last_insert_rowid(connection.handle))
+  }
+
+  /// The first column of the first row; nil if there is no row, or NULL in it.
+  package func value<Value: Storable>(_ sql: SQL) throws -> Value? {
+    try first(sql) { row -> Value? in try row[0] } ?? nil
+  }
+
+  package func count(_ sql: SQL) throws -> Int { try value(sql) ?? 0 }
+
+  package func exists(_ sql: SQL) throws -> Bool { try first(sql) { _ in true } ?? false }
+
+  /// The first row, as a tuple of its columns.
+  package func first<each Value: Storable>(_ sql: SQL) throws -> (repeat each Value)? {
+    try first(sql) { row -> (repeat each Value) in try row.tuple() }
+  }
+
+  /// Every row, as a tuple of its columns.
+  package func all<each Value: Storable>(_ sql: SQL) throws -> [(repeat each Value)] {
+    try all(sql) { row -> (repeat each Value) in try row.tuple() }
+  }
+
+  package func first<Value>(_ sql: SQL, as decode: (Row) throws -> Value) throws -> Value? {
+    var result: Value?
+    try connection.query(sql) { row in
+      result = try decode(row)
+      return false
+    }
+    return result
+  }
+
+  package func all<Value>(_ sql: SQL, as decode: (Row) throws -> Value) throws -> [Value] {
+    var results: [Value] = []
+    try each(sql) { results.append(try decode($0)) }
+    return results
+  }
+
+  package func each(_ sql: SQL, _ visit: (Row) throws -> Void) throws {
+    try connection.query(sql) { row in
+      try visit(row)
+      return true
+    }
+  }
+
+  /// Rows for a report; see `Row.record()`.
+  package func records(_ sql: SQL) throws -> [JSON] { try all(sql) { try $0.record() } }
+
+  package func record(_ sql: SQL) throws -> JSON? { try first(sql) { try $0.record() } }
+
+  /// Runs `body` so that a fault in its data undoes only its own changes, and comes back as a
+  /// value. A fault of the machine is thrown, since the whole batch must then be tried again.
+  package func isolating<Value>(_ body: () throws -> Value) throws -> Result<Value, any Error> {
+    try run("SAVEPOINT item")
+    do {
+      let value: Value = try body()
+      try run("RELEASE item")
+      return .success(value)
+    } catch {
+      if (error as? StoreError)?.isEnvironmental == true || !connection.isInTransaction {
+        throw error
+      }
+      try run("ROLLBACK TO item")
+      try run("RELEASE item")
+      return .failure(error)
+    }
+  }
+}
+
+extension Row {
+  fileprivate func tuple<each Value: Storable>() throws -> (repeat each Value) {
+    var index: Int = -1
+    func next<Column: Storable>(_ type: Column.Type) throws -> Column {
+      index += 1
+      return try self[index]
+    }
+    return (repeat try next((each Value).self))
+  }
+}

@@ -1,0 +1,74 @@
+import CLinux
+import Glibc
+
+/// Lets any thread wake one that is waiting in `waitUntilReadable`.
+package final class Bell: Sendable {
+  package let descriptor: Descriptor
+
+  package init() throws {
+    let flags: Int32 = Int32(EFD_CLOEXEC | EFD_NONBLOCK)
+    descriptor = try Descriptor(eventfd(0, flags), name: "a wake-up channel")
+  }
+
+  package func ring() { eventfd_write(descriptor.number, 1) }
+
+  /// Whether it rang since the last call.
+  @discardableResult
+  package func reset() -> Bool { drain(descriptor) }
+}
+
+/// Becomes readable when any process writes to a file.
+package final class FileWatch: Sendable {
+  package let descriptor: Descriptor
+
+  package init(path: String) throws {
+    let flags: Int32 = Int32(IN_CLOEXEC | IN_NONBLOCK)
+    descriptor = try Descriptor(inotify_init1(flags), name: "a watch on \(path)")
+    guard inotify_add_watch(descriptor.number, path, UInt32(IN_MODIFY)) >= 0 else {
+      throw Failure.system("cannot watch \(path)")
+    }
+  }
+
+  /// Whether the file was written since the last call.
+  package func reset() -> Bool { drain(descriptor) }
+}
+
+/// Takes signals as readable data, so that they act between batches and never inside one.
+package final class Signals: Sendable {
+  package enum Signal: Sendable {
+    case stop, reload
+  }
+
+  package let descriptor: Descriptor
+
+  /// Create this before any thread: threads inherit the signal mask.
+  package init() throws {
+    var set: sigset_t = sigset_t()
+    sigemptyset(&set)
+    for number in [SIGTERM, SIGINT, SIGHUP] { sigaddset(&set, number) }
+    pthread_sigmask(SIG_BLOCK, &set, nil)
+    let flags: Int32 = Int32(SFD_CLOEXEC | SFD_NONBLOCK)
+    descriptor = try Descriptor(signalfd(-1, &set, flags), name: "a signal channel")
+  }
+
+  package func next() -> Signal? {
+    var info: signalfd_siginfo = signalfd_siginfo()
+    guard read(descriptor.number, &info, MemoryLayout.size(ofValue: info)) > 0 else { return nil }
+    return info.ssi_signo == SIGHUP ? .reload : .stop
+  }
+}
+
+/// Returns when one of the descriptors has data, or after the timeout.
+@discardableResult
+package func waitUntilReadable(_ descriptors: [Descriptor], milliseconds: Int64) -> Bool {
+  var watched: [pollfd] = descriptors.map {
+    pollfd(fd: $0.number, events: Int16(POLLIN), revents: 0)
+  }
+  return poll(&watched, nfds_t(watched.count), Int32(clamping: max(0, milliseconds))) > 0
+}
+
+private func drain(_ descriptor: Descriptor) -> Bool {
+  withUnsafeTemporaryAllocation(byteCount: 4096, alignment: 8) { buffer in
+    read(descriptor.number, buffer.baseAddress, buffer.count) > 0
+  }
+}
