@@ -26,11 +26,7 @@ package enum Files {
     var content: [UInt8] = []
     while case let chunk = try file.read(upTo: 65_536), !chunk.isEmpty {
       content += chunk
-      guard content.count <= limit else {
-        throw Failure.input(
-          "\(path) is larger than \(limit.counting("byte"))",
-          remedy: "Check that it is the right file.")
-      }
+      guard content.count <= limit else { throw Failure.tooLarge(path, limit: limit) }
     }
     return content
   }
@@ -109,5 +105,13 @@ package enum Files {
       names.append(String(cString: name.assumingMemoryBound(to: CChar.self)))
     }
     return names.filter { $0 != "." && $0 != ".." }
+  }
+}
+
+extension Failure {
+  static func tooLarge(_ path: String, limit: Int) -> Failure {
+    .input(
+      "\(path) is larger than \(limit.counting("byte"))",
+      remedy: "Check that it is the right file.")
   }
 }

@@ -1,0 +1,12 @@
+/// Unpredictable values from the kernel's generator.
+package enum Random {
+  package static func bytes(_ count: Int) -> [UInt8] {
+    var generator: SystemRandomNumberGenerator = SystemRandomNumberGenerator()
+    var bytes: [UInt8] = []
+    while bytes.count < count { withUnsafeBytes(of: generator.next() as UInt64) { bytes += $0 } }
+    return Array(bytes.prefix(count))
+  }
+
+  /// 256 bits, safe in a URL.
+  package static func token() -> String { bytes(32).base64URL }
+}

@@ -1,0 +1,87 @@
+package struct INIEntry: Sendable, Equatable {
+  package let section: String
+  package let key: String
+  package let value: String
+  /// `path:line`, or the name of an environment variable.
+  package let place: String
+
+  package init(section: String, key: String, value: String, place: String) {
+    self.section = section
+    self.key = key
+    self.value = value
+    self.place = place
+  }
+}
+
+/// A file in the style of a systemd unit. Errors quote no line, since one may hold a password.
+package struct INIFile: Sendable {
+  package let path: String
+  /// In file order, with repeated keys.
+  package let entries: [INIEntry]
+  package let sections: [(name: String, line: Int)]
+
+  package init(text: String, path: String) throws {
+    var entries: [INIEntry] = []
+    var sections: [(name: String, line: Int)] = []
+    for (content, line) in Self.statements(in: text) {
+      let place: String = "\(path):\(line)"
+      try locating(place) {
+        if content.hasPrefix("[") { return sections.append((try Self.heading(content), line)) }
+        let (key, value): (String, String) = try Self.assignment(content)
+        guard let section = sections.last?.name else {
+          throw Failure.input(
+            "\(key.quoted) comes before any section",
+            remedy: "Put its [Section] heading on a line above it.")
+        }
+        entries.append(INIEntry(section: section, key: key, value: value, place: place))
+      }
+    }
+    self.path = path
+    self.entries = entries
+    self.sections = sections
+  }
+
+  /// The lines that say something, with continued lines joined by a space.
+  private static func statements(in text: String) -> [(content: String, line: Int)] {
+    var statements: [(content: String, line: Int)] = []
+    var isContinued: Bool = false
+    let lines: [Substring] = text.drop { $0 == "\u{FEFF}" }
+      .split(omittingEmptySubsequences: false) { $0 == "\n" || $0 == "\r\n" || $0 == "\r" }
+    for (index, line) in lines.enumerated() {
+      var content: String = line.trimmed
+      if isComment(content) { continue }
+      let continues: Bool = !content.reversed().prefix { $0 == "\\" }.count.isMultiple(of: 2)
+      if continues { content = content.dropLast().trimmed }
+      if isContinued {
+        statements[statements.count - 1].content += " " + content
+      } else {
+        statements.append((content, index + 1))
+      }
+      isContinued = continues
+    }
+    return statements.map { ($0.content.trimmed, $0.line) }.filter { !$0.content.isEmpty }
+  }
+
+  private static func isComment(_ text: String) -> Bool { text.first == "#" || text.first == ";" }
+
+  private static func heading(_ content: String) throws -> String {
+    guard let (name, rest) = content.dropFirst().cut(at: "]"), !name.folded.isEmpty,
+      rest.isEmpty || isComment(rest.trimmed)
+    else {
+      throw Failure.input(
+        "this is not a section heading", remedy: "Write [Name] on a line of its own.")
+    }
+    return name.trimmed
+  }
+
+  private static func assignment(_ content: String) throws -> (key: String, value: String) {
+    guard let (key, value) = content.cut(at: "="), !key.folded.isEmpty,
+      key.trimmed.allSatisfy({ $0.isLetter || $0.isNumber || " _-.".contains($0) })
+    else {
+      throw Failure.input(
+        "expected Key=value",
+        remedy: "Start a comment with #, and end a line with \\ to continue it on the next.")
+    }
+    return (key.trimmed, value.trimmed)
+  }
+}

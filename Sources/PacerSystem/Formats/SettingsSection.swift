@@ -1,0 +1,142 @@
+/// The keys under one heading. An empty value counts as unset, and every failure is led by the
+/// place and the key.
+package struct SettingsSection {
+  package let name: String
+  let settings: Settings
+
+  package func optional<Value: Parsable>(
+    _ key: String, check: (Value) throws -> Value = { $0 }
+  ) throws -> Value? {
+    guard let entry = try single(key) else { return nil }
+    return try parse(entry, key: key, check: check)
+  }
+
+  package func value<Value: Parsable>(
+    _ key: String, default fallback: Value, check: (Value) throws -> Value = { $0 }
+  ) throws -> Value {
+    try optional(key, check: check) ?? fallback
+  }
+
+  package func value<Value: Parsable & Comparable>(
+    _ key: String, default fallback: Value, in range: ClosedRange<Value>
+  ) throws -> Value {
+    try value(key, default: fallback) { try $0.within(range) }
+  }
+
+  package func required<Value: Parsable>(_ key: String) throws -> Value {
+    if let value: Value = try optional(key) { return value }
+    throw Failure.input("\(key): no value is given", remedy: "Add \(key)= under [\(name)].")
+      .at(place(of: key))
+  }
+
+  /// One value for each line that has the key.
+  package func all<Value: Parsable>(_ key: String) throws -> [Value] {
+    try entries(key).compactMap { try parse($0, key: key) { (value: Value) in value } }
+  }
+
+  /// Values separated by commas or spaces, on one line or several.
+  package func list<Value: Parsable>(_ key: String) throws -> [Value] {
+    try entries(key).flatMap { entry in
+      try locating("\(entry.place): \(key)") {
+        try entry.value.withoutComment.unquoted.split { $0 == "," || $0.isWhitespace }
+          .map { try Value(parsing: String($0).unquoted) }
+      }
+    }
+  }
+
+  /// The text with its quotes and `#` signs, for commands and SQL.
+  package func verbatim(_ key: String) throws -> String? { try single(key)?.value }
+
+  /// From `Key=`, the file named by `KeyFile=`, or the systemd credential `section-key`.
+  package func secret(_ key: String) throws -> Secret? {
+    let fileKey: String = key + "File"
+    var (inline, file): (INIEntry?, INIEntry?) = (try single(key), try single(fileKey))
+    if isOverridden(key), !isOverridden(fileKey) { file = nil }
+    if isOverridden(fileKey), !isOverridden(key) { inline = nil }
+    if let inline, let file {
+      throw Failure.input(
+        "\(file.place): \(fileKey): \(key) is also set, at \(inline.place)",
+        remedy: "Keep one of them.")
+    }
+    if let inline { return Secret(inline.value.unquoted) }
+    if file != nil {
+      let stored: SecretFile? = try optional(fileKey)
+      return stored?.secret
+    }
+    guard let folder = settings.credentialsFolder else { return nil }
+    let path: String =
+      "\(folder)/" + String("\(name)-\(key)".lowercased().map { $0 == " " ? "-" : $0 })
+    guard Files.exists(path) else { return nil }
+    return try locating("[\(name)]: \(key)") { try SecretFile(parsing: path).secret }
+  }
+
+  /// Where the key is set; for one that is not, the nearest thing to it.
+  package func place(of key: String) -> String {
+    entries(key).first?.place ?? settings.place(ofSection: name) ?? "[\(name)]"
+  }
+
+  private func isOverridden(_ key: String) -> Bool {
+    !settings.lookUp(key, in: name).variables.isEmpty
+  }
+
+  private func entries(_ key: String) -> [INIEntry] {
+    let (variables, file): ([INIEntry], [INIEntry]) = settings.lookUp(key, in: name)
+    return variables.isEmpty ? file : variables
+  }
+
+  private func single(_ key: String) throws -> INIEntry? {
+    let found: [INIEntry] = entries(key)
+    guard let first = found.first else { return nil }
+    if let rival = found.first(where: { $0.value.unquoted != first.value.unquoted }) {
+      throw Failure.input(
+        "\(rival.place): \(key): a different value is given at \(first.place)",
+        remedy: "Keep one of them.")
+    }
+    return first
+  }
+
+  /// A `#` may be part of a value, so it starts a comment only if the whole makes no sense.
+  private func parse<Value: Parsable>(
+    _ entry: INIEntry, key: String, check: (Value) throws -> Value
+  ) throws -> Value? {
+    try locating("\(entry.place): \(key)") {
+      do {
+        return try check(Value(parsing: entry.value.unquoted))
+      } catch  where entry.value.withoutComment != entry.value {
+        return try entry.value.withoutComment.unquoted.nonEmpty.map {
+          try check(Value(parsing: $0))
+        }
+      }
+    }
+  }
+}
+
+private struct SecretFile: Parsable {
+  let secret: Secret
+
+  init(parsing path: String) throws {
+    guard let text = try Files.readText(path).trimmed.nonEmpty else {
+      throw Failure.input("\(path) is empty", remedy: "Put the secret in it.")
+    }
+    secret = Secret(text)
+  }
+}
+
+extension String {
+  /// What a pair of quotes around the whole value holds; a comment may follow them.
+  var unquoted: String {
+    let closers: [Character: Character] = ["\"": "\"", "'": "'", "“": "”", "‘": "’"]
+    guard let closer = first.flatMap({ closers[$0] }),
+      let (inner, rest) = dropFirst().cut(at: closer),
+      rest.isEmpty || rest.first?.isWhitespace == true && rest.withoutComment.isEmpty
+    else { return self }
+    return inner
+  }
+
+  fileprivate var withoutComment: String {
+    let start: Index? = indices.first {
+      "#;".contains(self[$0]) && ($0 == startIndex || self[index(before: $0)].isWhitespace)
+    }
+    return start.map { self[..<$0].trimmed } ?? self
+  }
+}

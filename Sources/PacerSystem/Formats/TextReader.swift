@@ -1,0 +1,98 @@
+/// Streams a file or pipe as UTF-8 with LF line ends, however it was saved.
+package final class TextReader {
+  private static let chunkBytes: Int = 65_536
+  private static let longestCharacterBytes: Int = 4
+
+  package private(set) var bytesRead: Int
+  private let file: Descriptor
+  private let encoding: TextEncoding
+  private var undecoded: [UInt8]
+  private var isAtEnd: Bool = false
+  private var line: Int = 1
+  private var followsReturn: Bool = false
+
+  package init(path: String) throws {
+    file = try Descriptor(reading: path)
+    var start: [UInt8] = []
+    while start.count < TextEncoding.sampleBytes, !isAtEnd {
+      let chunk: [UInt8] = try file.read(upTo: Self.chunkBytes)
+      start += chunk
+      isAtEnd = chunk.isEmpty
+    }
+    let (encoding, markBytes): (TextEncoding, Int) = try TextEncoding.detect(in: start, path: path)
+    self.encoding = encoding
+    undecoded = Array(start.dropFirst(markBytes))
+    bytesRead = start.count
+  }
+
+  /// The next run of whole characters, or nil at the end.
+  package func next() throws -> [UInt8]? {
+    while !isAtEnd || !undecoded.isEmpty {
+      if !isAtEnd {
+        let chunk: [UInt8] = try file.read(upTo: Self.chunkBytes)
+        bytesRead += chunk.count
+        undecoded += chunk
+        isAtEnd = chunk.isEmpty
+      }
+      var (text, usedBytes): ([UInt8], Int) = encoding.decodeStart(of: undecoded)
+      undecoded.removeFirst(usedBytes)
+      try normalizeLineEnds(in: &text)
+      guard undecoded.count < (isAtEnd ? 1 : Self.longestCharacterBytes) else { throw unreadable }
+      if !text.isEmpty { return text }
+    }
+    return nil
+  }
+
+  private func normalizeLineEnds(in text: inout [UInt8]) throws {
+    var kept: Int = 0
+    var followsReturn: Bool = followsReturn
+    try text.withUnsafeMutableBufferPointer { bytes in
+      var index: Int = 0
+      while index < bytes.count {
+        let byte: UInt8 = bytes[index]
+        index += 1
+        guard byte != 0 else { throw binary }
+        let completesPair: Bool = byte == .lineFeed && followsReturn
+        followsReturn = byte == .carriageReturn
+        if completesPair { continue }
+        bytes[kept] = followsReturn ? .lineFeed : byte
+        if bytes[kept] == .lineFeed { line += 1 }
+        kept += 1
+      }
+    }
+    self.followsReturn = followsReturn
+    text.removeLast(text.count - kept)
+  }
+
+  private var binary: Failure {
+    .input(
+      "\(file.name):\(line): this is binary data, not text",
+      remedy: "Check that it is the right file, and save it as UTF-8.")
+  }
+
+  private var unreadable: Failure {
+    if encoding == .utf8, undecoded.contains(0) { return binary }
+    return .input(
+      "\(file.name):\(line): the text is not valid \(encoding.name)",
+      remedy: "Save the file as UTF-8 (in a spreadsheet, 'CSV UTF-8'): "
+        + "older code pages give the same bytes different letters.")
+  }
+}
+
+extension Files {
+  /// A small text file, as UTF-8 with LF line ends.
+  package static func readText(_ path: String, limit: Int = 1 << 20) throws -> String {
+    let reader: TextReader = try TextReader(path: path)
+    var text: [UInt8] = []
+    while let chunk = try reader.next() {
+      text += chunk
+      guard text.count <= limit else { throw Failure.tooLarge(path, limit: limit) }
+    }
+    return String(utf8: text)
+  }
+}
+
+extension UInt8 {
+  static var lineFeed: UInt8 { 0x0A }
+  static var carriageReturn: UInt8 { 0x0D }
+}

@@ -1,0 +1,123 @@
+import CCurl
+
+package enum SMTPReply: Sendable, Equatable {
+  case accepted
+  /// A 4xx or 5xx reply, with the text that follows the code.
+  case refused(code: Int, text: String)
+  /// `possiblyDelivered` if the server took the message but never answered.
+  case failed(reason: String, possiblyDelivered: Bool)
+}
+
+/// Blocking SMTP for one thread at a time, over a connection that it keeps open.
+package final class SMTPClient {
+  package enum Security: String, Choice {
+    case none
+    case startTLS = "starttls"
+    case implicitTLS = "tls"
+
+    package static let noun: String = "security mode"
+  }
+
+  private static let signedInCode: Int = 235
+  private static let sendDataCode: Int = 354
+  private static let badMailboxCode: Int = 553
+
+  private let handle: CurlHandle
+  private let url: WebAddress
+  private let timeoutSeconds: Int
+  /// Never changed, since curl reuses a connection whatever its TLS policy was.
+  private let options: [CurlHandle.Option]
+  private let hasCredentials: Bool
+  private var isSignedIn: Bool = false
+
+  /// Without a `username` or `password`, those in the URL are used.
+  package init(
+    url: WebAddress, security: Security, username: String?, password: Secret?, caFile: String?,
+    timeoutSeconds: Int, reach: Reach = .anywhere
+  ) throws {
+    guard url.scheme.hasPrefix("smtp") else {
+      throw Failure.input("\(url) is not a mail server", remedy: "Use smtp:// or smtps://.")
+    }
+    guard url.scheme == "smtp" || security == .implicitTLS else {
+      throw Failure.input(
+        "smtps:// means TLS from the start, but the security mode is '\(security.rawValue)'",
+        remedy: "Use smtp://, or the mode '\(Security.implicitTLS.rawValue)'.")
+    }
+    try CurlHandle.checkReadable(caFile: caFile)
+    handle = try CurlHandle(reach: reach, caFile: caFile)
+    self.url = url
+    self.timeoutSeconds = timeoutSeconds
+    hasCredentials = (username ?? url.user) != nil
+    let scheme: String = security == .implicitTLS ? "smtps" : "smtp"
+    let policy: curl_usessl = security == .none ? CURLUSESSL_NONE : CURLUSESSL_ALL
+    options = [
+      .text(CURLOPT_URL, scheme + url.text.dropFirst(url.scheme.count)),
+      .number(CURLOPT_USE_SSL, Int(policy.rawValue)), .number(CURLOPT_UPLOAD, 1),
+      .text(CURLOPT_USERNAME, username ?? url.user),
+      .text(CURLOPT_PASSWORD, (password ?? url.password)?.revealed),
+    ]
+  }
+
+  /// One recipient at a time, since a refused one would abort the rest. Both addresses are bare.
+  package func send(_ message: [UInt8], from sender: String, to recipient: String) -> SMTPReply {
+    if let unsafe = [sender, recipient].first(where: { !Self.fitsEnvelope($0) }) {
+      return .refused(
+        code: Self.badMailboxCode, text: "not sent: \(unsafe.quoted) is not an address")
+    }
+    let envelope: [CurlHandle.Option] = [
+      .text(CURLOPT_MAIL_FROM, sender), .list(CURLOPT_MAIL_RCPT, [recipient]),
+    ]
+    do {
+      return reply(
+        from: try handle.perform(
+          options + envelope, at: url, timeoutSeconds: timeoutSeconds,
+          upload: Self.withCRLF(message)))
+    } catch {
+      return .failed(reason: error.description, possiblyDelivered: false)
+    }
+  }
+
+  private func reply(from outcome: CurlHandle.Outcome) -> SMTPReply {
+    let (code, lines): (Int, [String]) = (outcome.responseCode, outcome.transfer.lines)
+    if outcome.transfer.openedSocket {
+      isSignedIn = lines.contains { $0.hasPrefix("\(Self.signedInCode)") }
+    }
+    if outcome.status == CURLE_OK { return .accepted }
+    // A refusal to start TLS says nothing about this message.
+    guard (400...599).contains(code), outcome.status != CURLE_USE_SSL_FAILED else {
+      return .failed(reason: outcome.reason, possiblyDelivered: code == Self.sendDataCode)
+    }
+    // The answer to QUIT may follow the refusal.
+    let isRefusal: (String) -> Bool = { $0.hasPrefix("\(code)") }
+    let refusal: [String] = lines.reversed().drop { !isRefusal($0) }.prefix(while: isRefusal)
+      .reversed()
+    var text: String = refusal.map { $0.dropFirst(4) }.joined(separator: " ").clipped(to: 500)
+      .printable
+    // If the server offers no AUTH, curl carries on without a word.
+    if hasCredentials, !isSignedIn, outcome.status == CURLE_SEND_ERROR {
+      text += " (the server offered no way to sign in; it may need TLS first)"
+    }
+    return .refused(code: code, text: text)
+  }
+
+  /// curl copies addresses into its commands unchecked.
+  private static func fitsEnvelope(_ address: String) -> Bool {
+    !address.isEmpty && address.utf8.allSatisfy { $0 > 0x20 && !"<>\u{7F}".utf8.contains($0) }
+  }
+
+  /// curl escapes a leading dot only after CRLF, and leaves other line ends as they are.
+  private static func withCRLF(_ message: [UInt8]) -> [UInt8] {
+    var result: [UInt8] = []
+    result.reserveCapacity(message.count)
+    var previous: UInt8 = 0
+    for byte in message {
+      if byte != .lineFeed, byte != .carriageReturn {
+        result.append(byte)
+      } else if byte == .carriageReturn || previous != .carriageReturn {
+        result += [.carriageReturn, .lineFeed]
+      }
+      previous = byte
+    }
+    return result
+  }
+}
