@@ -1,6 +1,6 @@
 import PacerSystem
 
-/// When a job runs: a cron expression as Debian reads it, a macro such as `@daily`, or `@every 90s`.
+/// When a job runs: a cron expression as Debian reads it, a macro like `@daily`, or `@every 90s`.
 package struct Schedule: Hashable, Sendable, CustomStringConvertible, JSONValue {
   private enum Rule: Hashable {
     case cron(Cron)
