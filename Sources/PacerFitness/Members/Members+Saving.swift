@@ -1,0 +1,78 @@
+import PacerDelivery
+import PacerEngine
+import PacerStore
+import PacerSystem
+import PacerTime
+
+extension Members {
+  /// Adds a member, with the quota period that is running now.
+  @discardableResult
+  package func create(_ fields: MemberFields) throws -> Member {
+    guard fields.email != nil || fields.phone != nil else {
+      throw Refusal(.invalid, "contact_required", "a member needs an email or a phone")
+    }
+    let id: MemberID = fields.id ?? .random()
+    try refuseTaken("id", id, by: nil)
+    try refuseTaken("email", fields.email, by: nil)
+    try refuseTaken("phone", fields.phone, by: nil)
+    let zone: Zone = fields.zone ?? settings.members.zone
+    let key: MemberKey = try db.insert(
+      """
+      INSERT INTO pacer_members
+        (id, email, phone, name, zone, language, role, tier, coach, joined_at, last_active_at)
+      VALUES (\(id), \(fields.email), \(fields.phone), \(fields.name), \(zone),
+        \(fields.language ?? settings.members.language), \(fields.role ?? .member),
+        \(fields.tier ?? .freemium), \(try fields.coach.map(coachKey)),
+        \(fields.joined?.instant(in: zone) ?? now), \(now))
+      """)
+    let member: Member = try get(key)
+    try scope.quotas.open(for: member, anchor: fields.anchor, day: fields.anchorDay)
+    try saveFeatureFields(fields, of: member)
+    return member
+  }
+
+  /// Changes the fields that are given. What was already due is settled under the old values.
+  @discardableResult
+  package func update(_ key: MemberKey, with fields: MemberFields) throws -> Member {
+    let before: Member = try scope.settled(key)
+    try refuseTaken("email", fields.email, by: key)
+    try refuseTaken("phone", fields.phone, by: key)
+    let zone: Zone = fields.zone ?? before.zone
+    try db.run(
+      """
+      UPDATE pacer_members SET email = \(fields.email ?? before.email),
+        phone = \(fields.phone ?? before.phone), name = \(fields.name ?? before.name),
+        zone = \(zone), language = \(fields.language ?? before.language),
+        role = \(fields.role ?? before.role),
+        coach = \(try fields.coach.map(coachKey) ?? before.coach),
+        joined_at = \(fields.joined?.instant(in: zone) ?? before.joinedAt)
+      WHERE key = \(key)
+      """)
+    try scope.quotas.setAnchor(fields.anchor, day: fields.anchorDay, for: key)
+    if let tier = fields.tier { try scope.subscriptions.move(get(key), to: tier, at: now) }
+    let member: Member = try get(key)
+    try saveFeatureFields(fields, of: member)
+    return member
+  }
+
+  private func saveFeatureFields(_ fields: MemberFields, of member: Member) throws {
+    if let renews = fields.renews {
+      try scope.subscriptions.setRenewal(renews.instant(in: member.zone), for: member)
+    }
+  }
+
+  private func coachKey(_ id: MemberID) throws -> MemberKey {
+    guard let coach = try find(id), coach.role != .member else {
+      throw Refusal(.invalid, "coach_not_found", "no coach has the id \(id.rawValue.quoted)")
+    }
+    return coach.key
+  }
+
+  private func refuseTaken(_ column: SQL, _ value: (some Storable)?, by owner: MemberKey?) throws {
+    guard let value,
+      try db.exists(
+        "SELECT 1 FROM pacer_members WHERE \(column) = \(value) AND key IS NOT \(owner)")
+    else { return }
+    throw Refusal(.conflict, "\(column.text)_taken", "another member has this \(column.text)")
+  }
+}

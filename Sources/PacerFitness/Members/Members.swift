@@ -1,0 +1,66 @@
+import PacerDelivery
+import PacerEngine
+import PacerStore
+import PacerSystem
+import PacerTime
+
+package struct Members: Feature {
+  let scope: Scope
+
+  package func get(_ key: MemberKey) throws -> Member {
+    guard let member = try first(where: "key = \(key)") else { throw Self.missing("that key") }
+    return member
+  }
+
+  package func find(_ id: MemberID) throws -> Member? { try first(where: "id = \(id)") }
+  package func find(_ email: EmailAddress) throws -> Member? {
+    try first(where: "email = \(email)")
+  }
+  package func find(_ phone: PhoneNumber) throws -> Member? { try first(where: "phone = \(phone)") }
+
+  package func key(of id: MemberID) throws -> MemberKey {
+    guard let key: MemberKey = try db.value("SELECT key FROM pacer_members WHERE id = \(id)") else {
+      throw Self.missing("the id \(id.rawValue.quoted)")
+    }
+    return key
+  }
+
+  /// Finds a member by whichever of id, email or phone an admin typed.
+  package func lookUp(_ text: String) throws -> MemberKey {
+    // Text that is no address or number simply matches on neither.
+    let email: EmailAddress? = try? EmailAddress(parsing: text)
+    let phone: PhoneNumber? = try? PhoneNumber(parsing: text)
+    let key: MemberKey? = try db.value(
+      """
+      SELECT key FROM pacer_members
+      WHERE id = \(text.trimmed) OR email = \(email) OR phone = \(phone)
+      ORDER BY id = \(text.trimmed) DESC
+      """)
+    guard let key else { throw Self.missing("the id, email or phone \(text.quoted)") }
+    return key
+  }
+
+  package func admins() throws -> [Member] {
+    try db.all(
+      "SELECT * FROM pacer_members WHERE role != 'member' AND role = 'admin' AND status = 'active'",
+      as: Member.init)
+  }
+
+  /// Notes a sign of life. A report that arrives late never moves the time back.
+  package func noteActivity(of member: Member, at time: Instant) throws {
+    guard time > member.lastActiveAt else { return }
+    try db.run("UPDATE pacer_members SET last_active_at = \(time) WHERE key = \(member.key)")
+  }
+
+  private func first(where condition: SQL) throws -> Member? {
+    try db.first("SELECT * FROM pacer_members WHERE \(condition)", as: Member.init)
+  }
+
+  private static func missing(_ what: String) -> Refusal {
+    Refusal(.missing, "member_not_found", "no member has \(what)")
+  }
+}
+
+extension Scope {
+  package var members: Members { Members(scope: self) }
+}

@@ -1,0 +1,71 @@
+import PacerStore
+import PacerSystem
+import PacerTime
+
+package enum QuotaAnchor: String, Choice, Storable {
+  /// 00:00 UTC on the 1st.
+  case utc
+  /// The first instant of the member's anchor day, in their zone.
+  case local
+
+  package static let noun: String = "quota anchor"
+}
+
+/// What a quota counts.
+package enum Usage: String, Choice, Storable {
+  case message, call
+
+  package static let noun: String = "kind of usage"
+
+  var plural: String { rawValue + "s" }
+  var column: SQL { SQL(trusted: plural) }
+  func limit(in perks: Perks) -> Int? { self == .message ? perks.messages : perks.calls }
+}
+
+/// A member's running period.
+package struct QuotaPeriod: Sendable {
+  package let anchor: QuotaAnchor
+  package let anchorDay: Int
+  package let startsAt: Instant
+  package let endsAt: Instant
+  let messages: Int
+  let calls: Int
+  let isWarned: Bool
+
+  init(row: Row) throws {
+    anchor = try row["anchor"]
+    anchorDay = try row["anchor_day"]
+    startsAt = try row["starts_at"]
+    endsAt = try row["ends_at"]
+    messages = try row["messages"]
+    calls = try row["calls"]
+    isWarned = try row["warned"]
+  }
+
+  package func used(_ usage: Usage) -> Int { usage == .message ? messages : calls }
+}
+
+extension MonthAnchor {
+  init(_ anchor: QuotaAnchor, day: Int, zone: Zone) {
+    self = anchor == .utc ? .utc : MonthAnchor(day: day, zone: zone)
+  }
+
+  /// The end of the period that starts at `start`. Without the minimum, a member who changed zone
+  /// or anchor could meet a new boundary within hours and earn a second reset.
+  func periodEnd(from start: Instant, atLeast shortest: Span) -> Instant {
+    boundary(after: start + shortest - .milliseconds(1))
+  }
+}
+
+package struct QuotaSettings: Sendable {
+  package let anchor: QuotaAnchor
+  let shortestPeriod: Span
+  let warningPercent: Int
+
+  init(_ section: SettingsSection) throws {
+    anchor = try section.value("Anchor", default: .utc)
+    shortestPeriod = try section.value(
+      "ShortestPeriod", default: .days(20), in: .days(1)...(.days(27)))
+    warningPercent = try section.value("WarningPercent", default: 80, in: 1...100)
+  }
+}

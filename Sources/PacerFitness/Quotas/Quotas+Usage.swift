@@ -1,0 +1,108 @@
+import PacerDelivery
+import PacerEngine
+import PacerStore
+import PacerSystem
+import PacerTime
+
+extension Quotas {
+  /// Takes one from the quota or refuses. A repeated `idempotencyKey` gets its first answer again.
+  package func use(_ usage: Usage, by key: MemberKey, idempotencyKey: String? = nil) throws -> JSON
+  {
+    let member: Member = try scope.settled(key)
+    if let idempotencyKey, let receipt = try receipt(idempotencyKey, of: key, for: usage) {
+      return receipt
+    }
+    let period: QuotaPeriod = try period(of: key)
+    let limit: Int? = try limit(on: usage, for: member)
+    if let limit, period.used(usage) >= limit {
+      throw try refusal(of: usage, limit: limit, period: period, member: member)
+    }
+    let isWarning: Bool = try count(1, of: usage, in: period, for: member, at: now)
+    let receipt: JSON = JSON.object([.init("kind", usage), .init("warning", isWarning)])
+      .merging(Self.balance(period.used(usage) + 1, of: limit))
+      .merging(Self.reset(of: period, for: member))
+    if let idempotencyKey {
+      try db.run(
+        """
+        INSERT INTO pacer_usage_receipts (member, key, kind, at, receipt)
+        VALUES (\(key), \(idempotencyKey), \(usage), \(now), \(receipt))
+        """)
+    }
+    return receipt
+  }
+
+  /// Counts usage that has already happened, in the period that contains its time. Never refuses.
+  package func record(_ amount: Int, of usage: Usage, by key: MemberKey, at time: Instant) throws {
+    let member: Member = try scope.settled(key)
+    let period: QuotaPeriod = try period(of: key)
+    guard time < period.startsAt else {
+      try count(amount, of: usage, in: period, for: member, at: min(time, now))
+      return
+    }
+    let changed: Int = try db.run(
+      """
+      UPDATE pacer_quota_history SET \(usage.column) = \(usage.column) + \(amount)
+      WHERE member = \(key) AND starts_at <= \(time) AND ends_at > \(time)
+      """)
+    guard changed > 0 else {
+      throw Refusal(.invalid, "before_first_period", "\(time) is before the member's first period")
+    }
+  }
+
+  /// Returns whether this was what brought the period's one warning.
+  @discardableResult
+  private func count(
+    _ amount: Int, of usage: Usage, in period: QuotaPeriod, for member: Member, at time: Instant
+  ) throws -> Bool {
+    try db.run(
+      """
+      UPDATE pacer_quotas SET \(usage.column) = \(usage.column) + \(amount)
+      WHERE member = \(member.key)
+      """)
+    try scope.members.noteActivity(of: member, at: time)
+    let used: Int = period.used(usage).clamped(to: 0...Int(Int32.max)) + amount
+    // A last call is not worth the warning that the member's messages may yet need.
+    guard !period.isWarned, let limit = try limit(on: usage, for: member),
+      used * 100 / settings.quotas.warningPercent >= limit, usage == .message || used < limit
+    else { return false }
+    let values: JSON = ["kind": usage, "used": used, "limit": limit, "resets_at": period.endsAt]
+    try db.run("UPDATE pacer_quotas SET warned = 1 WHERE member = \(member.key)")
+    try db.events.record("quota.warning", member: member.key, values)
+    let notice: Notice = usage == .message ? .messageQuotaWarning : .callQuotaWarning
+    try scope.notify(member, of: notice, values, expiresAt: period.endsAt)
+    return true
+  }
+
+  private func receipt(_ key: String, of member: MemberKey, for usage: Usage) throws -> JSON? {
+    let earlier: (usage: Usage, receipt: JSON)? = try db.first(
+      "SELECT kind, receipt FROM pacer_usage_receipts WHERE member = \(member) AND key = \(key)")
+    guard earlier == nil || earlier?.usage == usage else {
+      throw Refusal(.conflict, "idempotency_key_reused", "this key was used for another request")
+    }
+    return earlier?.receipt
+  }
+
+  func refusal(of usage: Usage, limit: Int, period: QuotaPeriod, member: Member) throws -> Refusal {
+    let better: Tier? = try Tier.allCases.first { tier in
+      try tier > member.tier && usage.limit(in: scope.tiers.perks(of: tier)) ?? .max > limit
+    }
+    let details: JSON = ["kind": usage, "limit": limit, "upgrade_to": better]
+    return Refusal(
+      .limited, "quota_exceeded",
+      "all \(limit.counting(usage.rawValue)) of this period are used; the quota resets at "
+        + "\(period.endsAt) (\(member.zone.date(at: period.endsAt)) in \(member.zone))"
+        + (better.map { ", and \($0.rawValue) has more" } ?? ""),
+      details: details.merging(Self.reset(of: period, for: member)), retryAt: period.endsAt)
+  }
+}
+
+extension Notice {
+  static let messageQuotaWarning: Notice = quotaWarning("message-quota-warning", .message)
+  static let callQuotaWarning: Notice = quotaWarning("call-quota-warning", .call)
+
+  private static func quotaWarning(_ name: String, _ usage: Usage) -> Notice {
+    Notice(MessageKind(name)) { values, member, scope in
+      try scope.quotas.limit(on: usage, for: member) == values["limit"].int
+    }
+  }
+}

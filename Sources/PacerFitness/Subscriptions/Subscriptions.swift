@@ -1,0 +1,25 @@
+import PacerEngine
+import PacerStore
+import PacerSystem
+import PacerTime
+
+package struct Subscriptions: Feature {
+  let scope: Scope
+
+  /// Puts a member on a tier as of `time`, with all that follows from it. The period's usage stays.
+  package func move(_ member: Member, to tier: Tier, at time: Instant) throws {
+    guard tier != member.tier else { return }
+    try db.run("UPDATE pacer_members SET tier = \(tier) WHERE key = \(member.key)")
+    try db.events.record(
+      tier > member.tier ? "subscription.upgraded" : "subscription.downgraded",
+      member: member.key, dueAt: time, ["from": member.tier, "to": tier])
+  }
+
+  func setRenewal(_ time: Instant, for member: Member) throws {
+    try db.run("REPLACE INTO pacer_subscriptions VALUES (\(member.key), \(time))")
+  }
+}
+
+extension Scope {
+  package var subscriptions: Subscriptions { Subscriptions(scope: self) }
+}
