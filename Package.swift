@@ -10,6 +10,7 @@ func targetWithFiles(_ name: String, dependencies: [Target.Dependency]) -> Targe
 let package: Package = Package(
   name: "pacer",
   targets: [
+    targetWithFiles("PacerDelivery", dependencies: ["PacerEngine"]),
     .target(name: "PacerEngine", dependencies: ["PacerStore"]),
     targetWithFiles("PacerStore", dependencies: ["PacerTime", "CSQLite"]),
     .target(name: "PacerTime", dependencies: ["PacerSystem"]),

@@ -1,0 +1,36 @@
+import PacerStore
+import PacerSystem
+
+/// Queues a message in the same commit as the change that it tells of.
+package struct Outbox: Sendable {
+  private let key: SealingKey
+
+  package init(key: SealingKey) { self.key = key }
+
+  package func queue(_ message: Message, in db: Transaction) throws {
+    let kind: MessageKind = message.kind
+    try db.run(
+      """
+      INSERT INTO pacer_outbox (
+        id, kind, channel, route, is_security, maximum_attempts, member, address, data, secrets,
+        dedup_key, created_at, due_at, expires_at)
+      VALUES (
+        \(Random.bytes(16).hex), \(kind.name), \(message.channel),
+        \(Route(message.channel, address: message.address)), \(kind.isSecurity),
+        \(kind.maximumAttempts), \(message.member), \(message.address), \(message.values),
+        \(try seal(message.secrets)), \(message.dedupKey), \(db.now), \(db.now),
+        \(message.expiresAt))
+      ON CONFLICT DO NOTHING
+      """)
+  }
+
+  /// The secrets of a stored message, as values for its text.
+  func unseal(_ sealed: [UInt8]?) throws -> JSON {
+    try sealed.map { try JSON(bytes: key.open($0)) } ?? [:]
+  }
+
+  private func seal(_ secrets: [String: Secret]) throws -> [UInt8]? {
+    guard !secrets.isEmpty else { return nil }
+    return try key.seal(JSON.object(secrets.map { JSON.Field($0, $1.revealed) }).text.bytes)
+  }
+}

@@ -1,0 +1,60 @@
+import PacerEngine
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// What Delivery cannot know by itself: who a member is now, and whether a message is still true.
+package protocol SendCheck: Sendable {
+  /// Asked before every attempt, in a write transaction. Throwing makes a dead letter. Alerts to
+  /// admins come here too, with an address and no member.
+  func verdict(on message: QueuedMessage, in db: Transaction) throws -> Verdict
+  /// Who hears of dead letters.
+  func adminAddresses(in db: Transaction) throws -> [EmailAddress]
+}
+
+package enum Verdict: Sendable, Equatable {
+  case send(Recipient)
+  case hold(until: Instant, reason: String)
+  case drop(reason: String)
+}
+
+package struct Recipient: Sendable, Equatable {
+  package let address: String
+  package let name: String?
+  package let language: Language
+  package let zone: Zone
+
+  package init(address: String, name: String? = nil, language: Language = .en, zone: Zone = .utc) {
+    self.address = address
+    self.name = name
+    self.language = language
+    self.zone = zone
+  }
+}
+
+/// A message in the outbox, without its secrets.
+package struct QueuedMessage: Sendable {
+  package let key: MessageKey
+  /// Random, and the same in every attempt.
+  package let id: String
+  /// The name of its `MessageKind`.
+  package let kind: String
+  package let isSecurity: Bool
+  package let member: MemberKey?
+  package let channel: Channel
+  package let address: String?
+  package let values: JSON
+  package let createdAt: Instant
+
+  init(row: Row) throws {
+    key = try row["key"]
+    id = try row["id"]
+    kind = try row["kind"]
+    isSecurity = try row["is_security"]
+    member = try row["member"]
+    channel = try row["channel"]
+    address = try row["address"]
+    values = try row["data"]
+    createdAt = try row["created_at"]
+  }
+}

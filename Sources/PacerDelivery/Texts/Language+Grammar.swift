@@ -1,0 +1,58 @@
+import PacerSystem
+import PacerTime
+
+/// The plural categories of Unicode's CLDR.
+enum PluralForm: String, Choice {
+  case zero, one, two, few, many, other
+
+  static let noun: String = "plural form"
+}
+
+enum TimeFormat: String, Choice {
+  case time, date, datetime
+
+  static let noun: String = "format"
+}
+
+extension Language {
+  func pluralForm(of count: Int) -> PluralForm {
+    switch (self, count.magnitude, count.magnitude % 100) {
+    case (_, 1, _): .one
+    case (.ar, 0, _): .zero
+    case (.ar, 2, _): .two
+    case (.ar, _, 3...10): .few
+    case (.ar, _, 11...99): .many
+    default: .other
+    }
+  }
+
+  func words(for date: CivilDate) -> String {
+    "\(date.day) \(monthNames.split(separator: " ")[date.month - 1]) \(date.year)"
+  }
+
+  func words(for local: CivilTime, as format: TimeFormat) -> String {
+    let time: String = "\(local.time.hour.padded(to: 2)):\(local.time.minute.padded(to: 2))"
+    return switch format {
+    case .time: time
+    case .date: words(for: local.date)
+    case .datetime: words(for: local.date) + dateTimeJoiner + time
+    }
+  }
+
+  private var dateTimeJoiner: String {
+    switch self {
+    case .en: " at "
+    case .ar: " الساعة "
+    case .tr: " "
+    }
+  }
+
+  private var monthNames: String {
+    switch self {
+    case .en:
+      "January February March April May June July August September October November December"
+    case .ar: "يناير فبراير مارس أبريل مايو يونيو يوليو أغسطس سبتمبر أكتوبر نوفمبر ديسمبر"
+    case .tr: "Ocak Şubat Mart Nisan Mayıs Haziran Temmuz Ağustos Eylül Ekim Kasım Aralık"
+    }
+  }
+}

@@ -1,0 +1,67 @@
+import PacerSystem
+
+/// A message's words, ready for its recipient.
+package struct Wording: Sendable, Equatable {
+  package let language: Language
+  /// Always one line.
+  package let subject: String
+  package let body: String
+  /// For SMS and push.
+  package let short: String
+}
+
+/// The texts of every kind of message. `MessageFile` describes the format.
+package struct MessageTexts: Sendable {
+  package static let fileSuffix: String = ".message"
+
+  private var files: [String: MessageFile] = [:]
+
+  /// A later file replaces an earlier one of the same name. Files of other types are passed over.
+  package init(files: [(path: String, text: String)]) throws {
+    let builtIn: [(path: String, text: String)] = EmbeddedFiles.all.map { ($0.key, $0.value) }
+    for (path, text) in builtIn + files where path.hasSuffix(Self.fileSuffix) {
+      let kind: String = String(Files.name(of: path).dropLast(Self.fileSuffix.count))
+      let file: MessageFile = try MessageFile(text: text, path: path)
+      if let replaced = self.files[kind] { try Self.refuseSlips(in: file, replacing: replaced) }
+      self.files[kind] = file
+    }
+  }
+
+  package var kinds: [String] { files.keys.sorted() }
+
+  package func wording(of kind: String, values: JSON, for recipient: Recipient) throws -> Wording {
+    guard let text = files[kind]?[recipient.language] else {
+      throw Failure.work(
+        "there is no text for messages of kind \(kind.quoted)",
+        remedy: "Add the file \((kind + Self.fileSuffix).quoted).")
+    }
+    let context: Template.Context = Template.Context(
+      values: (["name": recipient.name] as JSON).merging(values), language: text.language,
+      zone: recipient.zone)
+    return try locating(text.place) {
+      let body: String = try text.body.filled(in: context)
+      return Wording(
+        language: text.language, subject: try text.subject.filled(in: context).onOneLine,
+        body: body, short: try text.short?.filled(in: context) ?? body)
+    }
+  }
+
+  /// A mistyped placeholder would otherwise show itself only as dead letters.
+  private static func refuseSlips(in file: MessageFile, replacing old: MessageFile) throws {
+    let known: [String] = Set(old.translations.flatMap(\.placeholders) + ["name"]).sorted()
+    for text in file.translations {
+      for name in text.placeholders
+      where !known.contains(name) && nearestName(to: name, among: known) != nil {
+        throw Failure.unknown("placeholder", name, among: known).at(text.place)
+      }
+    }
+  }
+}
+
+extension String {
+  /// With each run of spaces, line breaks and control characters as one space.
+  var onOneLine: String {
+    unicodeScalars.split { $0.properties.isWhitespace || $0.properties.generalCategory == .control }
+      .map { String($0) }.joined(separator: " ")
+  }
+}

@@ -1,0 +1,93 @@
+import PacerSystem
+import PacerTime
+
+/// A text with placeholders. It is parsed once, so a value is never read as part of it.
+struct Template: Sendable {
+  enum Part: Sendable {
+    case text(String)
+    case value(String, TimeFormat?)
+    /// The case whose label is `=COUNT` or the count's plural form.
+    case plural(String, cases: [String: Template])
+    /// The case whose label is the value.
+    case select(String, cases: [String: Template])
+  }
+
+  struct Context {
+    let values: JSON
+    let language: Language
+    let zone: Zone
+
+    fileprivate func value(_ name: String) throws -> JSON {
+      guard let field = values.fields.first(where: { $0.name == name }) else {
+        throw Failure.work(
+          "the message has no value for {\(name)}",
+          remedy: "It has: \(values.fields.map(\.name).joined(separator: ", ")).")
+      }
+      return field.value
+    }
+  }
+
+  static let fallbackLabel: String = "other"
+
+  let parts: [Part]
+
+  var placeholders: [String] {
+    parts.flatMap { part -> [String] in
+      switch part {
+      case .text: []
+      case .value(let name, _): [name]
+      case .plural(let name, let cases), .select(let name, let cases):
+        [name] + cases.values.flatMap(\.placeholders)
+      }
+    }
+  }
+
+  func filled(in context: Context) throws -> String {
+    var output: String = ""
+    try write(to: &output, in: context)
+    return output
+  }
+
+  private func write(to output: inout String, in context: Context) throws {
+    for part in parts {
+      switch part {
+      case .text(let text): output += text
+      case .value(let name, let format):
+        let words: String = try Self.words(for: name, as: format, in: context)
+        if words.isEmpty, output.last == " " { output.removeLast() }
+        output += words
+      case .plural(let name, let cases):
+        let labels: [String] = try Self.pluralLabels(for: name, in: context)
+        try Self.choose(labels, among: cases)?.write(to: &output, in: context)
+      case .select(let name, let cases):
+        let label: String = try context.value(name).plainText.nonEmpty ?? "none"
+        try Self.choose([label], among: cases)?.write(to: &output, in: context)
+      }
+    }
+  }
+
+  private static func choose(_ labels: [String], among cases: [String: Template]) -> Template? {
+    (labels + [fallbackLabel]).compactMap { cases[$0] }.first
+  }
+
+  private static func pluralLabels(for name: String, in context: Context) throws -> [String] {
+    let text: String = try context.value(name).plainText
+    guard let number = Double(text) else { throw Failure.work("{\(name)} is not a number") }
+    return Int(exactly: number).map { ["=\($0)", context.language.pluralForm(of: $0).rawValue] }
+      ?? []
+  }
+
+  private static func words(for name: String, as format: TimeFormat?, in context: Context) throws
+    -> String
+  {
+    let text: String = try context.value(name).plainText
+    guard let format, !text.isEmpty else { return text }
+    // The parser's own failure would quote the value, which may be a secret.
+    guard let instant = try? Instant(parsing: text) else {
+      throw Failure.work("{\(name)} is not a time")
+    }
+    // A date alone is the same day in every zone.
+    guard text.contains(":") else { return context.language.words(for: Zone.utc.date(at: instant)) }
+    return context.language.words(for: context.zone.civilTime(at: instant), as: format)
+  }
+}
