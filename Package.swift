@@ -24,6 +24,7 @@ let package: Package = Package(
       name: "EmbedFiles", capability: .buildTool(), path: "Sources/EmbedFiles",
       exclude: ["embed.sh"]),
 
+    .testTarget(name: "PacerDeliveryTests", dependencies: ["PacerDelivery"]),
     .testTarget(name: "PacerTimeTests", dependencies: ["PacerTime"], exclude: ["Vectors"]),
     .testTarget(name: "PacerSystemTests", dependencies: ["PacerSystem"]),
   ]

@@ -18,7 +18,7 @@ import PacerSystem
 ///   takes the space before it away too.
 /// - `{x:time}`, `{x:date}` and `{x:datetime}` show a time in the recipient's zone and language.
 /// - `{x, plural, =0 {…} one {…} other {…}}` chooses by a count, which `#` shows. English and
-///   Turkish have `one` and `other`; Arabic also `zero`, `two`, `few` (3 to 10) and `many` (11 to 99).
+///   Turkish have `one` and `other`; Arabic also `zero`, `two`, `few` and `many`.
 /// - `{x, select, premium {…} other {…}}` chooses by a value; `none` matches an empty one.
 /// - A backslash makes the `{`, `}`, `#`, `[` or `\` after it plain.
 struct MessageFile: Sendable {

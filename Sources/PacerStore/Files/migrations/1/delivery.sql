@@ -7,7 +7,7 @@ CREATE TABLE pacer_outbox (
   channel TEXT NOT NULL,
   -- Messages of one route share a provider, and wait together when it is down.
   route TEXT NOT NULL,
-  is_security INTEGER NOT NULL DEFAULT 0,
+  is_security INTEGER NOT NULL DEFAULT 0 CHECK (is_security IN (0, 1)),
   member INTEGER REFERENCES pacer_members,
   address TEXT,
   data TEXT,

@@ -1,0 +1,30 @@
+import PacerEngine
+import PacerSystem
+import PacerTime
+
+/// The `[Delivery]` section of the configuration, and the sections of the providers.
+package struct DeliverySettings: Sendable {
+  package let email: EmailSettings
+  /// Where a channel without a provider leaves its messages.
+  package let folder: String?
+  /// How long after its first failure a message is still tried.
+  package let retryFor: Span
+  package let backoff: Backoff
+  package let adminAddresses: [EmailAddress]
+
+  /// With jitter added, a first retry still falls within a minute.
+  private static let firstDelays: ClosedRange<Span> = .milliseconds(10)...Span.seconds(45)
+
+  package init(_ settings: Settings) throws {
+    email = try EmailSettings(settings.section("Email"))
+    let section: SettingsSection = settings.section("Delivery")
+    folder = try section.optional("Folder")
+    retryFor = try section.value("RetryFor", default: Span.hours(24), in: Span.zero...Span.days(30))
+    let first: Span = try section.value(
+      "FirstRetryDelay", default: Span.seconds(10), in: Self.firstDelays)
+    let longest: Span = try section.value(
+      "LongestRetryDelay", default: Span.hours(1), in: first...Span.days(1))
+    backoff = Backoff(first: first, longest: longest)
+    adminAddresses = try section.list("AdminEmail")
+  }
+}

@@ -1,0 +1,58 @@
+import PacerSystem
+import PacerTime
+
+/// The `[Email]` section.
+package struct EmailSettings: Sendable {
+  package let sender: Sender
+  /// Without one, mail is written to a folder.
+  package let server: SMTPServer?
+
+  init(_ section: SettingsSection) throws {
+    server = try SMTPServer(section)
+    // Other people's servers refuse a made-up sender.
+    sender =
+      server?.url.isLoopback == false
+      ? try section.required("From")
+      : try section.value("From", default: Sender(parsing: "Pacer <pacer@localhost>"))
+  }
+}
+
+package struct SMTPServer: Sendable {
+  package let url: WebAddress
+  package let security: SMTPClient.Security
+  package let concurrency: Int
+  private let username: String?
+  private let password: Secret?
+  private let caFile: String?
+  private let timeout: Span
+
+  /// Reads every key even without a URL, so that none is taken for a mistake.
+  fileprivate init?(_ section: SettingsSection) throws {
+    let security: SMTPClient.Security? = try section.optional("Security")
+    username = try section.optional("Username")
+    password = try section.secret("Password")
+    caFile = try section.optional("CAFile")
+    timeout = try section.value(
+      "Timeout", default: Span.seconds(30), in: Span.seconds(1)...Span.minutes(10))
+    concurrency = try section.value("Concurrency", default: 4, in: 1...64)
+    guard let url: WebAddress = try section.optional("URL") else { return nil }
+    self.url = url
+    let usual: SMTPClient.Security = url.isLoopback ? .none : .startTLS
+    self.security = security ?? (url.scheme == "smtps" || url.port == 465 ? .implicitTLS : usual)
+    try locating("\(section.place(of: "URL")): URL") {
+      guard ((username ?? url.user) == nil) == ((password ?? url.password) == nil) else {
+        throw Failure.input(
+          "signing in needs both a user name and a password",
+          remedy: "Set Username= and PasswordFile= under [Email], or neither.")
+      }
+      // A client refuses what it cannot use, and connects to nothing until it sends.
+      _ = try client(reach: .loopbackOnly)
+    }
+  }
+
+  func client(reach: Reach) throws -> SMTPClient {
+    try SMTPClient(
+      url: url, security: security, username: username, password: password, caFile: caFile,
+      timeoutSeconds: timeout.secondsRoundedUp, reach: reach)
+  }
+}

@@ -1,0 +1,17 @@
+import PacerSystem
+
+/// Whom mail is from: `coach@example.com`, or `Studio Nile <coach@example.com>`.
+package struct Sender: Parsable, Sendable {
+  package let name: String?
+  package let address: EmailAddress
+
+  package init(parsing text: String) throws {
+    guard let (before, after) = text.trimmed.cut(at: "<"), after.last == ">" else {
+      name = nil
+      address = try EmailAddress(parsing: text)
+      return
+    }
+    name = before.filter { $0 != "\"" }.trimmed.nonEmpty
+    address = try EmailAddress(parsing: String(after.dropLast()))
+  }
+}

@@ -1,0 +1,52 @@
+import PacerTime
+
+/// Hands messages to the outside world. Each sending thread has its own.
+package protocol Provider {
+  /// Blocks until there is an answer. Throwing makes a dead letter.
+  func send(_ outgoing: OutgoingMessage) throws -> SendResult
+}
+
+/// A worded message. Its words may hold a link or a code, so they are never stored or logged.
+package struct OutgoingMessage: Sendable {
+  package let message: QueuedMessage
+  package let recipient: Recipient
+  package let wording: Wording
+  /// From 1.
+  package let attempt: Int
+}
+
+/// How an attempt ended, with the provider's answer.
+package enum SendResult: Sendable, Equatable {
+  case sent(String)
+  /// This message failed for now. `after` is the least wait that the provider asks for.
+  case retry(String, after: Span? = nil)
+  /// This message will never be taken.
+  case permanent(String)
+  /// No message would get through: the provider is unreachable, or refuses our credentials. The
+  /// route pauses, and the attempt does not count against the message's maximum.
+  case down(String, after: Span? = nil)
+
+  var name: String {
+    switch self {
+    case .sent: "sent"
+    case .retry: "retry"
+    case .permanent: "permanent"
+    case .down: "down"
+    }
+  }
+
+  var answer: String {
+    switch self {
+    case .sent(let text), .retry(let text, _), .permanent(let text), .down(let text, _): text
+    }
+  }
+}
+
+/// A configured provider: what to call it, and how to make one for each thread.
+package struct Carrier: Sendable {
+  package let name: String
+  /// Completes "Messages are …".
+  package let summary: String
+  var threads: Int = 1
+  let makeProvider: @Sendable () throws -> any Provider
+}

@@ -1,0 +1,34 @@
+import PacerSystem
+
+struct SMTPProvider: Provider {
+  let client: SMTPClient
+  let sender: Sender
+
+  /// Replies about the server or our credentials, which every other message would get too.
+  private static let outageCodes: Set<Int> = [421, 454, 530, 534, 535, 538]
+
+  static func carrier(_ server: SMTPServer, sender: Sender, reach: Reach) -> Carrier {
+    let protection: String = server.security == .none ? "without TLS" : "over TLS"
+    return Carrier(
+      name: "smtp", summary: "sent by SMTP to \(server.url.host):\(server.url.port) \(protection)",
+      threads: server.concurrency
+    ) { SMTPProvider(client: try server.client(reach: reach), sender: sender) }
+  }
+
+  func send(_ outgoing: OutgoingMessage) throws -> SendResult {
+    let address: EmailAddress = try EmailAddress(parsing: outgoing.recipient.address)
+    let mail: [UInt8] = MIME.mail(outgoing, from: sender, to: address)
+    return Self.result(of: client.send(mail, from: "\(sender.address)", to: "\(address)"))
+  }
+
+  static func result(of reply: SMTPReply) -> SendResult {
+    switch reply {
+    case .accepted: .sent("accepted by the mail server")
+    case .refused(let code, let text) where outageCodes.contains(code): .down("\(code) \(text)")
+    case .refused(let code, let text) where code < 500: .retry("\(code) \(text)")
+    case .refused(let code, let text): .permanent("\(code) \(text)")
+    case .failed(let reason, possiblyDelivered: true): .retry("\(reason) (it may have arrived)")
+    case .failed(let reason, possiblyDelivered: false): .down(reason)
+    }
+  }
+}

@@ -1,0 +1,55 @@
+import PacerEngine
+import PacerStore
+import PacerTime
+
+/// The waiting messages, or one member's. Every query is a seek, however many there are.
+struct Backlog {
+  private let db: Transaction
+  private let waiting: SQL
+
+  init(of member: MemberKey?, in db: Transaction) {
+    self.db = db
+    let source: SQL =
+      member.map { "INDEXED BY pacer_outbox_by_member WHERE member = \($0) AND" } ?? "WHERE"
+    waiting = "FROM pacer_outbox \(source) state = 'waiting'"
+  }
+
+  func routes() throws -> [Route] {
+    var routes: [Route] = []
+    while let next: Route = try db.value(
+      "SELECT route \(waiting) AND route > \(routes.last ?? "") ORDER BY route LIMIT 1")
+    {
+      routes.append(next)
+    }
+    return routes
+  }
+
+  /// When the route's next attempt of this priority may start.
+  func nextAttempt(on route: Route, isSecurity: Bool) throws -> Instant? {
+    let due: Instant? = try db.value(
+      """
+      SELECT due_at \(waiting) AND route = \(route) AND is_security = \(isSecurity)
+      ORDER BY due_at LIMIT 1
+      """)
+    return try due.map { max($0, try db.outages.probeTime(of: route) ?? $0) }
+  }
+
+  func due(on route: Route, isSecurity: Bool, limit: Int) throws -> [MessageKey] {
+    try db.all(
+      """
+      SELECT key \(waiting) AND route = \(route) AND is_security = \(isSecurity)
+        AND due_at <= \(db.now)
+      ORDER BY due_at, key LIMIT \(limit)
+      """)
+  }
+
+  func nextExpiry() throws -> Instant? {
+    try db.value(
+      "SELECT expires_at \(waiting) AND expires_at IS NOT NULL ORDER BY expires_at LIMIT 1")
+  }
+
+  func expired(limit: Int) throws -> [MessageKey] {
+    try db.all(
+      "SELECT key \(waiting) AND expires_at <= \(db.now) ORDER BY expires_at LIMIT \(limit)")
+  }
+}

@@ -1,0 +1,42 @@
+import PacerSystem
+import PacerTime
+
+/// A message that this process has leased for one attempt.
+struct Claim: Sendable {
+  let message: QueuedMessage
+  let route: Route
+  let recipient: Recipient
+  let sealedSecrets: [UInt8]?
+  let attempt: Int
+  let dueAt: Instant
+
+  private static let longestAnswer: Int = 1000
+
+  /// Words the message and sends it. Slow, so never called in a transaction.
+  func send(through provider: any Provider, with delivery: Delivery) -> Completion {
+    var secrets: JSON = [:]
+    var result: SendResult
+    do {
+      secrets = try delivery.outbox.unseal(sealedSecrets)
+      let wording: Wording = try delivery.texts.wording(
+        of: message.kind, values: message.values.merging(secrets), for: recipient)
+      result = try provider.send(
+        OutgoingMessage(message: message, recipient: recipient, wording: wording, attempt: attempt))
+    } catch {
+      result = .permanent("\(error)")
+    }
+    // A spam filter may quote the link that it disliked.
+    let answer: String = secrets.fields.compactMap(\.value.plainText.nonEmpty)
+      .reduce(result.answer) { $0.replacing($1, with: "[redacted]") }
+    return Completion(claim: self, result: result, answer: answer.clipped(to: Self.longestAnswer))
+  }
+}
+
+/// A claim that a sending thread is done with.
+struct Completion: Sendable {
+  let claim: Claim
+  /// Nil if it was handed back untried.
+  var result: SendResult?
+  /// The result's answer, fit to be stored.
+  var answer: String = ""
+}

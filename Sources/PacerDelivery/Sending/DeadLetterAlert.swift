@@ -1,0 +1,47 @@
+import PacerStore
+import PacerSystem
+import PacerTime
+
+extension MessageKind {
+  package static let deadLetters: MessageKind = MessageKind("dead-letters", isSecurity: true)
+}
+
+extension Meta<Instant> {
+  fileprivate static var lastDeadLetter: Meta { Meta("last_dead_letter") }
+  fileprivate static var lastDeadLetterAlert: Meta { Meta("last_dead_letter_alert") }
+}
+
+/// Tells admins of a dead letter, unless it belongs to a burst that they know of.
+struct DeadLetterAlert {
+  let kind: String
+  let reason: String
+
+  private static let quietBetweenBursts: Span = .hours(1)
+  /// A burst that never ends is not left to be forgotten.
+  private static let reminderInterval: Span = .days(1)
+
+  func raise(through delivery: Delivery, in db: Transaction) throws {
+    let isKnown: Bool =
+      try db.get(.lastDeadLetter) ?? .earliest > db.now - Self.quietBetweenBursts
+      && db.get(.lastDeadLetterAlert) ?? .earliest > db.now - Self.reminderInterval
+    try db.set(.lastDeadLetter, to: db.now)
+    guard !isKnown else { return }
+    try db.set(.lastDeadLetterAlert, to: db.now)
+    let values: JSON = [
+      "count": try db.outbox.deadCount(), "kind": kind, "reason": reason, "failed_at": db.now,
+    ]
+    for address in try Set(admins(of: delivery, in: db).map(\.description)).sorted() {
+      try delivery.outbox.queue(
+        Message(.deadLetters, to: nil, address: address, values: values), in: db)
+    }
+  }
+
+  private func admins(of delivery: Delivery, in db: Transaction) throws -> [EmailAddress] {
+    switch try db.isolating({ try delivery.check.adminAddresses(in: db) }) {
+    case .success(let addresses): return addresses + delivery.settings.adminAddresses
+    case .failure(let error):
+      Log.error("cannot list the admins to alert", ["error": "\(error)"])
+      return delivery.settings.adminAddresses
+    }
+  }
+}

@@ -1,0 +1,100 @@
+import PacerSystem
+import Synchronization
+
+/// One route's sending threads and the few claims that wait for them. Only the scheduler's thread
+/// uses a lane; the sending threads share its `Line`.
+final class Lane {
+  private let carrier: Carrier
+  private let line: Line
+  private var threads: Int = 0
+  /// Claims not yet recorded, by whether they are security messages.
+  private var held: [Bool: Int] = [:]
+
+  /// Enough to keep a thread busy during a commit. It also bounds the repeats after a crash.
+  private static let claimsPerThread: Int = 8
+
+  init(
+    _ carrier: Carrier, delivery: Delivery, report: @escaping @Sendable (Completion) -> Void
+  ) {
+    self.carrier = carrier
+    line = Line(carrier: carrier, delivery: delivery, report: report)
+  }
+
+  deinit { line.tickets.close() }
+
+  var inFlight: Int { held.values.reduce(0, +) }
+
+  /// Security messages have room of their own, so they never wait for a backlog.
+  func room(forSecurity isSecurity: Bool) -> Int {
+    carrier.threads * Self.claimsPerThread - held[isSecurity, default: 0]
+  }
+
+  func post(_ claim: Claim) {
+    held[claim.message.isSecurity, default: 0] += 1
+    do {
+      if threads < min(carrier.threads, inFlight) {
+        try Thread.detach { [line] in line.serve() }
+        threads += 1
+      }
+      line.add(claim)
+    } catch {
+      line.report(Completion(claim: claim, result: .down("\(error)"), answer: "\(error)"))
+    }
+  }
+
+  /// The claim's result has been collected.
+  func release(_ claim: Claim) { held[claim.message.isSecurity, default: 0] -= 1 }
+
+  /// Hands back the claims that no thread has begun.
+  func recall() { line.recall() }
+}
+
+private final class Line: Sendable {
+  /// One for each claim added; idle threads sleep on it.
+  let tickets: Mailbox<Void> = Mailbox()
+  let report: @Sendable (Completion) -> Void
+  private let carrier: Carrier
+  private let delivery: Delivery
+  private let claims: Mutex<[Claim]> = Mutex([])
+
+  init(carrier: Carrier, delivery: Delivery, report: @escaping @Sendable (Completion) -> Void) {
+    self.carrier = carrier
+    self.delivery = delivery
+    self.report = report
+  }
+
+  func add(_ claim: Claim) {
+    claims.withLock { claims in
+      let place: Int? =
+        claim.message.isSecurity ? claims.firstIndex { !$0.message.isSecurity } : nil
+      claims.insert(claim, at: place ?? claims.count)
+    }
+    tickets.post(())
+  }
+
+  func recall() {
+    let recalled: [Claim] = claims.withLock { claims in
+      defer { claims = [] }
+      return claims
+    }
+    for claim in recalled { report(Completion(claim: claim)) }
+  }
+
+  func serve() {
+    var provider: (any Provider)?
+    while tickets.take() != nil {
+      guard let claim = claims.withLock({ $0.isEmpty ? nil : $0.removeFirst() }) else { continue }
+      var completion: Completion
+      do {
+        let ready: any Provider = try provider ?? carrier.makeProvider()
+        provider = ready
+        completion = claim.send(through: ready, with: delivery)
+      } catch {
+        completion = Completion(claim: claim, result: .down("\(error)"), answer: "\(error)")
+      }
+      // The outage is reported first, or the recalled claims would be taken up again.
+      report(completion)
+      if case .down = completion.result { recall() }
+    }
+  }
+}

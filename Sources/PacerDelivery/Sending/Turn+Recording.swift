@@ -1,0 +1,94 @@
+import PacerEngine
+import PacerStore
+import PacerSystem
+import PacerTime
+
+extension Turn {
+  /// The most that a provider's request for a wait is honoured.
+  private static let requestedWaits: ClosedRange<Span> = Span.zero...Span.hours(6)
+
+  func record(_ completion: Completion) throws {
+    let claim: Claim = completion.claim
+    let key: MessageKey = claim.message.key
+    let lease: SQL =
+      "key = \(key) AND attempt = \(claim.attempt) AND owner = \(ProcessIdentity.current)"
+    guard let result = completion.result else {
+      try db.run(
+        """
+        UPDATE pacer_outbox SET state = 'waiting', owner = NULL, attempt = attempt - 1
+        WHERE \(lease)
+        """)
+      return
+    }
+    try noteHealth(shownBy: completion)
+    guard try db.exists("SELECT 1 FROM pacer_outbox WHERE \(lease)") else { return }
+    try db.run(
+      """
+      REPLACE INTO pacer_outbox_attempts (message, attempt, at, outcome, answer)
+      VALUES (\(key), \(claim.attempt), \(db.now), \(result.name), \(completion.answer))
+      """)
+    switch result {
+    case .sent: try finish(key, as: .sent, because: completion.answer)
+    case .permanent: try finish(key, as: .dead, because: completion.answer)
+    case .retry(_, let wait): try retry(completion, after: wait, isForgiven: false)
+    case .down(_, let wait): try retry(completion, after: wait, isForgiven: true)
+    }
+    settled += 1
+  }
+
+  /// Nobody knows whether these arrived, so they are sent again under the same id.
+  func reclaim(from owner: ProcessIdentity) throws {
+    let reason: String = "process \(owner.pid) ended while it held the message"
+    try db.run(
+      """
+      REPLACE INTO pacer_outbox_attempts (message, attempt, at, outcome, answer)
+      SELECT key, attempt, \(db.now), 'interrupted', \(reason)
+      FROM pacer_outbox WHERE owner = \(owner)
+      """)
+    try db.run(
+      """
+      UPDATE pacer_outbox
+      SET state = 'waiting', owner = NULL, forgiven_attempts = forgiven_attempts + 1,
+        result = \(reason)
+      WHERE owner = \(owner)
+      """)
+  }
+
+  private func noteHealth(shownBy completion: Completion) throws {
+    let claim: Claim = completion.claim
+    guard case .down(_, let wait) = completion.result else {
+      return try db.outages.end(on: claim.route)
+    }
+    try db.outages.note(on: claim.route, reason: completion.answer, atLeast: Self.granted(wait)) {
+      delay(afterAttempt: $0, of: claim)
+    }
+  }
+
+  private func retry(_ completion: Completion, after wait: Span?, isForgiven: Bool) throws {
+    let claim: Claim = completion.claim
+    let key: MessageKey = claim.message.key
+    let limits: (Int, Int?, Instant)? = try db.first(
+      """
+      UPDATE pacer_outbox
+      SET forgiven_attempts = forgiven_attempts + \(isForgiven),
+        retry_until = coalesce(retry_until, \(db.now + delivery.settings.retryFor))
+      WHERE key = \(key) RETURNING attempt - forgiven_attempts, maximum_attempts, retry_until
+      """)
+    guard let (counted, maximum, retryUntil) = limits else { return }
+    let next: Instant =
+      db.now + max(Self.granted(wait), delay(afterAttempt: claim.attempt, of: claim))
+    guard counted < maximum ?? .max, next <= retryUntil else {
+      let reason: String =
+        "gave up after \(claim.attempt.counting("attempt")): \(completion.answer)"
+      return try finish(key, as: .dead, because: reason)
+    }
+    try postpone(key, until: next, because: completion.answer)
+  }
+
+  /// The jitter follows the key, not the random id, so that a replay has the same times.
+  private func delay(afterAttempt attempt: Int, of claim: Claim) -> Span {
+    delivery.settings.backoff.delay(afterAttempt: attempt, of: "message/\(claim.message.key)")
+  }
+
+  private static func granted(_ wait: Span?) -> Span { (wait ?? .zero).clamped(to: requestedWaits) }
+}

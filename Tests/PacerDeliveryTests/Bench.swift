@@ -1,0 +1,128 @@
+import PacerEngine
+import PacerStore
+import PacerSystem
+import PacerTime
+import Synchronization
+
+@testable import PacerDelivery
+
+extension MessageKind {
+  static let notice = MessageKind("notice")
+  static let link = MessageKind("link", isSecurity: true)
+  static let alert = MessageKind("alert", isSecurity: true, maximumAttempts: 2)
+}
+
+func settings(_ text: String) throws -> DeliverySettings {
+  let settings = Settings(try INIFile(text: text, path: "pacer.conf").entries)
+  let result = try DeliverySettings(settings)
+  try settings.refuseUnread()
+  return result
+}
+
+/// The text of the error that `body` throws, or nothing.
+func complaint(_ body: () throws -> Any) -> String {
+  do {
+    _ = try body()
+    return ""
+  } catch {
+    return "\(error)"
+  }
+}
+
+/// Answers from its script, and accepts once that has run out.
+final class ScriptedProvider: Provider, Sendable {
+  private let state: Mutex<(script: [SendResult], seen: [OutgoingMessage])>
+  /// When set, each send announces itself and then waits for the gate to close.
+  let gate: Mailbox<Void>?
+  let arrivals = Mailbox<Void>()
+
+  init(_ script: [SendResult], isGated: Bool) {
+    state = Mutex((script, []))
+    gate = isGated ? Mailbox() : nil
+  }
+
+  var seen: [OutgoingMessage] { state.withLock { $0.seen } }
+
+  func send(_ outgoing: OutgoingMessage) -> SendResult {
+    arrivals.post(())
+    _ = gate?.take()
+    return state.withLock {
+      $0.seen.append(outgoing)
+      return $0.script.isEmpty ? .sent("250 ok") : $0.script.removeFirst()
+    }
+  }
+}
+
+/// Does as the message's own values say.
+struct ValuesCheck: SendCheck {
+  func verdict(on message: QueuedMessage, in db: Transaction) throws -> Verdict {
+    if let reason = message.values["fail"].string { throw Failure.work(reason) }
+    if let reason = message.values["drop"].string { return .drop(reason: reason) }
+    if let until = try message.values["hold"].string.map(Instant.init(parsing:)), db.now < until {
+      return .hold(until: until, reason: "quiet hours")
+    }
+    return .send(Recipient(address: message.address ?? "sara@example.com", name: "Sara"))
+  }
+
+  func adminAddresses(in db: Transaction) throws -> [EmailAddress] {
+    [try EmailAddress(parsing: "admin@example.com")]
+  }
+}
+
+/// A real store on a fake clock, with a dispatcher.
+final class Bench {
+  let start = Instant(milliseconds: 1_801_440_000_000)
+  let folder: String
+  let clock: FakeClock
+  let store: Store
+  let provider: ScriptedProvider
+  let delivery: Delivery
+  let dispatcher: Dispatcher
+  let scheduler: Scheduler
+
+  init(
+    _ script: [SendResult]? = [], config: String = "", member: MemberKey? = nil,
+    isGated: Bool = false
+  ) throws {
+    folder = try Files.makeTemporaryFolder()
+    clock = FakeClock(start)
+    store = try StoreLocation(path: folder + "/pacer.db", clock: clock).initialise(sandbox: true)
+      .store
+    provider = ScriptedProvider(script ?? [], isGated: isGated)
+    let texts = try MessageTexts(files: [
+      ("notice.message", "[en]\nSubject: Notice\n\nHello {name}"),
+      ("alert.message", "[en]\nSubject: Alert\n\nLocked"),
+      ("link.message", "[en]\nSubject: Link\n\nOpen {link}"),
+    ])
+    delivery = Delivery(
+      settings: try settings(config), texts: texts, key: .random(), check: ValuesCheck(),
+      defaultFolder: folder + "/mail", isSandbox: true)
+    let workplace = Workplace(store: store, bell: try Bell(), member: member)
+    dispatcher = delivery.dispatcher(at: workplace, provider: script == nil ? nil : provider)
+    scheduler = Scheduler([dispatcher], at: workplace)
+  }
+
+  deinit { try? Files.remove(folder) }
+
+  func queue(_ message: Message = Message(.notice, to: nil), times: Int = 1) throws {
+    try store.write { db in
+      for _ in 0..<times { try delivery.outbox.queue(message, in: db) }
+    }
+  }
+
+  @discardableResult
+  func settle(at time: Instant? = nil) throws -> Instant? {
+    if let time { clock.set(time) }
+    return try scheduler.settleAll()
+  }
+
+  func run(_ sql: SQL) throws { _ = try store.write { try $0.run(sql) } }
+
+  func column(_ sql: SQL) throws -> [String] {
+    try store.read { try $0.records(sql) }.map { $0.fields[0].value.plainText }
+  }
+
+  func states() throws -> [String] { try column("SELECT state FROM pacer_outbox ORDER BY key") }
+
+  func outcomes() throws -> [String] { try column("SELECT outcome FROM pacer_outbox_attempts") }
+}
