@@ -17,6 +17,7 @@ package struct MemberFields: Sendable {
   package var anchorDay: Int?
   package var joined: LocalMoment?
   package var renews: LocalMoment?
+  package var intake: Intake = Intake()
 
   package init() {}
 }
