@@ -39,6 +39,11 @@ package enum Files {
     try moveDurably(draft, to: path)
   }
 
+  /// Writes over the start of a file, without waiting for the disk.
+  package static func overwrite(_ bytes: [UInt8], at path: String) throws {
+    try Descriptor(path: path, flags: O_WRONLY | O_CREAT).write(bytes)
+  }
+
   package static func moveDurably(_ source: String, to destination: String) throws {
     try Descriptor(reading: source).flushToDisk()
     guard rename(source, destination) == 0 else {

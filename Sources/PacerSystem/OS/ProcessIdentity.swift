@@ -47,6 +47,15 @@ package struct ProcessIdentity: Hashable, Sendable, RawRepresentable {
     return kill(pid, 0) != 0 && errno == EPERM
   }
 
+  /// Kills what is left of the process group that this process led. A pid is not reused while its
+  /// group has members, so a stranger under the same pid means that the group is gone.
+  package func killGroup() throws {
+    guard isFromThisBoot, pid > 1, ProcessIdentity(running: pid) ?? self == self else { return }
+    guard kill(-pid, SIGKILL) == 0 || errno == ESRCH else {
+      throw Failure.system("cannot end process group \(pid)")
+    }
+  }
+
   /// An unreadable entry is an answer here, not an error: the process has gone.
   private static func procFile(_ name: String) -> String? {
     (try? Files.read("/proc/\(name)", limit: 65_536)).map { String(utf8: $0) }

@@ -1,0 +1,37 @@
+import PacerStore
+import PacerSystem
+import PacerTime
+
+extension JobCatalog {
+  /// Each job with its state, its last run and its next due time.
+  package func report(from store: Store) throws -> [JSON] {
+    let workplace: Workplace = Workplace(store: store, bell: try Bell())
+    return try store.read { db in
+      let paused: Set<JobName> = try db.jobStates.paused()
+      return try jobs.map { job in
+        let state: String =
+          !job.isEnabled ? "disabled" : paused.contains(job.name) ? "paused" : "active"
+        return [
+          "name": job.name, "description": job.description, "state": state,
+          "when": job.whenInWords, "schedule": job.timetable?.schedule.description,
+          "next_due_at": job.isEnabled ? try nextDue(of: job, at: workplace, in: db) : nil,
+          "last_run": try db.runs.last(of: job.name),
+          "set_aside": try db.setAside.count(job: job.name),
+        ]
+      }
+    }
+  }
+
+  private func nextDue(of job: JobDefinition, at workplace: Workplace, in db: Transaction) throws
+    -> Instant?
+  {
+    guard job.action != nil else { return try activity(job, at: workplace).nextDue(in: db) }
+    let queue: RunQueue = queue(of: job)
+    // A schedule that has not been seen yet asks for a turn now, but its first run is later.
+    let scheduled: Instant? = try queue.nextScheduled(in: db)
+    var due: Instant? =
+      scheduled == db.now ? job.timetable?.next(after: db.now - .milliseconds(1)) : scheduled
+    due.lower(to: try queue.nextStart(reservedFor: nil, in: db))
+    return due
+  }
+}

@@ -1,0 +1,46 @@
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// A job as its file describes it.
+package struct JobDefinition: Sendable {
+  package let name: JobName
+  package let description: String
+  package let isEnabled: Bool
+  package let work: Work
+  /// The rest applies only when the work is an action.
+  package var timetable: Timetable?
+  package var policy: RunPolicy = RunPolicy()
+  /// Jobs whose success starts this one.
+  package var after: [JobName] = []
+
+  package var action: (any Action)? { if case .action(let action) = work { action } else { nil } }
+
+  package var whenInWords: String {
+    guard action != nil else { return "at each deadline" }
+    let causes: [String] = [timetable?.inWords].compactMap { $0 } + after.map { "after \($0)" }
+    return causes.joined(separator: ", and ").nonEmpty ?? "on request"
+  }
+}
+
+package enum Work: Sendable {
+  /// Settles rows as they fall due, on the scheduler's thread.
+  case deadlines(any DeadlineJob)
+  /// Keeps deadlines of its own, and threads to work on them.
+  case activity(@Sendable (Workplace) throws -> any Activity)
+  /// Runs from start to end on a thread of its own.
+  case action(any Action)
+}
+
+/// Work that is compiled in. Its job file has the same name.
+package struct BuiltInJob: Sendable {
+  package let name: JobName
+  package let work: Work
+
+  package init(_ name: JobName, _ work: Work) {
+    self.name = name
+    self.work = work
+  }
+
+  package init(_ job: any DeadlineJob) { self.init(job.name, .deadlines(job)) }
+}

@@ -1,0 +1,50 @@
+import PacerSystem
+import PacerTime
+
+/// How a job's runs are started, limited and retried.
+package struct RunPolicy: Sendable {
+  /// What becomes of scheduled times that passed while nothing was running.
+  package enum Missed: String, Choice {
+    case skip, once, all
+
+    package static let noun: String = "missed-run policy"
+  }
+
+  /// What happens when a run falls due while the last is still going.
+  package enum Overlap: String, Choice {
+    case skip, queue, replace, allow
+
+    package static let noun: String = "overlap policy"
+  }
+
+  package var missed: Missed = .once
+  /// How late a run may start before it counts as missed.
+  package var grace: Span = .minutes(2)
+  /// The most scheduled runs that may wait, after an outage or behind a slow run.
+  package var backlog: Int = 100
+  package var overlap: Overlap = .skip
+  package var concurrency: Int = 1
+  package var timeout: Span = .hours(1)
+  package var retries: Int = 0
+  package var backoff: Backoff = Backoff(first: .seconds(30), longest: .hours(1))
+  package var jitter: Span = .zero
+  package var alertsAdmins: Bool = false
+}
+
+extension RunPolicy {
+  init(_ job: SettingsSection) throws {
+    let moment: ClosedRange<Span> = .milliseconds(1)...(.days(30))
+    missed = try job.value("Missed", default: missed)
+    grace = try job.value("Grace", default: grace, in: moment)
+    backlog = try job.value("Backlog", default: backlog, in: 1...10_000)
+    overlap = try job.value("Overlap", default: overlap)
+    concurrency = try job.value("Concurrency", default: overlap == .allow ? 16 : 1, in: 1...64)
+    timeout = try job.value("Timeout", default: timeout, in: moment)
+    retries = try job.value("Retries", default: retries, in: 0...1000)
+    backoff = Backoff(
+      first: try job.value("RetryDelay", default: backoff.first, in: moment),
+      longest: try job.value("LongestRetryDelay", default: backoff.longest, in: moment))
+    jitter = try job.value("Jitter", default: jitter, in: .zero...(.days(1)))
+    alertsAdmins = try job.value("Notify", default: alertsAdmins)
+  }
+}

@@ -1,0 +1,36 @@
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// The daemon's sign of life. It is a file beside the store, so an idle daemon commits nothing.
+package struct Heartbeat: Sendable {
+  package let process: ProcessIdentity
+  /// How long ago the daemon's loop last came round.
+  package let age: Span
+
+  package static let interval: Span = .seconds(5)
+  package static let stalledAfter: Span = .seconds(60)
+
+  /// Nil if no daemon is running on the store.
+  package init?(of location: StoreLocation) throws {
+    guard Files.exists(Self.path(location)) else { return nil }
+    let words: [Substring] = String(utf8: try Files.read(Self.path(location), limit: 4096))
+      .split(whereSeparator: \.isWhitespace)
+    guard words.count == 2, let process = ProcessIdentity(rawValue: String(words[0])),
+      let beat = UInt32(words[1]), process.isAlive
+    else { return nil }
+    self.process = process
+    age = .seconds(max(0, Self.uptimeSeconds - Int(beat)))
+  }
+
+  package static func beat(for location: StoreLocation) throws {
+    // A fixed length, written in place, needs no free space and is never seen half done.
+    let line: String = "\(ProcessIdentity.current.rawValue) \(uptimeSeconds)"
+    let padding: String = String(repeating: " ", count: max(0, 127 - line.count))
+    try Files.overwrite((line + padding + "\n").bytes, at: path(location))
+  }
+
+  private static var uptimeSeconds: Int { Stopwatch.monotonicMicroseconds / 1_000_000 }
+
+  private static func path(_ location: StoreLocation) -> String { location.sidecar("-daemon") }
+}

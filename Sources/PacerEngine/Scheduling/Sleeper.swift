@@ -1,0 +1,45 @@
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// Sleeps until a deadline, or until any process commits, at almost no cost while idle.
+package final class Sleeper {
+  private let store: Store
+  private let watch: FileWatch?
+  private var commitMark: Int = 0
+  private var sinceWrite: Stopwatch?
+
+  /// Also bounds how long a step of the wall clock goes unnoticed.
+  private static let longestSleep: Span = .seconds(1)
+  /// A commit becomes visible a little after its last write, and brings no event of its own.
+  private static let afterWrite: (poll: Span, window: Span) = (.milliseconds(2), .milliseconds(100))
+  private static let pollWithoutWatch: Span = .milliseconds(20)
+
+  package init(store: Store) {
+    self.store = store
+    do {
+      watch = try FileWatch(path: store.location.walPath)
+    } catch {
+      watch = nil
+      Log.warn("polling for other processes' commits instead", ["error": "\(error)"])
+    }
+  }
+
+  /// Call before looking at the store, so that a commit made during the look is not slept through.
+  package func mark() throws { commitMark = try store.foreignCommitMark() }
+
+  /// Returns early if another connection has committed since `mark()`, or a source is readable.
+  package func sleep(for span: Span?, orUntil sources: [Descriptor]) throws {
+    let stopwatch: Stopwatch = Stopwatch()
+    let total: Span = min(span ?? Self.longestSleep, Self.longestSleep)
+    while try store.foreignCommitMark() == commitMark, stopwatch.elapsed < total {
+      if watch?.reset() == true { sinceWrite = Stopwatch() }
+      let isAlert: Bool = sinceWrite.map { $0.elapsed < Self.afterWrite.window } ?? false
+      let poll: Span = isAlert ? Self.afterWrite.poll : watch == nil ? Self.pollWithoutWatch : total
+      let watched: [Descriptor] = isAlert ? [] : [watch?.descriptor].compactMap { $0 }
+      let nap: Span = min(poll, total - stopwatch.elapsed)
+      waitUntilReadable(sources + watched, milliseconds: nap.milliseconds)
+      if waitUntilReadable(sources, milliseconds: 0) { return }
+    }
+  }
+}
