@@ -9,7 +9,10 @@ func targetWithFiles(_ name: String, dependencies: [Target.Dependency]) -> Targe
 // Imports point down this list only.
 let package: Package = Package(
   name: "pacer",
+  products: [.executable(name: "pacer", targets: ["pacer"])],
   targets: [
+    .executableTarget(name: "pacer", dependencies: ["PacerFitness"], plugins: ["EmbedFiles"]),
+    targetWithFiles("PacerFitness", dependencies: ["PacerDelivery"]),
     targetWithFiles("PacerDelivery", dependencies: ["PacerEngine"]),
     .target(name: "PacerEngine", dependencies: ["PacerStore"]),
     targetWithFiles("PacerStore", dependencies: ["PacerTime", "CSQLite"]),
@@ -25,6 +28,7 @@ let package: Package = Package(
       exclude: ["embed.sh"]),
 
     .testTarget(name: "PacerDeliveryTests", dependencies: ["PacerDelivery"]),
+    .testTarget(name: "PacerFitnessTests", dependencies: ["PacerFitness"]),
     .testTarget(name: "PacerTimeTests", dependencies: ["PacerTime"], exclude: ["Vectors"]),
     .testTarget(name: "PacerSystemTests", dependencies: ["PacerSystem"]),
   ]

@@ -29,7 +29,7 @@ package struct Transaction {
 
   package func exists(_ sql: SQL) throws -> Bool { try first(sql) { _ in true } ?? false }
 
-  /// The first row, as a tuple of its columns.
+  /// The first row, as a tuple of its columns. The tuple can have no labels.
   package func first<each Value: Storable>(_ sql: SQL) throws -> (repeat each Value)? {
     try first(sql) { row -> (repeat each Value) in try row.tuple() }
   }

@@ -31,6 +31,10 @@ package struct Events {
     try db.value("SELECT max(id) FROM pacer_events") ?? EventKey(rawValue: 0)
   }
 
+  package func recentTypes() throws -> [EventType] {
+    try db.all("SELECT DISTINCT type FROM (SELECT type FROM pacer_events ORDER BY id DESC LIMIT 9999)")
+  }
+
   /// Oldest first, with each member's public id.
   package func page(after cursor: EventKey?, matching filter: Filter, limit: Int) throws -> [JSON] {
     try db.records(

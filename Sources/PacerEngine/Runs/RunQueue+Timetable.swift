@@ -61,7 +61,7 @@ extension RunQueue {
     }
   }
 
-  private func position(in db: Transaction) throws -> (timetable: String?, cursor: Instant?) {
+  private func position(in db: Transaction) throws -> (String?, Instant?) {
     try db.first("SELECT timetable, cursor_at FROM pacer_jobs WHERE name = \(job.name)")
       ?? (nil, nil)
   }

@@ -55,19 +55,19 @@ package struct RunQueue: Sendable {
   func finish(_ run: Run, with outcome: Outcome, stop: Attempt.Stop? = nil, in db: Transaction)
     throws
   {
-    let lease: (startedAt: Instant, cancelReason: String?)? = try db.first(
+    let lease: (Instant, String?)? = try db.first(
       """
       SELECT started_at, cancel_reason FROM pacer_runs
       WHERE id = \(run.key) AND state = 'running' AND attempt = \(run.attempt)
       """)
-    guard let lease else { return }
-    let cancelReason: String? = outcome.isSuccess ? nil : lease.cancelReason
+    guard let (startedAt, requestedCancel) = lease else { return }
+    let cancelReason: String? = outcome.isSuccess ? nil : requestedCancel
     let state: Run.State =
       outcome.isSuccess ? .succeeded : cancelReason != nil ? .cancelled : .failed
     let result: String = cancelReason ?? outcome.result
     try db.run(
       """
-      INSERT INTO pacer_run_attempts VALUES (\(run.key), \(run.attempt), \(lease.startedAt),
+      INSERT INTO pacer_run_attempts VALUES (\(run.key), \(run.attempt), \(startedAt),
         \(db.now), \(state), \(result), \(outcome.exitStatus), \(outcome.output))
       """)
     let isInterrupted: Bool = state == .failed && stop == .shuttingDown

@@ -7,6 +7,7 @@ import PacerTime
 package final class Scheduler {
   package struct Step {
     package let now: Instant
+    package let isClockFake: Bool
     /// Whether anything had a turn. If so, there may be more to do at once.
     package var didWork: Bool = false
     /// The earliest deadline still ahead.
@@ -55,7 +56,7 @@ package final class Scheduler {
   private func survey(_ db: Transaction) throws -> (Step, due: [any Activity]) {
     // An admin's own run goes ahead even when the job is paused.
     let paused: Set<JobName> = workplace.trigger == .manual ? [] : try db.jobStates.paused()
-    var step: Step = Step(now: db.now)
+    var step: Step = Step(now: db.now, isClockFake: try db.get(.fakeNow) != nil)
     var due: [any Activity] = []
     for activity in activities where resting[activity.name] == nil {
       activity.mayStart = !isShuttingDown && !paused.contains(activity.name)

@@ -74,12 +74,13 @@ extension Quotas {
   }
 
   private func receipt(_ key: String, of member: MemberKey, for usage: Usage) throws -> JSON? {
-    let earlier: (usage: Usage, receipt: JSON)? = try db.first(
+    let earlier: (Usage, JSON)? = try db.first(
       "SELECT kind, receipt FROM pacer_usage_receipts WHERE member = \(member) AND key = \(key)")
-    guard earlier == nil || earlier?.usage == usage else {
+    guard let (kind, receipt) = earlier else { return nil }
+    guard kind == usage else {
       throw Refusal(.conflict, "idempotency_key_reused", "this key was used for another request")
     }
-    return earlier?.receipt
+    return receipt
   }
 
   func refusal(of usage: Usage, limit: Int, period: QuotaPeriod, member: Member) throws -> Refusal {

@@ -6,6 +6,10 @@ package enum Environment {
     getenv(name).flatMap { String(cString: $0).nonEmpty }
   }
 
+  package static var userName: String {
+    getpwuid(geteuid()).map { String(cString: $0.pointee.pw_name) } ?? String(geteuid())
+  }
+
   package static var all: [String: String] {
     var variables: [String: String] = [:]
     var cursor: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?> = environ

@@ -18,6 +18,14 @@ CREATE UNIQUE INDEX pacer_members_by_phone ON pacer_members (phone) WHERE phone 
 CREATE INDEX pacer_members_by_coach ON pacer_members (coach) WHERE coach IS NOT NULL;
 CREATE INDEX pacer_members_staff ON pacer_members (role) WHERE role != 'member';
 
+INSERT INTO pacer_meta VALUES ('members', 0);
+CREATE TRIGGER pacer_members_count_up AFTER INSERT ON pacer_members BEGIN
+  UPDATE pacer_meta SET value = value + 1 WHERE key = 'members';
+END;
+CREATE TRIGGER pacer_members_count_down AFTER DELETE ON pacer_members BEGIN
+  UPDATE pacer_meta SET value = value - 1 WHERE key = 'members';
+END;
+
 -- NULL means unlimited, or lasting.
 CREATE TABLE pacer_tiers (
   tier TEXT PRIMARY KEY,

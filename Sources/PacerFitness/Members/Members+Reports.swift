@@ -1,0 +1,59 @@
+import PacerEngine
+import PacerStore
+import PacerSystem
+
+/// Which members to list, and how far the listing has got.
+package struct MemberQuery {
+  let tier: Tier?
+  let search: String?
+  let coach: MemberKey?
+  package var cursor: MemberKey?
+
+  package init(tier: Tier? = nil, search: String? = nil, coach: MemberKey? = nil) {
+    self.tier = tier
+    self.search = search
+    self.coach = coach
+  }
+}
+
+extension Members {
+  private static let profile: SQL = """
+    m.id, m.name, m.email, m.phone, m.zone AS timezone, m.language AS locale, m.role, m.tier,
+    m.status, (SELECT id FROM pacer_members WHERE key = m.coach) AS coach, m.joined_at
+    """
+
+  /// Kept by triggers, because counting a million rows would make `status` slow.
+  package func count() throws -> Int { try db.get(Meta<Int>("members")) ?? 0 }
+
+  package func profile(of member: Member) throws -> JSON {
+    try db.record("SELECT \(Self.profile) FROM pacer_members m WHERE key = \(member.key)") ?? [:]
+  }
+
+  /// The next members in the order they were added. Moves the query's cursor past them.
+  package func page(_ query: inout MemberQuery, limit: Int) throws -> [JSON] {
+    let matches: SQL = query.search.map { text in
+      ["id", "name", "email", "phone"].map { "instr(lower(m.\($0 as SQL)), lower(\(text)))" as SQL }
+        .joined(by: " OR ")
+    } ?? "1"
+    let rows: [(key: MemberKey, record: JSON)] = try db.all(
+      """
+      SELECT m.key, \(Self.profile), q.ends_at AS quota_resets_at
+      FROM pacer_members m LEFT JOIN pacer_quotas q ON q.member = m.key
+      WHERE m.key > \(query.cursor?.rawValue ?? 0) AND \("m.tier", ifGiven: query.tier)
+        AND \("m.coach", ifGiven: query.coach) AND (\(matches))
+      ORDER BY m.key LIMIT \(limit)
+      """
+    ) { (try $0[0], .object(Array(try $0.record().fields.dropFirst()))) }
+    query.cursor = rows.last?.key ?? query.cursor
+    return rows.map(\.record)
+  }
+}
+
+extension Scope {
+  /// A member, with where they stand in each feature.
+  package func report(on member: Member) throws -> JSON {
+    try members.profile(of: member).merging([
+      "quota": try quotas.report(on: member)
+    ])
+  }
+}

@@ -1,0 +1,52 @@
+import PacerEngine
+import PacerFitness
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// One use of a command: its arguments, and the way to the store and to standard output.
+struct Call {
+  let arguments: Arguments
+
+  init(_ arguments: Arguments) { self.arguments = arguments }
+
+  var operands: [String] { arguments.operands }
+  var wantsJSON: Bool { arguments.has(.json) }
+
+  /// Whom the audit log names.
+  var actor: Actor { Actor(rawValue: "user:\(Environment["SUDO_USER"] ?? Environment.userName)") }
+
+  /// Checks every file and option first, so that a mistake in any of them changes nothing.
+  func open(migrating: Bool = false) throws -> Session {
+    try open(Configuration(arguments)) { try $0.open(migrating: migrating) }
+  }
+
+  func open(_ configuration: Configuration, with opener: (StoreLocation) throws -> Store) throws
+    -> Session
+  {
+    let now: Instant? = try arguments.value(.now)
+    let store: Store = try opener(configuration.location)
+    if let now { try store.moveClock(to: now) }
+    return try Session(configuration, store: store)
+  }
+
+  /// The member named by `--member`, if any.
+  func member(in session: Session) throws -> MemberKey? {
+    try arguments.value(.member).map(session.member)
+  }
+
+  func limit(default usual: Int) throws -> Int {
+    try arguments.value(.limit, in: 1...Int(Int32.max)) ?? usual
+  }
+
+  /// Prints `result` as JSON if that was asked for, and otherwise the text for people.
+  func show(_ result: any JSONValue, orText text: @autoclosure () throws -> String) throws {
+    try Output.line(wantsJSON ? result.json.text : text())
+  }
+
+  func show(_ rows: [JSON], as table: Table) throws {
+    try show(rows, orText: table.render(rows))
+  }
+
+  func show(details: JSON) throws { try show(details, orText: Outline.render(details)) }
+}

@@ -1,0 +1,52 @@
+/// One thing that `pacer` can be asked to do.
+protocol Command: Sendable {
+  var manual: Manual { get }
+  func run(_ call: Call) throws
+}
+
+/// What a command accepts. Parsing, help and completion are all derived from it.
+struct Manual: Sendable {
+  /// One word, or a group and a word: `members import`.
+  let name: String
+  /// `FILE` is required, `[FILE]` optional, and `[ID...]` takes the rest.
+  var operands: [String] = []
+  let summary: String
+  var details: String = ""
+  var options: [Option] = []
+  let examples: [String]
+
+  var words: [String] { name.split(separator: " ").map(String.init) }
+  var synopsis: String { ([name] + operands).joined(separator: " ") }
+}
+
+struct Option: Sendable {
+  let name: String
+  /// What help calls its value. A switch has none.
+  let value: String?
+  let help: String
+
+  init(_ name: String, _ value: String? = nil, help: String) {
+    self.name = name
+    self.value = value
+    self.help = help
+  }
+
+  var flag: String { "--\(name)" }
+  var synopsis: String { [flag, value].compactMap { $0 }.joined(separator: " ") }
+}
+
+extension Option {
+  static let database: Option = Option("db", "PATH", help: "The store (PACER_DB; default pacer.db)")
+  static let config: Option = Option("config", "FILE", help: "The settings file (PACER_CONFIG)")
+  static let jobs: Option = Option("jobs", "DIR", help: "Your own job and text files (PACER_JOBS)")
+  static let json: Option = Option("json", help: "Print results as JSON")
+  static let now: Option = Option("now", "TIME", help: "Move a sandbox's clock forward to TIME")
+  static let help: Option = Option("help", help: "Explain a command, with examples")
+  static let version: Option = Option("version", help: "Print the version")
+
+  /// Accepted before or after any command.
+  static let global: [Option] = [database, config, jobs, json, now, help, version]
+
+  static let member: Option = Option("member", "ID", help: "Only this member (id, email or phone)")
+  static let limit: Option = Option("limit", "N", help: "At most this many")
+}

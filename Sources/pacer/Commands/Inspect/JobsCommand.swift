@@ -1,0 +1,21 @@
+import PacerEngine
+import PacerSystem
+
+struct JobsCommand: Command {
+  let manual: Manual = Manual(
+    name: "jobs",
+    summary: "List the jobs, with their last and next run",
+    examples: ["pacer jobs", "pacer jobs --json"])
+
+  private static let table: Table = Table(
+    [
+      "name", "state", "next_due_at",
+      Table.Column("last run") { $0["last_run"]["started_at"] },
+      Table.Column("outcome") { $0["last_run"]["state"] }, "when",
+    ], whenEmpty: "There are no jobs.")
+
+  func run(_ call: Call) throws {
+    let session: Session = try call.open()
+    try call.show(session.catalog.report(from: session.store), as: Self.table)
+  }
+}

@@ -1,0 +1,57 @@
+import PacerEngine
+import PacerFitness
+import PacerSystem
+
+struct ListMembersCommand: Command {
+  private static let tier: Option = Option("tier", "TIER", help: "Only members on this tier")
+  private static let search: Option = Option("search", "TEXT", help: "In id, name, email or phone")
+  private static let pageSize: Int = 1000
+
+  let manual: Manual = Manual(
+    name: "members list",
+    summary: "List members",
+    details: "The table stops at 50 unless --limit says otherwise. --json gives them all.",
+    options: [tier, search, .limit],
+    examples: ["pacer members list --tier premium", "pacer members list --search layla --json"])
+
+  private static let table: Table = Table(
+    ["id", "tier", "timezone", "quota_resets_at", "email", "phone", "name"],
+    whenEmpty: "No members. Add some with 'pacer members import FILE'.")
+
+  func run(_ call: Call) throws {
+    var query: MemberQuery = MemberQuery(
+      tier: try call.arguments.value(Self.tier), search: try call.arguments.value(Self.search))
+    var remaining: Int = try call.limit(default: call.wantsJSON ? .max : 50)
+    let session: Session = try call.open()
+    guard call.wantsJSON else {
+      let rows: [JSON] = try session.read { try $0.members.page(&query, limit: remaining + 1) }
+      try Output.line(Self.table.render(Array(rows.prefix(remaining))))
+      if rows.count > remaining { Output.note("There are more. Use --limit or --search.") }
+      return
+    }
+    var separator: String = ""
+    try Output.write("[")
+    while remaining > 0 {
+      let size: Int = min(remaining, Self.pageSize)
+      let rows: [JSON] = try session.read { try $0.members.page(&query, limit: size) }
+      if rows.isEmpty { break }
+      try Output.write(separator + rows.map(\.text).joined(separator: ",\n"))
+      separator = ",\n"
+      remaining -= rows.count
+    }
+    try Output.line("]")
+  }
+}
+
+struct ShowMemberCommand: Command {
+  let manual: Manual = Manual(
+    name: "members show", operands: ["MEMBER"],
+    summary: "Show one member, found by id, email or phone",
+    examples: ["pacer members show layla@example.com", "pacer members show +201001234567 --json"])
+
+  func run(_ call: Call) throws {
+    let session: Session = try call.open()
+    let key: MemberKey = try session.member(call.operands[0])
+    try call.show(details: session.fitness.read(key, from: session.store) { try $0.report(on: $1) })
+  }
+}

@@ -1,0 +1,37 @@
+import PacerFitness
+import PacerSystem
+
+enum Program {
+  static let version: String = "1.0.0"
+
+  /// In the order that help lists them.
+  static let sections: [(title: String, commands: [any Command])] = [
+    ("Start", [DemoCommand(), InitCommand()]),
+    ("Do the work", [ServeCommand(), TickCommand(), RunCommand()]),
+    ("Look", [StatusCommand(), JobsCommand(), RunsCommand(), EventsCommand(), NextCommand()]),
+    ("Members", [ListMembersCommand(), ShowMemberCommand()]),
+  ]
+
+  static var commands: [any Command] { sections.flatMap(\.commands) }
+
+  enum ExitStatus: Int32 {
+    case success, workFailed, badInput
+  }
+
+  static func run(_ words: [String]) -> ExitStatus {
+    do {
+      switch try Request(words, commands: commands) {
+      case .version: try Output.line("pacer \(version)")
+      case .overview(let group): try Output.line(Help.overview(of: group))
+      case .help(let command): try Output.line(Help.page(for: command))
+      case .run(let command, let arguments): try command.run(Call(arguments))
+      }
+      return .success
+    } catch is Output.ReaderLeft {
+      return .success
+    } catch {
+      Output.note("pacer: \(error)")
+      return error is Refusal || (error as? Failure)?.kind == .input ? .badInput : .workFailed
+    }
+  }
+}

@@ -1,0 +1,65 @@
+import PacerDelivery
+import PacerEngine
+import PacerFitness
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// Everything that an admin's options, environment and files say, checked and ready.
+struct Configuration: Sendable {
+  /// The settings file, if there is one.
+  let path: String?
+  var location: StoreLocation
+  let keyFile: String?
+  let fitness: FitnessSettings
+  let delivery: DeliverySettings
+  let files: CustomFiles
+  let texts: MessageTexts
+  let logLevel: Log.Level?
+  let logFormat: Log.Format
+
+  private static let usualPaths: [String] = ["pacer.conf", "/etc/pacer/pacer.conf"]
+
+  init(_ arguments: Arguments) throws {
+    let path: String? =
+      try arguments.value(.config) ?? Environment["PACER_CONFIG"]
+      ?? Self.usualPaths.first(where: Files.exists)
+    let file: INIFile? = try path.map { try INIFile(text: Files.readText($0), path: $0) }
+    let settings: Settings = Settings(file?.entries ?? [])
+    settings.addEnvironment(Environment.all, prefix: "PACER_")
+    try self.init(settings, path: path, arguments: arguments)
+  }
+
+  init(_ settings: Settings, path: String? = nil, arguments: Arguments = Arguments()) throws {
+    self.path = path
+    let store: SettingsSection = settings.section("Store")
+    let usualStore: String = try store.value("Path", default: "pacer.db")
+    let usualFolder: String? = try store.optional("Jobs")
+    location = StoreLocation(
+      path: try arguments.value(.database) ?? Environment["PACER_DB"] ?? usualStore)
+    keyFile = try store.optional("KeyFile")
+    files = try CustomFiles(in: arguments.value(.jobs) ?? Environment["PACER_JOBS"] ?? usualFolder)
+    fitness = try FitnessSettings(settings)
+    delivery = try DeliverySettings(settings)
+    logLevel = try settings.section("Log").optional("Level")
+    logFormat = try settings.section("Log").value("Format", default: .text)
+    try settings.refuseUnread()
+    configureLog(level: .warning)
+    for case (let name, let nearest?) in settings.unreadVariables {
+      Log.warn("\(name) is not a setting. Did you mean \(nearest)?")
+    }
+    texts = try MessageTexts(files: Fitness.messageFiles + files.all)
+    // Wiring the product up is what checks the job files.
+    _ = try Product(self, key: .random(), isSandbox: true)
+  }
+
+  /// `level` applies unless the settings name one.
+  func configureLog(level: Log.Level) {
+    Log.configure(level: logLevel ?? level, format: logFormat) { SystemClock().now.description }
+  }
+
+  var keyPath: String {
+    let credential: String? = Environment["CREDENTIALS_DIRECTORY"].map { "\($0)/store-key" }
+    return keyFile ?? credential.flatMap { Files.exists($0) ? $0 : nil } ?? location.sidecar(".key")
+  }
+}

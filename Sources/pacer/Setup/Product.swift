@@ -1,0 +1,28 @@
+import PacerDelivery
+import PacerEngine
+import PacerFitness
+import PacerSystem
+
+/// The modules, wired together.
+struct Product: Sendable {
+  let fitness: Fitness
+  let delivery: Delivery
+  let catalog: JobCatalog
+
+  /// `provider` takes the place of every configured one.
+  init(
+    _ configuration: Configuration, key: SealingKey, isSandbox: Bool,
+    provider: (any Provider & Sendable)? = nil
+  ) throws {
+    fitness = Fitness(settings: configuration.fitness, key: key)
+    delivery = Delivery(
+      settings: configuration.delivery, texts: configuration.texts, key: key,
+      check: NoticeCheck(fitness), defaultFolder: configuration.location.sidecar("-mail"),
+      isSandbox: isSandbox)
+    let outbox: BuiltInJob = BuiltInJob(
+      Delivery.job, .activity { [delivery] in delivery.dispatcher(at: $0, provider: provider) })
+    catalog = try JobCatalog(
+      builtIn: fitness.deadlineJobs.map(BuiltInJob.init) + [outbox],
+      files: EmbeddedFiles.all.map { ("jobs/\($0.key)", $0.value) } + configuration.files.jobs)
+  }
+}

@@ -1,0 +1,41 @@
+import PacerDelivery
+import PacerEngine
+import PacerFitness
+import PacerStore
+import PacerSystem
+
+/// The product, on an open store.
+struct Session {
+  let configuration: Configuration
+  let store: Store
+  let product: Product
+  let isSandbox: Bool
+
+  init(_ configuration: Configuration, store: Store, provider: (any Provider & Sendable)? = nil) throws {
+    self.configuration = configuration
+    self.store = store
+    isSandbox = try store.read { try $0.get(.isSandbox) } == true
+    product = try Product(
+      configuration, key: .loadOrCreate(at: configuration.keyPath), isSandbox: isSandbox,
+      provider: provider)
+  }
+
+  var catalog: JobCatalog { product.catalog }
+  var fitness: Fitness { product.fitness }
+
+  func scheduler() throws -> Scheduler {
+    try catalog.scheduler(at: Workplace(store: store, bell: Bell()))
+  }
+
+  func read<Value>(_ body: (Scope) throws -> Value) throws -> Value {
+    try fitness.read(from: store, body)
+  }
+
+  @discardableResult
+  func write<Value>(_ body: (Scope) throws -> Value) throws -> Value {
+    try fitness.write(to: store, body)
+  }
+
+  /// By id, email or phone.
+  func member(_ text: String) throws -> MemberKey { try read { try $0.members.lookUp(text) } }
+}

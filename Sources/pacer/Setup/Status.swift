@@ -1,0 +1,99 @@
+import PacerDelivery
+import PacerEngine
+import PacerFitness
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// How things stand, at a cost that does not grow with the number of members.
+struct Status: JSONValue {
+  let now: Instant
+  let daemon: Heartbeat?
+  /// Each one names its remedy.
+  private(set) var problems: [String] = []
+  private let store: JSON
+  private let jobs: [JSON]
+  private let outbox: JSON
+  private let mail: String
+
+  /// Longer than a minute, so that a store driven by cron is not always behind.
+  private static let overdueAfter: Span = .minutes(2)
+
+  init(of session: Session) throws {
+    let location: StoreLocation = session.store.location
+    daemon = try Heartbeat(of: location)
+    jobs = try session.catalog.report(from: session.store)
+    mail = session.product.delivery.summary(of: .email)
+    let setAside: [JSON]
+    (now, store, outbox, setAside) = try session.read { scope in
+      let db: Transaction = scope.db
+      let store: JSON = [
+        "store": location.path, "format": Migrations.latest, "sandbox": session.isSandbox,
+        "demo": try db.get(.isDemo) == true, "now": db.now,
+        "fake_clock": try db.get(.fakeNow) != nil, "members": try scope.members.count(),
+        "set_aside": try db.setAside.count(),
+      ]
+      return (db.now, store, try db.outbox.summary(), try db.setAside.list(limit: 5))
+    }
+    problems = try jobs.compactMap(problem) + setAside.map(Self.describe)
+    if let dead = outbox["dead"].int, dead > 0 {
+      problems.append("\(dead.counting("message")) could not be delivered.")
+    }
+    if let daemon, daemon.age > Heartbeat.stalledAfter {
+      problems.append("The daemon has been silent for \(daemon.age.rounded). Restart it.")
+    }
+  }
+
+  var json: JSON {
+    let process: JSON = [
+      "running": daemon != nil, "pid": daemon.map { Int($0.process.pid) },
+      "heartbeat_seconds_ago": daemon?.age.wholeSeconds,
+    ]
+    return store.merging([
+      "daemon": process, "mail": mail, "outbox": outbox, "jobs": jobs, "problems": problems,
+    ])
+  }
+
+  var text: String {
+    let label: String =
+      store["demo"].bool == true ? " (DEMO)" : store["sandbox"].bool == true ? " (sandbox)" : ""
+    let facts: JSON = [
+      "Store": store["store"].plainText + label,
+      "Time": "\(now)" + (store["fake_clock"].bool == true ? " (fake clock)" : ""),
+      "Daemon": daemon.map { "running, pid \($0.process.pid)" } ?? "not running",
+      "Members": (store["members"].int ?? 0).grouped,
+      "Mail": mail,
+      "Outbox": ["waiting", "sending", "dead"].map { "\((outbox[$0].int ?? 0).grouped) \($0)" },
+      "Next": nextWork,
+    ]
+    let verdict: String =
+      problems.isEmpty ? "Nothing needs attention." : problems.map { "! \($0)" }.joined(separator: "\n")
+    return Outline.render(facts) + "\n\n" + verdict
+  }
+
+  private var nextWork: String {
+    let active: [JSON] = jobs.filter { $0["state"].string == "active" && $0["next_due_at"] != .null }
+    guard let job = active.min(by: { $0["next_due_at"].plainText < $1["next_due_at"].plainText })
+    else { return "nothing is scheduled" }
+    return "\(job["name"].plainText) at \(job["next_due_at"].plainText)"
+  }
+
+  private func problem(with job: JSON) throws -> String? {
+    let name: String = job["name"].plainText
+    if job["state"].string == "paused" { return "\(name) is paused. Run 'pacer resume \(name)'." }
+    if let due = try job["next_due_at"].string.map(Instant.init(parsing:)),
+      now - due > Self.overdueAfter
+    {
+      return "\(name) is \((now - due).rounded) overdue. Run 'pacer serve' or 'pacer tick'."
+    }
+    let last: JSON = job["last_run"]
+    guard last["state"].string == Run.State.failed.rawValue else { return nil }
+    return "\(name) failed: \(last["result"].forPeople). See 'pacer runs show \(last["id"].text)'."
+  }
+
+  private static func describe(_ row: JSON) -> String {
+    let job: String = row["job"].plainText
+    return "\(job) set aside a row of member \(row["member"].forPeople): "
+      + "\(row["reason"].forPeople). Mend it, then run 'pacer run \(job)'."
+  }
+}
