@@ -32,7 +32,8 @@ package struct Events {
   }
 
   package func recentTypes() throws -> [EventType] {
-    try db.all("SELECT DISTINCT type FROM (SELECT type FROM pacer_events ORDER BY id DESC LIMIT 9999)")
+    try db.all(
+      "SELECT DISTINCT type FROM (SELECT type FROM pacer_events ORDER BY id DESC LIMIT 9999)")
   }
 
   /// Oldest first, with each member's public id.

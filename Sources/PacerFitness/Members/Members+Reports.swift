@@ -22,6 +22,8 @@ extension Members {
     m.status, (SELECT id FROM pacer_members WHERE key = m.coach) AS coach, m.joined_at
     """
 
+  private static let searched: [SQL] = ["m.id", "m.name", "m.email", "m.phone"]
+
   /// Kept by triggers, because counting a million rows would make `status` slow.
   package func count() throws -> Int { try db.get(Meta<Int>("members")) ?? 0 }
 
@@ -31,10 +33,11 @@ extension Members {
 
   /// The next members in the order they were added. Moves the query's cursor past them.
   package func page(_ query: inout MemberQuery, limit: Int) throws -> [JSON] {
-    let matches: SQL = query.search.map { text in
-      ["id", "name", "email", "phone"].map { "instr(lower(m.\($0 as SQL)), lower(\(text)))" as SQL }
-        .joined(by: " OR ")
-    } ?? "1"
+    let matches: SQL =
+      query.search.map { text in
+        Self.searched.map { "instr(lower(\($0)), lower(\(text)))" as SQL }
+          .joined(by: " OR ")
+      } ?? "1"
     let rows: [(key: MemberKey, record: JSON)] = try db.all(
       """
       SELECT m.key, \(Self.profile), q.ends_at AS quota_resets_at

@@ -60,7 +60,8 @@ enum Request {
     if path.isEmpty, nearestName(to: word, among: known) == nil,
       let nested = commands.first(where: { $0.manual.words.last == word })
     {
-      return .input("unknown command \(word.quoted)", remedy: "Did you mean '\(nested.manual.name)'?")
+      return .input(
+        "unknown command \(word.quoted)", remedy: "Did you mean '\(nested.manual.name)'?")
     }
     return .unknown((path + ["command"]).joined(separator: " "), word, among: known)
   }

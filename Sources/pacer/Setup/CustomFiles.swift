@@ -28,7 +28,9 @@ struct CustomFiles: Sendable {
 
   private static func paths(in folder: String?) throws -> [String] {
     guard let folder else { return [] }
-    return try Files.names(in: folder).map { folder.hasSuffix("/") ? folder + $0 : "\(folder)/\($0)" }
+    return try Files.names(in: folder).map {
+      folder.hasSuffix("/") ? folder + $0 : "\(folder)/\($0)"
+    }
   }
 
   /// A job saved as `x.job.txt` or `x.JOB` would otherwise never run, without a word.

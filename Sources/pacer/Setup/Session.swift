@@ -11,7 +11,9 @@ struct Session {
   let product: Product
   let isSandbox: Bool
 
-  init(_ configuration: Configuration, store: Store, provider: (any Provider & Sendable)? = nil) throws {
+  init(_ configuration: Configuration, store: Store, provider: (any Provider & Sendable)? = nil)
+    throws
+  {
     self.configuration = configuration
     self.store = store
     isSandbox = try store.read { try $0.get(.isSandbox) } == true

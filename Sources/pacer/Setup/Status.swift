@@ -67,12 +67,15 @@ struct Status: JSONValue {
       "Next": nextWork,
     ]
     let verdict: String =
-      problems.isEmpty ? "Nothing needs attention." : problems.map { "! \($0)" }.joined(separator: "\n")
+      problems.isEmpty
+      ? "Nothing needs attention." : problems.map { "! \($0)" }.joined(separator: "\n")
     return Outline.render(facts) + "\n\n" + verdict
   }
 
   private var nextWork: String {
-    let active: [JSON] = jobs.filter { $0["state"].string == "active" && $0["next_due_at"] != .null }
+    let active: [JSON] = jobs.filter {
+      $0["state"].string == "active" && $0["next_due_at"] != .null
+    }
     guard let job = active.min(by: { $0["next_due_at"].plainText < $1["next_due_at"].plainText })
     else { return "nothing is scheduled" }
     return "\(job["name"].plainText) at \(job["next_due_at"].plainText)"

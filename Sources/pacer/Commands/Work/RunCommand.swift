@@ -18,13 +18,16 @@ struct RunCommand: Command {
     let session: Session = try call.open()
     let job: JobDefinition = try session.catalog.job(named: call.operands[0])
     let workplace: Workplace = Workplace(
-      store: session.store, bell: try Bell(), trigger: .manual, member: try call.member(in: session))
+      store: session.store, bell: try Bell(), trigger: .manual, member: try call.member(in: session)
+    )
     let scheduler: Scheduler = Scheduler(
       [try session.catalog.activity(job, at: workplace)], at: workplace)
     try session.store.write { db in
       try db.setAside.release(job: job.name, member: workplace.member)
-      try db.audit.record("job.run", on: job.name.rawValue, by: call.actor, member: workplace.member)
+      try db.audit.record(
+        "job.run", on: job.name.rawValue, by: call.actor, member: workplace.member)
     }
-    try WorkReport(of: session.store) { try scheduler.settleAll(stoppingOn: signals) }.show(to: call)
+    try WorkReport(of: session.store) { try scheduler.settleAll(stoppingOn: signals) }.show(
+      to: call)
   }
 }

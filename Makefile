@@ -1,0 +1,42 @@
+BUILD_PACKAGES := libsqlite3-dev libcurl4-openssl-dev libssl-dev libcrypt-dev tzdata
+TEST_PACKAGES := python3-venv
+
+NEED := Tests/Scripts/need-packages.sh
+PACER := .build/release/pacer
+VENV := .build/venv
+# Without a fresh plan, SwiftPM misses edits to files that were added to an embedded folder.
+SWIFT_FLAGS := -Xswiftc -warnings-as-errors --disable-build-manifest-caching
+
+.PHONY: build demo test lint format clean
+
+# The Swift runtime is linked in, so the binary runs where there is no toolchain.
+build:
+	@$(NEED) $(BUILD_PACKAGES)
+	swift build -c release --static-swift-stdlib $(SWIFT_FLAGS)
+
+demo: build
+	@$(PACER) demo --db .build/demo.db
+
+test: lint build
+	@$(NEED) $(TEST_PACKAGES)
+	swift test $(SWIFT_FLAGS)
+	PACER=$(PACER) $(VENV)/bin/pytest -q -n 3 -p no:cacheprovider Tests/EndToEnd
+
+lint: $(VENV)/ready
+	swift format lint --strict --parallel --recursive Package.swift Sources Tests
+	$(VENV)/bin/ruff check Tests
+	$(VENV)/bin/ruff format --check Tests
+
+format: $(VENV)/ready
+	swift format --in-place --parallel --recursive Package.swift Sources Tests
+	$(VENV)/bin/ruff check --fix --select I Tests
+	$(VENV)/bin/ruff format Tests
+
+clean:
+	rm -rf .build
+
+$(VENV)/ready: Tests/requirements.txt
+	@$(NEED) python3-venv
+	python3 -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check -r $<
+	@touch $@

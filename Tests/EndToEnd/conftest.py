@@ -1,0 +1,18 @@
+import pytest
+from harness import START, Pacer
+
+
+@pytest.fixture
+def bare(tmp_path):
+    """The binary, with no store yet."""
+    pacer = Pacer(tmp_path)
+    yield pacer
+    for process in pacer.processes:
+        process.kill()
+
+
+@pytest.fixture
+def pacer(bare):
+    """The binary, on a sandbox whose clock stands at START."""
+    bare("init", "--sandbox", "--now", START)
+    return bare

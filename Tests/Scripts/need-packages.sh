@@ -1,0 +1,20 @@
+#!/bin/sh
+# Usage: need-packages.sh PACKAGE... Installs those of the Debian packages that are missing.
+set -eu
+if ! command -v dpkg-query > /dev/null; then
+  echo "This is not Debian or Ubuntu. Make sure that you have the equivalents of: $*" >&2
+  exit 0
+fi
+missing=""
+for package in "$@"; do
+  dpkg-query -W -f '${Status}' "$package" 2> /dev/null | grep -q 'ok installed' \
+    || missing="$missing $package"
+done
+[ -n "$missing" ] || exit 0
+echo "Installing$missing" >&2
+as_root=""
+[ "$(id -u)" = 0 ] || as_root=sudo
+$as_root apt-get update -qq
+# shellcheck disable=SC2086
+$as_root env DEBIAN_FRONTEND=noninteractive \
+  apt-get install -y -qq --no-install-recommends $missing > /dev/null
