@@ -41,6 +41,7 @@ struct Configuration: Sendable {
     files = try CustomFiles(in: arguments.value(.jobs) ?? Environment["PACER_JOBS"] ?? usualFolder)
     fitness = try FitnessSettings(settings)
     delivery = try DeliverySettings(settings)
+    texts = try MessageTexts(files: Fitness.messageFiles + files.all)
     logLevel = try settings.section("Log").optional("Level")
     logFormat = try settings.section("Log").value("Format", default: .text)
     try settings.refuseUnread()
@@ -48,7 +49,6 @@ struct Configuration: Sendable {
     for case (let name, let nearest?) in settings.unreadVariables {
       Log.warn("\(name) is not a setting. Did you mean \(nearest)?")
     }
-    texts = try MessageTexts(files: Fitness.messageFiles + files.all)
     // Wiring the product up is what checks the job files.
     _ = try Product(self, key: .random(), isSandbox: true)
   }
