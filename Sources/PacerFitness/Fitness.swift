@@ -9,7 +9,13 @@ package struct Fitness: Sendable {
   let key: SealingKey
 
   package static let rulebook: Rulebook<Scope> = Rulebook([
-    QuotaReset()
+    QuotaReset(),
+    NutritionLock(),
+    LockoutExpiry(),
+    ChatSilence(),
+    PromptLapse(),
+    TokenCleanup(),
+    AttemptCleanup(),
   ])
 
   package init(settings: FitnessSettings, key: SealingKey) {

@@ -2,11 +2,15 @@ import PacerSystem
 
 /// The business settings of `pacer.conf`, one section for each feature.
 package struct FitnessSettings: Sendable {
+  package let accounts: AccountSettings
   package let members: MemberSettings
   package let quotas: QuotaSettings
+  package let ratings: RatingSettings
 
   package init(_ settings: Settings) throws {
+    accounts = try AccountSettings(settings.section("Accounts"))
     members = try MemberSettings(settings.section("Members"))
     quotas = try QuotaSettings(settings.section("Quotas"))
+    ratings = try RatingSettings(settings.section("Ratings"))
   }
 }

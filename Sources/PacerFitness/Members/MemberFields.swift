@@ -18,6 +18,7 @@ package struct MemberFields: Sendable {
   package var joined: LocalMoment?
   package var renews: LocalMoment?
   package var intake: Intake = Intake()
+  package var passwordHash: PasswordHash?
 
   package init() {}
 }

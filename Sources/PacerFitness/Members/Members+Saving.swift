@@ -51,11 +51,16 @@ extension Members {
     try scope.quotas.setAnchor(fields.anchor, day: fields.anchorDay, for: key)
     if let tier = fields.tier { try scope.subscriptions.move(get(key), to: tier, at: now) }
     let member: Member = try get(key)
+    // Links went to the old address, which may be someone else's.
+    if member.email != before.email || member.email == nil && member.phone != before.phone {
+      try scope.tokens.void(of: key)
+    }
     try saveFeatureFields(fields, of: member)
     return member
   }
 
   private func saveFeatureFields(_ fields: MemberFields, of member: Member) throws {
+    if let hash = fields.passwordHash { try scope.accounts.adopt(hash, for: member.key) }
     if let renews = fields.renews {
       try scope.subscriptions.setRenewal(renews.instant(in: member.zone), for: member)
     }

@@ -10,6 +10,11 @@ package struct Notice: Sendable {
   let isStillTrue: @Sendable (_ values: JSON, Member, Scope) throws -> Bool
 
   package static let all: [Notice] = [
+    .accountLocked,
+    .passwordReset,
+    .passwordChanged,
+    .welcome,
+    .ratingPrompt,
     .messageQuotaWarning,
     .callQuotaWarning,
   ]

@@ -13,6 +13,7 @@ package struct Subscriptions: Feature {
     try db.events.record(
       tier > member.tier ? "subscription.upgraded" : "subscription.downgraded",
       member: member.key, dueAt: time, ["from": member.tier, "to": tier])
+    try scope.nutrition.follow(member, to: tier, at: time)
   }
 
   func setRenewal(_ time: Instant, for member: Member) throws {

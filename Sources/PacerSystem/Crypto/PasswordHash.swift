@@ -9,7 +9,7 @@ package struct PasswordHash: Sendable, Parsable {
   private static let longestPlainBytes: Int = 72
 
   private let bcrypt: String
-  private let cost: Int
+  package let cost: Int
   private let isImported: Bool
 
   package var text: String { isImported ? bcrypt : Self.tag + bcrypt }

@@ -1,0 +1,127 @@
+import PacerDelivery
+import PacerEngine
+import PacerStore
+import PacerSystem
+import PacerTime
+
+package enum SignInMethod: String, Choice, Storable {
+  case password
+
+  package static let noun: String = "sign-in method"
+
+  var failure: Attempts.Kind {
+    switch self {
+    case .password: .wrongPassword
+    }
+  }
+}
+
+/// A lock that is in force.
+package struct Lockout: Sendable, Equatable {
+  package let endsAt: Instant
+  /// Rounded up, so it is never 0.
+  package let minutesLeft: Int
+
+  var details: JSON { ["locked_until": endsAt, "minutes_left": minutesLeft] }
+
+  package var refusal: Refusal {
+    Refusal(
+      .limited, "account_locked",
+      "too many failed sign-ins; try again in \(minutesLeft.counting("minute"))",
+      details: details, retryAt: endsAt)
+  }
+}
+
+extension Accounts {
+  /// Goes by the clock, so a lock ends on time whether or not its job has run.
+  package func lock(on claimant: Claimant, for method: SignInMethod = .password) throws -> Lockout?
+  {
+    let end: Instant? = try db.value(
+      """
+      SELECT locked_until FROM pacer_lockouts
+      WHERE subject = \(claimant.subject) AND method = \(method) AND locked_until > \(now)
+      """)
+    return end.map { Lockout(endsAt: $0, minutesLeft: ($0 - now).minutesRoundedUp) }
+  }
+
+  /// Counts a failed sign-in, unless a lock is already in force. Returns the lock that now holds.
+  @discardableResult
+  package func recordFailure(
+    of claimant: Claimant, by method: SignInMethod = .password, from client: String? = nil
+  ) throws -> Lockout? {
+    let member: Member? = try claimant.member.map(scope.settled)
+    if let lock = try lock(on: claimant, for: method) { return lock }
+    let rules: AccountSettings = settings.accounts
+    try scope.attempts.add(
+      method.failure, of: claimant, from: client, countingFor: rules.failureWindow)
+    let failures: Int = try scope.attempts.count(method.failure, of: claimant)
+    guard failures >= rules.lockAfter else { return nil }
+    let end: Instant = now + rules.lockFor
+    // Nothing counts during a lock, so clearing now leaves a clean slate at its end.
+    try scope.attempts.clear(method.failure, of: claimant)
+    try db.run(
+      """
+      REPLACE INTO pacer_lockouts (subject, method, member, locked_at, locked_until)
+      VALUES (\(claimant.subject), \(method), \(claimant.member), \(now), \(end))
+      """)
+    if let member {
+      let values: JSON = ["method": method, "failures": failures, "locked_until": end]
+      try db.events.record("account.locked", member: member.key, values)
+      try scope.notify(member, of: .accountLocked, values)
+    }
+    return try lock(on: claimant, for: method)
+  }
+
+  /// An admin's unlock, which also clears the count. Returns whether there was a lock.
+  @discardableResult
+  package func unlock(_ key: MemberKey, by actor: Actor) throws -> Bool {
+    let member: Member = try scope.settled(key)
+    let wasLocked: Bool = try release(member, because: .admin)
+    try db.audit.record(
+      "account.unlock", on: member.id.rawValue, by: actor, member: key,
+      before: ["locked": wasLocked], after: ["locked": false])
+    return wasLocked
+  }
+
+  enum UnlockReason: String {
+    case expired, admin, reset
+  }
+
+  @discardableResult
+  func release(_ member: Member, because reason: UnlockReason) throws -> Bool {
+    for method in SignInMethod.allCases {
+      try scope.attempts.clear(method.failure, of: Claimant(member.key))
+    }
+    return try endLocks(where: "member = \(member.key)", at: now, because: reason) > 0
+  }
+
+  @discardableResult
+  fileprivate func endLocks(where condition: SQL, at time: Instant, because reason: UnlockReason)
+    throws -> Int
+  {
+    let ended: [(MemberKey?, SignInMethod)] = try db.all(
+      "DELETE FROM pacer_lockouts WHERE \(condition) RETURNING member, method")
+    for (member, method) in ended where member != nil {
+      try db.events.record(
+        "account.unlocked", member: member, dueAt: time,
+        ["method": method, "reason": reason.rawValue])
+    }
+    return ended.count
+  }
+}
+
+struct LockoutExpiry: Rule {
+  let job: JobName = "lockout-expiry"
+  let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_lockouts", column: "locked_until")
+  let rank: Int? = Rank.rest
+
+  func settle(_ deadline: Deadline, in scope: Scope) throws {
+    try scope.accounts.endLocks(
+      where: "rowid = \(deadline.item)", at: deadline.dueAt, because: .expired)
+  }
+}
+
+extension Notice {
+  static let accountLocked: Notice = Notice(
+    MessageKind("account-locked", isSecurity: true, maximumAttempts: 2))
+}

@@ -1,0 +1,58 @@
+import PacerSystem
+
+/// What a new password must be, and how passwords are hashed. Hashing takes long by design, so none
+/// of this belongs inside a transaction.
+package struct PasswordRules: Sendable {
+  private let shortest: Int
+  private let longest: Int
+  private let needsMixedCase: Bool
+  private let needsDigit: Bool
+  private let cost: Int
+
+  init(_ section: SettingsSection) throws {
+    shortest = try section.value("ShortestPassword", default: 8, in: 8...64)
+    longest = try section.value("LongestPassword", default: 256, in: 64...4096)
+    needsMixedCase = try section.value("PasswordNeedsMixedCase", default: false)
+    needsDigit = try section.value("PasswordNeedsDigit", default: false)
+    cost = try section.value("PasswordCost", default: 12, in: PasswordHash.costs)
+  }
+
+  /// Hashes a new password, or refuses one that breaks the rules.
+  package func hash(_ password: Secret) throws -> PasswordHash {
+    if let lack = lack(in: password.revealed) {
+      throw Refusal(
+        .invalid, "password_unacceptable", "a password needs \(lack)",
+        details: [
+          "shortest": shortest, "longest": longest, "mixed_case": needsMixedCase,
+          "digit": needsDigit,
+        ])
+    }
+    return try PasswordHash(hashing: password, cost: cost)
+  }
+
+  /// A refusal takes as long with no hash, or a cheap imported one, as with a current one.
+  func verify(_ password: Secret, against hash: PasswordHash?) throws -> Bool {
+    if try hash?.matches(password) == true { return true }
+    // Each cost doubles the work, so the costs from a hash's own upwards add up to what is missing.
+    let padding: Range<Int> = hash.map { min($0.cost, cost)..<cost } ?? cost..<cost + 1
+    for cost in padding { _ = try PasswordHash(hashing: password, cost: cost) }
+    return false
+  }
+
+  /// A better hash of a verified password, if its own is imported or too cheap.
+  func upgrade(of hash: PasswordHash?, for password: Secret) throws -> PasswordHash? {
+    hash?.needsUpgrade(cost: cost) == true ? try PasswordHash(hashing: password, cost: cost) : nil
+  }
+
+  private func lack(in password: String) -> String? {
+    let length: Int = password.unicodeScalars.count
+    if length < shortest { return "at least \(shortest) characters" }
+    if length > longest { return "at most \(longest) characters" }
+    if needsMixedCase,
+      !(password.contains(where: \.isUppercase) && password.contains(where: \.isLowercase))
+    {
+      return "both capital and small letters"
+    }
+    return needsDigit && !password.contains(where: \.isNumber) ? "a digit" : nil
+  }
+}

@@ -1,0 +1,53 @@
+import PacerDelivery
+import PacerStore
+import PacerSystem
+
+extension Fitness {
+  /// Returns the member, or throws a `Refusal` once the failure has been counted.
+  ///
+  /// The hash is checked between two transactions. The verdict is given only in the second, under
+  /// the write lock, so guesses made in parallel learn no more than guesses made in turn.
+  package func signIn(
+    _ email: EmailAddress, password: Secret, from client: String? = nil, in store: Store
+  ) throws -> Member {
+    let rules: PasswordRules = settings.accounts.passwords
+    while true {
+      let checked: Credential = try read(from: store) { try $0.accounts.credential(for: email) }
+      let isRight: Bool = try rules.verify(password, against: checked.hash)
+      let upgrade: PasswordHash? =
+        isRight ? try rules.upgrade(of: checked.hash, for: password) : nil
+      let verdict: Result<Member, Refusal>? = try write(to: store) { scope in
+        // A password that changed in the meantime has to be checked afresh.
+        guard try scope.accounts.credential(for: email) == checked else { return nil }
+        guard isRight, let member = checked.claimant.member else {
+          let lock: Lockout? = try scope.accounts.recordFailure(of: checked.claimant, from: client)
+          return .failure(
+            Refusal(
+              .unauthenticated, "invalid_credentials", "the email or the password is wrong",
+              details: lock?.details ?? [:]))
+        }
+        if let upgrade { try scope.accounts.store(upgrade, for: member) }
+        return .success(try scope.accounts.recordSuccess(of: member))
+      }
+      if let verdict { return try verdict.get() }
+    }
+  }
+}
+
+private struct Credential: Equatable {
+  let claimant: Claimant
+  let hash: PasswordHash?
+
+  static func == (left: Credential, right: Credential) -> Bool {
+    left.claimant == right.claimant && left.hash?.text == right.hash?.text
+  }
+}
+
+extension Accounts {
+  /// Refuses while a lock is in force.
+  fileprivate func credential(for email: EmailAddress) throws -> Credential {
+    let claimant: Claimant = try claimant(email)
+    if let lock = try lock(on: claimant) { throw lock.refusal }
+    return Credential(claimant: claimant, hash: try claimant.member.flatMap(passwordHash))
+  }
+}

@@ -1,0 +1,102 @@
+import PacerEngine
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// A single-use secret that was sent to a member. The store holds only its digest.
+package struct Token: Sendable {
+  package enum Purpose: String, Choice, Storable {
+    case reset, invite
+
+    package static let noun: String = "purpose"
+  }
+
+  let key: Key<Token>
+  package let member: MemberKey
+  package let purpose: Purpose
+  package let expiresAt: Instant
+}
+
+struct Tokens: Feature {
+  let scope: Scope
+
+  /// Voids the member's earlier tokens of the same purpose.
+  func issue(_ purpose: Token.Purpose, to member: MemberKey, lasting life: Span) throws
+    -> (token: Token, secret: Secret)
+  {
+    try void(purpose, of: member)
+    let secret: Secret = Secret(Random.token())
+    let key: Key<Token> = try db.insert(
+      """
+      INSERT INTO pacer_tokens (member, purpose, digest, created_at, ends_at)
+      VALUES (\(member), \(purpose), \(Self.digest(of: secret)), \(now), \(now + life))
+      """)
+    return (Token(key: key, member: member, purpose: purpose, expiresAt: now + life), secret)
+  }
+
+  /// Unknown, used and expired tokens get one answer, since cleanup makes them alike anyway.
+  func find(_ secret: Secret, for purposes: [Token.Purpose]) throws -> Token {
+    let token: Token? = try db.first(
+      """
+      SELECT key, member, purpose, ends_at FROM pacer_tokens
+      WHERE digest = \(Self.digest(of: secret)) AND \(live)
+      """
+    ) { Token(key: try $0[0], member: try $0[1], purpose: try $0[2], expiresAt: try $0[3]) }
+    guard let token, purposes.contains(token.purpose) else {
+      throw Refusal(
+        .invalid, "token_invalid", "this link has expired or was already used; ask for a new one")
+    }
+    return token
+  }
+
+  func isLive(_ key: Key<Token>) throws -> Bool {
+    try db.exists("SELECT 1 FROM pacer_tokens WHERE key = \(key) AND \(live)")
+  }
+
+  func spend(_ token: Token) throws { try end(where: "key = \(token.key)", as: "used") }
+
+  /// Without a purpose, voids them all.
+  func void(_ purpose: Token.Purpose? = nil, of member: MemberKey) throws {
+    try end(where: "member = \(member) AND \("purpose", ifGiven: purpose)", as: "voided")
+  }
+
+  func report(on member: Member) throws -> [JSON] {
+    try db.records(
+      """
+      SELECT purpose, ends_at AS expires_at FROM pacer_tokens
+      WHERE member = \(member.key) AND \(live) ORDER BY key
+      """)
+  }
+
+  /// The ending is checked too, so that a clock set back revives no token.
+  private var live: SQL { "ends_at > \(now) AND ending = 'expired'" }
+
+  private func end(where condition: SQL, as ending: String) throws {
+    try db.run(
+      "UPDATE pacer_tokens SET ends_at = \(now), ending = \(ending) WHERE \(condition) AND \(live)")
+  }
+
+  private static func digest(of secret: Secret) -> [UInt8] {
+    Digest.sha256(secret.revealed.trimmed.bytes)
+  }
+}
+
+extension Scope {
+  var tokens: Tokens { Tokens(scope: self) }
+}
+
+/// Deletes tokens that have expired, been used or been voided. They stopped working by themselves.
+struct TokenCleanup: Rule {
+  let job: JobName = "token-cleanup"
+  let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_tokens", column: "ends_at")
+  let rank: Int? = nil
+
+  func settle(_ deadline: Deadline, in scope: Scope) throws {
+    let deleted: [JSON] = try scope.db.records(
+      "DELETE FROM pacer_tokens WHERE key = \(deadline.item) RETURNING purpose, ending AS reason")
+    for token in deleted {
+      try scope.db.events.record(
+        "token.expired", member: deadline.member, dueAt: deadline.dueAt, token)
+    }
+  }
+}
