@@ -7,6 +7,7 @@ import PacerSystem
 package struct Fitness: Sendable {
   package let settings: FitnessSettings
   let key: SealingKey
+  let library: PlanLibrary
 
   package static let rulebook: Rulebook<Scope> = Rulebook([
     QuotaReset(),
@@ -16,11 +17,13 @@ package struct Fitness: Sendable {
     PromptLapse(),
     TokenCleanup(),
     AttemptCleanup(),
+    PlanRefresh(),
   ])
 
-  package init(settings: FitnessSettings, key: SealingKey) {
+  package init(settings: FitnessSettings, key: SealingKey, library: PlanLibrary) {
     self.settings = settings
     self.key = key
+    self.library = library
   }
 
   package var deadlineJobs: [any DeadlineJob] { Self.rulebook.jobs(scope: scope) }

@@ -6,11 +6,13 @@ package struct FitnessSettings: Sendable {
   package let members: MemberSettings
   package let quotas: QuotaSettings
   package let ratings: RatingSettings
+  package let plans: PlanSettings
 
   package init(_ settings: Settings) throws {
     accounts = try AccountSettings(settings.section("Accounts"))
     members = try MemberSettings(settings.section("Members"))
     quotas = try QuotaSettings(settings.section("Quotas"))
     ratings = try RatingSettings(settings.section("Ratings"))
+    plans = try PlanSettings(settings.section("Plans"))
   }
 }

@@ -23,7 +23,8 @@ final class World {
     store = try StoreLocation(path: folder + "/pacer.db", clock: clock).initialise(sandbox: true)
       .store
     let settings = Settings(try INIFile(text: config, path: "pacer.conf").entries)
-    app = Fitness(settings: try FitnessSettings(settings), key: .random())
+    app = Fitness(
+      settings: try FitnessSettings(settings), key: .random(), library: try PlanLibrary())
     try settings.refuseUnread()
     let workplace = Workplace(store: store, bell: try Bell())
     scheduler = Scheduler(app.deadlineJobs.map { Sweep($0, at: workplace) }, at: workplace)

@@ -55,12 +55,14 @@ extension Members {
     if member.email != before.email || member.email == nil && member.phone != before.phone {
       try scope.tokens.void(of: key)
     }
+    if zone != before.zone { try scope.plans.follow(zoneOf: member) }
     try saveFeatureFields(fields, of: member)
     return member
   }
 
   private func saveFeatureFields(_ fields: MemberFields, of member: Member) throws {
     if let hash = fields.passwordHash { try scope.accounts.adopt(hash, for: member.key) }
+    try scope.intakes.save(fields.intake, of: member)
     if let renews = fields.renews {
       try scope.subscriptions.setRenewal(renews.instant(in: member.zone), for: member)
     }

@@ -50,6 +50,7 @@ package struct Members: Feature {
   package func noteActivity(of member: Member, at time: Instant) throws {
     guard time > member.lastActiveAt else { return }
     try db.run("UPDATE pacer_members SET last_active_at = \(time) WHERE key = \(member.key)")
+    try scope.plans.resume(for: member, at: time)
   }
 
   private func first(where condition: SQL) throws -> Member? {

@@ -17,6 +17,7 @@ package struct Notice: Sendable {
     .ratingPrompt,
     .messageQuotaWarning,
     .callQuotaWarning,
+    .planRefreshed,
   ]
 
   init(

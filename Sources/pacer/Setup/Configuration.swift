@@ -15,6 +15,7 @@ struct Configuration: Sendable {
   let delivery: DeliverySettings
   let files: CustomFiles
   let texts: MessageTexts
+  let library: PlanLibrary
   let logLevel: Log.Level?
   let logFormat: Log.Format
 
@@ -40,6 +41,7 @@ struct Configuration: Sendable {
     keyFile = try store.optional("KeyFile")
     files = try CustomFiles(in: arguments.value(.jobs) ?? Environment["PACER_JOBS"] ?? usualFolder)
     fitness = try FitnessSettings(settings)
+    library = try PlanLibrary(files: files.all)
     delivery = try DeliverySettings(settings)
     texts = try MessageTexts(files: Fitness.messageFiles + files.all)
     logLevel = try settings.section("Log").optional("Level")

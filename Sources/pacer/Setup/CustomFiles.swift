@@ -6,7 +6,7 @@ struct CustomFiles: Sendable {
   let folder: String?
   let all: [(path: String, text: String)]
 
-  private static let suffixes: [String] = [".job", ".message"]
+  private static let suffixes: [String] = [".job", ".message", ".plan", ".exercises"]
   private static let maximumCount: Int = 2000
 
   init(in folder: String?) throws {

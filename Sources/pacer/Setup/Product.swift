@@ -14,7 +14,7 @@ struct Product: Sendable {
     _ configuration: Configuration, key: SealingKey, isSandbox: Bool,
     provider: (any Provider & Sendable)? = nil
   ) throws {
-    fitness = Fitness(settings: configuration.fitness, key: key)
+    fitness = Fitness(settings: configuration.fitness, key: key, library: configuration.library)
     delivery = Delivery(
       settings: configuration.delivery, texts: configuration.texts, key: key,
       check: NoticeCheck(fitness), defaultFolder: configuration.location.sidecar("-mail"),

@@ -1,0 +1,61 @@
+import PacerSystem
+import PacerTime
+
+/// An exercise and how much of it to do: `goblet-squat | 3 x 8-12 | 90s`.
+struct Prescription: Sendable {
+  enum Effort: Sendable {
+    case reps(ClosedRange<Int>)
+    case seconds(Int)
+  }
+
+  let exercise: Exercise
+  var sets: Int
+  var effort: Effort
+  let restSeconds: Int
+  /// Over the weight that the member used at level 0.
+  var addedLoadPercent: Int = 0
+
+  init(cells: [String], catalogue: Catalogue) throws {
+    let amount: [Substring] = cells.dropFirst().first?.split { "xX×".contains($0) } ?? []
+    guard cells.count == 3, amount.count == 2 else {
+      throw Failure.input(
+        "expected exercise | sets x reps or time | rest",
+        remedy: "Write it like 'push-up | 3 x 8-12 | 60s' or 'plank | 3 x 30s | 45s'.")
+    }
+    exercise = try catalogue.exercise(cells[0])
+    sets = try locating("sets") { try Int(parsing: String(amount[0])).within(1...10) }
+    effort = try Self.effort(amount[1].trimmed)
+    restSeconds = try locating("rest") {
+      try Span(parsing: cells[2]).within(Span.zero...Span.minutes(10)).wholeSeconds
+    }
+  }
+
+  private static func effort(_ text: String) throws -> Effort {
+    if text.last?.isLetter == true {
+      return try locating("time") {
+        .seconds(try Span(parsing: text).within(Span.seconds(5)...Span.hours(2)).wholeSeconds)
+      }
+    }
+    return try locating("reps") {
+      let (low, high): (String, String) = text.cut(at: "-") ?? text.cut(at: "–") ?? (text, text)
+      let fewest: Int = try Int(parsing: low).within(1...100)
+      return .reps(fewest...(try Int(parsing: high).within(fewest...100)))
+    }
+  }
+}
+
+extension Prescription: JSONValue {
+  var json: JSON {
+    let what: JSON = [
+      "id": exercise.id, "name": exercise.name, "muscle": exercise.muscle,
+      "equipment": exercise.equipment, "sets": sets,
+    ]
+    let amount: JSON =
+      switch effort {
+      case .reps(let reps): ["min_reps": reps.lowerBound, "max_reps": reps.upperBound]
+      case .seconds(let seconds): ["seconds": seconds]
+      }
+    return what.merging(amount)
+      .merging(["added_load_percent": addedLoadPercent, "rest_seconds": restSeconds])
+  }
+}
