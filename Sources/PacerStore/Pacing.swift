@@ -56,7 +56,9 @@ extension Store {
   /// Repeats `batch` in paced transactions until it does fewer rows than it was allowed.
   /// Returns the total.
   @discardableResult
-  package func writeInBatches(_ batch: (Transaction, _ limit: Int) throws -> Int) throws -> Int {
+  package func writeInBatches(
+    afterCommit: () -> Void = {}, _ batch: (Transaction, _ limit: Int) throws -> Int
+  ) throws -> Int {
     let pacing: Pacing = Pacing(store: self)
     var size: BatchSize = BatchSize()
     var total: Int = 0
@@ -68,6 +70,7 @@ extension Store {
         size.learn(rows: done, took: stopwatch)
         return done
       }
+      afterCommit()
       total += done
       guard done >= limit else { return total }
       try pacing.yield()

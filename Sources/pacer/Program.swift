@@ -9,7 +9,7 @@ enum Program {
     ("Start", [InitCommand()]),
     ("Do the work", [ServeCommand(), TickCommand(), RunCommand()]),
     ("Look", [StatusCommand(), JobsCommand(), RunsCommand(), EventsCommand(), NextCommand()]),
-    ("Members", [ListMembersCommand(), ShowMemberCommand()]),
+    ("Members", [ImportCommand(), ListMembersCommand(), ShowMemberCommand()]),
   ]
 
   static var commands: [any Command] { sections.flatMap(\.commands) }

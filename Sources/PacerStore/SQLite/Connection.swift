@@ -17,11 +17,16 @@ final class Connection {
   private static let statementCacheLimit: Int = 500
 
   /// Never creates the file.
-  init(path: String) throws {
-    var opened: OpaquePointer?
+  convenience init(path: String) throws {
     // A relative path is spelled out, or SQLite would give ':memory:' and 'file:' a meaning.
+    try self.init(filename: path.hasPrefix("/") ? path : "./" + path, calling: path)
+  }
+
+  /// `filename` is as SQLite reads it, and `path` is what error messages say.
+  init(filename: String, calling path: String) throws {
+    var opened: OpaquePointer?
     let code: Int32 = sqlite3_open_v2(
-      path.hasPrefix("/") ? path : "./" + path, &opened,
+      filename, &opened,
       SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_EXRESCODE, nil)
     guard code == SQLITE_OK, let opened else {
       sqlite3_close_v2(opened)

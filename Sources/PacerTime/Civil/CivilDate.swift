@@ -2,7 +2,7 @@ import PacerSystem
 
 /// A day of the Gregorian calendar in no particular zone. Arithmetic stops at the years 1 and 9999.
 package struct CivilDate: Hashable, Comparable, Sendable {
-  static let monthNames: [String] = [
+  package static let monthNames: [String] = [
     "January", "February", "March", "April", "May", "June", "July", "August", "September",
     "October", "November", "December",
   ]

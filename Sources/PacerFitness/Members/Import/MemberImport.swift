@@ -1,0 +1,140 @@
+import PacerStore
+import PacerSystem
+
+/// Adds and updates members from a CSV file. Nothing changes unless the whole file is sound.
+package struct MemberImport {
+  package enum Progress: Sendable {
+    case checking(rows: Int)
+    case saving(rows: Int, of: Int)
+  }
+
+  package struct Summary: Sendable, Equatable, JSONValue {
+    package var created: Int = 0
+    package var updated: Int = 0
+    package var unchanged: Int = 0
+
+    package var total: Int { created + updated + unchanged }
+    package var json: JSON { ["created": created, "updated": updated, "unchanged": unchanged] }
+
+    mutating func count(_ outcome: Outcome) {
+      switch outcome {
+      case .created: created += 1
+      case .updated: updated += 1
+      case .unchanged: unchanged += 1
+      }
+    }
+  }
+
+  enum Outcome: String, Storable {
+    case created, updated, unchanged
+  }
+
+  package static let badRowsShown: Int = 50
+
+  /// Counts what would change, and changes nothing.
+  package var isDryRun: Bool = false
+  /// Welcomes the members who are created.
+  package var invites: Bool = false
+  /// Nil lets each column of dates show its own order.
+  package var dateOrder: DateOrder?
+  package var onWarning: (String) -> Void = { _ in }
+  package var onProgress: (Progress) -> Void = { _ in }
+
+  let app: Fitness
+  let store: Store
+
+  package init(app: Fitness, store: Store) {
+    self.app = app
+    self.store = store
+  }
+
+  /// The path `-` is standard input.
+  package func run(path: String) throws -> Summary {
+    let file: String = path == "-" ? "/dev/stdin" : path
+    let reader: CSVReader = try CSVReader(path: file, isHeader: ImportColumns.isHeader)
+    let place: String = "\(file):\(reader.headerLine)"
+    let columns: ImportColumns = try locating(place) { try ImportColumns(header: reader.header) }
+    for warning in columns.warnings { onWarning("\(place): \(warning)") }
+    var check: ImportCheck = try ImportCheck(for: self, columns: columns)
+    let list: CheckedList = try check.run(reader, named: file)
+    if isDryRun { return try preview(list) }
+    try saveCoaches(in: list)
+    return try saveAll(in: list)
+  }
+
+  private func preview(_ list: CheckedList) throws -> Summary {
+    var summary: Summary = Summary()
+    var line: Int = 0
+    while case let entries = try list.rows.entries(
+      after: line, limit: BatchSize.maximum, onlyCoaches: false), let last = entries.last
+    {
+      try app.read(from: store) { scope in
+        let members: Members = scope.members
+        for fields in try entries.map(list.fields) {
+          let isChanged: Bool? = try members.match(fields).map {
+            try members.isChanged(members.get($0), by: fields)
+          }
+          summary.count(isChanged.map { $0 ? .updated : .unchanged } ?? .created)
+        }
+      }
+      line = last.line
+    }
+    return summary
+  }
+
+  /// Coaches go first and without coaches of their own, so that rows may come in any order.
+  private func saveCoaches(in list: CheckedList) throws {
+    try eachInBatches(of: list, onlyCoaches: true) { entry, scope in
+      var fields: MemberFields = try list.fields(of: entry)
+      fields.coach = nil
+      let outcome: Outcome = try save(fields, in: scope)
+      if outcome != .unchanged { try list.rows.noteEarlyOutcome(outcome, line: entry.line) }
+    }
+  }
+
+  private func saveAll(in list: CheckedList) throws -> Summary {
+    var summary: Summary = Summary()
+    try eachInBatches(of: list, onlyCoaches: false) { entry, scope in
+      let outcome: Outcome = try save(list.fields(of: entry), in: scope)
+      summary.count(entry.earlyOutcome ?? outcome)
+    } afterCommit: {
+      onProgress(.saving(rows: summary.total, of: list.rowCount))
+    }
+    return summary
+  }
+
+  private func save(_ fields: MemberFields, in scope: Scope) throws -> Outcome {
+    guard let key = try scope.members.match(fields) else {
+      let member: Member = try scope.members.create(fields)
+      if invites { try scope.accounts.invite(member) }
+      return .created
+    }
+    guard try scope.members.isChanged(scope.settled(key), by: fields) else { return .unchanged }
+    try scope.members.update(key, with: fields)
+    return .updated
+  }
+
+  private func eachInBatches(
+    of list: CheckedList, onlyCoaches: Bool, _ body: (StagedRows.Entry, Scope) throws -> Void,
+    afterCommit: () -> Void = {}
+  ) throws {
+    var line: Int = 0
+    do {
+      try store.writeInBatches(afterCommit: afterCommit) { db, limit in
+        let entries: [StagedRows.Entry] = try list.rows.entries(
+          after: line, limit: limit, onlyCoaches: onlyCoaches)
+        let scope: Scope = app.scope(db)
+        for entry in entries {
+          line = entry.line
+          try body(entry, scope)
+        }
+        return entries.count
+      }
+    } catch {
+      // The file was sound, so the machine failed or someone changed a member meanwhile.
+      throw Failure.work(
+        "the import stopped part-way, and running it again finishes it\n"
+          + "\(list.file):\(line): \(error)")
+    }
+  }
+}

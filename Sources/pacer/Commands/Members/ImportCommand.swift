@@ -1,0 +1,54 @@
+import PacerFitness
+import PacerSystem
+
+struct ImportCommand: Command {
+  private static let dryRun: Option = Option("dry-run", help: "Check and count, but change nothing")
+  private static let invite: Option = Option("invite", help: "Send new members a welcome message")
+  private static let dateOrder: Option = Option(
+    "date-order", "ORDER", help: "How to read 01/02/2026: dmy or mdy")
+
+  let manual: Manual = Manual(
+    name: "members import", operands: ["FILE"],
+    summary: "Add and update members from a CSV file",
+    details: """
+      The whole file is checked before anything changes. A row updates the member with its id or,
+      without one, its email or phone. Empty cells leave a field as it is. '-' is standard input.
+
+      Columns, in any order:
+        id, email, phone, name, timezone, locale, role, coach, password_hash
+        tier, quota_anchor, anchor_day, joined, renews
+        gender, goal, location, age, weight, height, experience, days, injuries, activity
+      """,
+    options: [dryRun, invite, dateOrder],
+    examples: [
+      "pacer members import members.csv --dry-run", "pacer members import members.csv --invite",
+      "zcat members.csv.gz | pacer members import -",
+    ])
+
+  func run(_ call: Call) throws {
+    let dateOrder: DateOrder? = try call.arguments.value(Self.dateOrder)
+    let session: Session = try call.open()
+    var job: MemberImport = MemberImport(app: session.fitness, store: session.store)
+    job.dateOrder = dateOrder
+    job.isDryRun = call.arguments.has(Self.dryRun)
+    job.invites = call.arguments.has(Self.invite)
+    job.onWarning = { Output.note("pacer: warning: \($0)") }
+    job.onProgress = { Output.progress(Self.describe($0)) }
+    let summary: MemberImport.Summary
+    do {
+      defer { Output.progress("") }
+      summary = try job.run(path: call.operands[0])
+    }
+    let counts: String =
+      "\(summary.created.grouped) created, \(summary.updated.grouped) updated, "
+      + "\(summary.unchanged.grouped) unchanged."
+    try call.show(summary, orText: job.isDryRun ? "Dry run, nothing saved: \(counts)" : counts)
+  }
+
+  private static func describe(_ progress: MemberImport.Progress) -> String {
+    switch progress {
+    case .checking(let rows): "Checked \(rows.counting("row"))"
+    case .saving(let rows, let total): "Saved \(rows.grouped) of \(total.counting("row"))"
+    }
+  }
+}
