@@ -18,7 +18,7 @@ struct PlanRefresh: Rule {
     }
     guard let rhythm = try plans.rhythm(of: member.key),
       let last = try plans.latest(of: member.key),
-      let template = scope.app.library.starter(for: try scope.intakes.get(member.key))
+      let template = try scope.app.library.shelf().starter(for: scope.intakes.get(member.key))
     else { throw Failure.work("the member has no plan or no intake to refresh it from") }
 
     // After an outage there is one refresh, into the period that is running now.

@@ -50,7 +50,7 @@ package struct Plans: Feature {
   /// Starts a plan at once if these answers call for another template. The first one sets the
   /// rhythm, which later ones keep.
   func match(_ intake: Intake, of member: Member) throws {
-    guard let template = scope.app.library.starter(for: intake) else { return }
+    guard let template = try scope.app.library.shelf().starter(for: intake) else { return }
     let last: Plan? = try latest(of: member.key)
     guard last?.template != template.name else { return }
     let today: CivilDate = member.zone.date(at: now)

@@ -1,6 +1,6 @@
 import PacerSystem
 
-/// A catalogue or a template, as lines of cells. Every start of the program reads them all, so
+/// A catalogue or a template, as lines of cells. They may be read as a command starts, so
 /// this works on bytes, which is many times quicker than on characters.
 struct PlanFile {
   struct Line {

@@ -2,100 +2,29 @@ import PacerSystem
 
 /// The exercises and templates that plans are made from.
 package struct PlanLibrary: Sendable {
-  let catalogue: Catalogue
-  /// In order of preference: the narrowest audience, then an admin's own, then by name.
-  let templates: [PlanTemplate]
   let routines: RoutineCache = RoutineCache()
+  /// Nil unless an admin has files of their own.
+  private let own: PlanShelf?
 
   package static let catalogueSuffix: String = ".exercises"
   package static let templateSuffix: String = ".plan"
+
+  /// Read on first use, since most commands make no plan.
+  private static let standard: Result<PlanShelf, any Error> = Result { try PlanShelf(files: []) }
 
   /// The files that are compiled in.
   package static var embeddedFiles: [(path: String, text: String)] {
     EmbeddedFiles.all.filter { $0.key.hasPrefix("plans/") }.map { ($0.key, $0.value) }
   }
 
-  /// `files` replace the compiled-in ones of the same name, and otherwise add to them. Files
-  /// with other suffixes are left alone.
+  /// `files` replace the compiled-in ones of the same name, and otherwise add to them. They are
+  /// checked at once. Files with other suffixes are left alone.
   package init(files: [(path: String, text: String)] = []) throws {
-    let own: [Source] = try files.compactMap(Source.init).sorted { $0.name < $1.name }
-    let standard: [Source] = try Self.embeddedFiles.compactMap(Source.init).sorted {
-      $0.name < $1.name
+    let wanted: [(path: String, text: String)] = files.filter {
+      [Self.catalogueSuffix, Self.templateSuffix].contains(where: $0.path.lowercased().hasSuffix)
     }
-    .filter { source in !own.contains { $0.name == source.name } }
-    if let (first, second) = zip(own, own.dropFirst()).first(where: { $0.name == $1.name }) {
-      throw Failure.input(
-        "\(first.file.path) and \(second.file.path) have the same name", remedy: "Rename one.")
-    }
-    let catalogue: Catalogue = try Catalogue((standard + own).filter { !$0.isTemplate }.map(\.file))
-    let ownTemplates: [PlanTemplate] = try own.compactMap { try $0.template(from: catalogue) }
-    self.catalogue = catalogue
-    templates = try (ownTemplates + standard.compactMap { try $0.template(from: catalogue) })
-      .sorted { $0.audience.narrowness > $1.audience.narrowness }
-    try Self.refuseRivals(among: ownTemplates)
-    try refuseGaps(blaming: ownTemplates)
+    own = wanted.isEmpty ? nil : try PlanShelf(files: wanted)
   }
 
-  package var exerciseCount: Int { catalogue.exercises.count }
-  package var templateCount: Int { templates.count }
-
-  /// Nil until gender, goal and location are answered.
-  func starter(for intake: Intake) -> PlanTemplate? {
-    guard intake.missingForStarterPlan.isEmpty else { return nil }
-    return templates.first { $0.audience.kind == .starter && $0.audience.includes(intake) }
-  }
-
-  /// Customised templates for one audience may differ in their number of days.
-  private static func refuseRivals(among templates: [PlanTemplate]) throws {
-    for (index, template) in templates.enumerated() {
-      let rival: PlanTemplate? = templates[..<index].first {
-        $0.audience == template.audience
-          && ($0.audience.kind == .starter || $0.workouts.count == template.workouts.count)
-      }
-      guard let rival else { continue }
-      throw Failure.input(
-        "\(template.path):1: it is for the same members as \(rival.path)",
-        remedy: "Remove one, or change its Goal, Location, Gender or Experience.")
-    }
-  }
-
-  /// Every first intake must lead to a plan.
-  private func refuseGaps(blaming own: [PlanTemplate]) throws {
-    var intake: Intake = Intake()
-    for goal in Goal.allCases {
-      for location in Location.allCases {
-        for gender in Gender.allCases {
-          (intake.goal, intake.location, intake.gender) = (goal, location, gender)
-          guard starter(for: intake) == nil else { continue }
-          let usual: String = "starter \(goal.rawValue) \(location.rawValue)".folded
-          let gap: Failure = .input(
-            "no starter template is left for Goal=\(goal.rawValue), "
-              + "Location=\(location.rawValue) and Gender=\(gender.rawValue)",
-            remedy: "Add one, or rename the file that replaces the built-in one.")
-          throw own.first { $0.name.folded == usual }.map { gap.at("\($0.path):1") } ?? gap
-        }
-      }
-    }
-  }
-}
-
-private struct Source {
-  /// The last part of the path, in lower case.
-  let name: String
-  let file: PlanFile
-
-  init?(_ source: (path: String, text: String)) throws {
-    name = source.path.split(separator: "/").last?.lowercased() ?? ""
-    guard name.hasSuffix(PlanLibrary.templateSuffix) || name.hasSuffix(PlanLibrary.catalogueSuffix)
-    else { return nil }
-    file = try PlanFile(path: source.path, text: source.text)
-  }
-
-  var isTemplate: Bool { name.hasSuffix(PlanLibrary.templateSuffix) }
-
-  func template(from catalogue: Catalogue) throws -> PlanTemplate? {
-    guard isTemplate else { return nil }
-    let stem: String = String(name.dropLast(PlanLibrary.templateSuffix.count))
-    return try PlanTemplate(named: stem, file: file, catalogue: catalogue)
-  }
+  func shelf() throws -> PlanShelf { try own ?? Self.standard.get() }
 }
