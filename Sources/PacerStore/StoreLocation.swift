@@ -71,6 +71,19 @@ package struct StoreLocation: Sendable {
     return (Store(location: self, connection: connection, presence: presence), isNew)
   }
 
+  package func isDemo() throws -> Bool {
+    let (connection, format): (Connection, Int?) = try inspect()
+    return try format != nil && Transaction(connection: connection, now: .earliest).get(.isDemo) == true
+  }
+
+  /// Runs `body` while no Pacer process has the store open, or can open it.
+  package func whileAlone<Value>(_ body: () throws -> Value) throws -> Value {
+    guard let lock = try FileLock(path: lockPath, exclusive: true) else {
+      throw Failure.work("another pacer process has \(path) open", remedy: "Stop it first.")
+    }
+    return try withExtendedLifetime(lock, body)
+  }
+
   private func inspect() throws -> (Connection, format: Int?) {
     guard Files.status(of: path)?.isFolder != true else {
       throw Failure.input("\(path) is a folder", remedy: "Give --db a file, such as pacer.db.")

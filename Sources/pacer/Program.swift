@@ -6,7 +6,7 @@ enum Program {
 
   /// In the order that help lists them.
   static let sections: [(title: String, commands: [any Command])] = [
-    ("Start", [InitCommand()]),
+    ("Start", [DemoCommand(), InitCommand()]),
     ("Do the work", [ServeCommand(), TickCommand(), RunCommand()]),
     ("Look", [StatusCommand(), JobsCommand(), RunsCommand(), EventsCommand(), NextCommand()]),
     ("Members", [ImportCommand(), ListMembersCommand(), ShowMemberCommand()]),

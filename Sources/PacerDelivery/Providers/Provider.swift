@@ -48,5 +48,5 @@ package struct Carrier: Sendable {
   /// Completes "Messages are …".
   package let summary: String
   var threads: Int = 1
-  let makeProvider: @Sendable () throws -> any Provider
+  package let makeProvider: @Sendable () throws -> any Provider
 }

@@ -1,0 +1,53 @@
+import PacerDelivery
+import PacerEngine
+import PacerStore
+import PacerSystem
+import PacerTime
+
+struct DemoCommand: Command {
+  let manual: Manual = Manual(
+    name: "demo",
+    summary: "Play five weeks of a small studio through the real engine",
+    details: """
+      It makes the sandbox store demo.db, or the one that --db names, and replaces only an earlier
+      demo. It uses the default settings and contacts no other machine.
+      """,
+    examples: ["pacer demo", "pacer demo --db /tmp/demo.db --json"])
+
+  func run(_ call: Call) throws {
+    let path: String = try call.arguments.value(.database) ?? "demo.db"
+    let mailServer: MoodyMailServer = MoodyMailServer()
+    let session: Session = try DemoStore.create(at: path, provider: mailServer)
+    mailServer.deliver(to: session.product.delivery.carrier(for: Route(.email)))
+    var timeline: Timeline = Timeline(session: session, asJSON: call.wantsJSON)
+    let scheduler: Scheduler = try session.scheduler()
+    func play(until end: Instant) throws {
+      try scheduler.travel(to: end) { now in
+        try timeline.catchUp()
+        for refusal in mailServer.refusals.takeAll() { try timeline.add(now, "outbox", refusal) }
+      }
+    }
+    try timeline.say("DEMO: five weeks at a small studio, on a fake clock. Times are UTC.")
+    for scene in Story.scenes {
+      let time: Instant = try Instant(parsing: scene.time)
+      try play(until: time)
+      if let narration = scene.narration { try timeline.add(time, nil, narration) }
+      try scene.act(Stage(session: session))
+    }
+    try play(until: Instant(parsing: Story.end))
+    try timeline.say(Self.nextSteps(path: path, mail: session.product.delivery.folder))
+  }
+
+  private static func nextSteps(path: String, mail: String) -> String {
+    let pacer: String = CommandLine.arguments.first ?? "pacer"
+    return """
+
+      The store is yours to explore, and its mail is in \(mail). Try:
+
+        \(pacer) --db \(path) status
+        \(pacer) --db \(path) members show layla
+        \(pacer) --db \(path) events --member omar
+        \(pacer) --db \(path) tick --now 2027-03-01T00:00:00Z
+      """
+  }
+}

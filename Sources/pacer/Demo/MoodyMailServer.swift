@@ -1,0 +1,22 @@
+import PacerDelivery
+import PacerSystem
+import Synchronization
+
+/// Writes mail to the folder, but turns away the first try at a lockout alert, to show a retry.
+final class MoodyMailServer: Provider, Sendable {
+  /// In words, for the timeline.
+  let refusals: Mailbox<String> = Mailbox()
+  private let folder: Mutex<Carrier?> = Mutex(nil)
+
+  func deliver(to carrier: Carrier) { folder.withLock { $0 = carrier } }
+
+  func send(_ outgoing: OutgoingMessage) throws -> SendResult {
+    guard let folder = folder.withLock({ $0 }) else { return .down("the demo has not begun") }
+    guard outgoing.message.kind == "account-locked", outgoing.attempt == 1 else {
+      return try folder.makeProvider().send(outgoing)
+    }
+    let answer: String = "451 Try again later"
+    refusals.post("the mail to \(outgoing.recipient.address) fails (\(answer)); it will be retried")
+    return .retry(answer)
+  }
+}
