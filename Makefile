@@ -7,7 +7,7 @@ VENV := .build/venv
 # Without a fresh plan, SwiftPM misses edits to files that were added to an embedded folder.
 SWIFT_FLAGS := -Xswiftc -warnings-as-errors --disable-build-manifest-caching
 
-.PHONY: build demo test lint format clean
+.PHONY: build demo test bench lint format clean
 
 # The Swift runtime is linked in, so the binary runs where there is no toolchain.
 build:
@@ -21,6 +21,10 @@ test: lint build
 	@$(NEED) $(TEST_PACKAGES)
 	swift test $(SWIFT_FLAGS)
 	PACER=$(PACER) $(VENV)/bin/pytest -q -n 3 -p no:cacheprovider Tests/EndToEnd
+
+bench: build $(VENV)/ready
+	@$(NEED) time
+	PACER=$(PACER) $(VENV)/bin/python Tests/Benchmarks/resets.py
 
 lint: $(VENV)/ready
 	swift format lint --strict --parallel --recursive Package.swift Sources Tests

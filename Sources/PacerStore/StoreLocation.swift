@@ -73,7 +73,8 @@ package struct StoreLocation: Sendable {
 
   package func isDemo() throws -> Bool {
     let (connection, format): (Connection, Int?) = try inspect()
-    return try format != nil && Transaction(connection: connection, now: .earliest).get(.isDemo) == true
+    return try format != nil
+      && Transaction(connection: connection, now: .earliest).get(.isDemo) == true
   }
 
   /// Runs `body` while no Pacer process has the store open, or can open it.

@@ -39,7 +39,9 @@ def test_global_options_go_before_or_after_the_command(pacer):
 
 
 def test_next_needs_no_store(bare):
-    times = bare("next", "0 0 * * *", "--zone", "Africa/Cairo", "--after", "2027-04-29", "--count", 2)
+    times = bare(
+        "next", "0 0 * * *", "--zone", "Africa/Cairo", "--after", "2027-04-29", "--count", 2
+    )
     assert times.stdout == "2027-04-29T22:00:00Z\n2027-04-30T21:00:00Z\n"
     assert list(bare.folder.iterdir()) == []
 

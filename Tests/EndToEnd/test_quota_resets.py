@@ -14,7 +14,9 @@ def anchor_vectors():
 
 
 def second_before(instant):
-    return (datetime.fromisoformat(instant.replace("Z", "+00:00")) - timedelta(seconds=1)).isoformat()
+    return (
+        datetime.fromisoformat(instant.replace("Z", "+00:00")) - timedelta(seconds=1)
+    ).isoformat()
 
 
 @pytest.mark.parametrize("vector", anchor_vectors(), ids=lambda v: f"{v['zone']}-{v['anchor_day']}")

@@ -56,7 +56,9 @@ extension Scope {
   /// A member, with where they stand in each feature.
   package func report(on member: Member) throws -> JSON {
     try members.profile(of: member).merging([
-      "quota": try quotas.report(on: member)
+      "quota": try quotas.report(on: member), "account": try accounts.report(on: member),
+      "nutrition": try nutrition.report(on: member), "plan": try plans.report(on: member),
+      "ratings": try ratings.report(on: member),
     ])
   }
 }

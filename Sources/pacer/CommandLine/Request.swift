@@ -35,7 +35,7 @@ enum Request {
     } else if wantsHelp {
       self = .overview(group: path.first)
     } else {
-      throw Failure.input("a command is missing", remedy: "\n\n" + Help.overview(of: path.first))
+      throw Failure.input("a command is missing.\n\n" + Help.overview(of: path.first))
     }
   }
 

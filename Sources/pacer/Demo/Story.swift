@@ -54,7 +54,9 @@ enum Story {
       try stage.session.write { try $0.accounts.requestReset(for: email) }
     },
     Scene("2027-01-25T10:00Z", "Layla upgrades to Premium") {
-      try $0.act(as: "layla") { try $0.subscriptions.move($0.settled($1), to: .premium, at: $0.db.now) }
+      try $0.act(as: "layla") {
+        try $0.subscriptions.move($0.settled($1), to: .premium, at: $0.db.now)
+      }
     },
   ]
 

@@ -24,7 +24,7 @@ struct Timeline {
     day = civil.date
     let clock: String = [civil.time.hour, civil.time.minute, civil.time.second]
       .map { $0.padded(to: 2) }.joined(separator: ":")
-    try say("  \(clock)  \((job?.rawValue ?? "").filled(to: 20))  \(text)")
+    try say("  \(clock)  \((job?.rawValue ?? "").filled(to: 17))  \(text)")
   }
 
   mutating func catchUp() throws {

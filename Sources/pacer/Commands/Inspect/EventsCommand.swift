@@ -46,7 +46,7 @@ struct EventsCommand: Command {
 
   static func line(_ event: JSON) -> String {
     let cells: [String] = [
-      event["due_at"].forPeople.filled(to: 24), event["type"].forPeople.filled(to: 22),
+      event["due_at"].forPeople.filled(to: 24), event["type"].forPeople.filled(to: 24),
       event["member"].forPeople.filled(to: 10), event["data"].forPeople,
     ]
     return cells.joined(separator: "  ").trimmed
