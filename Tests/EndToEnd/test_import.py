@@ -129,6 +129,8 @@ def test_bad_rows_past_fifty_are_counted(pacer):
         (["email,E-mail Address"], "bad.csv:1: the columns 'email' and 'E-mail Address' both mean"),
         (["name,tier", "Sara,premium"], "bad.csv:1: the header has no id, email or phone"),
         (["email,name", "a@example.com", 'b@example.com,"Open'], "bad.csv:3: a quote opens"),
+        (["id,email", "12.0,a@example.com"], "bad.csv:2: id: '12.0' looks like the id 12 saved as"),
+        (["id,email,joined", "1,a@example.com", "Total,,"], "bad.csv:3: a new member needs"),
         ([], "bad.csv is empty"),
     ],
 )

@@ -50,7 +50,7 @@ extension MemberFields {
   {
     guard !Self.isBlank(text) else { return }
     switch field {
-    case .id: id = try MemberID(parsing: Self.unrounded(text))
+    case .id: id = try Self.id(text)
     case .email: email = try EmailAddress(parsing: text)
     case .phone: phone = try Self.phone(text)
     case .name: name = try Self.name(text)
@@ -62,7 +62,7 @@ extension MemberFields {
     case .joined: joined = try WrittenDate(parsing: text).moment(order: dateOrder)
     case .renews: renews = try WrittenDate(parsing: text).moment(order: dateOrder)
     case .role: role = try Member.Role(parsing: text)
-    case .coach: coach = try MemberID(parsing: Self.unrounded(text))
+    case .coach: coach = try Self.id(text)
     case .passwordHash: passwordHash = try PasswordHash(parsing: text)
     }
   }
@@ -88,6 +88,16 @@ extension MemberFields {
     else { return text }
     throw Failure.input(
       "a spreadsheet has rounded this to \(text.quoted), and digits are lost", remedy: keepAsText)
+  }
+
+  /// Taking `12.0` as it stands would make a second member beside `12`.
+  private static func id(_ text: String) throws -> MemberID {
+    if text.utf8.last == UInt8(ascii: "0"), Int(text) == nil, Int(text.withoutZeroFraction) != nil {
+      throw Failure.input(
+        "\(text.quoted) looks like the id \(text.withoutZeroFraction) saved as a decimal number",
+        remedy: "Format the column as text, or without decimal places.")
+    }
+    return try MemberID(parsing: unrounded(text))
   }
 
   private static func phone(_ text: String) throws -> PhoneNumber {
