@@ -1,18 +1,31 @@
 BUILD_PACKAGES := libsqlite3-dev libcurl4-openssl-dev libssl-dev libcrypt-dev tzdata
-TEST_PACKAGES := python3-venv
+TEST_PACKAGES := python3-venv cron dpkg-dev fakeroot man-db procps systemd zsh
 
 NEED := Tests/Scripts/need-packages.sh
 PACER := .build/release/pacer
 VENV := .build/venv
+PREFIX ?= /usr/local
+DEB_FOLDER := .build
 # Without a fresh plan, SwiftPM misses edits to files that were added to an embedded folder.
 SWIFT_FLAGS := -Xswiftc -warnings-as-errors --disable-build-manifest-caching
 
-.PHONY: build demo test bench lint format clean
+# A binary named by PACER=path is packaged as it is. So is the last build, where sudo hides Swift.
+FRESH_BUILD := $(and $(filter file,$(origin PACER)),$(shell command -v swift),build)
+
+.PHONY: build install deb demo test bench lint format clean
 
 # The Swift runtime is linked in, so the binary runs where there is no toolchain.
 build:
 	@$(NEED) $(BUILD_PACKAGES)
 	swift build -c release --static-swift-stdlib $(SWIFT_FLAGS)
+
+install: $(FRESH_BUILD)
+	@$(NEED) binutils
+	@systemd/packaging/install.sh "$(PACER)" "$(PREFIX)" "$(DESTDIR)"
+
+deb: $(FRESH_BUILD)
+	@$(NEED) dpkg-dev
+	@systemd/packaging/deb.sh "$(PACER)" "$(DEB_FOLDER)"
 
 demo: build
 	@$(PACER) demo --db .build/demo.db

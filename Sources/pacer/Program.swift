@@ -10,6 +10,7 @@ enum Program {
     ("Do the work", [ServeCommand(), TickCommand(), RunCommand()]),
     ("Look", [StatusCommand(), JobsCommand(), RunsCommand(), EventsCommand(), NextCommand()]),
     ("Members", [ImportCommand(), ListMembersCommand(), ShowMemberCommand()]),
+    ("Set up", [CheckCommand(), CompletionCommand(), ManualCommand()]),
   ]
 
   static var commands: [any Command] { sections.flatMap(\.commands) }

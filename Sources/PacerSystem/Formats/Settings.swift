@@ -101,7 +101,7 @@ package final class Settings {
     return String(place[..<colon])
   }
 
-  private var knownSettings: [(section: String, key: String)] {
+  package var knownSettings: [(section: String, key: String)] {
     knownSections.flatMap { section in knownKeys[section.folded, default: []].map { (section, $0) }
     }
   }

@@ -18,20 +18,26 @@ struct Configuration: Sendable {
   let library: PlanLibrary
   let logLevel: Log.Level?
   let logFormat: Log.Format
+  /// Every setting that was asked for, whether or not it is set.
+  let knownSettings: [(section: String, key: String)]
 
   private static let usualPaths: [String] = ["pacer.conf", "/etc/pacer/pacer.conf"]
 
-  init(_ arguments: Arguments) throws {
+  /// Leaves out the lines and files that `problems` blame.
+  init(_ arguments: Arguments, despite problems: Problems = Problems()) throws {
     let path: String? =
       try arguments.value(.config) ?? Environment["PACER_CONFIG"]
       ?? Self.usualPaths.first(where: Files.exists)
-    let file: INIFile? = try path.map { try INIFile(text: Files.readText($0), path: $0) }
-    let settings: Settings = Settings(file?.entries ?? [])
-    settings.addEnvironment(Environment.all, prefix: "PACER_")
-    try self.init(settings, path: path, arguments: arguments)
+    let entries: [INIEntry] = try path.map { try Self.entries(in: $0, despite: problems) } ?? []
+    let settings: Settings = Settings(entries)
+    settings.addEnvironment(Environment.all.filter { !problems.blame($0.key) }, prefix: "PACER_")
+    try self.init(settings, path: path, arguments: arguments, despite: problems)
   }
 
-  init(_ settings: Settings, path: String? = nil, arguments: Arguments = Arguments()) throws {
+  init(
+    _ settings: Settings, path: String? = nil, arguments: Arguments = Arguments(),
+    despite problems: Problems = Problems()
+  ) throws {
     self.path = path
     let store: SettingsSection = settings.section("Store")
     let usualStore: String = try store.value("Path", default: "pacer.db")
@@ -39,13 +45,15 @@ struct Configuration: Sendable {
     location = StoreLocation(
       path: try arguments.value(.database) ?? Environment["PACER_DB"] ?? usualStore)
     keyFile = try store.optional("KeyFile")
-    files = try CustomFiles(in: arguments.value(.jobs) ?? Environment["PACER_JOBS"] ?? usualFolder)
+    files = try CustomFiles(
+      in: arguments.value(.jobs) ?? Environment["PACER_JOBS"] ?? usualFolder, despite: problems)
     fitness = try FitnessSettings(settings)
     library = try PlanLibrary(files: files.all)
     delivery = try DeliverySettings(settings)
     texts = try MessageTexts(files: Fitness.messageFiles + files.all)
     logLevel = try settings.section("Log").optional("Level")
     logFormat = try settings.section("Log").value("Format", default: .text)
+    knownSettings = settings.knownSettings
     try settings.refuseUnread()
     configureLog(level: .warning)
     for case (let name, let nearest?) in settings.unreadVariables {
@@ -53,6 +61,15 @@ struct Configuration: Sendable {
     }
     // Wiring the product up is what checks the job files.
     _ = try Product(self, key: .random(), isSandbox: true)
+  }
+
+  private static func entries(in path: String, despite problems: Problems) throws -> [INIEntry] {
+    do {
+      return try INIFile(text: Files.readText(path), path: path).entries
+        .filter { !problems.blame($0.place) }
+    } catch  where problems.blame(path) {
+      return []
+    }
   }
 
   /// `level` applies unless the settings name one.

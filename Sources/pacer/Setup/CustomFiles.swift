@@ -9,11 +9,11 @@ struct CustomFiles: Sendable {
   private static let suffixes: [String] = [".job", ".message", ".plan", ".exercises"]
   private static let maximumCount: Int = 2000
 
-  init(in folder: String?) throws {
+  init(in folder: String?, despite problems: Problems = Problems()) throws {
     self.folder = folder
     let paths: [String] = try Self.paths(in: folder).flatMap { path in
       Files.status(of: path)?.isFolder == true ? try Self.paths(in: path) : [path]
-    }
+    }.filter { !problems.blame($0) }
     let wanted: [String] = paths.filter { path in Self.suffixes.contains { path.hasSuffix($0) } }
     guard wanted.count <= Self.maximumCount else {
       throw Failure.input(

@@ -1,0 +1,55 @@
+import PacerEngine
+import PacerSystem
+import PacerTime
+
+struct CheckCommand: Command {
+  let manual: Manual = Manual(
+    name: "check",
+    summary: "Check the settings, job files, message texts and plan files",
+    details: """
+      It needs no store and changes nothing. It lists each bad setting and file, or, when all is
+      well, each schedule in words with its next times in UTC.
+      """,
+    examples: ["pacer check", "pacer check --config new.conf --jobs new-jobs --json"])
+
+  private static let timesShown: Int = 3
+  private static let table: Table = Table(
+    ["name", "when", "next"], whenEmpty: "There are no jobs.")
+
+  func run(_ call: Call) throws {
+    let now: Instant = try call.arguments.value(.now) ?? SystemClock().now
+    var problems: Problems = Problems()
+    guard let configuration = try problems.search(call.arguments) else {
+      if call.wantsJSON {
+        try Output.line((["ok": false, "problems": problems.lines] as JSON).text)
+      }
+      throw problems.summary
+    }
+    let product: Product = try Product(configuration, key: .random(), isSandbox: true)
+    let jobs: [JSON] = product.catalog.jobs.map { Self.describe($0, at: now) }
+    let files: [String] = configuration.files.all.map(\.path)
+    let checked: String = "\(configuration.path ?? "no settings file") and " + Self.count(files)
+    try call.show(
+      [
+        "ok": true, "problems": problems.lines, "config": configuration.path, "files": files,
+        "jobs": jobs,
+        "known_settings": configuration.knownSettings.map {
+          ["section": $0.section, "key": $0.key] as JSON
+        },
+      ] as JSON,
+      orText: Self.table.render(jobs) + "\n\nAll is well. Read \(checked.printable).")
+  }
+
+  private static func count(_ files: [String]) -> String {
+    files.count.counting("file") + " of your own"
+  }
+
+  private static func describe(_ job: JobDefinition, at now: Instant) -> JSON {
+    let timetable: Timetable? = job.isEnabled ? job.timetable : nil
+    return [
+      "name": job.name.rawValue, "description": job.description, "enabled": job.isEnabled,
+      "when": job.isEnabled ? job.whenInWords : "never (disabled)",
+      "next": timetable.map { Array($0.times(after: now).prefix(timesShown)) },
+    ]
+  }
+}

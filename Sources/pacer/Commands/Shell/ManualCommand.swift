@@ -1,0 +1,8 @@
+struct ManualCommand: Command {
+  let manual: Manual = Manual(
+    name: "manual",
+    summary: "Print the man page",
+    examples: ["pacer manual | man -l -"])
+
+  func run(_ call: Call) throws { try Output.line(ManPage.text) }
+}
