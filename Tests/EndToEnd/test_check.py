@@ -50,3 +50,10 @@ def test_every_setting_is_documented(bare):
     known = [(each["section"], each["key"]) for each in bare.json("check")["known_settings"]]
     assert ("Email", "PasswordFile") in known
     assert [(name, key) for name, key in known if f"`{key}`" not in tables.get(name, "")] == []
+
+
+def test_only_a_mistyped_variable_draws_a_warning(bare):
+    bare.add_job("outbox", "Enabled=yes")
+    assert bare("check").stderr == ""
+    bare.env["PACER_LOG_LEVL"] = "info"
+    assert "Did you mean PACER_LOG_LEVEL?" in bare("check").stderr

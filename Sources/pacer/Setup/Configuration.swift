@@ -22,6 +22,7 @@ struct Configuration: Sendable {
   let knownSettings: [(section: String, key: String)]
 
   private static let usualPaths: [String] = ["pacer.conf", "/etc/pacer/pacer.conf"]
+  private static let optionVariables: [String] = ["PACER_CONFIG", "PACER_DB", "PACER_JOBS"]
 
   /// Leaves out the lines and files that `problems` blame.
   init(_ arguments: Arguments, despite problems: Problems = Problems()) throws {
@@ -56,9 +57,7 @@ struct Configuration: Sendable {
     knownSettings = settings.knownSettings
     try settings.refuseUnread()
     configureLog(level: .warning)
-    for case (let name, let nearest?) in settings.unreadVariables {
-      Log.warn("\(name) is not a setting. Did you mean \(nearest)?")
-    }
+    if problems.isEmpty { Self.warnOfSlips(in: settings) }
     // Wiring the product up is what checks the job files.
     _ = try Product(self, key: .random(), isSandbox: true)
   }
@@ -69,6 +68,13 @@ struct Configuration: Sendable {
         .filter { !problems.blame($0.place) }
     } catch  where problems.blame(path) {
       return []
+    }
+  }
+
+  private static func warnOfSlips(in settings: Settings) {
+    for case (let name, let nearest?) in settings.unreadVariables
+    where !optionVariables.contains(name) {
+      Log.warn("\(name) is not a setting. Did you mean \(nearest)?")
     }
   }
 

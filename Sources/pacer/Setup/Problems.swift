@@ -7,6 +7,7 @@ struct Problems {
 
   private static let maximumCount: Int = 50
 
+  var isEmpty: Bool { failures.isEmpty }
   var lines: [String] { failures.map(\.description) }
 
   var summary: Failure {
