@@ -22,6 +22,7 @@ package final class Store {
   }
 
   /// All of `body` is on disk when this returns, and none of it if this throws.
+  @discardableResult
   package func write<Value>(_ body: (Transaction) throws -> Value) throws -> Value {
     var held: Stopwatch = Stopwatch()
     let value: Value = try connection.transaction("BEGIN IMMEDIATE") {

@@ -8,7 +8,21 @@ enum Program {
   static let sections: [(title: String, commands: [any Command])] = [
     ("Start", [DemoCommand(), InitCommand()]),
     ("Do the work", [ServeCommand(), TickCommand(), RunCommand()]),
-    ("Look", [StatusCommand(), JobsCommand(), RunsCommand(), EventsCommand(), NextCommand()]),
+    ("Steer", [PauseCommand(), ResumeCommand(), CancelCommand()]),
+    (
+      "Tasks",
+      [
+        ListTasksCommand(name: "tasks"), ListTasksCommand(name: "tasks list"), AddTaskCommand(),
+        RetryTasksCommand(), CancelTasksCommand(),
+      ]
+    ),
+    (
+      "Look",
+      [
+        StatusCommand(), JobsCommand(), JobSecretCommand(), RunsCommand(), ShowRunCommand(),
+        EventsCommand(), AuditCommand(), NextCommand(),
+      ]
+    ),
     ("Members", [ImportCommand(), ListMembersCommand(), ShowMemberCommand()]),
     ("Set up", [CheckCommand(), CompletionCommand(), ManualCommand()]),
   ]

@@ -30,18 +30,6 @@ struct DeadLetterAlert {
     let values: JSON = [
       "count": try db.outbox.deadCount(), "kind": kind, "reason": reason, "failed_at": db.now,
     ]
-    for address in try Set(admins(of: delivery, in: db).map(\.description)).sorted() {
-      try delivery.outbox.queue(
-        Message(.deadLetters, to: nil, address: address, values: values), in: db)
-    }
-  }
-
-  private func admins(of delivery: Delivery, in db: Transaction) throws -> [EmailAddress] {
-    switch try db.isolating({ try delivery.check.adminAddresses(in: db) }) {
-    case .success(let addresses): return addresses + delivery.settings.adminAddresses
-    case .failure(let error):
-      Log.error("cannot list the admins to alert", ["error": "\(error)"])
-      return delivery.settings.adminAddresses
-    }
+    try delivery.alertAdmins(.deadLetters, values, in: db)
   }
 }

@@ -88,7 +88,7 @@ package struct Runs {
     try db.run(
       """
       UPDATE pacer_runs SET state = 'cancelled', result = \(reason), finished_at = \(db.now),
-        run_at = NULL, owner = NULL
+        run_at = NULL, owner = NULL, unique_key = NULL
       WHERE \(condition) AND state = 'queued'
       """)
       + db.run(

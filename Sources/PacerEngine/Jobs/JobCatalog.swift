@@ -6,13 +6,12 @@ import PacerTime
 package struct JobCatalog: Sendable {
   /// In name order.
   package let jobs: [JobDefinition]
-  /// Tells admins of a run that failed for good, in the commit that records it.
-  let alert: @Sendable (Run, _ result: String, Transaction) throws -> Void
+  package let surroundings: JobSurroundings
 
   /// `files` are `NAME.job` files. A later one overrides, key by key, an earlier one of its name.
   package init(
     builtIn: [BuiltInJob], files: [(path: String, text: String)],
-    alert: @escaping @Sendable (Run, String, Transaction) throws -> Void = { _, _, _ in }
+    surroundings: JobSurroundings
   ) throws {
     var byName: [JobName: JobFile] = [:]
     for (path, text) in files {
@@ -23,10 +22,16 @@ package struct JobCatalog: Sendable {
     if let orphan = builtIn.first(where: { byName[$0.name] == nil }) {
       throw Failure.work("the built-in job \(orphan.name) has no job file")
     }
-    jobs = try byName.values.sorted { $0.name < $1.name }.map { file in
-      try file.definition(builtIn: builtIn.first { $0.name == file.name }?.work)
+    jobs = try byName.values.sorted { $0.name < $1.name }.map {
+      try $0.definition(among: builtIn, in: surroundings)
     }
-    self.alert = alert
+    self.surroundings = surroundings
+    var sound: Set<JobName> = []
+    for job in jobs where !job.after.isEmpty {
+      try locating(byName[job.name]?.place(of: "After") ?? "") {
+        try checkPredecessors(of: job, path: [], sound: &sound)
+      }
+    }
   }
 
   package func job(named name: String) throws -> JobDefinition {
@@ -49,4 +54,30 @@ package struct JobCatalog: Sendable {
   }
 
   package func queue(of job: JobDefinition) -> RunQueue { RunQueue(job: job, catalog: self) }
+
+  /// A job that has runs of its own, which a deadline job does not.
+  package func queue(named name: String) throws -> RunQueue {
+    let job: JobDefinition = try job(named: name)
+    guard job.action != nil else {
+      throw Failure.input(
+        "\(name) acts at each deadline, and has no runs to queue or follow",
+        remedy: "Name a job with a Command, SQL or URL.")
+    }
+    return queue(of: job)
+  }
+
+  private func checkPredecessors(of job: JobDefinition, path: [JobName], sound: inout Set<JobName>)
+    throws
+  {
+    guard !sound.contains(job.name) else { return }
+    guard !path.contains(job.name) else {
+      let cycle: String = (path + [job.name]).map(\.rawValue).joined(separator: " after ")
+      throw Failure.input("After= goes round in a cycle: \(cycle)", remedy: "Remove one link.")
+    }
+    for name in job.after {
+      try checkPredecessors(
+        of: queue(named: name.rawValue).job, path: path + [job.name], sound: &sound)
+    }
+    sound.insert(job.name)
+  }
 }

@@ -7,7 +7,7 @@ package struct JobDefinition: Sendable {
   package let name: JobName
   package let description: String
   package let isEnabled: Bool
-  package let work: Work
+  package var work: Work
   /// The rest applies only when the work is an action.
   package var timetable: Timetable?
   package var policy: RunPolicy = RunPolicy()

@@ -9,6 +9,7 @@ struct JobFile {
   private(set) var entries: [INIEntry]
 
   static let suffix: String = ".job"
+  private static let actionKeys: [String] = ["Command", "SQL", "URL"]
 
   init(path: String, text: String) throws {
     let stem: String = String(Files.name(of: path).dropLast(Self.suffix.count))
@@ -31,21 +32,28 @@ struct JobFile {
     entries += base.entries.filter { !own.contains($0.key.folded) }
   }
 
-  func definition(builtIn: Work?) throws -> JobDefinition {
+  func place(of key: String) -> String { Settings(entries).section("Job").place(of: key) }
+
+  func definition(among builtIn: [BuiltInJob], in surroundings: JobSurroundings) throws
+    -> JobDefinition
+  {
     let settings: Settings = Settings(entries)
     let job: SettingsSection = settings.section("Job")
-    guard let work = builtIn else {
-      throw Failure.input("\(path): there is no built-in job called \(name)")
-    }
+    let (work, usualTimeout): (Work, Span?) = try work(in: job, among: builtIn, in: surroundings)
     var definition: JobDefinition = JobDefinition(
       name: name, description: try job.verbatim("Description") ?? "",
       isEnabled: try job.value("Enabled", default: true), work: work)
-    if definition.action != nil {
+    if let action = definition.action {
       let zone: Zone = try job.value("TimeZone", default: .utc)
       definition.timetable = try job.optional("Schedule").map {
         Timetable(schedule: $0, zone: zone)
       }
-      definition.policy = try RunPolicy(job)
+      definition.policy = try RunPolicy(job, usualTimeout: usualTimeout)
+      definition.after = try job.list("After").map(JobName.init(rawValue:))
+      if let monitor = try job.optional("Ping", check: Self.requireHTTP) {
+        definition.work = .action(
+          PingedAction(action: action, monitor: monitor, reach: surroundings.reach))
+      }
     } else if try job.verbatim("Schedule") != nil {
       throw Failure.input(
         "\(job.place(of: "Schedule")): \(name) acts at each deadline and takes no Schedule",
@@ -53,5 +61,58 @@ struct JobFile {
     }
     try settings.refuseUnread()
     return definition
+  }
+
+  private func work(
+    in job: SettingsSection, among builtIn: [BuiltInJob], in surroundings: JobSurroundings
+  ) throws -> (Work, usualTimeout: Span?) {
+    let own: Work? = builtIn.first { $0.name == name }?.work
+    let given: [String] = try Self.actionKeys.filter { try job.verbatim($0) != nil }
+    if let extra = given.dropFirst(own == nil ? 1 : 0).first {
+      throw Failure.input(
+        "\(job.place(of: extra)): \(name) already has its work, and takes no \(extra)",
+        remedy: "Put it in a job file with another name.")
+    }
+    if let own { return (own, nil) }
+    if let command = try job.verbatim("Command") {
+      return (.action(try CommandAction(command, job)), nil)
+    }
+    if let text = try job.verbatim("SQL") {
+      return (.action(SQLAction(script: Script(text))), SQLAction.usualTimeout)
+    }
+    guard let url = try job.optional("URL", check: Self.requireHTTP) else {
+      throw missingWork(among: builtIn)
+    }
+    let secret: WebhookSecret? = try job.secret("Secret").map { secret in
+      try locating(job.place(of: "Secret")) { try WebhookSecret(secret) }
+    }
+    let action: URLAction = URLAction(
+      url: url, secret: secret ?? surroundings.secret, reach: surroundings.reach)
+    return (.action(action), URLAction.usualTimeout)
+  }
+
+  /// The likeliest cause is a slip: in a key, in the heading, or in the file's own name.
+  private func missingWork(among builtIn: [BuiltInJob]) -> Failure {
+    for entry in entries {
+      if entry.section.folded != "job" {
+        return Failure.unknown("section", entry.section, among: ["Job"]).at(entry.place)
+      }
+      if let key = nearestName(to: entry.key, among: Self.actionKeys),
+        key.folded != entry.key.folded
+      {
+        return Failure.unknown("key", entry.key, among: [key]).at(entry.place)
+      }
+    }
+    let meant: String? = nearestName(to: name.rawValue, among: builtIn.map(\.name.rawValue))
+    return .input(
+      "\(entries.first?.place ?? path): \(name) has nothing to do",
+      remedy: meant.map { "Did you mean '\($0).job'?" } ?? "Add Command=, SQL= or URL=.")
+  }
+
+  private static func requireHTTP(_ url: WebAddress) throws -> WebAddress {
+    guard url.scheme.hasPrefix("http") else {
+      throw Failure.input("it is not a web address", remedy: "Start it with https:// or http://.")
+    }
+    return url
   }
 }

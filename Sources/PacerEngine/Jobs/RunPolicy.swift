@@ -32,14 +32,14 @@ package struct RunPolicy: Sendable {
 }
 
 extension RunPolicy {
-  init(_ job: SettingsSection) throws {
+  init(_ job: SettingsSection, usualTimeout: Span?) throws {
     let moment: ClosedRange<Span> = .milliseconds(1)...(.days(30))
     missed = try job.value("Missed", default: missed)
     grace = try job.value("Grace", default: grace, in: moment)
     backlog = try job.value("Backlog", default: backlog, in: 1...10_000)
     overlap = try job.value("Overlap", default: overlap)
     concurrency = try job.value("Concurrency", default: overlap == .allow ? 16 : 1, in: 1...64)
-    timeout = try job.value("Timeout", default: timeout, in: moment)
+    timeout = try job.value("Timeout", default: usualTimeout ?? timeout, in: moment)
     retries = try job.value("Retries", default: retries, in: 0...1000)
     backoff = Backoff(
       first: try job.value("RetryDelay", default: backoff.first, in: moment),

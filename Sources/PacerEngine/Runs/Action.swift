@@ -9,6 +9,32 @@ package protocol Action: Sendable {
   func perform(_ attempt: Attempt) throws -> Outcome
 }
 
+extension Action {
+  func outcome(of attempt: Attempt) -> Outcome {
+    do {
+      return try perform(attempt)
+    } catch {
+      return .failure(attempt.stopInWords ?? "\(error)")
+    }
+  }
+}
+
+/// The descriptors to which a run's output is copied for an admin who is watching.
+package struct Echo: Sendable {
+  let output: Int32
+  let errors: Int32
+
+  package init(output: Int32, errors: Int32) {
+    self.output = output
+    self.errors = errors
+  }
+
+  /// The run's record keeps the text too, so a closed pipe loses nothing.
+  func show(_ text: String) {
+    _ = writeAll((text.isEmpty || text.hasSuffix("\n") ? text : text + "\n").bytes, to: output)
+  }
+}
+
 /// How an attempt ended.
 package struct Outcome: Sendable {
   package let isSuccess: Bool
@@ -37,27 +63,32 @@ package final class Attempt: Sendable {
 
   package let run: Run
   package let location: StoreLocation
-  /// Whether an admin is watching, and wants the output as it comes.
-  package let isAttended: Bool
+  let echo: Echo?
   let queue: RunQueue
-  private let stopwatch: Stopwatch = Stopwatch()
+  private let stopwatch: Mutex<Stopwatch> = Mutex(Stopwatch())
   private let requestedStop: Mutex<Stop?> = Mutex(nil)
 
-  init(run: Run, queue: RunQueue, location: StoreLocation, isAttended: Bool) {
+  init(run: Run, queue: RunQueue, location: StoreLocation, echo: Echo?) {
     self.run = run
     self.queue = queue
     self.location = location
-    self.isAttended = isAttended
+    self.echo = echo
   }
 
   /// Timeouts use real time, even on a fake clock.
-  package var timeLeft: Span { queue.job.policy.timeout - stopwatch.elapsed }
+  package var timeLeft: Span { queue.job.policy.timeout - stopwatch.withLock { $0.elapsed } }
+
+  /// Time spent waiting to begin is not the job's own.
+  func restartTimeout() {
+    stopwatch.withLock { $0 = Stopwatch() }
+  }
+
+  var wouldBeRetried: Bool {
+    stop != .cancelled && queue.retries(run, isInterrupted: stop == .shuttingDown)
+  }
 
   package var stop: Stop? {
-    requestedStop.withLock { stop in
-      if stop == nil && timeLeft <= .zero { stop = .timedOut }
-      return stop
-    }
+    requestedStop.withLock { $0 } ?? (timeLeft <= .zero ? .timedOut : nil)
   }
 
   /// For long work to call between its steps.
@@ -74,5 +105,8 @@ package final class Attempt: Sendable {
     }
   }
 
-  func requestStop(_ reason: Stop) { requestedStop.withLock { $0 = $0 ?? reason } }
+  func requestStop(_ reason: Stop) {
+    let first: Stop = stop ?? reason
+    requestedStop.withLock { $0 = first }
+  }
 }

@@ -85,11 +85,15 @@ package struct RunQueue: Sendable {
     if state == .failed && retryAt == nil { try reportFailure(of: run, result: result, in: db) }
   }
 
-  private func retryTime(of run: Run, isInterrupted: Bool, now: Instant) -> Instant? {
+  func retries(_ run: Run, isInterrupted: Bool) -> Bool {
     // Whoever runs a job by hand is waiting for this attempt's answer.
-    guard run.trigger != .manual else { return nil }
+    guard run.trigger != .manual && run.trigger != .backfill else { return false }
+    return isInterrupted || run.countedAttempts <= job.policy.retries
+  }
+
+  private func retryTime(of run: Run, isInterrupted: Bool, now: Instant) -> Instant? {
+    guard retries(run, isInterrupted: isInterrupted) else { return nil }
     if isInterrupted { return now }
-    guard run.countedAttempts <= job.policy.retries else { return nil }
     let item: String = "\(job.name)/\(run.scheduledAt)/\(run.payload ?? "")"
     return now + job.policy.backoff.delay(afterAttempt: run.countedAttempts, of: item)
   }
@@ -105,6 +109,6 @@ package struct RunQueue: Sendable {
     try db.events.record(
       "job.failed", member: nil, dueAt: run.scheduledAt,
       ["job": job.name, "run": run.key, "attempts": run.attempt, "result": result])
-    if job.policy.alertsAdmins { try catalog.alert(run, result, db) }
+    if job.policy.alertsAdmins { try catalog.surroundings.alert(run, result, db) }
   }
 }

@@ -71,16 +71,12 @@ final class Runner: Activity {
 
   private func start(_ run: Run) {
     let attempt: Attempt = Attempt(
-      run: run, queue: queue, location: workplace.store.location, isAttended: isAttended)
+      run: run, queue: queue, location: workplace.store.location, echo: workplace.echo)
     attempts[run.key] = attempt
     Log.info("started", ["job": name, "run": run.key, "attempt": run.attempt])
     do {
       try Thread.detach { [action, results, bell = workplace.bell] in
-        do {
-          results.post((run.key, try action.perform(attempt)))
-        } catch {
-          results.post((run.key, .failure(attempt.stopInWords ?? "\(error)")))
-        }
+        results.post((run.key, action.outcome(of: attempt)))
         bell.ring()
       }
     } catch {

@@ -32,6 +32,7 @@ package struct Workplace {
   package let trigger: Run.Trigger
   /// Set when an admin runs a job for one member.
   package let member: MemberKey?
+  package var echo: Echo?
 
   package init(
     store: Store, bell: Bell, trigger: Run.Trigger = .deadline, member: MemberKey? = nil

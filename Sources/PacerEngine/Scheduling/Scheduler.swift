@@ -19,7 +19,7 @@ package final class Scheduler {
   private let activities: [any Activity]
   /// Activities that failed, and how long ago. They rest while the others go on.
   private var resting: [JobName: Stopwatch] = [:]
-  private var isShuttingDown: Bool = false
+  package private(set) var isShuttingDown: Bool = false
 
   package static let restAfterFailure: Span = .seconds(1)
 

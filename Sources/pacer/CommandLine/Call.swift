@@ -35,6 +35,13 @@ struct Call {
     try arguments.value(.member).map(session.member)
   }
 
+  func payload() throws -> Payload? {
+    guard try arguments.value(.payload) == "-" else { return try arguments.value(.payload) }
+    return try locating(Option.payload.flag) {
+      try Payload(parsing: Files.readText("/dev/stdin", limit: Payload.maximumBytes))
+    }
+  }
+
   func limit(default usual: Int) throws -> Int {
     try arguments.value(.limit, in: 1...Int(Int32.max)) ?? usual
   }

@@ -48,5 +48,6 @@ extension Option {
   static let global: [Option] = [database, config, jobs, json, now, help, version]
 
   static let member: Option = Option("member", "ID", help: "Only this member (id, email or phone)")
+  static let payload: Option = Option("payload", "JSON", help: "Data for the job; - reads stdin")
   static let limit: Option = Option("limit", "N", help: "At most this many")
 }

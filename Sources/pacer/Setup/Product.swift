@@ -21,8 +21,12 @@ struct Product: Sendable {
       isSandbox: isSandbox)
     let outbox: BuiltInJob = BuiltInJob(
       Delivery.job, .activity { [delivery] in delivery.dispatcher(at: $0, provider: provider) })
+    let surroundings: JobSurroundings = JobSurroundings(
+      reach: isSandbox ? .loopbackOnly : .anywhere, key: key,
+      alert: delivery.alertAdmins(ofFailed:result:in:))
     catalog = try JobCatalog(
       builtIn: fitness.deadlineJobs.map(BuiltInJob.init) + [outbox],
-      files: EmbeddedFiles.all.map { ("jobs/\($0.key)", $0.value) } + configuration.files.jobs)
+      files: EmbeddedFiles.all.map { ("jobs/\($0.key)", $0.value) } + configuration.files.jobs,
+      surroundings: surroundings)
   }
 }

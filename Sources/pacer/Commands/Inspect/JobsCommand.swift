@@ -19,3 +19,16 @@ struct JobsCommand: Command {
     try call.show(session.catalog.report(from: session.store), as: Self.table)
   }
 }
+
+struct JobSecretCommand: Command {
+  let manual: Manual = Manual(
+    name: "jobs secret",
+    summary: "Print the secret that signs URL jobs which have none of their own",
+    details: "It is derived from the store's key file, so it changes when that key is rotated.",
+    examples: ["pacer jobs secret"])
+
+  func run(_ call: Call) throws {
+    let secret: String = try call.open().catalog.surroundings.secret.written.revealed
+    try call.show(["secret": secret] as JSON, orText: secret)
+  }
+}

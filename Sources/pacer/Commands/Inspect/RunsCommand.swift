@@ -17,14 +17,30 @@ struct RunsCommand: Command {
     ["id", "job", "trigger", "state", "scheduled_at", "started_at", "items", "result"],
     whenEmpty: "No runs.")
 
-  func run(_ call: Call) throws {
+  func run(_ call: Call) throws { try call.show(Self.page(for: call), as: Self.table) }
+
+  static func page(for call: Call, trigger: Run.Trigger? = nil) throws -> [JSON] {
     let session: Session = try call.open()
-    let name: String? = try call.operands.first ?? call.arguments.value(Self.job)
     let filter: Runs.Filter = Runs.Filter(
-      job: try name.map { try session.catalog.job(named: $0).name },
-      state: try call.arguments.value(Self.state))
+      job: try job(call.operands.first ?? call.arguments.value(job), in: session),
+      state: try call.arguments.value(state), trigger: trigger)
     let limit: Int = try call.limit(default: 50)
-    try call.show(
-      session.store.read { try $0.runs.page(matching: filter, limit: limit) }, as: Self.table)
+    return try session.store.read { try $0.runs.page(matching: filter, limit: limit) }
+  }
+
+  static func job(_ name: String?, in session: Session) throws -> JobName? {
+    try name.map { try session.catalog.job(named: $0).name }
+  }
+}
+
+struct ShowRunCommand: Command {
+  let manual: Manual = Manual(
+    name: "runs show", operands: ["ID"],
+    summary: "Show one run or task, with each attempt and its output",
+    examples: ["pacer runs show 42"])
+
+  func run(_ call: Call) throws {
+    let key: RunKey = try RunKey(parsing: call.operands[0])
+    try call.show(details: call.open().store.read { try $0.runs.detail(of: key) })
   }
 }

@@ -1,0 +1,116 @@
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// `Command=`: a line for `/bin/sh`. A payload comes on standard input, never through the shell.
+struct CommandAction: Action {
+  private let command: String
+  private let folder: String?
+  private let variables: [String: String]
+  /// How long a command has between SIGTERM and SIGKILL.
+  private let killAfter: Span
+
+  /// Only these are passed on, so that no secret of Pacer's reaches a child.
+  private static let inherited: [String] = [
+    "PATH", "HOME", "USER", "LOGNAME", "LANG", "LC_ALL", "TZ", "TZDIR", "TMPDIR",
+  ]
+
+  init(_ command: String, _ job: SettingsSection) throws {
+    self.command = command
+    folder = try job.optional("WorkingDirectory")
+    killAfter = try job.value("KillAfter", default: .seconds(10), in: .zero...(.minutes(10)))
+    var variables: [String: String] = [:]
+    for name in try Self.inherited + job.list("PassEnvironment") {
+      variables[name] = Environment[name]
+    }
+    for assignments in try job.all("Environment") as [Assignments] {
+      variables.merge(assignments.values) { _, later in later }
+    }
+    self.variables = variables
+  }
+
+  func perform(_ attempt: Attempt) throws -> Outcome {
+    let store: Store = try attempt.location.open()
+    let run: Run = attempt.run
+    let facts: [String: String] = [
+      "PACER_DB": Files.resolved(attempt.location.path), "PACER_JOB_NAME": run.job.rawValue,
+      "PACER_RUN_ID": run.key.description, "PACER_ATTEMPT": String(run.attempt),
+      "PACER_SCHEDULED_AT": run.scheduledAt.description,
+    ]
+    let child: ChildProcess = try ChildProcess(
+      command: command, environment: facts.merging(variables) { _, own in own }, folder: folder,
+      input: run.payload?.bytes ?? [], mergingOutput: attempt.echo == nil)
+    try store.write { db in
+      try db.run("UPDATE pacer_runs SET child = \(child.identity) WHERE id = \(run.key)")
+    }
+    try child.release()
+    return try watch(child, during: attempt)
+  }
+
+  private func watch(_ child: ChildProcess, during attempt: Attempt) throws -> Outcome {
+    var reader: OutputReader = OutputReader(child.outputs, echo: attempt.echo)
+    var sinceStop: Stopwatch?
+    while true {
+      // A stopping group is given until its output closes, so that children can clean up too.
+      if child.exit != nil && (sinceStop == nil || reader.isClosed) { break }
+      if let sinceStop, sinceStop.elapsed >= killAfter { break }
+      if sinceStop == nil && attempt.stop != nil {
+        child.askToStop()
+        sinceStop = Stopwatch()
+      }
+      try reader.read()
+    }
+    try reader.drain()
+    let (result, status): (String, Int?) =
+      switch child.exit {
+      case .status(let status): ("exit status \(status)", status)
+      case .signal(let signal): ("ended by signal \(signal)", nil)
+      case nil: ("killed", nil)
+      }
+    // A command may answer SIGTERM with status 0, but it has not finished its work.
+    let stopped: String? = sinceStop == nil ? nil : attempt.stopInWords
+    return Outcome(
+      isSuccess: status == 0 && stopped == nil, result: stopped ?? result, exitStatus: status,
+      output: reader.tail.text)
+  }
+}
+
+private struct OutputReader {
+  private(set) var tail: OutputTail = OutputTail()
+  private var sources: [(pipe: Descriptor, echo: Int32?)]
+  private var napMilliseconds: Int64 = 1
+
+  init(_ pipes: [Descriptor], echo: Echo?) {
+    sources = Array(zip(pipes, [echo?.output, echo?.errors]))
+  }
+
+  var isClosed: Bool { sources.isEmpty }
+
+  /// Waits briefly at first, since most commands are short, and never long enough to miss a stop.
+  mutating func read() throws {
+    if waitUntilReadable(sources.map(\.pipe), milliseconds: napMilliseconds) {
+      try readWhatIsThere()
+      napMilliseconds = 1
+    } else {
+      napMilliseconds = min(napMilliseconds * 2, 100)
+    }
+  }
+
+  /// Takes what the pipes hold, without waiting on a leftover process that keeps writing.
+  mutating func drain() throws {
+    for _ in 0..<16 where waitUntilReadable(sources.map(\.pipe), milliseconds: 0) {
+      try readWhatIsThere()
+    }
+  }
+
+  private mutating func readWhatIsThere() throws {
+    for index in sources.indices.reversed()
+    where waitUntilReadable([sources[index].pipe], milliseconds: 0) {
+      let chunk: [UInt8] = try sources[index].pipe.read(upTo: 65_536)
+      tail.append(chunk)
+      // Once the admin's own pipe has closed, the run goes on unwatched.
+      if let echo = sources[index].echo, !writeAll(chunk, to: echo) { sources[index].echo = nil }
+      if chunk.isEmpty { sources.remove(at: index) }
+    }
+  }
+}

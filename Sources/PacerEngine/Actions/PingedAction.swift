@@ -1,0 +1,37 @@
+import PacerSystem
+
+/// `Ping=`: tells a monitor such as Healthchecks when a run starts and how it ends.
+struct PingedAction: Action {
+  let action: any Action
+  let monitor: WebAddress
+  let reach: Reach
+
+  private static let timeoutSeconds: Int = 5
+
+  func perform(_ attempt: Attempt) throws -> Outcome {
+    ping("/start", about: attempt.run, saying: "")
+    attempt.restartTimeout()
+    let outcome: Outcome = action.outcome(of: attempt)
+    // A failure that will be retried is no reason to wake anyone.
+    let suffix: String = outcome.isSuccess ? "" : attempt.wouldBeRetried ? "/log" : "/fail"
+    ping(suffix, about: attempt.run, saying: outcome.result)
+    return outcome
+  }
+
+  /// A monitor that is down must not fail the job that it watches.
+  private func ping(_ suffix: String, about run: Run, saying text: String) {
+    let (base, query): (String, String) = monitor.text.cut(at: "?") ?? (monitor.text, "")
+    let path: String = (base.hasSuffix("/") ? String(base.dropLast()) : base) + suffix
+    let id: String = [0..<4, 4..<6, 6..<8, 8..<10, 10..<16]
+      .map { Array(run.fingerprint[$0]).hex }.joined(separator: "-")
+    do {
+      let call: HTTPCall = HTTPCall(
+        url: try WebAddress(parsing: "\(path)?\(query)\(query.isEmpty ? "" : "&")rid=\(id)"),
+        body: text.bytes, timeoutSeconds: Self.timeoutSeconds, reach: reach)
+      let status: Int = try HTTPClient().send(call).get().status
+      guard (200..<300).contains(status) else { throw Failure.work("HTTP \(status)") }
+    } catch {
+      Log.warn("cannot ping the monitor", ["job": run.job, "error": "\(error)"])
+    }
+  }
+}

@@ -1,0 +1,38 @@
+import PacerSystem
+import PacerTime
+
+/// `URL=`: a POST, signed as a Standard Webhook. Only a 2xx answer succeeds.
+struct URLAction: Action {
+  let url: WebAddress
+  let secret: WebhookSecret
+  let reach: Reach
+
+  static let usualTimeout: Span = .seconds(30)
+
+  func perform(_ attempt: Attempt) throws -> Outcome {
+    let run: Run = attempt.run
+    let request: JSON = [
+      "job": run.job, "run": run.key, "scheduled_at": run.scheduledAt, "attempt": run.attempt,
+      "payload": try run.payload.map(JSON.init(parsing:)),
+    ]
+    let body: [UInt8] = request.text.bytes
+    let headers: [String: String] = WebhookSecret.headers(
+      id: "run_" + run.fingerprint.hex, unixSeconds: SystemClock().now.unixSeconds, body: body,
+      secrets: [secret])
+    let call: HTTPCall = HTTPCall(
+      url: url, headers: headers, body: body,
+      timeoutSeconds: max(1, attempt.timeLeft.secondsRoundedUp), reach: reach)
+    let reply: HTTPReply = try HTTPClient().send(call).get()
+    var tail: OutputTail = OutputTail()
+    tail.append(reply.body)
+    attempt.echo?.show(tail.text)
+    return Outcome(
+      isSuccess: (200..<300).contains(reply.status), result: "HTTP \(reply.status)",
+      output: tail.text)
+  }
+}
+
+extension Run {
+  /// 16 bytes that are the same in every attempt at this run.
+  var fingerprint: [UInt8] { Array(Digest.sha256("\(job)/\(key)/\(scheduledAt)".bytes).prefix(16)) }
+}

@@ -1,0 +1,63 @@
+import PacerEngine
+import PacerStore
+import PacerSystem
+
+struct PauseCommand: Command {
+  let manual: Manual = Manual(
+    name: "pause", operands: ["JOB"],
+    summary: "Stop a job from starting work, until it is resumed",
+    details: """
+      A run that is going carries on. Rules still hold: with quota-reset paused, a member's own
+      request settles their reset.
+      """,
+    examples: ["pacer pause outbox"])
+
+  func run(_ call: Call) throws { try setPaused(true, by: call) }
+}
+
+struct ResumeCommand: Command {
+  let manual: Manual = Manual(
+    name: "resume", operands: ["JOB"],
+    summary: "Let a paused job work again",
+    details: "Scheduled times that passed in the meantime follow the job's Missed policy.",
+    examples: ["pacer resume outbox"])
+
+  func run(_ call: Call) throws { try setPaused(false, by: call) }
+}
+
+private func setPaused(_ isPaused: Bool, by call: Call) throws {
+  let session: Session = try call.open()
+  let job: JobName = try session.catalog.job(named: call.operands[0]).name
+  let isChanged: Bool = try session.store.write {
+    try $0.jobStates.setPaused(isPaused, job: job, by: call.actor)
+  }
+  try call.show(
+    ["job": job, "paused": isPaused, "changed": isChanged] as JSON,
+    orText: "\(job) is \(isChanged ? "now" : "already") \(isPaused ? "paused" : "active").")
+}
+
+struct CancelCommand: Command {
+  let manual: Manual = Manual(
+    name: "cancel", operands: ["RUN"],
+    summary: "Stop a run, named by its id or its job",
+    details: """
+      The process that holds the run stops it: a command gets SIGTERM and then SIGKILL, and SQL is
+      rolled back. A cancelled run is not retried.
+      """,
+    examples: ["pacer cancel 42", "pacer cancel export-ratings"])
+
+  func run(_ call: Call) throws {
+    let session: Session = try call.open()
+    let target: String = call.operands[0]
+    let count: Int = try session.store.write { db in
+      guard let id = Int64(target) else {
+        return try session.catalog.queue(named: target).cancelRunning(by: call.actor, in: db)
+      }
+      try db.runs.cancel(RunKey(rawValue: id), by: call.actor)
+      return 1
+    }
+    try call.show(
+      ["cancelled": count] as JSON,
+      orText: count == 0 ? "\(target) is not running." : "Cancelled \(count.counting("run")).")
+  }
+}

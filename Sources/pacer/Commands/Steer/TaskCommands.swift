@@ -1,0 +1,98 @@
+import PacerEngine
+import PacerStore
+import PacerSystem
+import PacerTime
+
+struct AddTaskCommand: Command {
+  private static let at: Option = Option("at", "TIME", help: "When to run (default now)")
+  private static let delay: Option = Option("in", "SPAN", help: "Or how long from now: 90s, 2h")
+  private static let key: Option = Option("key", "KEY", help: "Add no second task with this key")
+
+  let manual: Manual = Manual(
+    name: "tasks add", operands: ["JOB"],
+    summary: "Run a job once, later, with a payload",
+    options: [at, delay, .payload, key],
+    examples: [#"pacer tasks add send-invoice --in 2h --payload '{"order": 17}' --key order-17"#])
+
+  func run(_ call: Call) throws {
+    let time: Instant? = try call.arguments.value(Self.at)
+    let delay: Span? = try call.arguments.value(Self.delay)
+    guard time == nil || delay == nil else {
+      throw Failure.input("--at and --in are both given", remedy: "Keep one of them.")
+    }
+    let (payload, key): (Payload?, String?) = (
+      try call.payload(), try call.arguments.value(Self.key)
+    )
+    let session: Session = try call.open()
+    let queue: RunQueue = try session.catalog.queue(named: call.operands[0])
+    let task: JSON = try session.store.write { db in
+      let (task, isNew): (RunKey, Bool) = try queue.addTask(
+        at: time ?? db.now + (delay ?? .zero), payload: payload, uniqueKey: key, in: db)
+      if isNew { try db.audit.record("task.add", on: "\(queue.job.name) \(task)", by: call.actor) }
+      return try db.runs.detail(of: task).merging(["created": isNew])
+    }
+    try call.show(
+      task,
+      orText: task["created"].bool == true
+        ? "Task \(task["id"].text) will run at \(task["run_at"].plainText)."
+        : "Task \(task["id"].text) already has this key (\(task["state"].plainText)).")
+  }
+}
+
+struct ListTasksCommand: Command {
+  let manual: Manual
+
+  init(name: String) {
+    manual = Manual(
+      name: name, summary: "List tasks, newest first",
+      details: "A task that has used up its retries is a dead letter, in the state 'failed'.",
+      options: [RunsCommand.job, RunsCommand.state, .limit],
+      examples: ["pacer \(name)", "pacer \(name) --state failed"])
+  }
+
+  private static let table: Table = Table(
+    ["id", "job", "state", "scheduled_at", "attempts", "result"], whenEmpty: "No tasks.")
+
+  func run(_ call: Call) throws {
+    try call.show(RunsCommand.page(for: call, trigger: .task), as: Self.table)
+  }
+}
+
+struct RetryTasksCommand: Command {
+  private static let all: Option = Option("all", help: "Every failed task, or those of --job")
+
+  let manual: Manual = Manual(
+    name: "tasks retry", operands: ["[ID...]"],
+    summary: "Give failed tasks a fresh set of attempts",
+    options: [all, RunsCommand.job],
+    examples: ["pacer tasks retry 42", "pacer tasks retry --all --job send-invoice"])
+
+  func run(_ call: Call) throws {
+    let keys: [RunKey] = try call.operands.map(RunKey.init(parsing:))
+    guard keys.isEmpty == call.arguments.has(Self.all) else {
+      throw Failure.input("which tasks is unclear", remedy: "Give either their ids or --all.")
+    }
+    let session: Session = try call.open()
+    let job: JobName? = try RunsCommand.job(call.arguments.value(RunsCommand.job), in: session)
+    let count: Int = try session.store.write { db in
+      for key in keys { try db.runs.retryTask(key, by: call.actor) }
+      return keys.isEmpty ? try db.runs.retryFailedTasks(of: job, by: call.actor) : keys.count
+    }
+    try call.show(["retried": count] as JSON, orText: "Queued \(count.counting("task")) again.")
+  }
+}
+
+struct CancelTasksCommand: Command {
+  let manual: Manual = Manual(
+    name: "tasks cancel", operands: ["ID", "[ID...]"],
+    summary: "Cancel tasks, and free their keys",
+    examples: ["pacer tasks cancel 42"])
+
+  func run(_ call: Call) throws {
+    let keys: [RunKey] = try call.operands.map(RunKey.init(parsing:))
+    try call.open().store.write { db in for key in keys { try db.runs.cancel(key, by: call.actor) }
+    }
+    try call.show(
+      ["cancelled": keys.count] as JSON, orText: "Cancelled \(keys.count.counting("task")).")
+  }
+}
