@@ -9,7 +9,7 @@ struct OutputTail {
 
   mutating func append(_ chunk: [UInt8]) {
     total += chunk.count
-    bytes += chunk.suffix(Self.capacity)
+    bytes += chunk[max(0, chunk.count - Self.capacity)...]
     if bytes.count > Self.capacity { bytes.removeFirst(bytes.count - Self.capacity) }
   }
 
