@@ -57,3 +57,13 @@ def test_only_a_mistyped_variable_draws_a_warning(bare):
     assert bare("check").stderr == ""
     bare.env["PACER_LOG_LEVL"] = "info"
     assert "Did you mean PACER_LOG_LEVEL?" in bare("check").stderr
+
+
+def test_quotes_and_comments_are_no_part_of_a_path_or_description(bare):
+    written = {"a": '"Export # 2"', "b": "Export #2  # checked", "c": "# none yet"}
+    for name, description in written.items():
+        bare.add_job(name, f"Description={description}", "Command=/bin/true")
+    del bare.env["PACER_JOBS"]
+    bare.configure("[Store]\nJobs=jobs  # our own\n")
+    read = {job["name"]: job["description"] for job in bare.json("check")["jobs"]}
+    assert [read[name] for name in written] == ["Export # 2", "Export #2", ""]

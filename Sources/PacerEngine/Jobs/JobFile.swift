@@ -41,7 +41,7 @@ struct JobFile {
     let job: SettingsSection = settings.section("Job")
     let (work, usualTimeout): (Work, Span?) = try work(in: job, among: builtIn, in: surroundings)
     var definition: JobDefinition = JobDefinition(
-      name: name, description: try job.verbatim("Description") ?? "",
+      name: name, description: try job.value("Description", default: ""),
       isEnabled: try job.value("Enabled", default: true), work: work)
     if let action = definition.action {
       let zone: Zone = try job.value("TimeZone", default: .utc)

@@ -95,13 +95,14 @@ package struct SettingsSection {
     return first
   }
 
-  /// A `#` may be part of a value, so it starts a comment only if the whole makes no sense.
+  /// A `#` may be part of a value, so it starts a comment only if the whole makes no sense, or
+  /// if it stands alone: any text makes sense as a path or a name.
   private func parse<Value: Parsable>(
     _ entry: INIEntry, key: String, check: (Value) throws -> Value
   ) throws -> Value? {
     try locating("\(entry.place): \(key)") {
       do {
-        return try check(Value(parsing: entry.value.unquoted))
+        return try entry.value.withoutRemark.unquoted.nonEmpty.map { try check(Value(parsing: $0)) }
       } catch  where entry.value.withoutComment != entry.value {
         return try entry.value.withoutComment.unquoted.nonEmpty.map {
           try check(Value(parsing: $0))
@@ -131,6 +132,13 @@ extension String {
       rest.isEmpty || rest.first?.isWhitespace == true && rest.withoutComment.isEmpty
     else { return self }
     return inner
+  }
+
+  /// Up to a `#` with space on both sides, unless the whole value is quoted.
+  fileprivate var withoutRemark: String {
+    guard unquoted == self else { return self }
+    let mark: Substring? = split(whereSeparator: \.isWhitespace).first { $0 == "#" }
+    return mark.map { self[..<$0.startIndex].trimmed } ?? self
   }
 
   fileprivate var withoutComment: String {
