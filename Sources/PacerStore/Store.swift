@@ -3,12 +3,15 @@ import PacerTime
 
 /// One thread's way into the SQLite file. Another thread opens its own from `location`.
 package final class Store {
-  package let location: StoreLocation
+  package private(set) var location: StoreLocation
   /// How long the last write held the lock.
   package private(set) var lastLockMicroseconds: Int = 0
   let connection: Connection
   private let presence: FileLock
   private var checkpointer: Checkpointer = Checkpointer()
+  /// Fresher than the stored last known time, which is written only once an hour.
+  private var lastTrusted: Instant = .earliest
+  private var isAtLastKnownTime: Bool = false
 
   init(location: StoreLocation, connection: Connection, presence: FileLock) {
     self.location = location
@@ -21,9 +24,23 @@ package final class Store {
     try connection.transaction("BEGIN") { try body(begin()) }
   }
 
-  /// All of `body` is on disk when this returns, and none of it if this throws.
+  /// All of `body` is on disk when this returns, and none of it if this throws. It is refused
+  /// while the clock is on hold, so that no writer can date anything by a wrong one.
   @discardableResult
   package func write<Value>(_ body: (Transaction) throws -> Value) throws -> Value {
+    try writeDespiteHold { try body(checkingClock($0)) }
+  }
+
+  /// Lets `body` write during a hold, with time standing where it was last known to be right.
+  package func atLastKnownTime<Value>(_ body: () throws -> Value) rethrows -> Value {
+    let before: Bool = isAtLastKnownTime
+    isAtLastKnownTime = true
+    defer { isAtLastKnownTime = before }
+    return try body()
+  }
+
+  /// Only for an admin who vouches for the clock.
+  package func writeDespiteHold<Value>(_ body: (Transaction) throws -> Value) throws -> Value {
     var held: Stopwatch = Stopwatch()
     let value: Value = try connection.transaction("BEGIN IMMEDIATE") {
       held = Stopwatch()
@@ -33,6 +50,17 @@ package final class Store {
     checkpointer.checkpointIfDue(connection)
     return value
   }
+
+  package func clockState() throws -> ClockState { try read(clockState(in:)) }
+
+  package func clockState(in db: Transaction) throws -> ClockState {
+    let clock: ClockState = ClockState(
+      now: db.now, lastKnown: try db.get(.lastKnown), longestJump: location.longestJump)
+    if clock.hold == nil { lastTrusted = db.now }
+    return clock
+  }
+
+  package func allow(jumpsUpTo span: Span) { location.longestJump = span }
 
   /// Changes whenever another connection commits.
   package func foreignCommitMark() throws -> Int {
@@ -46,6 +74,16 @@ package final class Store {
   /// The app's connections never checkpoint, so their writes pile up while Pacer has none.
   package func checkpointIfLogIsLarge() throws {
     if location.walBytes > Checkpointer.walSizeLimit { try checkpoint() }
+  }
+
+  private func checkingClock(_ db: Transaction) throws -> Transaction {
+    let clock: ClockState = try clockState(in: db)
+    if let hold = clock.hold {
+      guard isAtLastKnownTime, let lastKnown = clock.lastKnown else { throw hold }
+      return Transaction(connection: connection, now: max(lastKnown, lastTrusted))
+    }
+    if let refreshAt = clock.refreshAt, refreshAt <= db.now { try db.trustClock() }
+    return db
   }
 
   private func begin() throws -> Transaction {

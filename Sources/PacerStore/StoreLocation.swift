@@ -7,6 +7,8 @@ package struct StoreLocation: Sendable {
   package let path: String
   /// The time, unless the store holds a fake clock.
   package let clock: any WallClock
+  /// How far the clock may be ahead of the store's last known time before all work is held.
+  package var longestJump: Span = ClockState.usualLongestJump
 
   package init(path: String, clock: any WallClock = SystemClock()) {
     self.path = path
@@ -42,7 +44,9 @@ package struct StoreLocation: Sendable {
     let store: Store = Store(
       location: self, connection: connection, presence: try earlyPresence ?? announcePresence())
     if migrating { try connection.useWriteAheadLog() }
-    if format < Migrations.latest { try store.write(Migrations.apply) }
+    if format < Migrations.latest {
+      try store.atLastKnownTime { try store.write(Migrations.apply) }
+    }
     return store
   }
 
@@ -61,6 +65,7 @@ package struct StoreLocation: Sendable {
       let isNew: Bool = try db.storedFormat() == nil
       try Migrations.apply(to: db)
       if isNew { try db.set(.isSandbox, to: sandbox) }
+      if isNew && !sandbox { try db.trustClock() }
       guard try !sandbox || db.get(.isSandbox) == true else {
         throw Failure.input(
           "\(path) is a live store, and cannot become a sandbox",

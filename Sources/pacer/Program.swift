@@ -23,6 +23,7 @@ enum Program {
         EventsCommand(), AuditCommand(), NextCommand(),
       ]
     ),
+    ("Clock", [ClockCommand(), AcceptClockCommand()]),
     ("Members", [ImportCommand(), ListMembersCommand(), ShowMemberCommand()]),
     ("Set up", [CheckCommand(), CompletionCommand(), ManualCommand()]),
   ]

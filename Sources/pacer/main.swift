@@ -1,8 +1,9 @@
 import Glibc
+import PacerSystem
 
 // A closed pipe or a file-size limit becomes an error to report, not a silent death.
 signal(SIGPIPE, SIG_IGN)
 signal(SIGXFSZ, SIG_IGN)
 // The store's group shares Pacer's files, and nobody else may read them.
 umask(0o007)
-exit(Program.run(Array(CommandLine.arguments.dropFirst())).rawValue)
+exit(Program.run(Array(Environment.arguments.dropFirst())).rawValue)

@@ -71,7 +71,8 @@ class Pacer:
     def __init__(self, folder):
         self.folder = folder
         self.db = folder / "pacer.db"
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith("PACER")}
+        foreign = ("PACER", "NOTIFY_SOCKET", "WATCHDOG_", "JOURNAL_STREAM")
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(foreign)}
         # An empty file keeps out any settings installed on the machine.
         self.env = inherited | {"PACER_DB": str(self.db), "PACER_CONFIG": os.devnull}
         self.processes = []

@@ -1,10 +1,12 @@
 """A real SMTP server on loopback, with scripted answers."""
 
+import asyncio
 import email
 import email.policy
+import threading
 
 from aiosmtpd.controller import Controller
-from harness import free_port
+from harness import PATIENCE, free_port
 
 
 class MailServer:
@@ -30,3 +32,17 @@ class MailServer:
             email.message_from_bytes(envelope.original_content, policy=email.policy.default)
         )
         return "250 OK"
+
+
+class SlowMailServer(MailServer):
+    """Keeps every send in flight until `release` is set."""
+
+    def __init__(self):
+        super().__init__()
+        self.reached = threading.Event()
+        self.release = threading.Event()
+
+    async def handle_DATA(self, *arguments):
+        self.reached.set()
+        await asyncio.to_thread(self.release.wait, PATIENCE)
+        return await super().handle_DATA(*arguments)

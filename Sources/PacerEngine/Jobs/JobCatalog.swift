@@ -42,7 +42,9 @@ package struct JobCatalog: Sendable {
   }
 
   package func scheduler(at workplace: Workplace) throws -> Scheduler {
-    Scheduler(try jobs.filter(\.isEnabled).map { try activity($0, at: workplace) }, at: workplace)
+    Scheduler(
+      try jobs.filter(\.isEnabled).map { try activity($0, at: workplace) }, at: workplace,
+      jobs: jobs)
   }
 
   package func activity(_ job: JobDefinition, at workplace: Workplace) throws -> any Activity {

@@ -8,6 +8,8 @@ package struct JobDefinition: Sendable {
   package let description: String
   package let isEnabled: Bool
   package var work: Work
+  /// How long the job starts nothing after a gap, in case the clock is wrong.
+  package var waitAfterGap: Span = .zero
   /// The rest applies only when the work is an action.
   package var timetable: Timetable?
   package var policy: RunPolicy = RunPolicy()

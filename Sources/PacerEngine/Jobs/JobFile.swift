@@ -59,6 +59,7 @@ struct JobFile {
         "\(job.place(of: "Schedule")): \(name) acts at each deadline and takes no Schedule",
         remedy: "Remove the line.")
     }
+    definition.waitAfterGap = try job.value("WaitAfterGap", default: .zero, in: .zero...(.days(30)))
     try settings.refuseUnread()
     return definition
   }

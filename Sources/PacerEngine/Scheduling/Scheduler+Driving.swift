@@ -19,6 +19,7 @@ extension Scheduler {
         waitUntilReadable(sources.compactMap { $0 }, milliseconds: 100)
         continue
       }
+      if let hold = step.hold { throw hold }
       if let first = failures.first { throw Failure.work("\(first.job): \(first.error)") }
       return step.nextDue
     }
@@ -28,7 +29,7 @@ extension Scheduler {
   package func travel(to end: Instant, afterEachStop: (Instant) throws -> Void = { _ in }) throws {
     var now: Instant = try workplace.store.read(\.now)
     while true {
-      try workplace.store.moveClock(to: min(now, end))
+      try workplace.store.moveClock(to: min(now, end), isTravelling: true)
       let next: Instant? = try settleAll()
       try afterEachStop(now)
       guard now < end else { return }

@@ -8,6 +8,8 @@ package final class Scheduler {
   package struct Step {
     package let now: Instant
     package let isClockFake: Bool
+    /// Set while the clock is not to be believed. Work in flight is recorded, and none starts.
+    package let hold: Failure?
     /// Whether anything had a turn. If so, there may be more to do at once.
     package var didWork: Bool = false
     /// The earliest deadline still ahead.
@@ -16,26 +18,40 @@ package final class Scheduler {
   }
 
   package let workplace: Workplace
-  private let activities: [any Activity]
+  /// The last error of each activity that has not got past it yet.
+  package private(set) var faults: [JobName: any Error] = [:]
+  private var activities: [any Activity]
+  private let jobsThatWait: [JobDefinition]
   /// Activities that failed, and how long ago. They rest while the others go on.
   private var resting: [JobName: Stopwatch] = [:]
   package private(set) var isShuttingDown: Bool = false
+  private var isRetired: Bool = false
 
   package static let restAfterFailure: Span = .seconds(1)
 
-  package init(_ activities: [any Activity], at workplace: Workplace) {
-    self.activities = activities
+  /// `jobs` says which of the activities wait after a gap.
+  package init(_ activities: [any Activity], at workplace: Workplace, jobs: [JobDefinition] = []) {
+    self.activities = activities + [Timekeeper(store: workplace.store)]
     self.workplace = workplace
+    jobsThatWait = workplace.trigger == .manual ? [] : jobs.filter { $0.waitAfterGap > .zero }
   }
 
   package var inFlight: Int { activities.reduce(0) { $0 + $1.inFlight } }
+
+  /// Adds an activity that takes its turn ahead of the others.
+  package func prepend(_ activity: any Activity) { activities.insert(activity, at: 0) }
 
   package func step() throws -> Step {
     resting = resting.filter { $0.value.elapsed < Self.restAfterFailure }
     var (step, due): (Step, [any Activity]) = try workplace.store.read(survey)
     for activity in due {
       do {
-        try activity.takeTurn()
+        if step.hold == nil {
+          try activity.takeTurn()
+        } else {
+          try workplace.store.atLastKnownTime(activity.takeTurn)
+        }
+        faults[activity.name] = nil
         step.didWork = true
         try workplace.pacing.yield()
       } catch {
@@ -47,22 +63,39 @@ package final class Scheduler {
     return step
   }
 
-  /// Starts nothing more. Keep stepping until nothing is in flight.
+  /// Starts nothing more, and lets what is in flight run to its end. Keep stepping until then.
+  package func retire() { isRetired = true }
+
+  /// Retires, and asks the work in flight to end as soon as is safe.
   package func shutDown() {
     isShuttingDown = true
+    retire()
     for activity in activities { activity.shutDown() }
   }
 
   private func survey(_ db: Transaction) throws -> (Step, due: [any Activity]) {
-    // An admin's own run goes ahead even when the job is paused.
-    let paused: Set<JobName> = workplace.trigger == .manual ? [] : try db.jobStates.paused()
-    var step: Step = Step(now: db.now, isClockFake: try db.get(.fakeNow) != nil)
+    var step: Step = Step(
+      now: db.now, isClockFake: try db.get(.fakeNow) != nil,
+      hold: try workplace.store.clockState(in: db).hold)
+    // An admin's own run goes ahead even when the job is paused or waiting.
+    var stopped: Set<JobName> = workplace.trigger == .manual ? [] : try db.jobStates.paused()
+    for job in jobsThatWait {
+      guard let end = try job.endOfWait(in: db) else { continue }
+      stopped.insert(job.name)
+      step.nextDue.lower(to: end)
+    }
     var due: [any Activity] = []
     for activity in activities where resting[activity.name] == nil {
-      activity.mayStart = !isShuttingDown && !paused.contains(activity.name)
+      activity.mayStart = !isRetired && step.hold == nil && !stopped.contains(activity.name)
+      guard step.hold == nil || activity.inFlight > 0 else { continue }
       do {
-        guard let time = try activity.nextDue(in: db) else { continue }
-        if time <= db.now { due.append(activity) } else { step.nextDue.lower(to: time) }
+        let time: Instant? = try activity.nextDue(in: db)
+        if let time, time <= db.now {
+          due.append(activity)
+        } else {
+          step.nextDue.lower(to: time)
+          faults[activity.name] = nil
+        }
       } catch {
         fail(activity, with: error, in: &step)
       }
@@ -72,6 +105,7 @@ package final class Scheduler {
 
   private func fail(_ activity: any Activity, with error: any Error, in step: inout Step) {
     resting[activity.name] = Stopwatch()
+    faults[activity.name] = error
     step.failures.append((activity.name, error))
   }
 }

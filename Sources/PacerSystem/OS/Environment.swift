@@ -6,6 +6,19 @@ package enum Environment {
     getenv(name).flatMap { String(cString: $0).nonEmpty }
   }
 
+  /// Swift finds the arguments by way of `environ`, and loses them if a preloaded library such as
+  /// libfaketime has set a variable. The kernel still has them.
+  package static var arguments: [String] {
+    guard CommandLine.arguments.isEmpty else { return CommandLine.arguments }
+    do {
+      return try Files.read("/proc/self/cmdline", limit: 16 << 20).dropLast()
+        .split(separator: 0, omittingEmptySubsequences: false).map { String(utf8: $0) }
+    } catch {
+      Log.error("cannot find the command line", ["error": "\(error)"])
+      return []
+    }
+  }
+
   package static var userName: String {
     getpwuid(geteuid()).map { String(cString: $0.pointee.pw_name) } ?? String(geteuid())
   }

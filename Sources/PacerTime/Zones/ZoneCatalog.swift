@@ -14,6 +14,7 @@ struct ZoneCatalog {
   private var zones: [String: Zone] = [:]
   /// Refusals are kept too, because finding a suggestion is slow and an import repeats its slips.
   private var otherSpellings: [String: Result<String, Failure>] = [:]
+  private var knownEdition: ZoneEdition?
 
   init(folder: String) { self.folder = folder }
 
@@ -43,6 +44,14 @@ struct ZoneCatalog {
     return zone
   }
 
+  /// As it was when first asked for.
+  mutating func edition() throws -> ZoneEdition {
+    let edition: ZoneEdition =
+      try knownEdition ?? ZoneEdition(version: version, files: namesOnDisk(), in: folder)
+    knownEdition = edition
+    return edition
+  }
+
   mutating func allNames() throws -> [String] {
     try listOnce()
     return namesByKey.values.sorted()
@@ -63,11 +72,15 @@ struct ZoneCatalog {
 
   private mutating func listOnce() throws {
     guard namesByKey.isEmpty else { return }
-    let names: [String] = Files.exists(folder) ? try names(under: "", depth: 1) : []
+    let names: [String] = try namesOnDisk()
     guard !names.isEmpty else {
       throw Failure.work("\(folder) holds no time zones", remedy: ZoneDatabase.repair)
     }
     for name in names { namesByKey[Self.key(name)] = name }
+  }
+
+  private func namesOnDisk() throws -> [String] {
+    Files.exists(folder) ? try names(under: "", depth: 1) : []
   }
 
   /// Zone names start with a capital, unlike `localtime`, `right/` and the tables beside them.

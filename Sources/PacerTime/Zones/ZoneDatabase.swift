@@ -12,6 +12,16 @@ package enum ZoneDatabase {
   /// The release on disk now, such as `2025b`, or nil if the files do not say.
   package static var version: String? { ZoneCatalog(folder: folder).version }
 
+  /// The files that lookups have been answered from since the last `forgetCached()`.
+  package static func editionInUse() throws -> ZoneEdition {
+    try catalog.withLock { try $0.edition() }
+  }
+
+  package static func editionOnDisk() throws -> ZoneEdition {
+    var fresh: ZoneCatalog = ZoneCatalog(folder: folder)
+    return try fresh.edition()
+  }
+
   /// Makes later lookups read the files again. A `Zone` in hand keeps the rules it has.
   package static func forgetCached() { catalog.withLock { $0 = ZoneCatalog(folder: folder) } }
 

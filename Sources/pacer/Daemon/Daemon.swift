@@ -5,73 +5,147 @@ import PacerTime
 
 /// Steps the scheduler for as long as there is work, and sleeps in between.
 final class Daemon {
-  private let session: Session
+  private let arguments: Arguments
   private let signals: Signals
-  private let scheduler: Scheduler
+  private let shifts: Shifts
   private let sleeper: Sleeper
+  private var manager: ServiceManager
+  private var condition: Condition = Condition()
   private var troubles: Troubles = Troubles()
+  /// The zone data that the scheduler on duty was built from.
+  private var zoneEdition: ZoneEdition
+  private var sinceZoneCheck: Stopwatch = Stopwatch()
   private var sinceHeartbeat: Stopwatch?
   private var sinceStop: Stopwatch?
 
   /// Work still in flight after this is left to its lease, and is taken up again at the next start.
   private static let longestShutdown: Span = .seconds(45)
+  private static let zoneCheckInterval: Span = .seconds(10)
 
-  init(session: Session, signals: Signals) throws {
-    self.session = session
+  init(_ call: Call, signals: Signals) throws {
+    arguments = call.arguments
     self.signals = signals
-    scheduler = try session.scheduler()
-    sleeper = Sleeper(store: session.store)
+    manager = try ServiceManager()
+    // Before any zone is read, so that a change in between is noticed.
+    zoneEdition = try ZoneDatabase.editionInUse()
+    shifts = try Shifts(session: call.open(migrating: true))
+    sleeper = Sleeper(store: shifts.store)
   }
 
+  /// What other threads work with.
+  var current: CurrentProduct { shifts.current }
+
   func run() throws {
-    session.configuration.configureLog(level: .info)
+    configureLog()
     beat()
-    Log.info("ready", ["version": Program.version, "store": session.store.location.path])
+    condition.note(hold: try shifts.store.clockState().hold)
+    Log.info("ready", ["version": Program.version, "store": shifts.store.location.path])
+    manager.ready(status: status)
     while !isFinished {
       do {
         try turn()
       } catch let error as StoreError where error.isEnvironmental {
         troubles.report(error, of: "store")
-        waitUntilReadable(wakers, milliseconds: Scheduler.restAfterFailure.milliseconds)
+        condition.note(fault: error)
+        manager.show(status: status)
+        let rest: Span = min(Scheduler.restAfterFailure, manager.timeToNextFeed ?? .days(1))
+        waitUntilReadable(wakers, milliseconds: rest.milliseconds)
       }
       handleSignals()
+      watchZoneData()
       beat()
+      manager.feedWatchdog()
     }
     Log.info("stopped")
   }
 
-  private var wakers: [Descriptor] { [signals.descriptor, scheduler.workplace.bell.descriptor] }
+  private var wakers: [Descriptor] { [signals.descriptor] + shifts.bells }
+
+  private var status: String {
+    sinceStop == nil ? condition.status : "Stopping, with \(shifts.inFlight) in flight"
+  }
 
   private var isFinished: Bool {
-    sinceStop.map { scheduler.inFlight == 0 || $0.elapsed > Self.longestShutdown } ?? false
+    sinceStop.map { shifts.inFlight == 0 || $0.elapsed > Self.longestShutdown } ?? false
   }
 
   private func turn() throws {
-    scheduler.workplace.bell.reset()
     try sleeper.mark()
-    let step: Scheduler.Step = try scheduler.step()
+    let step: Scheduler.Step = try shifts.step()
     for (job, error) in step.failures { troubles.report(error, of: job.rawValue) }
+    condition.note(hold: step.hold)
+    condition.note(fault: shifts.fault)
+    manager.show(status: status)
     if step.didWork { return }
     // A fake clock brings no deadline nearer. Whoever moves it commits, which wakes the sleeper.
     let wait: Span? = step.isClockFake ? nil : step.nextDue.map { $0 - SystemClock().now }
-    try sleeper.sleep(for: wait, orUntil: wakers)
+    try sleeper.sleep(for: [wait, manager.timeToNextFeed].compactMap { $0 }.min(), orUntil: wakers)
   }
 
   private func handleSignals() {
     while let signal = signals.next() {
-      guard signal == .stop, sinceStop == nil else { continue }
-      Log.info("stopping", ["in_flight": scheduler.inFlight])
-      sinceStop = Stopwatch()
-      scheduler.shutDown()
+      guard sinceStop == nil else { continue }
+      switch signal {
+      case .stop: stop()
+      case .reload: reload()
+      }
     }
   }
+
+  private func stop() {
+    Log.info("stopping", ["in_flight": shifts.inFlight])
+    sinceStop = Stopwatch()
+    manager.stopping(status: status)
+    shifts.shutDown()
+  }
+
+  private func reload() {
+    manager.reloading()
+    do {
+      // Reading a configuration sets the log up, even one that is then refused.
+      defer { configureLog() }
+      try followZoneData()
+      try shifts.handOver(to: Configuration(arguments))
+      condition.refusedReload = nil
+    } catch {
+      condition.refusedReload = "\(error)"
+    }
+    if let cause = condition.refusedReload {
+      Log.error("keeping the old configuration", ["error": cause])
+    } else {
+      Log.info("reloaded")
+    }
+    manager.ready(status: status)
+  }
+
+  private func watchZoneData() {
+    guard sinceStop == nil, sinceZoneCheck.elapsed >= Self.zoneCheckInterval else { return }
+    sinceZoneCheck = Stopwatch()
+    do {
+      try followZoneData()
+    } catch {
+      troubles.report(error, of: "time zones")
+    }
+  }
+
+  /// Schedules are read again from the job files in memory: edits on disk wait for a reload.
+  private func followZoneData() throws {
+    guard try ZoneDatabase.editionOnDisk() != zoneEdition else { return }
+    ZoneDatabase.forgetCached()
+    let edition: ZoneEdition = try ZoneDatabase.editionInUse()
+    try shifts.handOver(to: current.get().configuration)
+    zoneEdition = edition
+    Log.info("the zone data has changed", ["edition": edition.rawValue])
+  }
+
+  private func configureLog() { current.get().configuration.configureLog(level: .info) }
 
   private func beat() {
     guard sinceHeartbeat.map({ $0.elapsed >= Heartbeat.interval }) ?? true else { return }
     sinceHeartbeat = Stopwatch()
     do {
-      try Heartbeat.beat(for: session.store.location)
-      try session.store.checkpointIfLogIsLarge()
+      try Heartbeat.beat(for: shifts.store.location)
+      try shifts.store.checkpointIfLogIsLarge()
     } catch {
       troubles.report(error, of: "housekeeping")
     }

@@ -45,6 +45,8 @@ struct Configuration: Sendable {
     let usualFolder: String? = try store.optional("Jobs")
     location = StoreLocation(
       path: try arguments.value(.database) ?? Environment["PACER_DB"] ?? usualStore)
+    location.longestJump = try settings.section("Clock").value(
+      "LongestJump", default: ClockState.usualLongestJump, in: .days(2)...(.days(36_500)))
     keyFile = try store.optional("KeyFile")
     files = try CustomFiles(
       in: arguments.value(.jobs) ?? Environment["PACER_JOBS"] ?? usualFolder, despite: problems)

@@ -26,7 +26,13 @@ struct Session {
   var fitness: Fitness { product.fitness }
 
   func scheduler() throws -> Scheduler {
-    try catalog.scheduler(at: Workplace(store: store, bell: Bell()))
+    let workplace: Workplace = Workplace(store: store, bell: try Bell())
+    let scheduler: Scheduler = try catalog.scheduler(at: workplace)
+    scheduler.prepend(
+      try ZoneShift(at: workplace) { [fitness] cursor, limit, db in
+        try fitness.scope(db).localDeadlines.move(after: cursor, limit: limit)
+      })
+    return scheduler
   }
 
   func read<Value>(_ body: (Scope) throws -> Value) throws -> Value {

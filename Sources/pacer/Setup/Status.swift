@@ -15,6 +15,9 @@ struct Status: JSONValue {
   private let jobs: [JSON]
   private let outbox: JSON
   private let mail: String
+  private let hold: Failure?
+  /// The jobs that a gap keeps from starting. They are not overdue.
+  private let waiting: [String]
 
   /// Longer than a minute, so that a store driven by cron is not always behind.
   private static let overdueAfter: Span = .minutes(2)
@@ -24,6 +27,10 @@ struct Status: JSONValue {
     daemon = try Heartbeat(of: location)
     jobs = try session.catalog.report(from: session.store)
     mail = session.product.delivery.summary(of: .email)
+    hold = try session.store.clockState().hold
+    waiting = try session.store.read { db in
+      try session.catalog.jobs.filter { try $0.endOfWait(in: db) != nil }.map(\.name.rawValue)
+    }
     let setAside: [JSON]
     (now, store, outbox, setAside) = try session.read { scope in
       let db: Transaction = scope.db
@@ -36,6 +43,7 @@ struct Status: JSONValue {
       return (db.now, store, try db.outbox.summary(), try db.setAside.list(limit: 5))
     }
     problems = try jobs.compactMap(problem) + setAside.map(Self.describe)
+    if let hold { problems.insert(hold.description, at: 0) }
     if let dead = outbox["dead"].int, dead > 0 {
       problems.append("\(dead.counting("message")) could not be delivered.")
     }
@@ -51,6 +59,7 @@ struct Status: JSONValue {
     ]
     return store.merging([
       "daemon": process, "mail": mail, "outbox": outbox, "jobs": jobs, "problems": problems,
+      "clock_held": hold != nil, "waiting_after_gap": waiting,
     ])
   }
 
@@ -85,7 +94,7 @@ struct Status: JSONValue {
     let name: String = job["name"].plainText
     if job["state"].string == "paused" { return "\(name) is paused. Run 'pacer resume \(name)'." }
     if let due = try job["next_due_at"].string.map(Instant.init(parsing:)),
-      now - due > Self.overdueAfter
+      now - due > Self.overdueAfter, hold == nil, !waiting.contains(name)
     {
       return "\(name) is \((now - due).rounded) overdue. Run 'pacer serve' or 'pacer tick'."
     }

@@ -50,6 +50,7 @@ package struct MemberImport {
 
   /// The path `-` is standard input.
   package func run(path: String) throws -> Summary {
+    if let hold = try store.clockState().hold { throw hold }
     let file: String = path == "-" ? "/dev/stdin" : path
     let reader: CSVReader = try CSVReader(path: file, isHeader: ImportColumns.isHeader)
     let place: String = "\(file):\(reader.headerLine)"

@@ -51,6 +51,7 @@ struct InitCommand: Command {
   /// Schedules count from now, except on a sandbox whose clock has yet to be set.
   private func startSchedules(in session: Session) throws {
     try session.store.write { db in
+      try ZoneShift.startAfresh(in: db)
       guard try !session.isSandbox || db.get(.fakeNow) != nil else { return }
       for job in session.catalog.jobs where job.isEnabled {
         try session.catalog.queue(of: job).queueScheduled(in: db)

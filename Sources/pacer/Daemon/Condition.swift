@@ -1,0 +1,27 @@
+import PacerSystem
+
+/// What stands in the daemon's way. Changes are logged, and the worst is its status line.
+struct Condition {
+  /// Why the last reload was refused.
+  var refusedReload: String?
+  private var hold: String?
+  private var fault: String?
+
+  var status: String {
+    if let hold { return "On hold: \(hold)" }
+    if let fault { return "Retrying: \(fault)" }
+    return refusedReload.map { "Running on the old configuration: \($0)" } ?? "Running"
+  }
+
+  /// A hold keeps its first wording, since the time in it changes with every look.
+  mutating func note(hold failure: Failure?) {
+    guard (failure == nil) != (hold == nil) else { return }
+    hold = failure?.description
+    if let hold { Log.error(hold) } else { Log.info("the hold is over, and work carries on") }
+  }
+
+  mutating func note(fault error: (any Error)?) {
+    if fault != nil && error == nil { Log.info("recovered") }
+    fault = error.map { "\($0)" }
+  }
+}
