@@ -11,6 +11,7 @@ struct AddressTests {
     "", "sara", "@example.com", "sara@", "sara@example", "a@b@example.com", "a b@example.com",
     "a\r\nbcc@example.com", "a@example.com\r\n.x", "<a@example.com>", "a..b@example.com",
     "a@example.com.", "a@-example.com", "a@example,com", "a\0@example.com",
+    "a.b@example", "a@b@c.com", "a@ex_ample.com", "a@example-.com", "a.@example.com",
   ])
   func badEmailAddressesAreRefused(text: String) {
     #expect(complaint { try EmailAddress(parsing: text) }.contains("is not an email address: "))
@@ -19,6 +20,7 @@ struct AddressTests {
   @Test(arguments: [
     "+20 100 123 4567", "0020-100-123-4567", "(+20) 100.123.4567", "+20 (0)100 123 4567",
     "+٢٠ ١٠٠ ١٢٣ ٤٥٦٧", "\u{202A}+20\u{A0}1001234567\u{202C}", "'+201001234567",
+    "+201001234567", "+2001001234567",
   ])
   func phoneNumbersBecomeE164(text: String) throws {
     #expect(try PhoneNumber(parsing: text).description == "+201001234567")

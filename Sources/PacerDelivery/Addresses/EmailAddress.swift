@@ -10,6 +10,10 @@ package struct EmailAddress: StoredAsText, JSONValue, Hashable, Sendable {
   private static let localPunctuation: String = ".!#$%&'*+-/=?^_`{|}~"
 
   package init(parsing text: String) throws {
+    if Self.isPlain(text) {
+      description = text
+      return
+    }
     description = text.withoutInvisibleMarks.trimmed.lowercased()
     if let fault = Self.fault(in: description) {
       throw Failure.input(
@@ -21,6 +25,28 @@ package struct EmailAddress: StoredAsText, JSONValue, Hashable, Sendable {
   package var domain: String { description.cut(at: "@")?.after ?? "" }
 
   package var json: JSON { .string(description) }
+
+  /// Passes the usual address in one look at its bytes, as is needed each time a member is read.
+  /// It accepts nothing that `fault` would refuse or that needs tidying.
+  private static func isPlain(_ address: String) -> Bool {
+    guard address.utf8.count <= maximumLocalBytes else { return false }
+    var isInDomain: Bool = false
+    var hasDottedDomain: Bool = false
+    var isAfterWord: Bool = false
+    for byte in address.utf8 {
+      let isWord: Bool = byte.isLowercaseOrDigit
+      guard isWord || isAfterWord else { return false }
+      isAfterWord = isWord
+      switch byte {
+      case UInt8(ascii: "@") where !isInDomain: isInDomain = true
+      case UInt8(ascii: "."): hasDottedDomain = isInDomain
+      case UInt8(ascii: "-"): break
+      case UInt8(ascii: "_"), UInt8(ascii: "+"): if isInDomain { return false }
+      default: if !isWord { return false }
+      }
+    }
+    return hasDottedDomain && isAfterWord
+  }
 
   private static func fault(in address: String) -> String? {
     guard address.utf8.count <= maximumBytes else {

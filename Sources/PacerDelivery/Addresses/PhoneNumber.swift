@@ -11,6 +11,10 @@ package struct PhoneNumber: StoredAsText, JSONValue, Hashable, Sendable {
   private static let codesWithTrunkZero: [String] = ["20", "966", "90"]
 
   package init(parsing text: String) throws {
+    if Self.isPlain(text) {
+      description = text
+      return
+    }
     func refusal(_ fault: String) -> Failure {
       .input("\(text.quoted) \(fault)", remedy: "Write it like +20 100 123 4567.")
     }
@@ -41,6 +45,14 @@ package struct PhoneNumber: StoredAsText, JSONValue, Hashable, Sendable {
   }
 
   package var json: JSON { .string(description) }
+
+  /// Whether the text is in E.164 form already, as every stored number is.
+  private static func isPlain(_ text: String) -> Bool {
+    let digits: Substring.UTF8View = text.utf8.dropFirst()
+    return text.utf8.first == UInt8(ascii: "+") && digitCounts.contains(digits.count)
+      && digits.allSatisfy(\.isDigit) && digits.first != UInt8(ascii: "0")
+      && !codesWithTrunkZero.contains { digits.starts(with: ($0 + "0").utf8) }
+  }
 }
 
 extension Character {

@@ -92,7 +92,10 @@ extension MemberFields {
 
   /// Taking `12.0` as it stands would make a second member beside `12`.
   private static func id(_ text: String) throws -> MemberID {
-    if text.utf8.last == UInt8(ascii: "0"), Int(text) == nil, Int(text.withoutZeroFraction) != nil {
+    if text.utf8.last == UInt8(ascii: "0"),
+      text.utf8.contains(where: { $0 == UInt8(ascii: ".") || $0 == UInt8(ascii: ",") }),
+      Int(text.withoutZeroFraction) != nil
+    {
       throw Failure.input(
         "\(text.quoted) looks like the id \(text.withoutZeroFraction) saved as a decimal number",
         remedy: "Format the column as text, or without decimal places.")
@@ -118,6 +121,9 @@ extension MemberFields {
       throw Failure.input(
         "\(text.quoted) is too long", remedy: "Use at most \(maximumNameLength) characters.")
     }
+    let words: [Substring.UTF8View] = text.utf8.split(
+      separator: UInt8(ascii: " "), omittingEmptySubsequences: false)
+    if words.allSatisfy({ !$0.isEmpty && $0.allSatisfy(\.isVisibleASCII) }) { return text }
     let name: String = text.split(whereSeparator: \.isWhitespace).joined(separator: " ")
     guard !name.unicodeScalars.contains(where: { $0.properties.generalCategory == .control }) else {
       throw Failure.input("\(text.quoted) holds a control character", remedy: "Remove it.")

@@ -12,19 +12,25 @@ extension Members {
       throw Refusal(.invalid, "contact_required", "a member needs an email or a phone")
     }
     let id: MemberID = fields.id ?? .random()
-    try refuseTaken("id", id, by: nil)
-    try refuseTaken("email", fields.email, by: nil)
-    try refuseTaken("phone", fields.phone, by: nil)
     let zone: Zone = fields.zone ?? settings.members.zone
-    let key: MemberKey = try db.insert(
-      """
+    let insertion: SQL = """
       INSERT INTO pacer_members
         (id, email, phone, name, zone, language, role, tier, coach, joined_at, last_active_at)
       VALUES (\(id), \(fields.email), \(fields.phone), \(fields.name), \(zone),
         \(fields.language ?? settings.members.language), \(fields.role ?? .member),
         \(fields.tier ?? .freemium), \(try fields.coach.map(coachKey)),
         \(fields.joined?.instant(in: zone) ?? now), \(now))
-      """)
+      """
+    let key: MemberKey
+    do {
+      key = try db.insert(insertion)
+    } catch let error as StoreError where !error.isEnvironmental {
+      // The unique indexes do the checking. Only a refusal needs to know which one objected.
+      try refuseTaken("id", id, by: nil)
+      try refuseTaken("email", fields.email, by: nil)
+      try refuseTaken("phone", fields.phone, by: nil)
+      throw error
+    }
     let member: Member = try get(key)
     try scope.quotas.open(for: member, anchor: fields.anchor, day: fields.anchorDay)
     try saveFeatureFields(fields, of: member)

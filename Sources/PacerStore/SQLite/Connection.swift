@@ -11,7 +11,7 @@ final class Connection {
   /// The size of the write-ahead log after this connection's last commit.
   private(set) var walPages: Int = 0
   var definedFunctions: Set<String> = []
-  private var idleStatements: [String: Statement] = [:]
+  private var statements: [String: Statement] = [:]
   private var waiting: Stopwatch = Stopwatch()
 
   private static let statementCacheLimit: Int = 500
@@ -44,7 +44,7 @@ final class Connection {
   }
 
   deinit {
-    idleStatements = [:]
+    statements = [:]
     sqlite3_close_v2(handle)
   }
 
@@ -56,12 +56,11 @@ final class Connection {
 
   /// Calls `visit` for each row until it returns false.
   func query(_ sql: SQL, visit: (Row) throws -> Bool = { _ in true }) throws {
-    // A statement in use is out of the cache, so `visit` may run the same query.
-    let statement: Statement = try idleStatements.removeValue(forKey: sql.text) ?? compile(sql.text)
+    let statement: Statement = try idleStatement(for: sql.text)
+    statement.isInUse = true
     defer {
       sqlite3_reset(statement.handle)
-      if idleStatements.count >= Self.statementCacheLimit { idleStatements = [:] }
-      idleStatements[sql.text] = statement
+      statement.isInUse = false
     }
     for (offset, value) in sql.values.enumerated() {
       try check(statement.bind(value, at: Int32(offset + 1)), in: sql.text)
@@ -79,6 +78,15 @@ final class Connection {
     guard code != SQLITE_OK else { return }
     let message: String = String(cString: sqlite3_errmsg(handle))
     throw StoreError(code: code, message: message, path: path, statement: statement)
+  }
+
+  /// One that is in use is compiled again, so that a `visit` may run the same query.
+  private func idleStatement(for text: String) throws -> Statement {
+    if let cached = statements[text], !cached.isInUse { return cached }
+    if statements.count >= Self.statementCacheLimit { statements = [:] }
+    let statement: Statement = try compile(text)
+    statements[text] = statement
+    return statement
   }
 
   private func compile(_ text: String) throws -> Statement {

@@ -7,6 +7,7 @@ var copyValue: sqlite3_destructor_type { unsafeBitCast(-1, to: sqlite3_destructo
 /// A compiled statement.
 final class Statement {
   let handle: OpaquePointer
+  var isInUse: Bool = false
 
   lazy var columnNames: [String] = (0..<sqlite3_column_count(handle)).map {
     sqlite3_column_name(handle, $0).map { String(cString: $0) } ?? ""

@@ -1,5 +1,9 @@
 extension StringProtocol {
   package var trimmed: String {
+    let text: String = String(self)
+    if text.utf8.first?.isVisibleASCII == true, text.utf8.last?.isVisibleASCII == true {
+      return text
+    }
     guard let first = firstIndex(where: { !$0.isWhitespace }),
       let last = lastIndex(where: { !$0.isWhitespace })
     else { return "" }
@@ -9,10 +13,18 @@ extension StringProtocol {
   package var nonEmpty: String? { isEmpty ? nil : String(self) }
 
   /// Lower-case letters and digits only, so that `Smart Premium` matches `smart_premium`.
-  package var folded: String { lowercased().filter { $0.isLetter || $0.isNumber } }
+  package var folded: String {
+    let lower: String = lowercased()
+    guard lower.utf8.allSatisfy({ $0 < 0x80 }) else {
+      return lower.filter { $0.isLetter || $0.isNumber }
+    }
+    return String(utf8: lower.utf8.filter(\.isLowercaseOrDigit))
+  }
 
   /// The text with control characters spelled out, so it cannot forge a line or steer a terminal.
   package var printable: String {
+    let text: String = String(self)
+    if text.utf8.allSatisfy({ $0.isVisibleASCII || $0 == UInt8(ascii: " ") }) { return text }
     var result: String = ""
     for scalar in unicodeScalars {
       if scalar.properties.generalCategory == .control {
@@ -46,6 +58,15 @@ extension String {
   }
 
   package var bytes: [UInt8] { Array(utf8) }
+}
+
+/// Asking a `Character` what it is costs a search of Unicode's tables. Most text needs only these.
+extension UInt8 {
+  package var isVisibleASCII: Bool { self > 0x20 && self < 0x7F }
+  package var isDigit: Bool { self >= UInt8(ascii: "0") && self <= UInt8(ascii: "9") }
+  package var isLowercaseOrDigit: Bool {
+    isDigit || self >= UInt8(ascii: "a") && self <= UInt8(ascii: "z")
+  }
 }
 
 extension BinaryInteger {
