@@ -2,6 +2,7 @@ import PacerDelivery
 import PacerEngine
 import PacerStore
 import PacerSystem
+import PacerTime
 
 /// The app's business rules, configured. Every operation is reached through a `Scope`.
 package struct Fitness: Sendable {
@@ -28,7 +29,16 @@ package struct Fitness: Sendable {
 
   package var deadlineJobs: [any DeadlineJob] { Self.rulebook.jobs(scope: scope) }
 
-  package func scope(_ db: Transaction) -> Scope { Scope(app: self, db: db) }
+  package var inboxes: [any Inbox] {
+    [MemberInbox(app: self), UsageInbox(app: self), ActivityInbox(app: self)]
+  }
+
+  package func scope(_ db: Transaction) -> Scope { scope(db, asOf: db.now) }
+
+  /// For a report that arrives late: operations act as they would have at `time`.
+  func scope(_ db: Transaction, asOf time: Instant) -> Scope {
+    Scope(app: self, db: db, now: min(time, db.now))
+  }
 
   /// The message texts that are compiled in.
   package static var messageFiles: [(path: String, text: String)] {

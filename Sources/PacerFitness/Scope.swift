@@ -7,11 +7,13 @@ import PacerTime
 package struct Scope: RuleScope {
   let app: Fitness
   package let db: Transaction
+  /// The transaction's time, or an earlier one while a late report is applied.
+  let now: Instant
 
   /// The member as of now, with every deadline that has passed settled first. An operation that
   /// comes from outside starts here. A rule never does: it is already part of the settling.
   package func settled(_ member: MemberKey) throws -> Member {
-    try Fitness.rulebook.settle(member, in: self)
+    try Fitness.rulebook.settle(member, until: now, in: app.scope(db))
     return try members.get(member)
   }
 }
@@ -23,7 +25,7 @@ protocol Feature {
 
 extension Feature {
   var db: Transaction { scope.db }
-  var now: Instant { scope.db.now }
+  var now: Instant { scope.now }
   var settings: FitnessSettings { scope.app.settings }
 }
 

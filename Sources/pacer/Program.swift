@@ -24,6 +24,7 @@ enum Program {
       ]
     ),
     ("Clock", [ClockCommand(), AcceptClockCommand()]),
+    ("The app's inbox", [InboxCommand(), RejectedRowsCommand.retry, RejectedRowsCommand.discard]),
     ("Members", [ImportCommand(), ListMembersCommand(), ShowMemberCommand()]),
     ("Set up", [CheckCommand(), CompletionCommand(), ManualCommand()]),
   ]

@@ -27,9 +27,9 @@ package struct Rulebook<Scope: RuleScope>: Sendable {
     try first(for: member, in: db).map { $0.deadline.dueAt <= db.now } ?? false
   }
 
-  /// Brings one member up to the present.
-  package func settle(_ member: MemberKey, in scope: Scope) throws {
-    try settle(member, through: (scope.db.now, ranked.count), in: scope)
+  /// Brings one member up to `time`, and never past the present.
+  package func settle(_ member: MemberKey, until time: Instant, in scope: Scope) throws {
+    try settle(member, through: (min(time, scope.db.now), ranked.count), in: scope)
   }
 
   /// Settles one deadline, after all that come before it for its member.

@@ -31,6 +31,11 @@ package struct Events {
     try db.value("SELECT max(id) FROM pacer_events") ?? EventKey(rawValue: 0)
   }
 
+  /// When the latest thing that happened to a member took effect.
+  package func lastEffect(on member: MemberKey) throws -> Instant? {
+    try db.value("SELECT max(due_at) FROM pacer_events WHERE member = \(member)")
+  }
+
   package func recentTypes() throws -> [EventType] {
     try db.all(
       "SELECT DISTINCT type FROM (SELECT type FROM pacer_events ORDER BY id DESC LIMIT 9999)")

@@ -49,6 +49,8 @@ package struct JobCatalog: Sendable {
 
   package func activity(_ job: JobDefinition, at workplace: Workplace) throws -> any Activity {
     switch job.work {
+    case .deadlines(let inbox as InboxJob):
+      InboxSweep(inbox.adding(TaskInbox(catalog: self)), at: workplace)
     case .deadlines(let deadlines): Sweep(deadlines, at: workplace)
     case .activity(let make): try make(workplace)
     case .action(let action): Runner(action, queue: queue(of: job), at: workplace)

@@ -31,7 +31,9 @@ package final class Scheduler {
 
   /// `jobs` says which of the activities wait after a gap.
   package init(_ activities: [any Activity], at workplace: Workplace, jobs: [JobDefinition] = []) {
-    self.activities = activities + [Timekeeper(store: workplace.store)]
+    self.activities =
+      activities.filter { $0 is InboxSweep } + activities.filter { !($0 is InboxSweep) }
+      + [Timekeeper(store: workplace.store)]
     self.workplace = workplace
     jobsThatWait = workplace.trigger == .manual ? [] : jobs.filter { $0.waitAfterGap > .zero }
   }
@@ -85,13 +87,15 @@ package final class Scheduler {
       step.nextDue.lower(to: end)
     }
     var due: [any Activity] = []
+    var areSweepsHeld: Bool = false
     for activity in activities where resting[activity.name] == nil {
       activity.mayStart = !isRetired && step.hold == nil && !stopped.contains(activity.name)
       guard step.hold == nil || activity.inFlight > 0 else { continue }
       do {
         let time: Instant? = try activity.nextDue(in: db)
+        if let inbox = activity as? InboxSweep { areSweepsHeld = inbox.holdsSweeps }
         if let time, time <= db.now {
-          due.append(activity)
+          if !(areSweepsHeld && activity is Sweep) { due.append(activity) }
         } else {
           step.nextDue.lower(to: time)
           faults[activity.name] = nil

@@ -18,35 +18,66 @@ extension Quotas {
       throw try refusal(of: usage, limit: limit, period: period, member: member)
     }
     let isWarning: Bool = try count(1, of: usage, in: period, for: member, at: now)
+    return try issueReceipt(for: usage, to: member, isWarning: isWarning, keptAs: idempotencyKey)
+  }
+
+  /// Counts usage that has already happened, in the period that contains its time. Never refuses.
+  /// A repeated `idempotencyKey` counts nothing, even if it first came through `use`.
+  package func record(
+    _ amount: Int, of usage: Usage, by key: MemberKey, at time: Instant,
+    idempotencyKey: String? = nil
+  ) throws {
+    let member: Member = try scope.settled(key)
+    if let idempotencyKey, try receipt(idempotencyKey, of: key, for: usage) != nil { return }
+    let period: QuotaPeriod = try period(of: key)
+    var isWarning: Bool = false
+    if time < period.startsAt {
+      try extendHistory(of: member, backTo: time, from: period)
+      try db.run(
+        """
+        UPDATE pacer_quota_history SET \(usage.column) = \(usage.column) + \(amount)
+        WHERE member = \(key) AND starts_at <= \(time) AND ends_at > \(time)
+        """)
+      try scope.members.noteActivity(of: member, at: time)
+    } else {
+      isWarning = try count(amount, of: usage, in: period, for: member, at: min(time, now))
+    }
+    guard let idempotencyKey else { return }
+    try issueReceipt(for: usage, to: member, isWarning: isWarning, keptAs: idempotencyKey)
+  }
+
+  /// Usage from before the member's first period gets one that leads up to it.
+  private func extendHistory(of member: Member, backTo time: Instant, from period: QuotaPeriod)
+    throws
+  {
+    let first: Instant =
+      try db.value("SELECT min(starts_at) FROM pacer_quota_history WHERE member = \(member.key)")
+      ?? period.startsAt
+    guard time < first else { return }
+    let months: MonthAnchor = MonthAnchor(period.anchor, day: period.anchorDay, zone: member.zone)
+    try db.run(
+      """
+      INSERT INTO pacer_quota_history (member, starts_at, ends_at, messages, calls)
+      VALUES (\(member.key), \(months.boundary(atOrBefore: time)), \(first), 0, 0)
+      """)
+  }
+
+  @discardableResult
+  private func issueReceipt(
+    for usage: Usage, to member: Member, isWarning: Bool, keptAs idempotencyKey: String?
+  ) throws -> JSON {
+    let period: QuotaPeriod = try period(of: member.key)
     let receipt: JSON = JSON.object([.init("kind", usage), .init("warning", isWarning)])
-      .merging(Self.balance(period.used(usage) + 1, of: limit))
+      .merging(Self.balance(period.used(usage), of: try limit(on: usage, for: member)))
       .merging(Self.reset(of: period, for: member))
     if let idempotencyKey {
       try db.run(
         """
         INSERT INTO pacer_usage_receipts (member, key, kind, at, receipt)
-        VALUES (\(key), \(idempotencyKey), \(usage), \(now), \(receipt))
+        VALUES (\(member.key), \(idempotencyKey), \(usage), \(now), \(receipt))
         """)
     }
     return receipt
-  }
-
-  /// Counts usage that has already happened, in the period that contains its time. Never refuses.
-  package func record(_ amount: Int, of usage: Usage, by key: MemberKey, at time: Instant) throws {
-    let member: Member = try scope.settled(key)
-    let period: QuotaPeriod = try period(of: key)
-    guard time < period.startsAt else {
-      try count(amount, of: usage, in: period, for: member, at: min(time, now))
-      return
-    }
-    let changed: Int = try db.run(
-      """
-      UPDATE pacer_quota_history SET \(usage.column) = \(usage.column) + \(amount)
-      WHERE member = \(key) AND starts_at <= \(time) AND ends_at > \(time)
-      """)
-    guard changed > 0 else {
-      throw Refusal(.invalid, "before_first_period", "\(time) is before the member's first period")
-    }
   }
 
   /// Returns whether this was what brought the period's one warning.

@@ -25,7 +25,7 @@ struct Product: Sendable {
       reach: isSandbox ? .loopbackOnly : .anywhere, key: key,
       alert: delivery.alertAdmins(ofFailed:result:in:))
     catalog = try JobCatalog(
-      builtIn: fitness.deadlineJobs.map(BuiltInJob.init) + [outbox],
+      builtIn: (fitness.deadlineJobs + [InboxJob(fitness.inboxes)]).map(BuiltInJob.init) + [outbox],
       files: EmbeddedFiles.all.map { ("jobs/\($0.key)", $0.value) } + configuration.files.jobs,
       surroundings: surroundings)
   }

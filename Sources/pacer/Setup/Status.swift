@@ -14,6 +14,7 @@ struct Status: JSONValue {
   private let store: JSON
   private let jobs: [JSON]
   private let outbox: JSON
+  private let inbox: JSON
   private let mail: String
   private let hold: Failure?
   /// The jobs that a gap keeps from starting. They are not overdue.
@@ -31,6 +32,9 @@ struct Status: JSONValue {
     waiting = try session.store.read { db in
       try session.catalog.jobs.filter { try $0.endOfWait(in: db) != nil }.map(\.name.rawValue)
     }
+    inbox = try session.store.read { db in
+      ["waiting": try db.arrivals.count(.waiting), "rejected": try db.arrivals.count(.rejected)]
+    }
     let setAside: [JSON]
     (now, store, outbox, setAside) = try session.read { scope in
       let db: Transaction = scope.db
@@ -47,6 +51,9 @@ struct Status: JSONValue {
     if let dead = outbox["dead"].int, dead > 0 {
       problems.append("\(dead.counting("message")) could not be delivered.")
     }
+    if let rejected = inbox["rejected"].int, rejected > 0 {
+      problems.append("The inbox holds \(rejected.counting("rejected row")). See 'pacer inbox'.")
+    }
     if let daemon, daemon.age > Heartbeat.stalledAfter {
       problems.append("The daemon has been silent for \(daemon.age.rounded). Restart it.")
     }
@@ -59,7 +66,7 @@ struct Status: JSONValue {
     ]
     return store.merging([
       "daemon": process, "mail": mail, "outbox": outbox, "jobs": jobs, "problems": problems,
-      "clock_held": hold != nil, "waiting_after_gap": waiting,
+      "clock_held": hold != nil, "waiting_after_gap": waiting, "inbox": inbox,
     ])
   }
 
@@ -72,6 +79,7 @@ struct Status: JSONValue {
       "Daemon": daemon.map { "running, pid \($0.process.pid)" } ?? "not running",
       "Members": (store["members"].int ?? 0).grouped,
       "Mail": mail,
+      "Inbox": inbox.fields.map { "\(($0.value.int ?? 0).grouped) \($0.name)" },
       "Outbox": ["waiting", "sending", "dead"].map { "\((outbox[$0].int ?? 0).grouped) \($0)" },
       "Next": nextWork,
     ]

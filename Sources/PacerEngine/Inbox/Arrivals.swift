@@ -1,0 +1,108 @@
+import PacerStore
+import PacerSystem
+
+package typealias ArrivalKey = Key<Arrival>
+
+/// An inbox row's place in the one queue that all inboxes share.
+package struct Arrival {
+  let key: ArrivalKey
+  let inbox: InboxName
+  let entry: Int64
+
+  fileprivate init(row: Row) throws {
+    key = try row["id"]
+    inbox = try row["inbox"]
+    entry = try row["entry"]
+  }
+
+  fileprivate var json: JSON { ["id": key, "inbox": inbox, "entry": entry] }
+}
+
+/// The inbox rows that are waiting or were rejected. Triggers on the inbox tables add them.
+package struct Arrivals {
+  package enum State: String, Choice {
+    case waiting, rejected
+
+    package static let noun: String = "state"
+
+    fileprivate var condition: SQL {
+      self == .waiting ? "rejected_at IS NULL" : "rejected_at IS NOT NULL"
+    }
+  }
+
+  fileprivate let db: Transaction
+
+  package func count(_ state: State) throws -> Int {
+    try db.count("SELECT count(*) FROM pacer_arrivals WHERE \(state.condition)")
+  }
+
+  /// Oldest first. A row's values are left out, since they may include a password hash.
+  package func list(_ state: State?, limit: Int) throws -> [JSON] {
+    try db.records(
+      "SELECT * FROM pacer_view_inbox WHERE \(state?.condition ?? "1") ORDER BY id LIMIT \(limit)")
+  }
+
+  package func rejected(after cursor: ArrivalKey?, limit: Int) throws -> [ArrivalKey] {
+    try db.all(
+      """
+      SELECT id FROM pacer_arrivals WHERE id > \(cursor?.rawValue ?? 0) AND +rejected_at IS NOT NULL
+      ORDER BY id LIMIT \(limit)
+      """)
+  }
+
+  /// Lets a rejected row wait again, in its old place.
+  package func retry(_ key: ArrivalKey, by actor: Actor) throws {
+    _ = try audit("inbox.retry", of: key, by: actor)
+    try db.run("UPDATE pacer_arrivals SET rejected_at = NULL, reason = NULL WHERE id = \(key)")
+  }
+
+  /// Deletes a rejected row.
+  package func discard(_ key: ArrivalKey, by actor: Actor) throws {
+    try remove(audit("inbox.discard", of: key, by: actor))
+  }
+
+  func firstWaiting() throws -> Arrival? {
+    try db.first(
+      "SELECT * FROM pacer_arrivals WHERE rejected_at IS NULL ORDER BY id LIMIT 1", as: Arrival.init
+    )
+  }
+
+  func waitingRange() throws -> ClosedRange<ArrivalKey>? {
+    guard let first = try firstWaiting()?.key else { return nil }
+    let last: ArrivalKey? = try db.value(
+      "SELECT max(id) FROM pacer_arrivals WHERE rejected_at IS NULL")
+    return first...(last ?? first)
+  }
+
+  func reject(_ arrival: Arrival, reason: String) throws {
+    try db.run(
+      """
+      UPDATE pacer_arrivals SET rejected_at = \(db.now), reason = \(reason)
+      WHERE id = \(arrival.key)
+      """)
+    // The reason may quote a member's details, so it stays with the row and goes when that does.
+    try db.events.record("inbox.rejected", member: nil, arrival.json)
+    Log.error("inbox row rejected", ["id": arrival.key, "inbox": arrival.inbox])
+  }
+
+  func remove(_ arrival: Arrival) throws {
+    try db.run("DELETE FROM pacer_arrivals WHERE id = \(arrival.key)")
+    try db.run("DELETE FROM \(arrival.inbox.table) WHERE entry = \(arrival.entry)")
+  }
+
+  private func audit(_ action: String, of key: ArrivalKey, by actor: Actor) throws -> Arrival {
+    let arrival: Arrival? = try db.first(
+      "SELECT * FROM pacer_arrivals WHERE id = \(key) AND \(State.rejected.condition)",
+      as: Arrival.init)
+    guard let arrival else {
+      throw Failure.input(
+        "no rejected inbox row has the id \(key)", remedy: "See 'pacer inbox --state rejected'.")
+    }
+    try db.audit.record(action, on: key.description, by: actor, before: arrival.json)
+    return arrival
+  }
+}
+
+extension Transaction {
+  package var arrivals: Arrivals { Arrivals(db: self) }
+}

@@ -1,0 +1,76 @@
+import PacerEngine
+import PacerStore
+import PacerSystem
+
+struct InboxCommand: Command {
+  private static let state: Option = Option("state", "STATE", help: "Only waiting, or rejected")
+
+  let manual: Manual = Manual(
+    name: "inbox",
+    summary: "List the app's inbox rows that are waiting or were rejected",
+    details: "Each is the row of pacer_inbox_INBOX with that entry. Applied rows are deleted.",
+    options: [state, .limit],
+    examples: ["pacer inbox", "pacer inbox --state rejected --json"])
+
+  private static let table: Table = Table(
+    ["id", "inbox", "entry", "state", "rejected_at", "reason"], whenEmpty: "No inbox rows.")
+
+  func run(_ call: Call) throws {
+    let state: Arrivals.State? = try call.arguments.value(Self.state)
+    let limit: Int = try call.limit(default: 50)
+    let rows: [JSON] = try call.open().store.read { try $0.arrivals.list(state, limit: limit + 1) }
+    try call.show(Array(rows.prefix(limit)), as: Self.table)
+    if rows.count > limit { Output.note("There are more. Use --limit or --state.") }
+  }
+}
+
+/// Does one thing to the rejected rows that an admin names.
+struct RejectedRowsCommand: Command {
+  private static let all: Option = Option("all", help: "Every rejected row")
+
+  static let retry: RejectedRowsCommand = RejectedRowsCommand(
+    "retry", done: "retried", summary: "Let rejected inbox rows be applied again, in their order"
+  ) { try $0.retry($1, by: $2) }
+
+  static let discard: RejectedRowsCommand = RejectedRowsCommand(
+    "discard", done: "discarded", summary: "Delete rejected inbox rows"
+  ) { try $0.discard($1, by: $2) }
+
+  let manual: Manual
+  private let done: String
+  private let change: @Sendable (Arrivals, ArrivalKey, Actor) throws -> Void
+
+  private init(
+    _ verb: String, done: String, summary: String,
+    change: @escaping @Sendable (Arrivals, ArrivalKey, Actor) throws -> Void
+  ) {
+    manual = Manual(
+      name: "inbox \(verb)", operands: ["[ID...]"], summary: summary, options: [Self.all],
+      examples: ["pacer inbox \(verb) 12 13", "pacer inbox \(verb) --all"])
+    self.done = done
+    self.change = change
+  }
+
+  func run(_ call: Call) throws {
+    let keys: [ArrivalKey] = Set(try call.operands.map(ArrivalKey.init(parsing:))).sorted()
+    guard keys.isEmpty == call.arguments.has(Self.all) else {
+      throw Failure.input("give either ids or --all", remedy: "'pacer inbox' lists the ids.")
+    }
+    let store: Store = try call.open().store
+    let actor: Actor = call.actor
+    func changeAll(_ keys: [ArrivalKey], in db: Transaction) throws -> Int {
+      for key in keys { try change(db.arrivals, key, actor) }
+      return keys.count
+    }
+    // The cursor keeps a row that the daemon rejects again from being taken twice.
+    var cursor: ArrivalKey?
+    let count: Int =
+      try keys.isEmpty
+      ? store.writeInBatches { db, limit in
+        let batch: [ArrivalKey] = try db.arrivals.rejected(after: cursor, limit: limit)
+        cursor = batch.last
+        return try changeAll(batch, in: db)
+      } : store.write { try changeAll(keys, in: $0) }
+    try call.show(JSON.object([.init(done, count)]), orText: "\(count.counting("row")) \(done).")
+  }
+}
