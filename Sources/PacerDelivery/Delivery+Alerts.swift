@@ -15,7 +15,7 @@ extension Delivery {
     for address in try Set(admins(in: db).map(\.description)).sorted() {
       let message: Message = Message(
         kind, to: nil, address: address, values: values,
-        dedupKey: dedupKey.map { "\($0) \(address)" })
+        dedupKey: dedupKey)
       try outbox.queue(message, in: db)
     }
   }

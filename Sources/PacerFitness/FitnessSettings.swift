@@ -4,6 +4,7 @@ import PacerSystem
 package struct FitnessSettings: Sendable {
   package let accounts: AccountSettings
   package let members: MemberSettings
+  package let notices: NoticeSettings
   package let quotas: QuotaSettings
   package let ratings: RatingSettings
   package let plans: PlanSettings
@@ -11,6 +12,7 @@ package struct FitnessSettings: Sendable {
   package init(_ settings: Settings) throws {
     accounts = try AccountSettings(settings.section("Accounts"))
     members = try MemberSettings(settings.section("Members"))
+    notices = try NoticeSettings(settings.section("Messages"))
     quotas = try QuotaSettings(settings.section("Quotas"))
     ratings = try RatingSettings(settings.section("Ratings"))
     plans = try PlanSettings(settings.section("Plans"))

@@ -23,9 +23,20 @@ enum Program {
         EventsCommand(), AuditCommand(), NextCommand(),
       ]
     ),
+    (
+      "Messages",
+      [
+        ListOutboxCommand(name: "outbox"), ListOutboxCommand(name: "outbox list"),
+        ShowMessageCommand(), RetryMessagesCommand(), CancelMessagesCommand(), TestSendCommand(),
+        PreviewCommand(), ListSuppressionsCommand(), EditSuppressionCommand(isAdding: true),
+        EditSuppressionCommand(isAdding: false),
+      ]
+    ),
     ("Clock", [ClockCommand(), AcceptClockCommand()]),
     ("The app's inbox", [InboxCommand(), RejectedRowsCommand.retry, RejectedRowsCommand.discard]),
-    ("Members", [ImportCommand(), ListMembersCommand(), ShowMemberCommand()]),
+    (
+      "Members", [ImportCommand(), ListMembersCommand(), ShowMemberCommand(), PreferencesCommand()]
+    ),
     ("Set up", [CheckCommand(), CompletionCommand(), ManualCommand()]),
   ]
 

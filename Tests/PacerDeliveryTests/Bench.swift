@@ -55,6 +55,8 @@ final class ScriptedProvider: Provider, Sendable {
 
 /// Does as the message's own values say.
 struct ValuesCheck: SendCheck {
+  func forgetPushToken(_ token: String, in db: Transaction) {}
+
   func verdict(on message: QueuedMessage, in db: Transaction) throws -> Verdict {
     if let reason = message.values["fail"].string { throw Failure.work(reason) }
     if let reason = message.values["drop"].string { return .drop(reason: reason) }

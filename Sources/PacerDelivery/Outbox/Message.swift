@@ -33,8 +33,10 @@ package struct Message: Sendable {
   package let secrets: [String: Secret]
   /// From this time on it is dropped instead of sent.
   package let expiresAt: Instant?
-  /// A second message with the same key, kind, member and channel is not queued.
+  /// A second message with the same key, kind, member, channel and address is not queued.
   package let dedupKey: String?
+  /// Nil for at once.
+  package var sendAt: Instant?
 
   package init(
     _ kind: MessageKind, to member: MemberKey?, channel: Channel = .email, address: String? = nil,

@@ -5,7 +5,7 @@ import PacerTime
 
 /// What the outbox holds, for people. Secrets are never part of it.
 package struct OutboxReports {
-  fileprivate let db: Transaction
+  let db: Transaction
 
   package func summary() throws -> JSON {
     let oldest: Instant? = try db.value(

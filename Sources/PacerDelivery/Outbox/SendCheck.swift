@@ -10,6 +10,8 @@ package protocol SendCheck: Sendable {
   func verdict(on message: QueuedMessage, in db: Transaction) throws -> Verdict
   /// Who hears of dead letters.
   func adminAddresses(in db: Transaction) throws -> [EmailAddress]
+  /// A provider has reported that the token is dead.
+  func forgetPushToken(_ token: String, in db: Transaction) throws
 }
 
 package enum Verdict: Sendable, Equatable {
@@ -23,6 +25,8 @@ package struct Recipient: Sendable, Equatable {
   package let name: String?
   package let language: Language
   package let zone: Zone
+  /// Where one click turns this kind of message off. Security messages have none.
+  package var unsubscribeLink: String?
 
   package init(address: String, name: String? = nil, language: Language = .en, zone: Zone = .utc) {
     self.address = address
@@ -45,7 +49,9 @@ package struct QueuedMessage: Sendable {
   package let address: String?
   package let values: JSON
   package let createdAt: Instant
+}
 
+extension QueuedMessage {
   init(row: Row) throws {
     key = try row["key"]
     id = try row["id"]

@@ -22,22 +22,27 @@ package enum SendResult: Sendable, Equatable {
   case retry(String, after: Span? = nil)
   /// This message will never be taken.
   case permanent(String)
+  /// The address will never take any message: a hard bounce, an opt-out or a dead push token.
+  case undeliverable(String)
   /// No message would get through: the provider is unreachable, or refuses our credentials. The
   /// route pauses, and the attempt does not count against the message's maximum.
   case down(String, after: Span? = nil)
 
-  var name: String {
+  package var name: String {
     switch self {
     case .sent: "sent"
     case .retry: "retry"
     case .permanent: "permanent"
+    case .undeliverable: "undeliverable"
     case .down: "down"
     }
   }
 
-  var answer: String {
+  package var answer: String {
     switch self {
-    case .sent(let text), .retry(let text, _), .permanent(let text), .down(let text, _): text
+    case .sent(let text), .retry(let text, _), .permanent(let text), .undeliverable(let text),
+      .down(let text, _):
+      text
     }
   }
 }

@@ -26,7 +26,10 @@ struct Claim: Sendable {
       result = .permanent("\(error)")
     }
     // A spam filter may quote the link that it disliked.
-    let answer: String = secrets.fields.compactMap(\.value.plainText.nonEmpty)
+    let answer: String =
+      (secrets.fields.map(\.value.plainText.nonEmpty) + [recipient.unsubscribeLink]).compactMap {
+        $0
+      }
       .reduce(result.answer) { $0.replacing($1, with: "[redacted]") }
     return Completion(claim: self, result: result, answer: answer.clipped(to: Self.longestAnswer))
   }

@@ -38,7 +38,10 @@ extension Turn {
     case .drop(let reason): try drop(key, because: reason)
     case .hold(let time, let reason):
       try postpone(key, until: time > db.now ? time : db.now + Self.shortestHold, because: reason)
-    case .send(let recipient): try lease(message, on: route, for: recipient)
+    case .send(let recipient):
+      guard let reason = try db.suppressions.reason(for: recipient.address, on: message.channel)
+      else { return try lease(message, on: route, for: recipient) }
+      try drop(key, because: "the address is suppressed: \(reason)")
     }
   }
 

@@ -30,6 +30,7 @@ extension Turn {
     switch result {
     case .sent: try finish(key, as: .sent, because: completion.answer)
     case .permanent: try finish(key, as: .dead, because: completion.answer)
+    case .undeliverable: try giveUpOnAddress(of: completion)
     case .retry(_, let wait): try retry(completion, after: wait, isForgiven: false)
     case .down(_, let wait): try retry(completion, after: wait, isForgiven: true)
     }
@@ -52,6 +53,20 @@ extension Turn {
         result = \(reason)
       WHERE owner = \(owner)
       """)
+  }
+
+  /// Apps are uninstalled every day, so a dead push token is no matter for an admin.
+  private func giveUpOnAddress(of completion: Completion) throws {
+    let (message, address): (QueuedMessage, String) =
+      (completion.claim.message, completion.claim.recipient.address)
+    if message.channel == .push {
+      try delivery.check.forgetPushToken(address, in: db)
+    } else {
+      try db.suppressions.add(
+        address, on: message.channel, member: message.member, reason: completion.answer)
+    }
+    try finish(
+      message.key, as: message.channel == .push ? .dropped : .dead, because: completion.answer)
   }
 
   private func noteHealth(shownBy completion: Completion) throws {

@@ -1,4 +1,5 @@
 import PacerSystem
+import PacerTime
 
 /// A message's words, ready for its recipient.
 package struct Wording: Sendable, Equatable {
@@ -43,6 +44,16 @@ package struct MessageTexts: Sendable {
       return Wording(
         language: text.language, subject: try text.subject.filled(in: context).onOneLine,
         body: body, short: try text.short?.filled(in: context) ?? body)
+    }
+  }
+
+  func samples(of kind: String, at now: Instant) -> JSON {
+    let templates: [Template?] = (files[kind]?.translations ?? []).flatMap {
+      [$0.subject, $0.short, $0.body]
+    }
+    return templates.flatMap { $0?.samples(at: now) ?? [] }.reduce(into: [:]) { samples, field in
+      // A value that is counted anywhere must be a number everywhere.
+      if samples[field.name].int == nil { samples[field.name] = field.value }
     }
   }
 

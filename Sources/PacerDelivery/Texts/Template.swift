@@ -42,6 +42,19 @@ struct Template: Sendable {
     }
   }
 
+  /// A stand-in of the right type for each placeholder.
+  func samples(at now: Instant) -> [JSON.Field] {
+    parts.flatMap { part -> [JSON.Field] in
+      switch part {
+      case .text: []
+      case .value(let name, let format):
+        [JSON.Field(name, format == nil ? .string("[\(name)]") : now.json)]
+      case .plural(let name, let cases), .select(let name, let cases):
+        cases.values.flatMap { $0.samples(at: now) } + [JSON.Field(name, 3)]
+      }
+    }
+  }
+
   func filled(in context: Context) throws -> String {
     var output: String = ""
     try write(to: &output, in: context)

@@ -40,6 +40,11 @@ package struct Members: Feature {
     return key
   }
 
+  /// The member with this email or phone, as it is stored.
+  package func owner(of address: String) throws -> MemberKey? {
+    try db.value("SELECT key FROM pacer_members WHERE email = \(address) OR phone = \(address)")
+  }
+
   package func admins() throws -> [Member] {
     try db.all(
       "SELECT * FROM pacer_members WHERE role != 'member' AND role = 'admin' AND status = 'active'",

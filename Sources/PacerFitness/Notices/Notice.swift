@@ -7,6 +7,8 @@ import PacerTime
 /// A kind of message to members, and how to tell at send time that it is still true.
 package struct Notice: Sendable {
   package let kind: MessageKind
+  /// Whether it goes out even in quiet hours, because the member chose its time or is expected.
+  let isTimely: Bool
   let isStillTrue: @Sendable (_ values: JSON, Member, Scope) throws -> Bool
 
   package static let all: [Notice] = [
@@ -21,23 +23,13 @@ package struct Notice: Sendable {
   ]
 
   init(
-    _ kind: MessageKind,
+    _ kind: MessageKind, isTimely: Bool = false,
     isStillTrue: @escaping @Sendable (JSON, Member, Scope) throws -> Bool = { _, _, _ in true }
   ) {
     self.kind = kind
+    self.isTimely = isTimely
     self.isStillTrue = isStillTrue
   }
-}
 
-extension Scope {
-  /// Queues a message in this commit, by email or else by SMS unless `channel` says otherwise.
-  func notify(
-    _ member: Member, of notice: Notice, _ values: JSON = [:], secrets: [String: Secret] = [:],
-    channel: Channel? = nil, expiresAt: Instant? = nil
-  ) throws {
-    let message: Message = Message(
-      notice.kind, to: member.key, channel: channel ?? (member.email == nil ? .sms : .email),
-      values: values, secrets: secrets, expiresAt: expiresAt)
-    try Outbox(key: app.key).queue(message, in: db)
-  }
+  static func named(_ name: String) -> Notice? { all.first { $0.kind.name == name } }
 }

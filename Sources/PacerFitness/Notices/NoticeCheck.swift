@@ -17,21 +17,48 @@ package struct NoticeCheck: SendCheck {
     }
     let scope: Scope = app.scope(db)
     let member: Member = try scope.settled(key)
-    if let notice = Notice.all.first(where: { $0.kind.name == message.kind }),
-      try !notice.isStillTrue(message.values, member, scope)
-    {
+    let notice: Notice? = Notice.named(message.kind)
+    if try notice?.isStillTrue(message.values, member, scope) == false {
       return .drop(reason: "it is no longer true")
     }
-    let own: String? =
-      message.channel == .email ? member.email?.description : member.phone?.description
-    guard let address = message.address ?? own else {
+    guard let address = try address(for: message, of: member, in: scope) else {
       return .drop(reason: "the member has no address for \(message.channel.rawValue)")
     }
-    return .send(
-      Recipient(address: address, name: member.name, language: member.language, zone: member.zone))
+    var recipient: Recipient = Recipient(
+      address: address, name: member.name, language: member.language, zone: member.zone)
+    if message.isSecurity { return .send(recipient) }
+
+    // The app's own messages say what they are about, and whether they can wait.
+    let topic: Topic = Topic(rawValue: message.values[CustomMessage.topic].string ?? message.kind)
+    let isTimely: Bool = notice?.isTimely ?? (message.values[CustomMessage.urgent].bool == true)
+    guard try scope.preferences.preference(of: key, for: topic) != .off else {
+      return .drop(reason: "the member has turned \(topic) messages off")
+    }
+    let quiet: QuietHours = try scope.preferences.quietHours(of: key)
+    if !isTimely, let end = quiet.end(after: db.now, in: member.zone) {
+      return .hold(until: end, reason: "held for quiet hours (\(quiet) \(member.zone))")
+    }
+    if message.channel == .email {
+      recipient.unsubscribeLink = scope.preferences.unsubscribeLink(for: key, from: topic)
+    }
+    return .send(recipient)
+  }
+
+  package func forgetPushToken(_ token: String, in db: Transaction) throws {
+    try app.scope(db).pushTokens.remove(PushToken(rawValue: token), of: nil)
   }
 
   package func adminAddresses(in db: Transaction) throws -> [EmailAddress] {
     try app.scope(db).members.admins().compactMap(\.email)
+  }
+
+  private func address(for message: QueuedMessage, of member: Member, in scope: Scope) throws
+    -> String?
+  {
+    guard message.channel == .push else {
+      return message.address ?? member.address(on: message.channel)
+    }
+    // The device may have passed to another member since the message was queued.
+    return try scope.pushTokens.all(of: member.key).map(\.rawValue).first { $0 == message.address }
   }
 }

@@ -42,6 +42,16 @@ struct Call {
     }
   }
 
+  /// The operands after the first `count`, each written `NAME=VALUE`, as an object.
+  func assignments(after count: Int) throws -> JSON {
+    try operands.dropFirst(count).reduce(into: [:]) { object, word in
+      guard let (name, value) = word.cut(at: "=") else {
+        throw Failure.input("\(word.quoted) has no value", remedy: "Write NAME=VALUE.")
+      }
+      object[name] = .string(value)
+    }
+  }
+
   func limit(default usual: Int) throws -> Int {
     try arguments.value(.limit, in: 1...Int(Int32.max)) ?? usual
   }

@@ -24,8 +24,9 @@ struct Product: Sendable {
     let surroundings: JobSurroundings = JobSurroundings(
       reach: isSandbox ? .loopbackOnly : .anywhere, key: key,
       alert: delivery.alertAdmins(ofFailed:result:in:))
+    let inboxes: [any Inbox] = fitness.inboxes + [MessageInbox(fitness, texts: configuration.texts)]
     catalog = try JobCatalog(
-      builtIn: (fitness.deadlineJobs + [InboxJob(fitness.inboxes)]).map(BuiltInJob.init) + [outbox],
+      builtIn: (fitness.deadlineJobs + [InboxJob(inboxes)]).map(BuiltInJob.init) + [outbox],
       files: EmbeddedFiles.all.map { ("jobs/\($0.key)", $0.value) } + configuration.files.jobs,
       surroundings: surroundings)
   }

@@ -49,7 +49,8 @@ struct Status: JSONValue {
     problems = try jobs.compactMap(problem) + setAside.map(Self.describe)
     if let hold { problems.insert(hold.description, at: 0) }
     if let dead = outbox["dead"].int, dead > 0 {
-      problems.append("\(dead.counting("message")) could not be delivered.")
+      problems.append(
+        "\(dead.counting("message")) could not be delivered. See 'pacer outbox --state dead'.")
     }
     if let rejected = inbox["rejected"].int, rejected > 0 {
       problems.append("The inbox holds \(rejected.counting("rejected row")). See 'pacer inbox'.")

@@ -13,6 +13,7 @@ CREATE TABLE pacer_outbox (
   data TEXT,
   -- Sealed links and codes, erased when the message finishes.
   secrets BLOB,
+  had_secrets INTEGER NOT NULL DEFAULT 0,
   dedup_key TEXT,
   state TEXT NOT NULL DEFAULT 'waiting',
   created_at INTEGER NOT NULL,
@@ -37,7 +38,8 @@ CREATE INDEX pacer_outbox_dead ON pacer_outbox (finished_at) WHERE state = 'dead
 -- Its NULL entries list the unfinished messages, oldest first.
 CREATE INDEX pacer_outbox_finished ON pacer_outbox (finished_at);
 CREATE INDEX pacer_outbox_by_member ON pacer_outbox (member) WHERE member IS NOT NULL;
-CREATE UNIQUE INDEX pacer_outbox_once ON pacer_outbox (coalesce(member, 0), kind, route, dedup_key)
+CREATE UNIQUE INDEX pacer_outbox_once
+  ON pacer_outbox (coalesce(member, 0), kind, dedup_key, route, coalesce(address, ''))
   WHERE dedup_key IS NOT NULL;
 
 CREATE TABLE pacer_outbox_attempts (
@@ -62,3 +64,14 @@ CREATE TABLE pacer_outbox_outages (
   failures INTEGER NOT NULL,
   reason TEXT NOT NULL
 ) STRICT, WITHOUT ROWID;
+
+-- Addresses that bounced for good or opted out. Nothing more is sent to them.
+CREATE TABLE pacer_suppressions (
+  channel TEXT NOT NULL,
+  address TEXT NOT NULL,
+  member INTEGER REFERENCES pacer_members,
+  at INTEGER NOT NULL,
+  reason TEXT NOT NULL,
+  PRIMARY KEY (channel, address)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX pacer_suppressions_by_member ON pacer_suppressions (member) WHERE member IS NOT NULL;

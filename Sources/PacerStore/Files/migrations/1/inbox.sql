@@ -58,3 +58,15 @@ END;
 CREATE TRIGGER pacer_tasks_leave AFTER DELETE ON pacer_inbox_tasks BEGIN
   DELETE FROM pacer_arrivals WHERE inbox = 'tasks' AND entry = old.entry;
 END;
+
+CREATE TABLE pacer_inbox_messages (
+  entry INTEGER PRIMARY KEY,
+  member ANY, address ANY, channel ANY, kind ANY, subject ANY, body ANY, data ANY, urgent ANY,
+  send_at ANY, expires_at ANY, dedup_key ANY
+) STRICT;
+CREATE TRIGGER pacer_messages_arrive AFTER INSERT ON pacer_inbox_messages BEGIN
+  REPLACE INTO pacer_arrivals (inbox, entry) VALUES ('messages', new.entry);
+END;
+CREATE TRIGGER pacer_messages_leave AFTER DELETE ON pacer_inbox_messages BEGIN
+  DELETE FROM pacer_arrivals WHERE inbox = 'messages' AND entry = old.entry;
+END;

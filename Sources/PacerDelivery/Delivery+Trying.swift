@@ -1,0 +1,44 @@
+import PacerStore
+import PacerSystem
+import PacerTime
+
+extension Delivery {
+  /// Sends the test message straight to the channel's provider, past the queue and any pause.
+  package func sendTest(on channel: Channel, to recipient: Recipient, at now: Instant) throws
+    -> SendResult
+  {
+    let message: QueuedMessage = QueuedMessage(
+      key: MessageKey(rawValue: 0), id: Random.bytes(16).hex, kind: "test", isSecurity: true,
+      member: nil, channel: channel, address: recipient.address, values: ["sent_at": now],
+      createdAt: now)
+    let wording: Wording = try texts.wording(
+      of: message.kind, values: message.values, for: recipient)
+    return try carrier(for: Route(channel, address: recipient.address)).makeProvider()
+      .send(OutgoingMessage(message: message, recipient: recipient, wording: wording, attempt: 1))
+  }
+
+  /// A message's words, with a stand-in for each value that is not given. Links and codes never are.
+  package func preview(of kind: String, values: JSON, for recipient: Recipient, at now: Instant)
+    throws -> Wording
+  {
+    guard texts.kinds.contains(kind) else {
+      throw Failure.unknown("kind of message", kind, among: texts.kinds)
+    }
+    let samples: JSON = texts.samples(of: kind, at: now).merging(["name": recipient.name])
+    return try texts.wording(of: kind, values: samples.merging(values), for: recipient)
+  }
+}
+
+extension Channel {
+  /// The address in the form that is stored and sent to.
+  package func address(from text: String) throws -> String {
+    switch self {
+    case .email: try EmailAddress(parsing: text).description
+    case .sms, .whatsapp: try PhoneNumber(parsing: text).description
+    case .push, .webhook: text.trimmed
+    }
+  }
+
+  /// The channel that an address looks meant for.
+  package init(suiting address: String) { self = address.contains("@") ? .email : .sms }
+}

@@ -1,0 +1,61 @@
+import PacerEngine
+import PacerStore
+import PacerSystem
+
+/// What an admin can do to messages. Each change is audited.
+package struct OutboxRepairs {
+  private let store: Store
+  private let actor: Actor
+
+  package init(_ store: Store, by actor: Actor) {
+    self.store = store
+    self.actor = actor
+  }
+
+  /// Gives dead letters a fresh set of attempts, and brings waiting messages forward to now.
+  /// A dead letter that carried a link or a code no longer has it, and stays. Returns how many.
+  package func retry(_ filter: MessageFilter) throws -> Int {
+    let count: Int = try change(
+      "message.retry", filter,
+      where: "(state = 'waiting' OR (state = 'dead' AND NOT had_secrets))"
+    ) { db in
+      """
+      state = 'waiting', due_at = \(db.now), finished_at = NULL, retry_until = NULL,
+      forgiven_attempts = attempt
+      """
+    }
+    // The admin may just have mended the provider, so it is probed at once.
+    if count > 0 {
+      try store.write { try $0.run("UPDATE pacer_outbox_outages SET probe_at = \($0.now)") }
+    }
+    return count
+  }
+
+  /// Drops waiting messages and dead letters. Returns how many.
+  package func cancel(_ filter: MessageFilter) throws -> Int {
+    try change("message.cancel", filter, where: "state IN ('waiting', 'dead')") { db in
+      "state = 'dropped', result = \("cancelled by \(actor)" as String), finished_at = \(db.now), secrets = NULL"
+    }
+  }
+
+  private func change(
+    _ action: String, _ filter: MessageFilter, where eligible: SQL,
+    assignments: (Transaction) -> SQL
+  ) throws -> Int {
+    var cursor: MessageKey = MessageKey(rawValue: 0)
+    return try store.writeInBatches { db, limit in
+      let keys: [MessageKey] = try db.all(
+        """
+        UPDATE pacer_outbox SET \(assignments(db)) WHERE key IN (
+          SELECT key FROM pacer_outbox WHERE key > \(cursor) AND \(filter.condition) AND \(eligible)
+          ORDER BY key LIMIT \(limit))
+        RETURNING key
+        """)
+      guard let first = keys.min(), let last = keys.max() else { return 0 }
+      cursor = last
+      let subject: String = first == last ? "\(first)" : "\(first) to \(last)"
+      try db.audit.record(action, on: subject, by: actor, after: ["messages": keys.count])
+      return keys.count
+    }
+  }
+}

@@ -1,0 +1,73 @@
+import PacerDelivery
+import PacerEngine
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// Queues the app's own messages, such as an order's status or a coach's reply.
+package struct MessageInbox: Inbox {
+  package let name: InboxName = "messages"
+  private let app: Fitness
+  private let texts: MessageTexts
+
+  package init(_ app: Fitness, texts: MessageTexts) {
+    self.app = app
+    self.texts = texts
+  }
+
+  package func apply(_ entry: InboxEntry, in db: Transaction) throws {
+    let scope: Scope = app.scope(db)
+    let topic: Topic = try entry.value("kind") ?? Topic(rawValue: CustomMessage.kind.name)
+    let (kind, values): (MessageKind, JSON) = try content(of: entry, about: topic)
+    // A missing value is found now, while the app can still be told, and not at send time.
+    _ = try texts.wording(of: kind.name, values: values, for: Recipient(address: ""))
+    let id: MemberID? = try entry.value("member")
+    let member: Member? = try id.map { try scope.members.get(scope.members.key(of: $0)) }
+    for (channel, address) in try destinations(of: entry, member: member, topic: topic, in: scope) {
+      var message: Message = Message(
+        kind, to: member?.key, channel: channel, address: address, values: values,
+        expiresAt: try entry.instant("expires_at"),
+        dedupKey: try entry.key("dedup_key").map { "\(topic) \($0)" })
+      message.sendAt = try entry.instant("send_at")
+      try Outbox(key: app.key).queue(message, in: db)
+    }
+  }
+
+  private func content(of entry: InboxEntry, about topic: Topic) throws -> (MessageKind, JSON) {
+    guard Notice.named(topic.rawValue) == nil else {
+      throw Failure.input("kind: Pacer sends \(topic) itself", remedy: "Use a name of your own.")
+    }
+    let urgent: Bool = try entry.value("urgent") ?? false
+    let marks: JSON = [CustomMessage.topic: topic, CustomMessage.urgent: urgent]
+    if let body = try entry.text("body") {
+      let subject: String = try entry.required("subject")
+      return (CustomMessage.kind, marks.merging(["subject": subject, "body": body]))
+    }
+    guard topic.rawValue != CustomMessage.kind.name, texts.kinds.contains(topic.rawValue) else {
+      throw Failure.input(
+        "the message has no words", remedy: "Give a subject and a body, or add \(topic).message.")
+    }
+    let data: JSON = try entry.value("data") ?? [:]
+    return (MessageKind(topic.rawValue), data.merging(marks))
+  }
+
+  private func destinations(of entry: InboxEntry, member: Member?, topic: Topic, in scope: Scope)
+    throws -> [(channel: Channel, address: String?)]
+  {
+    let channel: Channel? = try entry.value("channel")
+    let written: String? = try entry.text("address")
+    guard channel != .webhook, channel != .push || written == nil else {
+      throw Failure.input(
+        "channel: that is not one the app can address",
+        remedy: "Use email, sms or whatsapp, or push with a member and no address.")
+    }
+    if let written {
+      let channel: Channel = channel ?? Channel(suiting: written)
+      return [(channel, try locating("address") { try channel.address(from: written) })]
+    }
+    guard let member else {
+      throw Failure.input("the message is for nobody", remedy: "Give a member or an address.")
+    }
+    return try scope.destinations(of: member, for: topic, on: channel)
+  }
+}

@@ -1,0 +1,99 @@
+import PacerDelivery
+import PacerEngine
+import PacerStore
+import PacerSystem
+
+/// What a preference is about: a kind of message, one of the app's own, or all of them.
+package struct Topic: Name, Parsable {
+  package let rawValue: String
+
+  package static let all: Topic = "all"
+
+  package init(rawValue: String) { self.rawValue = rawValue }
+
+  package init(parsing text: String) throws {
+    rawValue = text.trimmed.lowercased()
+    let isPlain: Bool = rawValue.allSatisfy {
+      $0.isASCII && ($0.isLetter || $0.isNumber || "-_".contains($0))
+    }
+    guard isPlain, (1...64).contains(rawValue.count) else {
+      throw Failure.input(
+        "\(text.quoted) cannot be a kind of message",
+        remedy: "Use up to 64 letters, digits, - and _.")
+    }
+  }
+}
+
+package enum Preference: String, Choice, Storable {
+  /// By push if the member has a device, else by email, else by SMS.
+  case auto
+  case off
+  case email, sms, whatsapp, push
+
+  package static let noun: String = "preference"
+
+  var channel: Channel? { Channel(rawValue: rawValue) }
+}
+
+/// How and when each member wants to hear from the app. Security messages ignore all of it.
+package struct Preferences: Feature {
+  let scope: Scope
+
+  private static let mostTopics: Int = 200
+  private static let quietHoursField: String = "quiet_hours"
+
+  func preference(of member: MemberKey, for topic: Topic) throws -> Preference {
+    try db.value(
+      """
+      SELECT choice FROM pacer_preferences WHERE member = \(member) AND topic IN (\(topic), 'all')
+      ORDER BY topic = 'all'
+      """) ?? .auto
+  }
+
+  func quietHours(of member: MemberKey) throws -> QuietHours {
+    try db.value("SELECT hours FROM pacer_quiet_hours WHERE member = \(member)")
+      ?? settings.notices.quietHours
+  }
+
+  /// Takes an object like that of `report`. Fields that are left out stay as they are.
+  package func update(_ member: MemberKey, with changes: JSON) throws {
+    for field in changes.fields {
+      try locating(field.name.quoted) {
+        if field.name == Self.quietHoursField {
+          let hours: QuietHours = try QuietHours(parsing: field.value.plainText)
+          try db.run("REPLACE INTO pacer_quiet_hours VALUES (\(member), \(hours))")
+        } else {
+          let choice: Preference =
+            try field.value.bool.map { $0 ? .auto : .off }
+            ?? Preference(parsing: field.value.plainText)
+          try set(choice, for: Topic(parsing: field.name), of: member)
+        }
+      }
+    }
+  }
+
+  package func set(_ choice: Preference, for topic: Topic, of member: MemberKey) throws {
+    guard Notice.named(topic.rawValue)?.kind.isSecurity != true else {
+      throw Refusal(.invalid, "security_message", "security messages cannot be turned off or moved")
+    }
+    try db.run("REPLACE INTO pacer_preferences VALUES (\(member), \(topic), \(choice))")
+    let count: Int = try db.count("SELECT count(*) FROM pacer_preferences WHERE member = \(member)")
+    guard count <= Self.mostTopics else {
+      throw Refusal(
+        .invalid, "too_many_topics", "a member has at most \(Self.mostTopics) preferences")
+    }
+  }
+
+  package func report(on member: Member) throws -> JSON {
+    let chosen: [(Topic, Preference)] = try db.all(
+      "SELECT topic, choice FROM pacer_preferences WHERE member = \(member.key)")
+    let usual: JSON = [
+      Self.quietHoursField: try quietHours(of: member.key), Topic.all.rawValue: Preference.auto,
+    ]
+    return usual.merging(.object(chosen.map { JSON.Field($0.rawValue, $1) }))
+  }
+}
+
+extension Scope {
+  package var preferences: Preferences { Preferences(scope: self) }
+}

@@ -1,0 +1,42 @@
+import PacerEngine
+import PacerFitness
+import PacerStore
+import PacerSystem
+
+struct PreferencesCommand: Command {
+  private static let addToken: Option = Option("add-push-token", "TOKEN", help: "Register a device")
+  private static let dropToken: Option = Option("remove-push-token", "TOKEN", help: "Forget one")
+
+  let manual: Manual = Manual(
+    name: "members preferences", operands: ["MEMBER", "[KIND=CHOICE...]"],
+    summary: "Show or change how and when a member gets messages",
+    details: """
+      KIND is a kind of message, or 'all'. CHOICE is auto, off, email, sms, whatsapp or push.
+      quiet_hours takes two local times, or off. Security messages ignore all of these.
+      """,
+    options: [addToken, dropToken],
+    examples: ["pacer members preferences layla plan-refreshed=off quiet_hours=23:00-07:00"])
+
+  func run(_ call: Call) throws {
+    let changes: JSON = try call.assignments(after: 1)
+    let added: PushToken? = try call.arguments.value(Self.addToken)
+    let dropped: PushToken? = try call.arguments.value(Self.dropToken)
+    let session: Session = try call.open()
+    let key: MemberKey = try session.member(call.operands[0])
+    let report: JSON = try session.write { scope in
+      let member: Member = try scope.settled(key)
+      let before: JSON = try scope.preferences.report(on: member)
+      try scope.preferences.update(key, with: changes)
+      if let added { try scope.pushTokens.add(added, for: key) }
+      if let dropped { try scope.pushTokens.remove(dropped, of: key) }
+      let after: JSON = try scope.preferences.report(on: member)
+      if after != before {
+        try scope.db.audit.record(
+          "preferences.edit", on: "preferences", by: call.actor, member: key, before: before,
+          after: after)
+      }
+      return after.merging(["devices": try scope.pushTokens.all(of: key).count])
+    }
+    try call.show(details: report)
+  }
+}

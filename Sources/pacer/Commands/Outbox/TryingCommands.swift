@@ -1,0 +1,77 @@
+import PacerDelivery
+import PacerFitness
+import PacerStore
+import PacerSystem
+import PacerTime
+
+extension Option {
+  fileprivate static let locale: Option = Option("locale", "LANG", help: "en, ar or tr")
+}
+
+struct TestSendCommand: Command {
+  let manual: Manual = Manual(
+    name: "outbox test", operands: ["ADDRESS"],
+    summary: "Send a real test message, and print the provider's answer",
+    details: "It goes straight to the provider, not through the queue.",
+    options: [.channel, .locale],
+    examples: [
+      "pacer outbox test you@example.com", "pacer outbox test +201001234567 --channel whatsapp",
+    ])
+
+  func run(_ call: Call) throws {
+    let channel: Channel = try call.arguments.value(.channel) ?? Channel(suiting: call.operands[0])
+    let recipient: Recipient = Recipient(
+      address: try channel.address(from: call.operands[0]),
+      language: try call.arguments.value(.locale) ?? .en)
+    let session: Session = try call.open()
+    let result: SendResult = try session.product.delivery.sendTest(
+      on: channel, to: recipient, at: session.store.read(\.now))
+    if call.wantsJSON {
+      try Output.line((["outcome": result.name, "answer": result.answer] as JSON).text)
+    }
+    guard case .sent(let answer) = result else {
+      throw Failure.work(
+        "not sent: \(result.answer.printable)", remedy: "Check the channel's settings.")
+    }
+    if !call.wantsJSON { try Output.line("Sent: \(answer.printable)") }
+  }
+}
+
+struct PreviewCommand: Command {
+  private static let values: Option = Option("values", "JSON", help: "Values for the placeholders")
+
+  let manual: Manual = Manual(
+    name: "outbox preview", operands: ["KIND"],
+    summary: "Show the words of a kind of message, or of a queued one by its id",
+    details: "A value that is not given shows as a stand-in. Links and codes always do.",
+    options: [.locale, .member, values],
+    examples: ["pacer outbox preview password-reset --locale ar", "pacer outbox preview 42"])
+
+  func run(_ call: Call) throws {
+    let session: Session = try call.open()
+    let wording: Wording = try session.read { scope in
+      let queued: QueuedMessage? = try Int64(call.operands[0]).flatMap {
+        try scope.db.outbox.message(MessageKey(rawValue: $0))
+      }
+      let named: String? = try call.arguments.value(.member)
+      let member: Member? = try (named.map(scope.members.lookUp) ?? queued?.member).map(
+        scope.members.get)
+      let recipient: Recipient = Recipient(
+        address: "", name: member?.name,
+        language: try call.arguments.value(.locale) ?? member?.language ?? .en,
+        zone: member?.zone ?? .utc)
+      return try session.product.delivery.preview(
+        of: queued?.kind ?? call.operands[0],
+        values: (queued?.values ?? [:]).merging(call.arguments.value(Self.values) ?? [:]),
+        for: recipient, at: scope.db.now)
+    }
+    let body: [String] = wording.body.split(separator: "\n", omittingEmptySubsequences: false).map(
+      \.printable)
+    try call.show(
+      [
+        "locale": wording.language.rawValue, "subject": wording.subject, "body": wording.body,
+        "short": wording.short,
+      ] as JSON,
+      orText: (["Subject: \(wording.subject)", ""] + body).joined(separator: "\n"))
+  }
+}
