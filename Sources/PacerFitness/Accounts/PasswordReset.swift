@@ -82,7 +82,7 @@ extension Notice {
   static let passwordChanged: Notice = Notice(MessageKind("password-changed", isSecurity: true))
 
   private static func carryingLink(_ kind: MessageKind) -> Notice {
-    Notice(kind) { values, _, scope in
+    Notice(kind, isEssential: true) { values, _, scope in
       try scope.tokens.isLive(Key(parsing: values["token_key"].plainText))
     }
   }

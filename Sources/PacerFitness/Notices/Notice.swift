@@ -9,6 +9,8 @@ package struct Notice: Sendable {
   package let kind: MessageKind
   /// Whether it goes out even in quiet hours, because the member chose its time or is expected.
   let isTimely: Bool
+  /// Whether it ignores preferences too. Bulk invitations do, without going before security mail.
+  let isEssential: Bool
   let isStillTrue: @Sendable (_ values: JSON, Member, Scope) throws -> Bool
 
   package static let all: [Notice] = [
@@ -23,11 +25,12 @@ package struct Notice: Sendable {
   ]
 
   init(
-    _ kind: MessageKind, isTimely: Bool = false,
+    _ kind: MessageKind, isTimely: Bool = false, isEssential: Bool = false,
     isStillTrue: @escaping @Sendable (JSON, Member, Scope) throws -> Bool = { _, _, _ in true }
   ) {
     self.kind = kind
     self.isTimely = isTimely
+    self.isEssential = isEssential || kind.isSecurity
     self.isStillTrue = isStillTrue
   }
 

@@ -26,7 +26,7 @@ package struct NoticeCheck: SendCheck {
     }
     var recipient: Recipient = Recipient(
       address: address, name: member.name, language: member.language, zone: member.zone)
-    if message.isSecurity { return .send(recipient) }
+    if message.isSecurity || notice?.isEssential == true { return .send(recipient) }
 
     // The app's own messages say what they are about, and whether they can wait.
     let topic: Topic = Topic(rawValue: message.values[CustomMessage.topic].string ?? message.kind)

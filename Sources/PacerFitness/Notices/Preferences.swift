@@ -73,7 +73,7 @@ package struct Preferences: Feature {
   }
 
   package func set(_ choice: Preference, for topic: Topic, of member: MemberKey) throws {
-    guard Notice.named(topic.rawValue)?.kind.isSecurity != true else {
+    guard Notice.named(topic.rawValue)?.isEssential != true else {
       throw Refusal(.invalid, "security_message", "security messages cannot be turned off or moved")
     }
     try db.run("REPLACE INTO pacer_preferences VALUES (\(member), \(topic), \(choice))")

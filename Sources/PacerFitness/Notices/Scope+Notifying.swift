@@ -10,7 +10,7 @@ extension Scope {
     _ member: Member, of notice: Notice, _ values: JSON = [:], secrets: [String: Secret] = [:],
     channel: Channel? = nil, expiresAt: Instant? = nil
   ) throws {
-    let topic: Topic? = notice.kind.isSecurity ? nil : Topic(rawValue: notice.kind.name)
+    let topic: Topic? = notice.isEssential ? nil : Topic(rawValue: notice.kind.name)
     for (channel, address) in try destinations(of: member, for: topic, on: channel) {
       let message: Message = Message(
         notice.kind, to: member.key, channel: channel, address: address, values: values,
