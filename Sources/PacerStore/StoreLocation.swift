@@ -120,7 +120,7 @@ extension Transaction {
 }
 
 extension Connection {
-  fileprivate func useWriteAheadLog() throws {
+  func useWriteAheadLog() throws {
     let db: Transaction = Transaction(connection: self, now: .earliest)
     guard try db.value("PRAGMA journal_mode = WAL") == "wal" else {
       throw Failure.input(

@@ -35,8 +35,13 @@ enum Program {
     ("Clock", [ClockCommand(), AcceptClockCommand()]),
     ("The app's inbox", [InboxCommand(), RejectedRowsCommand.retry, RejectedRowsCommand.discard]),
     (
-      "Members", [ImportCommand(), ListMembersCommand(), ShowMemberCommand(), PreferencesCommand()]
+      "Members",
+      [
+        ImportCommand(), ListMembersCommand(), ShowMemberCommand(), PreferencesCommand(),
+        DeleteMemberCommand(),
+      ]
     ),
+    ("Keep it safe", [BackupCommand(), RestoreCommand(), DoctorCommand()]),
     ("Set up", [CheckCommand(), CompletionCommand(), ManualCommand()]),
   ]
 

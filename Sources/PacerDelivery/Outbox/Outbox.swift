@@ -1,3 +1,4 @@
+import PacerEngine
 import PacerStore
 import PacerSystem
 
@@ -21,6 +22,17 @@ package struct Outbox: Sendable {
         \(try seal(message.secrets)), \(!message.secrets.isEmpty), \(message.dedupKey), \(db.now),
         \(message.sendAt ?? db.now), \(message.expiresAt))
       ON CONFLICT DO NOTHING
+      """)
+  }
+
+  /// A message that is already with its provider cannot be called back.
+  package func dropWaiting(for member: MemberKey, because reason: String, in db: Transaction) throws
+  {
+    try db.run(
+      """
+      UPDATE pacer_outbox
+      SET state = \(Turn.Ending.dropped), result = \(reason), finished_at = \(db.now), secrets = NULL
+      WHERE member = \(member) AND state = 'waiting'
       """)
   }
 

@@ -7,10 +7,19 @@ import PacerTime
 package struct Accounts: Feature {
   let scope: Scope
 
-  /// Whoever an address stands for, member or not.
+  /// Whoever an address stands for, member or not. A deleted member is a stranger.
   package func claimant(_ email: EmailAddress) throws -> Claimant {
     let stranger: Claimant = Claimant(stranger: email.description, key: scope.app.key)
-    return try scope.members.find(email).map { Claimant($0.key) } ?? stranger
+    guard let member = try scope.members.find(email), member.status != .deleted else {
+      return stranger
+    }
+    return Claimant(member.key)
+  }
+
+  /// Ends everything but a password that lets a member in; with nil, everyone's. Returns how many.
+  @discardableResult
+  package func voidCredentials(of member: MemberKey?) throws -> Int {
+    try scope.tokens.end(where: "\("member", ifGiven: member)", as: "voided")
   }
 
   func passwordHash(of member: MemberKey) throws -> PasswordHash? {
@@ -46,6 +55,9 @@ package struct Accounts: Feature {
     -> Member
   {
     let member: Member = try scope.settled(key)
+    guard member.status != .deleted else {
+      throw Refusal(.forbidden, "member_deleted", "this account has been deleted")
+    }
     try scope.attempts.clear(method.failure, of: Claimant(key))
     try db.run(
       """

@@ -22,6 +22,7 @@ extension Accounts {
 
   /// Welcomes a member, with the app's links and one to set a password.
   package func invite(_ member: Member) throws {
+    guard member.status != .deleted else { return }
     let rules: AccountSettings = settings.accounts
     try sendLink(
       .invite, lasting: rules.inviteLinkLife, to: member, in: .welcome,

@@ -71,7 +71,8 @@ struct Tokens: Feature {
   /// The ending is checked too, so that a clock set back revives no token.
   private var live: SQL { "ends_at > \(now) AND ending = 'expired'" }
 
-  private func end(where condition: SQL, as ending: String) throws {
+  @discardableResult
+  func end(where condition: SQL, as ending: String) throws -> Int {
     try db.run(
       "UPDATE pacer_tokens SET ends_at = \(now), ending = \(ending) WHERE \(condition) AND \(live)")
   }

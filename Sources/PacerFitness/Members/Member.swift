@@ -11,6 +11,12 @@ package struct Member: Sendable {
     package static let noun: String = "role"
   }
 
+  package enum Status: String, Choice, Storable {
+    case active, deleted
+
+    package static let noun: String = "status"
+  }
+
   package let key: MemberKey
   package let id: MemberID
   package let email: EmailAddress?
@@ -20,6 +26,7 @@ package struct Member: Sendable {
   package let language: Language
   package let role: Role
   package let tier: Tier
+  package let status: Status
   package let coach: MemberKey?
   package let joinedAt: Instant
   package let lastActiveAt: Instant
@@ -34,6 +41,7 @@ package struct Member: Sendable {
     language = try row["language"]
     role = try row["role"]
     tier = try row["tier"]
+    status = try row["status"]
     coach = try row["coach"]
     joinedAt = try row["joined_at"]
     lastActiveAt = try row["last_active_at"]

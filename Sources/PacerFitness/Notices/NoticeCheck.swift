@@ -17,6 +17,7 @@ package struct NoticeCheck: SendCheck {
     }
     let scope: Scope = app.scope(db)
     let member: Member = try scope.settled(key)
+    guard member.status != .deleted else { return .drop(reason: Privacy.dropReason) }
     let notice: Notice? = Notice.named(message.kind)
     if try notice?.isStillTrue(message.values, member, scope) == false {
       return .drop(reason: "it is no longer true")

@@ -24,6 +24,7 @@ extension Scope {
   func destinations(of member: Member, for topic: Topic?, on channel: Channel?) throws
     -> [(channel: Channel, address: String?)]
   {
+    guard member.status != .deleted else { return [] }
     let preferred: Channel? = try topic.flatMap {
       try preferences.preference(of: member.key, for: $0).channel
     }

@@ -13,6 +13,7 @@ struct Configuration: Sendable {
   let keyFile: String?
   let fitness: FitnessSettings
   let delivery: DeliverySettings
+  let backup: BackupSettings
   let files: CustomFiles
   let texts: MessageTexts
   let library: PlanLibrary
@@ -53,6 +54,7 @@ struct Configuration: Sendable {
     fitness = try FitnessSettings(settings)
     library = try PlanLibrary(files: files.all)
     delivery = try DeliverySettings(settings)
+    backup = try BackupSettings(settings.section("Backup"))
     texts = try MessageTexts(files: Fitness.messageFiles + files.all)
     logLevel = try settings.section("Log").optional("Level")
     logFormat = try settings.section("Log").value("Format", default: .text)

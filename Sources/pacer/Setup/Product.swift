@@ -25,9 +25,22 @@ struct Product: Sendable {
       reach: isSandbox ? .loopbackOnly : .anywhere, key: key,
       alert: delivery.alertAdmins(ofFailed:result:in:))
     let inboxes: [any Inbox] = fitness.inboxes + [MessageInbox(fitness, texts: configuration.texts)]
+    let upkeep: [BuiltInJob] = [
+      BuiltInJob(BackupJob.name, .action(BackupJob(configuration.backup))),
+      BuiltInJob(MaintenanceJob.name, .action(MaintenanceJob())),
+    ]
     catalog = try JobCatalog(
-      builtIn: (fitness.deadlineJobs + [InboxJob(inboxes)]).map(BuiltInJob.init) + [outbox],
-      files: EmbeddedFiles.all.map { ("jobs/\($0.key)", $0.value) } + configuration.files.jobs,
+      builtIn: (fitness.deadlineJobs + [InboxJob(inboxes)]).map(BuiltInJob.init) + [outbox]
+        + upkeep,
+      files: Self.jobFiles(unscheduling: isSandbox ? upkeep : []) + configuration.files.jobs,
       surroundings: surroundings)
+  }
+
+  /// A sandbox's clock leaps over months, and nobody wants a backup of each day on the way.
+  private static func jobFiles(unscheduling jobs: [BuiltInJob]) -> [(path: String, text: String)] {
+    EmbeddedFiles.all.map { name, text in
+      let isUnscheduled: Bool = jobs.contains { name == "\($0.name).job" }
+      return ("jobs/\(name)", isUnscheduled ? text.replacing("\nSchedule=", with: "\n#") : text)
+    }
   }
 }

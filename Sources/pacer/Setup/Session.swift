@@ -11,14 +11,18 @@ struct Session {
   let product: Product
   let isSandbox: Bool
 
-  init(_ configuration: Configuration, store: Store, provider: (any Provider & Sendable)? = nil)
+  /// Without a `key`, the key file is read, and made if it is missing.
+  init(
+    _ configuration: Configuration, store: Store, key: SealingKey? = nil,
+    provider: (any Provider & Sendable)? = nil
+  )
     throws
   {
     self.configuration = configuration
     self.store = store
     isSandbox = try store.read { try $0.get(.isSandbox) } == true
     product = try Product(
-      configuration, key: .loadOrCreate(at: configuration.keyPath), isSandbox: isSandbox,
+      configuration, key: key ?? .loadOrCreate(at: configuration.keyPath), isSandbox: isSandbox,
       provider: provider)
   }
 

@@ -9,8 +9,7 @@ import PacerTime
 struct Status: JSONValue {
   let now: Instant
   let daemon: Heartbeat?
-  /// Each one names its remedy.
-  private(set) var problems: [String] = []
+  private(set) var problems: [Finding] = []
   private let store: JSON
   private let jobs: [JSON]
   private let outbox: JSON
@@ -47,16 +46,23 @@ struct Status: JSONValue {
       return (db.now, store, try db.outbox.summary(), try db.setAside.list(limit: 5))
     }
     problems = try jobs.compactMap(problem) + setAside.map(Self.describe)
-    if let hold { problems.insert(hold.description, at: 0) }
+    if let hold { problems.insert(Finding("clock", failing: hold), at: 0) }
     if let dead = outbox["dead"].int, dead > 0 {
       problems.append(
-        "\(dead.counting("message")) could not be delivered. See 'pacer outbox --state dead'.")
+        .warn(
+          "outbox", "\(dead.counting("message")) could not be delivered",
+          remedy: "See 'pacer outbox --state dead'."))
     }
     if let rejected = inbox["rejected"].int, rejected > 0 {
-      problems.append("The inbox holds \(rejected.counting("rejected row")). See 'pacer inbox'.")
+      problems.append(
+        .warn(
+          "inbox", "The inbox holds \(rejected.counting("rejected row"))",
+          remedy: "See 'pacer inbox'."))
     }
     if let daemon, daemon.age > Heartbeat.stalledAfter {
-      problems.append("The daemon has been silent for \(daemon.age.rounded). Restart it.")
+      problems.append(
+        .fail(
+          "daemon", "The daemon has been silent for \(daemon.age.rounded)", remedy: "Restart it."))
     }
   }
 
@@ -66,7 +72,8 @@ struct Status: JSONValue {
       "heartbeat_seconds_ago": daemon?.age.wholeSeconds,
     ]
     return store.merging([
-      "daemon": process, "mail": mail, "outbox": outbox, "jobs": jobs, "problems": problems,
+      "daemon": process, "mail": mail, "outbox": outbox, "jobs": jobs,
+      "problems": problems.map(\.sentence),
       "clock_held": hold != nil, "waiting_after_gap": waiting, "inbox": inbox,
     ])
   }
@@ -86,7 +93,7 @@ struct Status: JSONValue {
     ]
     let verdict: String =
       problems.isEmpty
-      ? "Nothing needs attention." : problems.map { "! \($0)" }.joined(separator: "\n")
+      ? "Nothing needs attention." : problems.map { "! \($0.sentence)" }.joined(separator: "\n")
     return Outline.render(facts) + "\n\n" + verdict
   }
 
@@ -99,22 +106,30 @@ struct Status: JSONValue {
     return "\(job["name"].plainText) at \(job["next_due_at"].plainText)"
   }
 
-  private func problem(with job: JSON) throws -> String? {
+  private func problem(with job: JSON) throws -> Finding? {
     let name: String = job["name"].plainText
-    if job["state"].string == "paused" { return "\(name) is paused. Run 'pacer resume \(name)'." }
+    if job["state"].string == "paused" {
+      return .warn("jobs", "\(name) is paused", remedy: "Run 'pacer resume \(name)'.")
+    }
     if let due = try job["next_due_at"].string.map(Instant.init(parsing:)),
       now - due > Self.overdueAfter, hold == nil, !waiting.contains(name)
     {
-      return "\(name) is \((now - due).rounded) overdue. Run 'pacer serve' or 'pacer tick'."
+      return .fail(
+        "jobs", "\(name) is \((now - due).rounded) overdue",
+        remedy: "Run 'pacer serve' or 'pacer tick'.")
     }
     let last: JSON = job["last_run"]
     guard last["state"].string == Run.State.failed.rawValue else { return nil }
-    return "\(name) failed: \(last["result"].forPeople). See 'pacer runs show \(last["id"].text)'."
+    return .warn(
+      "jobs", "\(name) failed: \(last["result"].forPeople)",
+      remedy: "See 'pacer runs show \(last["id"].text)'.")
   }
 
-  private static func describe(_ row: JSON) -> String {
+  private static func describe(_ row: JSON) -> Finding {
     let job: String = row["job"].plainText
-    return "\(job) set aside a row of member \(row["member"].forPeople): "
-      + "\(row["reason"].forPeople). Mend it, then run 'pacer run \(job)'."
+    return .warn(
+      "set-aside",
+      "\(job) set aside a row of member \(row["member"].forPeople): \(row["reason"].forPeople)",
+      remedy: "Mend it, then run 'pacer run \(job)'.")
   }
 }

@@ -25,7 +25,7 @@ struct CheckCommand: Command {
       }
       throw problems.summary
     }
-    let product: Product = try Product(configuration, key: .random(), isSandbox: true)
+    let product: Product = try Product(configuration, key: .random(), isSandbox: false)
     let jobs: [JSON] = product.catalog.jobs.map { Self.describe($0, at: now) }
     let files: [String] = configuration.files.all.map(\.path)
     let checked: String = "\(configuration.path ?? "no settings file") and " + Self.count(files)

@@ -1,0 +1,83 @@
+import PacerSystem
+import PacerTime
+
+extension Meta<Instant> {
+  package static var lastBackup: Meta { Meta("last_backup_at") }
+  static var lastLogTrim: Meta { Meta("last_log_trim_at") }
+}
+
+extension StoreLocation {
+  static let sqliteSuffixes: [String] = ["-wal", "-shm", "-journal"]
+}
+
+extension Store {
+  /// Writes a checked copy of the whole file, as of one instant, and returns its size. Writers
+  /// carry on meanwhile. `checkStop` may throw to abandon it.
+  package func backUp(to path: String, checkStop: () throws -> Void) throws -> Int {
+    try refuseAsBackup(path)
+    let draft: Draft = try Draft(of: connection, in: Files.folder(of: path), checkStop: checkStop)
+    try withExtendedLifetime(draft) {
+      try Files.setPermissions(0o640, of: draft.path)
+      try Files.giveIfRoot(draft.path, toOwnerOf: Files.status(of: location.path))
+      try Descriptor(reading: draft.path).flushToDisk()
+      try Files.addName(path, to: draft.path)
+    }
+    return Files.status(of: path)?.size ?? 0
+  }
+
+  /// Checks Pacer's tables and their indexes, without the write lock. Returns how many.
+  package func checkOwnTables(checkStop: () throws -> Void) throws -> Int {
+    let tables: [String] = try read {
+      try $0.all("SELECT name FROM sqlite_schema WHERE type = 'table' AND name GLOB 'pacer_*'")
+    }
+    for table in tables { try connection.checkIntegrity(of: table, checkStop: checkStop) }
+    return tables.count
+  }
+
+  /// Empties the write-ahead log and gives its space back. False if others kept it in use.
+  ///
+  /// SQLite's own TRUNCATE checkpoint is open to the WAL-reset bug. But the first commit after a
+  /// whole checkpoint starts the log again, and cuts the file to its connection's limit.
+  package func trimLog() throws -> Bool {
+    try connection.execute(script: "PRAGMA journal_size_limit = 0")
+    let outcome: Result<Bool, any Error> = Result {
+      for _ in 0..<Self.trimTries {
+        if try checkpoint() {
+          try write { db in
+            // Removed first, since a commit that changes nothing does not reach the log.
+            try db.set(.lastLogTrim, to: nil)
+            try db.set(.lastLogTrim, to: db.now)
+          }
+          if location.walBytes <= Self.trimmedLogBytes { return true }
+        }
+        Thread.sleep(microseconds: 20_000)
+      }
+      return false
+    }
+    try connection.execute(script: "PRAGMA journal_size_limit = \(Checkpointer.walSizeLimit)")
+    return try outcome.get()
+  }
+
+  private static let trimTries: Int = 10
+  private static let trimmedLogBytes: Int = 1 << 20
+
+  private func refuseAsBackup(_ path: String) throws {
+    let folder: String = Files.folder(of: path)
+    guard !path.hasSuffix("/"), !path.isEmpty, Files.status(of: path)?.isFolder != true else {
+      throw Failure.input("\(path) is a folder", remedy: "Name a new file in it.")
+    }
+    guard Files.status(of: folder)?.isFolder == true else {
+      throw Failure.input("there is no folder \(folder)", remedy: "Create it, or check the path.")
+    }
+    let own: [String] = StoreLocation.sqliteSuffixes + ["", "-lock", "-daemon", "-mail", ".key"]
+    guard !own.map(location.sidecar).contains("\(Files.resolved(folder))/\(Files.name(of: path))")
+    else {
+      throw Failure.input("\(path) is one of the store's own files", remedy: "Choose another name.")
+    }
+    // SQLite would apply a log that it found beside the copy.
+    if let taken = ["", "-wal", "-journal"].map({ path + $0 }).first(where: Files.isTaken) {
+      throw Failure.input(
+        "\(taken) already exists", remedy: "Choose another name, or remove that file first.")
+    }
+  }
+}

@@ -1,0 +1,61 @@
+import CLinux
+import Glibc
+
+extension Files {
+  /// Unlike `exists`, this is true of a link that leads nowhere.
+  package static func isTaken(_ path: String) -> Bool {
+    var info: stat = stat()
+    return lstat(path, &info) == 0
+  }
+
+  package static func areSame(_ first: String, _ second: String) -> Bool {
+    var (one, other): (stat, stat) = (stat(), stat())
+    return stat(first, &one) == 0 && stat(second, &other) == 0
+      && (one.st_dev, one.st_ino) == (other.st_dev, other.st_ino)
+  }
+
+  package static func isWritable(_ path: String) -> Bool { access(path, R_OK | W_OK) == 0 }
+
+  /// What an ordinary user may still write to the file system that holds `path`.
+  package static func freeBytes(at path: String) throws -> Int {
+    var info: statvfs = statvfs()
+    guard statvfs(path, &info) == 0 else { throw Failure.system("cannot measure \(path)") }
+    return Int(clamping: info.f_bavail.multipliedReportingOverflow(by: info.f_frsize).partialValue)
+  }
+
+  package static func setPermissions(_ mode: mode_t, of path: String) throws {
+    guard chmod(path, mode) == 0 else { throw Failure.system("cannot protect \(path)") }
+  }
+
+  package static func give(_ path: String, toOwnerOf model: Status) throws {
+    guard lchown(path, model.owner, model.group) != 0 else { return }
+    throw Failure.work(
+      "cannot give \(path) to user \(model.owner) and group \(model.group)",
+      remedy: "Run this as that user, or as root.")
+  }
+
+  /// What root creates would otherwise be out of the service's reach.
+  package static func giveIfRoot(_ path: String, toOwnerOf model: Status?) throws {
+    if geteuid() == 0, let model { try give(path, toOwnerOf: model) }
+  }
+
+  /// Gives a file a second name, and never replaces one that exists. On a file system without hard
+  /// links, the file is moved.
+  package static func addName(_ destination: String, to source: String) throws {
+    if link(source, destination) != 0 {
+      let code: Int32 = errno
+      guard [EPERM, EOPNOTSUPP].contains(code), !isTaken(destination),
+        rename(source, destination) == 0
+      else { throw Failure.system("cannot write \(destination)", code: code) }
+    }
+    try Descriptor(reading: folder(of: destination)).flushToDisk()
+  }
+}
+
+extension Int {
+  /// A number of bytes, for people.
+  package var asFileSize: String {
+    if self >= 10_000_000_000 { return "\((self / 1_000_000_000).grouped) GB" }
+    return self >= 10_000_000 ? "\((self / 1_000_000).grouped) MB" : "\((self / 1000).grouped) kB"
+  }
+}

@@ -1,0 +1,25 @@
+import PacerEngine
+import PacerFitness
+import PacerSystem
+
+struct DeleteMemberCommand: Command {
+  let manual: Manual = Manual(
+    name: "members delete", operands: ["MEMBER"],
+    summary: "End a member's access and messages, for good",
+    details: """
+      Their links stop working, they cannot sign in, and nothing more is sent to them. Their data
+      stays in the store, marked as due for purging in 7 days. A restore repeats the deletion.
+      """,
+    examples: ["pacer members delete layla@example.com"])
+
+  func run(_ call: Call) throws {
+    let (id, deletion): (MemberID, Deletion) = try call.open().write { scope in
+      let key: MemberKey = try scope.members.lookUp(call.operands[0])
+      return (try scope.members.get(key).id, try scope.privacy.requestDeletion(key, by: call.actor))
+    }
+    try call.show(details: [
+      "member": id, "status": Member.Status.deleted, "requested_at": deletion.requestedAt,
+      "purge_at": deletion.purgeAt,
+    ])
+  }
+}

@@ -1,0 +1,44 @@
+import PacerEngine
+import PacerStore
+import PacerSystem
+import PacerTime
+
+struct BackupCommand: Command {
+  let manual: Manual = Manual(
+    name: "backup", operands: ["FILE"],
+    summary: "Copy the store to a new file, and check the copy",
+    details: """
+      The daemon and the app carry on meanwhile. The copy holds the app's own tables too, but not
+      the key file. FILE must not exist yet.
+      """,
+    examples: ["pacer backup before-upgrade.db"])
+
+  func run(_ call: Call) throws {
+    let signals: Signals = try Signals()
+    let path: String = call.operands[0]
+    let session: Session = try call.open()
+    let now: Instant = try session.store.read(\.now)
+    let size: Int = try session.store.backUp(to: path, checkStop: signals.checkStop)
+    // A clock on hold is a good reason to take a backup, so it must not fail one.
+    try session.store.atLastKnownTime {
+      try session.store.write { db in
+        try db.set(.lastBackup, to: min(now, db.now))
+        try db.audit.record("store.backup", on: Files.resolved(path), by: call.actor)
+      }
+    }
+    let key: String = session.configuration.keyPath
+    try call.show(
+      ["backup": path, "bytes": size, "at": now, "key_file": key] as JSON,
+      orText: """
+        Wrote and checked \(path) (\(size.asFileSize)).
+        It does not hold the key. Keep a copy of \(key) somewhere else.
+        """)
+  }
+}
+
+extension Signals {
+  /// For long work to call between its steps, so that it can clear up when interrupted.
+  func checkStop() throws {
+    if next() != nil { throw Failure.work("interrupted", remedy: "Nothing was changed.") }
+  }
+}

@@ -1,0 +1,37 @@
+import PacerSystem
+
+/// The answer to one question about an installation's health.
+struct Finding: JSONValue {
+  enum Level: String {
+    case ok, warn, fail
+  }
+
+  let check: String
+  let level: Level
+  let detail: String
+  let remedy: String?
+
+  static func ok(_ check: String, _ detail: String) -> Finding {
+    Finding(check: check, level: .ok, detail: detail, remedy: nil)
+  }
+
+  static func warn(_ check: String, _ detail: String, remedy: String) -> Finding {
+    Finding(check: check, level: .warn, detail: detail, remedy: remedy)
+  }
+
+  static func fail(_ check: String, _ detail: String, remedy: String) -> Finding {
+    Finding(check: check, level: .fail, detail: detail, remedy: remedy)
+  }
+
+  var sentence: String { remedy.map { "\(detail). \($0)" } ?? detail }
+
+  var json: JSON { ["check": check, "level": level.rawValue, "detail": detail, "remedy": remedy] }
+}
+
+extension Finding {
+  init(_ check: String, failing error: any Error) {
+    let failure: Failure? = error as? Failure
+    let remedy: String = failure?.remedy ?? "Mend that, then run 'pacer doctor' again."
+    self = .fail(check, failure?.cause ?? "\(error)", remedy: remedy)
+  }
+}

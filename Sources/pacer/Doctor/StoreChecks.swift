@@ -1,0 +1,64 @@
+import PacerDelivery
+import PacerEngine
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// What the open store shows: all that `status` flags, and what only a closer look finds.
+struct StoreChecks {
+  private let session: Session
+  private let status: Status
+
+  private static let staleBackup: Span = .days(2)
+
+  init(_ session: Session) throws {
+    self.session = session
+    status = try Status(of: session)
+  }
+
+  func all() throws -> [Finding] {
+    let unlessFlagged: [Finding] = [
+      daemon, .ok("jobs", "nothing is overdue, paused or failing"), .ok("set-aside", "no rows"),
+      .ok("outbox", "no dead letters"),
+    ]
+    let flagged: Set<String> = Set(status.problems.map(\.check))
+    return try [.ok("store", session.store.location.path), backup(), email] + outages()
+      + unlessFlagged.filter { !flagged.contains($0.check) } + status.problems
+  }
+
+  private var daemon: Finding {
+    guard let daemon = status.daemon else {
+      return .warn(
+        "daemon", "not running", remedy: "Start 'pacer serve', unless a timer runs 'pacer tick'.")
+    }
+    return .ok("daemon", "pid \(daemon.process.pid), last seen \(daemon.age.rounded) ago")
+  }
+
+  private var email: Finding {
+    let detail: String = "mail is \(session.product.delivery.summary(of: .email))"
+    return session.isSandbox || session.configuration.delivery.email.server != nil
+      ? .ok("channels", detail)
+      : .warn("channels", detail, remedy: "Set URL= and From= under [Email].")
+  }
+
+  private func outages() throws -> [Finding] {
+    try session.store.read { try $0.outbox.summary() }["outages"].elements.map {
+      .fail(
+        "channels",
+        "\($0["route"].forPeople) is down since \($0["began_at"].forPeople): "
+          + $0["reason"].forPeople,
+        remedy: "Check the provider and its settings. Messages wait, and are tried again.")
+    }
+  }
+
+  private func backup() throws -> Finding {
+    let remedy: String = "Run 'pacer run backup', and see 'pacer runs' for failures."
+    guard let last = try session.store.read({ try $0.get(.lastBackup) }) else {
+      return session.isSandbox
+        ? .ok("backup", "a sandbox needs none") : .warn("backup", "none yet", remedy: remedy)
+    }
+    let detail: String = "the last was at \(last), \((status.now - last).rounded) ago"
+    return status.now - last > Self.staleBackup
+      ? .warn("backup", detail, remedy: remedy) : .ok("backup", detail)
+  }
+}
