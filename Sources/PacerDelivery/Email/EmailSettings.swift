@@ -20,7 +20,7 @@ package struct EmailSettings: Sendable {
 package struct SMTPServer: Sendable {
   package let url: WebAddress
   package let security: SMTPClient.Security
-  package let concurrency: Int
+  package let limits: SendLimits
   private let username: String?
   private let password: Secret?
   private let caFile: String?
@@ -34,7 +34,7 @@ package struct SMTPServer: Sendable {
     caFile = try section.optional("CAFile")
     timeout = try section.value(
       "Timeout", default: Span.seconds(30), in: Span.seconds(1)...Span.minutes(10))
-    concurrency = try section.value("Concurrency", default: 4, in: 1...64)
+    limits = try SendLimits(section, usualConcurrency: 4)
     guard let url: WebAddress = try section.optional("URL") else { return nil }
     self.url = url
     let usual: SMTPClient.Security = url.isLoopback ? .none : .startTLS

@@ -52,6 +52,6 @@ package struct Carrier: Sendable {
   package let name: String
   /// Completes "Messages are …".
   package let summary: String
-  var threads: Int = 1
+  var limits: SendLimits = .oneAtATime
   package let makeProvider: @Sendable () throws -> any Provider
 }

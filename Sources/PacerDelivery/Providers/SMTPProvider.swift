@@ -11,7 +11,7 @@ struct SMTPProvider: Provider {
     let protection: String = server.security == .none ? "without TLS" : "over TLS"
     return Carrier(
       name: "smtp", summary: "sent by SMTP to \(server.url.host):\(server.url.port) \(protection)",
-      threads: server.concurrency
+      limits: server.limits
     ) { SMTPProvider(client: try server.client(reach: reach), sender: sender) }
   }
 

@@ -26,13 +26,17 @@ final class Lane {
 
   /// Security messages have room of their own, so they never wait for a backlog.
   func room(forSecurity isSecurity: Bool) -> Int {
-    carrier.threads * Self.claimsPerThread - held[isSecurity, default: 0]
+    let limits: SendLimits = carrier.limits
+    // What was true of a message when it was claimed must still be true when its slot comes.
+    let most: Int = min(
+      limits.concurrency * Self.claimsPerThread, limits.rate?.sendsInASecond ?? .max)
+    return most - held[isSecurity, default: 0]
   }
 
   func post(_ claim: Claim) {
     held[claim.message.isSecurity, default: 0] += 1
     do {
-      if threads < min(carrier.threads, inFlight) {
+      if threads < min(carrier.limits.concurrency, inFlight) {
         try Thread.detach { [line] in line.serve() }
         threads += 1
       }
@@ -56,11 +60,13 @@ private final class Line: Sendable {
   private let carrier: Carrier
   private let delivery: Delivery
   private let claims: Mutex<[Claim]> = Mutex([])
+  private let throttle: Throttle?
 
   init(carrier: Carrier, delivery: Delivery, report: @escaping @Sendable (Completion) -> Void) {
     self.carrier = carrier
     self.delivery = delivery
     self.report = report
+    throttle = carrier.limits.rate.map(Throttle.init)
   }
 
   func add(_ claim: Claim) {
@@ -83,6 +89,8 @@ private final class Line: Sendable {
   func serve() {
     var provider: (any Provider)?
     while tickets.take() != nil {
+      // The claim is chosen after the wait, so a security message takes the very next slot.
+      if claims.withLock({ !$0.isEmpty }) { throttle?.waitForSlot() }
       guard let claim = claims.withLock({ $0.isEmpty ? nil : $0.removeFirst() }) else { continue }
       var completion: Completion
       do {
