@@ -4,8 +4,12 @@
 #include <sys/file.h>
 #include <sys/inotify.h>
 #include <sys/signalfd.h>
+#include <sys/socket.h>
 #include <sys/statvfs.h>
 #include <sys/timerfd.h>
+
+// Whether Swift sees these two depends on whether Glibc or CCurl is compiled first.
+static const int datagram_socket_kind = SOCK_DGRAM | SOCK_CLOEXEC;
 
 // glibc has these, but declares them only under _GNU_SOURCE.
 int memfd_create(const char *name, unsigned int flags);

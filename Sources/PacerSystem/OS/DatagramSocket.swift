@@ -1,3 +1,4 @@
+import CLinux
 import Glibc
 
 /// Sends datagrams to a Unix socket on this machine.
@@ -19,8 +20,7 @@ package struct DatagramSocket {
     address =
       withUnsafeBytes(of: sa_family_t(AF_UNIX)) { [UInt8]($0) }
       + (isAbstract ? [0] + name.bytes.dropFirst() : name.bytes + [0])
-    let kind: Int32 = Int32(SOCK_DGRAM.rawValue | SOCK_CLOEXEC.rawValue)
-    socket = try Descriptor(Glibc.socket(AF_UNIX, kind, 0), name: name)
+    socket = try Descriptor(Glibc.socket(AF_UNIX, datagram_socket_kind, 0), name: name)
     // A receiver that has stopped reading must not stop the sender for good.
     var patience: timeval = timeval(tv_sec: 1, tv_usec: 0)
     let size: socklen_t = socklen_t(MemoryLayout<timeval>.size)
