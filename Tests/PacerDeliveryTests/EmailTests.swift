@@ -9,10 +9,12 @@ struct EmailTests {
     let bench = try Bench()
     try bench.queue()
     try bench.settle()
+    let recipient = Recipient(address: "", name: name)
+    let wording = try MessageTexts(files: []).wording(
+      of: "custom", values: ["subject": subject, "body": body], for: recipient)
     let outgoing = OutgoingMessage(
       message: try #require(bench.provider.seen.first).message,
-      recipient: Recipient(address: "", name: name),
-      wording: Wording(language: .en, subject: subject, body: body, short: ""), attempt: 1)
+      recipient: recipient, wording: wording, attempt: 1)
     let bytes = MIME.mail(
       outgoing, from: try Sender(parsing: "\"Nile, Inc\" <Hi@nile.example>"),
       to: try EmailAddress(parsing: "sara@example.com"))
@@ -28,7 +30,7 @@ struct EmailTests {
         "To: \"Sara Bcc: x@example.com\" <sara@example.com>", "Subject: Hi",
       ])
     #expect(lines[4].hasPrefix("Message-ID: <") && lines[4].hasSuffix("@nile.example>"))
-    #expect(lines.suffix(5) == ["", "One", ".", "Two", ""])
+    #expect(lines.contains(["", "One", ".", "Two", ""]))
   }
 
   @Test func arabicAndLongLinesAreEncodedWithinTheLimits() throws {
@@ -41,7 +43,8 @@ struct EmailTests {
       return try #require(String(validating: bytes, as: UTF8.self))
     }
     #expect(words.joined() == subject)
-    #expect([UInt8](base64: lines.drop { !$0.isEmpty }.joined()) == (body + "\r\n").bytes)
+    let firstBody = lines.split(separator: "")[2].joined()
+    #expect([UInt8](base64: firstBody) == (body + "\r\n").bytes)
   }
 
   @Test(arguments: [

@@ -48,8 +48,8 @@ struct TextTests {
     ])
     let wording = try texts.wording(
       of: "a", values: [:], for: Recipient(address: "", language: .ar))
-    #expect(
-      wording == Wording(language: .en, subject: "New", body: "One\n\nTwo", short: "One\n\nTwo"))
+    #expect(wording.language == .en)
+    #expect([wording.subject, wording.body, wording.short] == ["New", "One\n\nTwo", "One\n\nTwo"])
   }
 
   @Test(arguments: Language.allCases)

@@ -27,7 +27,7 @@ import Testing
   @Test func reportsTheRefusalAndNotTheFarewell() throws {
     let server = try ScriptedServer(
       greeting + [("\n", "451-try\r\n451 later\r\n"), ("\n", "221 bye\r\n")])
-    #expect(try send(to: server) == .refused(code: 451, text: "try later"))
+    #expect(try send(to: server) == .refused(code: 451, text: "try later", stage: .sender))
   }
 
   @Test func silenceAfterTheMessageMayBeADelivery() throws {

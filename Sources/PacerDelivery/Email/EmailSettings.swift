@@ -4,6 +4,8 @@ import PacerTime
 /// The `[Email]` section.
 package struct EmailSettings: Sendable {
   package let sender: Sender
+  /// The name at the top of HTML mail.
+  package let brand: String?
   /// Without one, mail is written to a folder.
   package let server: SMTPServer?
 
@@ -14,6 +16,7 @@ package struct EmailSettings: Sendable {
       server?.url.isLoopback == false
       ? try section.required("From")
       : try section.value("From", default: Sender(parsing: "Pacer <pacer@localhost>"))
+    brand = try section.optional("Brand") ?? sender.name
   }
 }
 

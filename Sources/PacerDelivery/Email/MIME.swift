@@ -12,13 +12,14 @@ enum MIME {
   private static let encodedWordBytes: Int = 39
   private static let base64LineBytes: Int = 57
   private static let longestName: Int = 100
+  /// Base64 cannot spell it, and a text with a line that does is sent as base64.
+  private static let boundary: String = "=_pacer_part"
 
   static func mail(_ outgoing: OutgoingMessage, from sender: Sender, to address: EmailAddress)
     -> [UInt8]
   {
     let subject: String = outgoing.wording.subject
-    let (encoding, body): (String, String) = encoded(body: outgoing.wording.body)
-    let lines: [String] = [
+    let headers: [String] = [
       "Date: \(outgoing.message.createdAt.emailDate)",
       "From: \(mailbox(sender.name, sender.address))",
       "To: \(mailbox(outgoing.recipient.name, address))",
@@ -27,12 +28,21 @@ enum MIME {
       "Auto-Submitted: auto-generated",
       "MIME-Version: 1.0",
       "Content-Language: \(outgoing.wording.language.rawValue)",
-      "Content-Type: text/plain; charset=utf-8",
-      "Content-Transfer-Encoding: \(encoding)",
-      "",
-      body,
+      "Content-Type: multipart/alternative; boundary=\"\(boundary)\"",
     ]
-    return lines.joined(separator: lineEnd).bytes
+    // Readers show the last part that they understand.
+    let parts: [String] = part("plain", outgoing.plainText) + part("html", outgoing.html)
+    let lines: [String] =
+      headers + outgoing.mailHeaders.map { "\($0.name): \($0.value)" } + [""] + parts
+    return (lines + ["--\(boundary)--", ""]).joined(separator: lineEnd).bytes
+  }
+
+  private static func part(_ subtype: String, _ text: String) -> [String] {
+    let (encoding, body): (String, String) = encoded(body: text)
+    return [
+      "--\(boundary)", "Content-Type: text/\(subtype); charset=utf-8",
+      "Content-Transfer-Encoding: \(encoding)", "", body,
+    ]
   }
 
   private static func mailbox(_ name: String?, _ address: EmailAddress) -> String {
@@ -63,9 +73,10 @@ enum MIME {
     let lines: [Substring] = body.split(
       omittingEmptySubsequences: false, whereSeparator: \.isNewline)
     let text: String = lines.joined(separator: lineEnd) + lineEnd
-    if lines.allSatisfy({ $0.utf8.count <= longestLine && isPrintableASCII($0) }) {
-      return ("7bit", text)
+    let isSafe: Bool = lines.allSatisfy {
+      $0.utf8.count <= longestLine && isPrintableASCII($0) && !$0.hasPrefix("--\(boundary)")
     }
+    if isSafe { return ("7bit", text) }
     let bytes: [UInt8] = text.bytes
     let rows: [String] = stride(from: 0, to: bytes.count, by: base64LineBytes).map {
       Array(bytes[$0...].prefix(base64LineBytes)).base64 + lineEnd

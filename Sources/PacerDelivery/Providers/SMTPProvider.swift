@@ -4,9 +4,6 @@ struct SMTPProvider: Provider {
   let client: SMTPClient
   let sender: Sender
 
-  /// Replies about the server or our credentials, which every other message would get too.
-  private static let outageCodes: Set<Int> = [421, 454, 530, 534, 535, 538]
-
   static func carrier(_ server: SMTPServer, sender: Sender, reach: Reach) -> Carrier {
     let protection: String = server.security == .none ? "without TLS" : "over TLS"
     return Carrier(
@@ -24,9 +21,7 @@ struct SMTPProvider: Provider {
   static func result(of reply: SMTPReply) -> SendResult {
     switch reply {
     case .accepted: .sent("accepted by the mail server")
-    case .refused(let code, let text) where outageCodes.contains(code): .down("\(code) \(text)")
-    case .refused(let code, let text) where code < 500: .retry("\(code) \(text)")
-    case .refused(let code, let text): .permanent("\(code) \(text)")
+    case .refused(let code, let text, let stage): result(ofRefusal: code, text, at: stage)
     case .failed(let reason, possiblyDelivered: true): .retry("\(reason) (it may have arrived)")
     case .failed(let reason, possiblyDelivered: false): .down(reason)
     }

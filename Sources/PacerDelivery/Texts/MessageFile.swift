@@ -1,26 +1,7 @@
 import PacerSystem
 
-/// The texts of one kind of message in all its languages, as written in `KIND.message`:
-///
-///     # A line that starts with # is a comment.
-///     [en]
-///     Subject: Your plan ends on {ends_at:date}
-///     Short: {days, plural, one {One day} other {# days}} left on your plan.
-///
-///     Hello {name},
-///
-///     The body runs from the first blank line to the next language.
-///
-/// `[en]` is required, and stands in for a missing `[ar]` or `[tr]`. `Short:` is for SMS and push,
-/// which otherwise carry the body.
-///
-/// - `{name}` is the recipient's name, and `{anything}` a value of the message. An empty value
-///   takes the space before it away too.
-/// - `{x:time}`, `{x:date}` and `{x:datetime}` show a time in the recipient's zone and language.
-/// - `{x, plural, =0 {…} one {…} other {…}}` chooses by a count, which `#` shows. English and
-///   Turkish have `one` and `other`; Arabic also `zero`, `two`, `few` and `many`.
-/// - `{x, select, premium {…} other {…}}` chooses by a value; `none` matches an empty one.
-/// - A backslash makes the `{`, `}`, `#`, `[` or `\` after it plain.
+/// The texts of one kind of message in all its languages, as written in `KIND.message`.
+/// docs/message-texts.md describes the format.
 struct MessageFile: Sendable {
   private typealias Line = TemplateParser.Line
 
@@ -29,13 +10,15 @@ struct MessageFile: Sendable {
     let place: String
     let subject: Template
     let short: Template?
+    let button: Template?
     let body: Template
 
-    var placeholders: [String] { [subject, short, body].flatMap { $0?.placeholders ?? [] } }
+    var templates: [Template] { [subject, short, button, body].compactMap { $0 } }
+    var placeholders: [String] { templates.flatMap(\.placeholders) }
   }
 
   private enum Header: String, Choice {
-    case subject, short
+    case subject, short, button
 
     static let noun: String = "header"
   }
@@ -94,7 +77,7 @@ struct MessageFile: Sendable {
       let (header, value): (Header, String) = try locating("\(path):\(line.number)") {
         guard let (name, value) = line.text.cut(at: ":") else {
           throw Failure.input(
-            "expected Subject: or Short:", remedy: "Leave a blank line before the body.")
+            "expected Subject:, Short: or Button:", remedy: "Leave a blank line before the body.")
         }
         let header: Header = try Header(parsing: name)
         guard headers[header] == nil else { throw Failure.input("\(name.quoted) appears twice") }
@@ -111,6 +94,7 @@ struct MessageFile: Sendable {
     }
     return Translation(
       language: language, place: place, subject: subject, short: headers[.short],
+      button: headers[.button],
       body: try TemplateParser.parse(Array(rest), path: path))
   }
 }

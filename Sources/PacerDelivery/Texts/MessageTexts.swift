@@ -1,24 +1,16 @@
 import PacerSystem
 import PacerTime
 
-/// A message's words, ready for its recipient.
-package struct Wording: Sendable, Equatable {
-  package let language: Language
-  /// Always one line.
-  package let subject: String
-  package let body: String
-  /// For SMS and push.
-  package let short: String
-}
-
-/// The texts of every kind of message. `MessageFile` describes the format.
+/// The texts of every kind of message. docs/message-texts.md describes the format.
 package struct MessageTexts: Sendable {
   package static let fileSuffix: String = ".message"
 
   private var files: [String: MessageFile] = [:]
+  private let brand: String?
 
   /// A later file replaces an earlier one of the same name. Files of other types are passed over.
-  package init(files: [(path: String, text: String)]) throws {
+  package init(files: [(path: String, text: String)], brand: String? = nil) throws {
+    self.brand = brand
     let builtIn: [(path: String, text: String)] = EmbeddedFiles.all.map { ($0.key, $0.value) }
     for (path, text) in builtIn + files where path.hasSuffix(Self.fileSuffix) {
       let kind: String = String(Files.name(of: path).dropLast(Self.fileSuffix.count))
@@ -37,21 +29,21 @@ package struct MessageTexts: Sendable {
         remedy: "Add the file \((kind + Self.fileSuffix).quoted).")
     }
     let context: Template.Context = Template.Context(
-      values: (["name": recipient.name] as JSON).merging(values), language: text.language,
+      values: (["name": recipient.name?.onOneLine] as JSON).merging(values),
+      language: text.language,
       zone: recipient.zone)
     return try locating(text.place) {
-      let body: String = try text.body.filled(in: context)
+      let body: Passage = try text.body.passage(in: context)
       return Wording(
         language: text.language, subject: try text.subject.filled(in: context).onOneLine,
-        body: body, short: try text.short?.filled(in: context) ?? body)
+        short: try text.short?.filled(in: context) ?? body.text, passage: body,
+        button: try text.button?.filled(in: context), brand: brand)
     }
   }
 
   func samples(of kind: String, at now: Instant) -> JSON {
-    let templates: [Template?] = (files[kind]?.translations ?? []).flatMap {
-      [$0.subject, $0.short, $0.body]
-    }
-    return templates.flatMap { $0?.samples(at: now) ?? [] }.reduce(into: [:]) { samples, field in
+    let templates: [Template] = (files[kind]?.translations ?? []).flatMap(\.templates)
+    return templates.flatMap { $0.samples(at: now) }.reduce(into: [:]) { samples, field in
       // A value that is counted anywhere must be a number everywhere.
       if samples[field.name].int == nil { samples[field.name] = field.value }
     }

@@ -6,6 +6,7 @@ struct Template: Sendable {
   enum Part: Sendable {
     case text(String)
     case value(String, TimeFormat?)
+    case link(String)
     /// The case whose label is `=COUNT` or the count's plural form.
     case plural(String, cases: [String: Template])
     /// The case whose label is the value.
@@ -28,6 +29,8 @@ struct Template: Sendable {
   }
 
   static let fallbackLabel: String = "other"
+  /// The placeholder that is always a link, and the format that makes any other one.
+  static let linkName: String = "link"
 
   let parts: [Part]
 
@@ -35,7 +38,7 @@ struct Template: Sendable {
     parts.flatMap { part -> [String] in
       switch part {
       case .text: []
-      case .value(let name, _): [name]
+      case .value(let name, _), .link(let name): [name]
       case .plural(let name, let cases), .select(let name, let cases):
         [name] + cases.values.flatMap(\.placeholders)
       }
@@ -48,27 +51,37 @@ struct Template: Sendable {
       switch part {
       case .text: []
       case .value(let name, let format):
-        [JSON.Field(name, format == nil ? .string("[\(name)]") : now.json)]
+        [JSON.Field(name, format == nil ? .string(Self.standIn(name)) : now.json)]
+      case .link(let name): [JSON.Field(name, .string(Self.standIn(name)))]
       case .plural(let name, let cases), .select(let name, let cases):
         cases.values.flatMap { $0.samples(at: now) } + [JSON.Field(name, 3)]
       }
     }
   }
 
-  func filled(in context: Context) throws -> String {
-    var output: String = ""
+  func filled(in context: Context) throws -> String { try passage(in: context).text }
+
+  func passage(in context: Context) throws -> Passage {
+    var output: Passage = Passage()
     try write(to: &output, in: context)
     return output
   }
 
-  private func write(to output: inout String, in context: Context) throws {
+  private static func standIn(_ name: String) -> String { "[\(name)]" }
+
+  private func write(to output: inout Passage, in context: Context) throws {
     for part in parts {
       switch part {
-      case .text(let text): output += text
+      case .text(let text): output.append(text, from: .file)
       case .value(let name, let format):
         let words: String = try Self.words(for: name, as: format, in: context)
-        if words.isEmpty, output.last == " " { output.removeLast() }
-        output += words
+        if words.isEmpty { output.dropFinalSpace() }
+        output.append(words, from: .value)
+      case .link(let name):
+        let link: String = try context.value(name).plainText
+        if link.isEmpty { output.dropFinalSpace() }
+        let isLink: Bool = link.looksLikeWebLink || link == Self.standIn(name)
+        output.append(link, from: isLink ? .link : .value)
       case .plural(let name, let cases):
         let labels: [String] = try Self.pluralLabels(for: name, in: context)
         try Self.choose(labels, among: cases)?.write(to: &output, in: context)

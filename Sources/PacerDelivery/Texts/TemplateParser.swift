@@ -1,6 +1,6 @@
 import PacerSystem
 
-/// Reads the placeholders that `MessageFile` describes.
+/// Reads the placeholders that docs/message-texts.md describes.
 struct TemplateParser {
   typealias Line = (text: String, number: Int)
 
@@ -54,9 +54,11 @@ struct TemplateParser {
   private mutating func placeholder(counting: String?, depth: Int) throws -> Template.Part {
     let opening: Int = line
     let name: String = word()
-    var part: Template.Part = .value(name, nil)
+    var part: Template.Part = name == Template.linkName ? .link(name) : .value(name, nil)
     if take(":") {
-      part = .value(name, try TimeFormat(parsing: word()))
+      let format: String = word()
+      part =
+        format == Template.linkName ? .link(name) : .value(name, try TimeFormat(parsing: format))
     } else if take(",") {
       switch word() {
       case "plural": part = .plural(name, cases: try cases(true, counting: name, depth: depth))

@@ -1,9 +1,16 @@
 import CCurl
 
 package enum SMTPReply: Sendable, Equatable {
+  /// What the server was answering.
+  package enum Stage: Sendable {
+    /// The greeting, EHLO or signing in.
+    case opening
+    case sender, recipient, content
+  }
+
   case accepted
   /// A 4xx or 5xx reply, with the text that follows the code.
-  case refused(code: Int, text: String)
+  case refused(code: Int, text: String, stage: Stage)
   /// `possiblyDelivered` if the server took the message but never answered.
   case failed(reason: String, possiblyDelivered: Bool)
 }
@@ -62,7 +69,8 @@ package final class SMTPClient {
   package func send(_ message: [UInt8], from sender: String, to recipient: String) -> SMTPReply {
     if let unsafe = [sender, recipient].first(where: { !Self.fitsEnvelope($0) }) {
       return .refused(
-        code: Self.badMailboxCode, text: "not sent: \(unsafe.quoted) is not an address")
+        code: Self.badMailboxCode, text: "not sent: \(unsafe.quoted) is not an address",
+        stage: .content)
     }
     let envelope: [CurlHandle.Option] = [
       .text(CURLOPT_MAIL_FROM, sender), .list(CURLOPT_MAIL_RCPT, [recipient]),
@@ -97,7 +105,15 @@ package final class SMTPClient {
     if hasCredentials, !isSignedIn, outcome.status == CURLE_SEND_ERROR {
       text += " (the server offered no way to sign in; it may need TLS first)"
     }
-    return .refused(code: code, text: text)
+    return .refused(code: code, text: text, stage: Self.stage(of: outcome))
+  }
+
+  /// curl has one status for MAIL, RCPT and DATA. Only its message names the command.
+  private static func stage(of outcome: CurlHandle.Outcome) -> SMTPReply.Stage {
+    if outcome.reason.contains("MAIL failed") { return .sender }
+    if outcome.reason.contains("RCPT failed") { return .recipient }
+    let sentData: Bool = outcome.transfer.lines.contains { $0.hasPrefix("\(sendDataCode)") }
+    return sentData || outcome.status == CURLE_SEND_ERROR ? .content : .opening
   }
 
   /// curl copies addresses into its commands unchecked.

@@ -55,7 +55,7 @@ struct Configuration: Sendable {
     library = try PlanLibrary(files: files.all)
     delivery = try DeliverySettings(settings)
     backup = try BackupSettings(settings.section("Backup"))
-    texts = try MessageTexts(files: Fitness.messageFiles + files.all)
+    texts = try MessageTexts(files: Fitness.messageFiles + files.all, brand: delivery.email.brand)
     logLevel = try settings.section("Log").optional("Level")
     logFormat = try settings.section("Log").value("Format", default: .text)
     knownSettings = settings.knownSettings

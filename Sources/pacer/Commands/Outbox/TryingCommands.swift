@@ -39,13 +39,17 @@ struct TestSendCommand: Command {
 
 struct PreviewCommand: Command {
   private static let values: Option = Option("values", "JSON", help: "Values for the placeholders")
+  private static let html: Option = Option("html", help: "Print the mail as HTML")
 
   let manual: Manual = Manual(
     name: "outbox preview", operands: ["KIND"],
     summary: "Show the words of a kind of message, or of a queued one by its id",
     details: "A value that is not given shows as a stand-in. Links and codes always do.",
-    options: [.locale, .member, values],
-    examples: ["pacer outbox preview password-reset --locale ar", "pacer outbox preview 42"])
+    options: [.locale, .member, values, html],
+    examples: [
+      "pacer outbox preview password-reset --locale ar", "pacer outbox preview 42",
+      "pacer outbox preview welcome --html",
+    ])
 
   func run(_ call: Call) throws {
     let session: Session = try call.open()
@@ -65,13 +69,20 @@ struct PreviewCommand: Command {
         values: (queued?.values ?? [:]).merging(call.arguments.value(Self.values) ?? [:]),
         for: recipient, at: scope.db.now)
     }
-    let body: [String] = wording.body.split(separator: "\n", omittingEmptySubsequences: false).map(
-      \.printable)
+    if call.arguments.has(Self.html) {
+      let html: String = wording.html(unsubscribeLink: nil)
+      return try call.show(["html": html] as JSON, orText: Self.printable(html))
+    }
     try call.show(
       [
         "locale": wording.language.rawValue, "subject": wording.subject, "body": wording.body,
         "short": wording.short,
       ] as JSON,
-      orText: (["Subject: \(wording.subject)", ""] + body).joined(separator: "\n"))
+      orText: Self.printable("Subject: \(wording.subject)\n\n\(wording.body)"))
+  }
+
+  private static func printable(_ text: String) -> String {
+    text.split(separator: "\n", omittingEmptySubsequences: false).map(\.printable)
+      .joined(separator: "\n")
   }
 }
