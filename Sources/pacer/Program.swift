@@ -28,7 +28,8 @@ enum Program {
       [
         ListOutboxCommand(name: "outbox"), ListOutboxCommand(name: "outbox list"),
         ShowMessageCommand(), RetryMessagesCommand(), CancelMessagesCommand(), TestSendCommand(),
-        PreviewCommand(), ListSuppressionsCommand(), EditSuppressionCommand(isAdding: true),
+        PreviewCommand(), ListKindsCommand(), ListSuppressionsCommand(),
+        EditSuppressionCommand(isAdding: true),
         EditSuppressionCommand(isAdding: false),
       ]
     ),

@@ -1,7 +1,7 @@
 from datetime import datetime, timedelta
 
 from harness import START, until
-from mail_server import MailServer
+from mail_server import MailServer, use
 
 
 def parse(instant):
@@ -10,10 +10,6 @@ def parse(instant):
 
 def invite(pacer):
     pacer.add_members("id,email,name", "a,a@example.com,Layla", options=["--invite"])
-
-
-def use(pacer, server):
-    pacer.env |= {"PACER_EMAIL_URL": server.url, "PACER_EMAIL_FROM": "coach@example.com"}
 
 
 def test_a_server_that_is_down_then_busy_gets_the_message_once_at_the_backoff_times(pacer):

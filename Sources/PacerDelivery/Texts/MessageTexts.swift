@@ -22,6 +22,14 @@ package struct MessageTexts: Sendable {
 
   package var kinds: [String] { files.keys.sorted() }
 
+  package var catalogue: [JSON] {
+    files.sorted { $0.key < $1.key }.map { kind, file in
+      let languages: [String] = file.translations.map(\.language.rawValue)
+      let values: [String] = Set(file.translations.flatMap(\.placeholders)).sorted()
+      return ["kind": kind, "languages": languages, "values": values]
+    }
+  }
+
   package func wording(of kind: String, values: JSON, for recipient: Recipient) throws -> Wording {
     guard let text = files[kind]?[recipient.language] else {
       throw Failure.work(
