@@ -64,7 +64,9 @@ def queue(pacer, **columns):
     words = {} if "data" in columns else {"subject": "Hello", "body": "Your order is ready."}
     row = recipient | words | columns
     marks = ", ".join("?" * len(row))
-    pacer.sql(f"INSERT INTO pacer_inbox_messages ({', '.join(row)}) VALUES ({marks})", *row.values())
+    pacer.sql(
+        f"INSERT INTO pacer_inbox_messages ({', '.join(row)}) VALUES ({marks})", *row.values()
+    )
 
 
 class SlowMailServer(MailServer):

@@ -105,8 +105,8 @@ def test_wrong_credentials_pause_the_channel_and_use_no_attempts(pacer, secure_s
     with secure_server("starttls") as server:
         pacer.write("password", "mistaken")
         pacer.env["PACER_EMAIL_CONCURRENCY"] = "1"
-        # A welcome mail is given up after fewer attempts than are made here.
         pacer.add_members("id,email", "a,a@example.com", options=["--invite"])
+        pacer.sql("UPDATE pacer_outbox SET maximum_attempts = 2")
         log = "".join(pacer.tick(f"2027-01-10T{hour}:00:00Z").stderr for hour in range(12, 19))
         assert outcomes(pacer) == ["down"] * 7
         assert "535" in pacer("status").stdout and "mistaken" not in log

@@ -52,7 +52,7 @@ struct Template: Sendable {
       case .text: []
       case .value(let name, let format):
         [JSON.Field(name, format == nil ? .string(Self.standIn(name)) : now.json)]
-      case .link(let name): [JSON.Field(name, .string(Self.standIn(name)))]
+      case .link(let name): [JSON.Field(name, Self.standIn(name))]
       case .plural(let name, let cases), .select(let name, let cases):
         cases.values.flatMap { $0.samples(at: now) } + [JSON.Field(name, 3)]
       }
