@@ -170,9 +170,10 @@ def test_travelling_through_the_deadlines_leaves_no_gap(bare):
 
 def test_a_schedule_waits_after_a_gap_and_repeats_no_time(bare, set_clock):
     bare.add_job("tidy", "Schedule=@daily", "Command=/bin/true", "WaitAfterGap=1d")
+    attempts = "pacer_run_attempts JOIN pacer_runs ON id = run WHERE job = 'tidy'"
     counts = []
     for time in ["01-31 12:00", "02-03 06:00", "02-04 06:00", "02-03 23:00", "02-04 07:00"]:
         set_clock(f"2027-{time}:00")
         bare("tick")
-        counts.append(bare.value("SELECT count(*) FROM pacer_run_attempts"))
+        counts.append(bare.value(f"SELECT count(*) FROM {attempts}"))
     assert counts == [0, 0, 1, 1, 1]
