@@ -11,10 +11,12 @@ let package: Package = Package(
   name: "pacer",
   products: [.executable(name: "pacer", targets: ["pacer"])],
   targets: [
-    .executableTarget(name: "pacer", dependencies: ["PacerFitness"], plugins: ["EmbedFiles"]),
+    .executableTarget(name: "pacer", dependencies: ["PacerAPI"], plugins: ["EmbedFiles"]),
+    targetWithFiles("PacerAPI", dependencies: ["PacerFitness", "PacerHTTP"]),
     targetWithFiles("PacerFitness", dependencies: ["PacerDelivery"]),
     targetWithFiles("PacerDelivery", dependencies: ["PacerEngine"]),
     .target(name: "PacerEngine", dependencies: ["PacerStore"]),
+    .target(name: "PacerHTTP", dependencies: ["PacerTime"]),
     targetWithFiles("PacerStore", dependencies: ["PacerTime", "CSQLite"]),
     .target(name: "PacerTime", dependencies: ["PacerSystem"]),
     .target(name: "PacerSystem", dependencies: ["CLinux", "CCrypto", "CCurl"]),

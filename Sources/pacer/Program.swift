@@ -33,6 +33,13 @@ enum Program {
         EditSuppressionCommand(isAdding: false),
       ]
     ),
+    (
+      "API keys",
+      [
+        ListKeysCommand(name: "keys"), ListKeysCommand(name: "keys list"), CreateKeyCommand(),
+        RevokeKeyCommand(),
+      ]
+    ),
     ("Clock", [ClockCommand(), AcceptClockCommand()]),
     ("The app's inbox", [InboxCommand(), RejectedRowsCommand.retry, RejectedRowsCommand.discard]),
     (

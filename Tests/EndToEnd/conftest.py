@@ -1,4 +1,5 @@
 import pytest
+from api_client import Site
 from harness import START, Pacer
 
 
@@ -16,3 +17,9 @@ def pacer(bare):
     """The binary, on a sandbox whose clock stands at START."""
     bare("init", "--sandbox", "--now", START)
     return bare
+
+
+@pytest.fixture
+def site(pacer):
+    """The daemon, with its API."""
+    return Site(pacer)

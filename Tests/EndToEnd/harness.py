@@ -75,6 +75,7 @@ class Pacer:
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(foreign)}
         # An empty file keeps out any settings installed on the machine.
         self.env = inherited | {"PACER_DB": str(self.db), "PACER_CONFIG": os.devnull}
+        self.env |= {"PACER_API_LISTEN": "127.0.0.1:0"}
         self.processes = []
 
     def __call__(self, *words, status=0, **options):
@@ -96,7 +97,7 @@ class Pacer:
 
     def serve(self, *words, **options):
         daemon = self.start("serve", *words, **options)
-        daemon.await_log("ready")
+        daemon.ready = daemon.await_log("ready")
         return daemon
 
     def tick(self, now):

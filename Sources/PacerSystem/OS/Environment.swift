@@ -19,6 +19,8 @@ package enum Environment {
     }
   }
 
+  package static let processorCount: Int = max(1, sysconf(Int32(_SC_NPROCESSORS_ONLN)))
+
   package static var userName: String {
     getpwuid(geteuid()).map { String(cString: $0.pointee.pw_name) } ?? String(geteuid())
   }

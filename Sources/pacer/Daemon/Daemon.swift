@@ -1,4 +1,5 @@
 import PacerEngine
+import PacerHTTP
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -9,6 +10,7 @@ final class Daemon {
   private let signals: Signals
   private let shifts: Shifts
   private let sleeper: Sleeper
+  private let server: Server?
   private var manager: ServiceManager
   private var condition: Condition = Condition()
   private var troubles: Troubles = Troubles()
@@ -22,7 +24,7 @@ final class Daemon {
   private static let longestShutdown: Span = .seconds(45)
   private static let zoneCheckInterval: Span = .seconds(10)
 
-  init(_ call: Call, signals: Signals) throws {
+  init(_ call: Call, address: ListenAddress?, signals: Signals) throws {
     arguments = call.arguments
     self.signals = signals
     manager = try ServiceManager()
@@ -30,6 +32,7 @@ final class Daemon {
     zoneEdition = try ZoneDatabase.editionInUse()
     shifts = try Shifts(session: call.open(migrating: true))
     sleeper = Sleeper(store: shifts.store)
+    server = try DaemonHost(current: shifts.current).startServer(at: address)
   }
 
   /// What other threads work with.
@@ -39,7 +42,12 @@ final class Daemon {
     configureLog()
     beat()
     condition.note(hold: try shifts.store.clockState().hold)
-    Log.info("ready", ["version": Program.version, "store": shifts.store.location.path])
+    Log.info(
+      "ready",
+      [
+        "version": Program.version, "store": shifts.store.location.path,
+        "listen": server?.address.description,
+      ])
     manager.ready(status: status)
     while !isFinished {
       do {
@@ -66,7 +74,9 @@ final class Daemon {
   }
 
   private var isFinished: Bool {
-    sinceStop.map { shifts.inFlight == 0 || $0.elapsed > Self.longestShutdown } ?? false
+    sinceStop.map {
+      shifts.inFlight + (server?.inFlight ?? 0) == 0 || $0.elapsed > Self.longestShutdown
+    } ?? false
   }
 
   private func turn() throws {
@@ -96,6 +106,7 @@ final class Daemon {
     Log.info("stopping", ["in_flight": shifts.inFlight])
     sinceStop = Stopwatch()
     manager.stopping(status: status)
+    server?.stop()
     shifts.shutDown()
   }
 

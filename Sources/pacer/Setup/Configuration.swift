@@ -1,3 +1,4 @@
+import PacerAPI
 import PacerDelivery
 import PacerEngine
 import PacerFitness
@@ -13,6 +14,7 @@ struct Configuration: Sendable {
   let keyFile: String?
   let fitness: FitnessSettings
   let delivery: DeliverySettings
+  let api: APISettings
   let backup: BackupSettings
   let files: CustomFiles
   let texts: MessageTexts
@@ -54,6 +56,7 @@ struct Configuration: Sendable {
     fitness = try FitnessSettings(settings)
     library = try PlanLibrary(files: files.all)
     delivery = try DeliverySettings(settings)
+    api = try APISettings(settings.section("API"))
     backup = try BackupSettings(settings.section("Backup"))
     texts = try MessageTexts(files: Fitness.messageFiles + files.all, brand: delivery.email.brand)
     logLevel = try settings.section("Log").optional("Level")

@@ -1,3 +1,4 @@
+import PacerAPI
 import PacerDelivery
 import PacerEngine
 import PacerFitness
@@ -8,6 +9,7 @@ struct Product: Sendable {
   let fitness: Fitness
   let delivery: Delivery
   let catalog: JobCatalog
+  let backend: Backend
 
   /// `provider` takes the place of every configured one.
   init(
@@ -34,6 +36,9 @@ struct Product: Sendable {
         + upkeep,
       files: Self.jobFiles(unscheduling: isSandbox ? upkeep : []) + configuration.files.jobs,
       surroundings: surroundings)
+    backend = Backend(
+      fitness: fitness, delivery: delivery, catalog: catalog, settings: configuration.api,
+      location: configuration.location, isSandbox: isSandbox)
   }
 
   /// A sandbox's clock leaps over months, and nobody wants a backup of each day on the way.

@@ -1,0 +1,50 @@
+import PacerEngine
+import PacerFitness
+import PacerStore
+import PacerSystem
+
+/// Who may call an endpoint. An admin key may do all that a service key may.
+enum Access: String, Sendable {
+  case anyone
+  /// A member's or coach's own session, and no key.
+  case session
+  /// The member in the path, or a key.
+  case member
+  /// The member in the path, their assigned coach, or a key.
+  case memberOrCoach = "member_or_coach"
+  /// The assigned coach of the member in the path, or a key.
+  case coach
+  case service
+  case admin
+  /// An admin key, and only on a sandbox store.
+  case sandbox
+
+  private static let forbidden: Refusal = Refusal(
+    .forbidden, "forbidden", "this caller may not do that")
+
+  /// Returns the member that `id` names, if there is an id.
+  func admit(_ caller: Caller, to id: String?, in exchange: Exchange) throws -> MemberKey? {
+    switch caller {
+    case .key(let key):
+      guard self != .session, key.role == .admin || (self != .admin && self != .sandbox) else {
+        throw Self.forbidden
+      }
+      guard self != .sandbox || exchange.backend.isSandbox else {
+        throw Refusal(.missing, "not_sandbox", "only a sandbox store has this")
+      }
+      return try id.map { id in try exchange.read { try $0.members.key(of: MemberID(rawValue: id)) }
+      }
+    case .session(let session):
+      if self == .session { return session.member }
+      let admitsSelf: Bool = self == .member || self == .memberOrCoach
+      let admitsCoach: Bool = self == .coach || self == .memberOrCoach
+      if id == "me" && admitsSelf { return session.member }
+      // An id that nobody has is refused like someone else's, so that ids cannot be probed.
+      guard let id, let member = try exchange.read({ try $0.members.find(MemberID(rawValue: id)) }),
+        (admitsSelf && member.key == session.member)
+          || (admitsCoach && member.coach == session.member)
+      else { throw Self.forbidden }
+      return member.key
+    }
+  }
+}

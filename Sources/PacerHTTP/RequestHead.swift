@@ -1,0 +1,82 @@
+import PacerSystem
+
+/// How a request's body is delimited.
+enum Framing: Equatable {
+  case length(Int)
+  case chunked
+}
+
+/// The request line and headers, by RFC 9112 and with none of its leniencies: wherever two parsers
+/// could disagree about a request, a proxy and Pacer could be made to see different ones.
+extension Request {
+  init(lines: [[UInt8]]) throws {
+    let parts: [ArraySlice<UInt8>] =
+      lines.first?.split(separator: 0x20, omittingEmptySubsequences: false) ?? []
+    guard parts.count == 3, Self.isToken(parts[0]), parts[1].first == UInt8(ascii: "/"),
+      parts[1].allSatisfy({ $0 > 0x20 && $0 < 0x7F }), parts[2].starts(with: "HTTP/".utf8)
+    else { throw ProtocolError(400, "the request line is not METHOD /path HTTP/1.1") }
+    let isCurrent: Bool = parts[2].elementsEqual("HTTP/1.1".utf8)
+    guard isCurrent || parts[2].elementsEqual("HTTP/1.0".utf8) else {
+      throw ProtocolError(505, "only HTTP/1.1 and 1.0 are spoken here")
+    }
+    let headers: [String: String] = try Self.headers(from: lines.dropFirst())
+    guard isCurrent ? headers["host"] != nil : headers["transfer-encoding"] == nil else {
+      throw ProtocolError(400, isCurrent ? "the Host header is missing" : "HTTP/1.0 has no chunks")
+    }
+    let path: ArraySlice<UInt8> = parts[1].prefix { $0 != UInt8(ascii: "?") }
+    let wantsClose: Bool = headers["connection"]?.lowercased().contains("close") ?? false
+    self.init(
+      method: String(utf8: parts[0]), path: String(utf8: path),
+      query: String(utf8: parts[1].dropFirst(path.count + 1)), headers: headers,
+      keepsAlive: isCurrent && !wantsClose)
+  }
+
+  func framing() throws -> Framing {
+    if let coding = headers["transfer-encoding"] {
+      guard headers["content-length"] == nil else {
+        throw ProtocolError(400, "Content-Length and Transfer-Encoding are both given")
+      }
+      guard coding.lowercased() == "chunked" else {
+        throw ProtocolError(400, "the only transfer coding accepted is chunked")
+      }
+      return .chunked
+    }
+    guard let length = headers["content-length"] else { return .length(0) }
+    guard !length.isEmpty, length.utf8.allSatisfy({ (0x30...0x39).contains($0) }) else {
+      throw ProtocolError(400, "Content-Length is not a number")
+    }
+    return .length(Int(length) ?? .max)
+  }
+
+  private static let singletons: Set<String> = [
+    "host", "content-length", "transfer-encoding", "authorization", "content-type",
+    "idempotency-key",
+  ]
+
+  private static func headers(from lines: ArraySlice<[UInt8]>) throws -> [String: String] {
+    var headers: [String: String] = [:]
+    for line in lines {
+      guard let colon = line.firstIndex(of: UInt8(ascii: ":")), isToken(line[..<colon]),
+        line.allSatisfy({ ($0 >= 0x20 && $0 != 0x7F) || $0 == 0x09 })
+      else { throw ProtocolError(400, "a header is not Name: value") }
+      var value: ArraySlice<UInt8> = line[(colon + 1)...].drop { $0 <= 0x20 }
+      while value.last.map({ $0 <= 0x20 }) == true { value.removeLast() }
+      let name: String = String(
+        utf8: line[..<colon].map { (0x41...0x5A).contains($0) ? $0 + 32 : $0 })
+      let earlier: String? = headers[name]
+      guard earlier == nil || !singletons.contains(name) else {
+        throw ProtocolError(400, "the \(name) header is given twice")
+      }
+      headers[name] = earlier.map { "\($0), \(String(utf8: value))" } ?? String(utf8: value)
+    }
+    return headers
+  }
+
+  private static func isToken(_ bytes: ArraySlice<UInt8>) -> Bool {
+    !bytes.isEmpty
+      && bytes.allSatisfy { byte in
+        (0x61...0x7A).contains(byte | 0x20) || (0x30...0x39).contains(byte)
+          || "-!#$%&'*+.^_`|~".utf8.contains(byte)
+      }
+  }
+}

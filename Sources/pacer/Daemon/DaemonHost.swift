@@ -1,0 +1,26 @@
+import PacerAPI
+import PacerHTTP
+import PacerSystem
+
+/// What the API's threads see of the daemon.
+struct DaemonHost: Host {
+  let current: CurrentProduct
+
+  var backend: Backend { current.get().product.backend }
+
+  /// Nil if the API is turned off, or no address was asked for and the usual one is taken.
+  func startServer(at requested: ListenAddress?) throws -> Server? {
+    let settings: APISettings = current.get().configuration.api
+    guard settings.isEnabled || requested != nil else { return nil }
+    let address: ListenAddress? = requested ?? settings.address
+    try address.map(settings.check)
+    do {
+      let listener: Listener = try Listener(address ?? APISettings.usualAddress)
+      return try Server(listener, service: API(host: self), limits: settings.limits)
+    } catch let error as Listener.AddressInUse where address == nil {
+      // A second daemon on one store, or a busy port, is no reason to leave the jobs undone.
+      Log.warn("running without the API", ["error": "\(error)"])
+      return nil
+    }
+  }
+}
