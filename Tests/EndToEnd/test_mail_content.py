@@ -109,6 +109,16 @@ def test_only_what_the_text_file_calls_a_link_becomes_one(pacer):
     assert page.links == ["https://a.example/help", good]
 
 
+def test_spaces_at_the_ends_of_lines_change_nothing(pacer):
+    def preview(text):
+        folder = pacer.write("texts/order.message", text).parent
+        return pacer("outbox", "preview", "order", "--html", "--jobs", folder).stdout
+
+    text = "[en]\nSubject: S\nButton: Track it\n\nHello,\n\n{link}\n"
+    assert ">Track it</a>" in preview(text)
+    assert preview(text.replace("\n", " \t\r\n")) == preview(text)
+
+
 def test_every_kind_has_every_language_and_a_short_form(pacer):
     kinds = [entry["kind"] for entry in pacer.json("outbox", "kinds")]
     assert kinds == sorted(path.stem for path in ROOT.glob("Sources/*/Files/**/*.message"))

@@ -62,6 +62,10 @@ def outcomes(pacer):
     return [outcome for (outcome,) in pacer.sql("SELECT outcome FROM pacer_outbox_attempts")]
 
 
+def answers(pacer):
+    return [answer for (answer,) in pacer.sql("SELECT answer FROM pacer_outbox_attempts")]
+
+
 @pytest.mark.parametrize("mode", MODES)
 def test_messages_share_one_encrypted_and_signed_in_connection(pacer, secure_server, mode):
     pacer.env["PACER_EMAIL_CONCURRENCY"] = "1"
@@ -105,14 +109,15 @@ def test_wrong_credentials_pause_the_channel_and_use_no_attempts(pacer, secure_s
     with secure_server("starttls") as server:
         pacer.write("password", "mistaken")
         pacer.env["PACER_EMAIL_CONCURRENCY"] = "1"
-        pacer.add_members("id,email", "a,a@example.com", options=["--invite"])
+        pacer.add_members("id,email", "a,a@example.com", "b,b@example.com", options=["--invite"])
         pacer.sql("UPDATE pacer_outbox SET maximum_attempts = 2")
         log = "".join(pacer.tick(f"2027-01-10T{hour}:00:00Z").stderr for hour in range(12, 19))
+        # One probe in each tick, though two messages wait.
         assert outcomes(pacer) == ["down"] * 7
-        assert "535" in pacer("status").stdout and "mistaken" not in log
+        assert answers(pacer)[0].startswith("535") and "mistaken" not in log
         pacer.write("password", PASSWORD)
         pacer.tick("2027-01-10T20:00:00Z")
-    assert len(server.messages) == 1
+    assert len(server.messages) == 2
 
 
 @pytest.mark.parametrize(
@@ -155,4 +160,4 @@ def test_a_refusal_in_the_greeting_is_an_outage(pacer):
         queue(pacer)
         pacer("tick")
     assert outcomes(pacer) == ["down"]
-    assert "554 5.7.1 No service" in pacer("status").stdout
+    assert answers(pacer) == ["554 5.7.1 No service for you"]

@@ -101,8 +101,8 @@ private struct MailPage {
      style="display:inline-block;padding:12px 28px;border-radius:8px;background:#0b6b5d;
      color:#ffffff;font-weight:700;text-decoration:none"
     >\(wording.button ?? language.openLink)</a></p>
-    <p class="quiet" style="margin:0 0 24px;font-size:14px;color:#55615f;word-break:break-all">
-    <span dir="ltr">\(link)</span></p>
+    <p class="quiet" dir="ltr"
+     style="margin:0 0 24px;font-size:14px;color:#55615f;word-break:break-all">\(link)</p>
 
     """
   }

@@ -58,7 +58,10 @@ struct MessageFile: Sendable {
     text.drop { $0 == "\u{FEFF}" }
       .split(omittingEmptySubsequences: false) { $0 == "\n" || $0 == "\r\n" || $0 == "\r" }
       .enumerated().filter { $0.element.first != "#" }
-      .map { ($0.element.allSatisfy(\.isWhitespace) ? "" : String($0.element), $0.offset + 1) }
+      .map { index, line in
+        let trailingSpaces: Int = line.reversed().prefix(while: \.isWhitespace).count
+        return (String(line.dropLast(trailingSpaces)), index + 1)
+      }
   }
 
   private static func heading(_ line: String) -> String? {
