@@ -86,8 +86,9 @@ struct RetryTests {
   }
 
   @Test(arguments: [
-    (SMTPReply.accepted, "sent"), (.refused(code: 451, text: ""), "retry"),
-    (.refused(code: 550, text: ""), "permanent"), (.refused(code: 535, text: ""), "down"),
+    (SMTPReply.accepted, "sent"), (.refused(code: 451, text: "", stage: .content), "retry"),
+    (.refused(code: 550, text: "", stage: .content), "permanent"),
+    (.refused(code: 535, text: "", stage: .content), "down"),
     (.failed(reason: "", possiblyDelivered: false), "down"),
     (.failed(reason: "", possiblyDelivered: true), "retry"),
   ])
