@@ -38,6 +38,7 @@ test: lint build
 bench: build $(VENV)/ready
 	@$(NEED) time
 	PACER=$(PACER) $(VENV)/bin/python Tests/Benchmarks/resets.py
+	PACER=$(PACER) $(VENV)/bin/python Tests/Benchmarks/delivery.py
 
 lint: $(VENV)/ready
 	swift format lint --strict --parallel --recursive Package.swift Sources Tests

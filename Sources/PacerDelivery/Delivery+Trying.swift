@@ -7,6 +7,7 @@ extension Delivery {
   package func sendTest(on channel: Channel, to recipient: Recipient, at now: Instant) throws
     -> SendResult
   {
+    if channel == .webhook { _ = try webhooks.subscriber(named: recipient.address) }
     let message: QueuedMessage = QueuedMessage(
       key: MessageKey(rawValue: 0), id: Random.bytes(16).hex, kind: "test", isSecurity: true,
       member: nil, channel: channel, address: recipient.address, values: ["sent_at": now],
@@ -35,7 +36,8 @@ extension Channel {
     switch self {
     case .email: try EmailAddress(parsing: text).description
     case .sms, .whatsapp: try PhoneNumber(parsing: text).description
-    case .push, .webhook: text.trimmed
+    case .push: text.trimmed
+    case .webhook: text.trimmed.lowercased()
     }
   }
 

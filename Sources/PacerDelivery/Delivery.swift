@@ -38,6 +38,7 @@ package struct Delivery: Sendable {
   package func summary(of channel: Channel) -> String { carrier(for: Route(channel)).summary }
 
   package func carrier(for route: Route) -> Carrier {
+    if let carrier = subscriberCarrier(for: route, isSandbox: isSandbox) { return carrier }
     let sender: Sender = settings.email.sender
     guard route == Route(.email) else {
       return FolderProvider.carrier(folder, sender: sender, note: "as .json files")

@@ -11,6 +11,7 @@ package struct DeliverySettings: Sendable {
   package let retryFor: Span
   package let backoff: Backoff
   package let adminAddresses: [EmailAddress]
+  let subscribers: [Subscriber]
 
   /// With jitter added, a first retry still falls within a minute.
   private static let firstDelays: ClosedRange<Span> = .milliseconds(10)...Span.seconds(45)
@@ -26,5 +27,6 @@ package struct DeliverySettings: Sendable {
       "LongestRetryDelay", default: Span.hours(1), in: first...Span.days(1))
     backoff = Backoff(first: first, longest: longest)
     adminAddresses = try section.list("AdminEmail")
+    subscribers = try Subscriber.all(in: settings)
   }
 }

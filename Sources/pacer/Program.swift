@@ -30,7 +30,7 @@ enum Program {
         ShowMessageCommand(), RetryMessagesCommand(), CancelMessagesCommand(), TestSendCommand(),
         PreviewCommand(), ListKindsCommand(), ListSuppressionsCommand(),
         EditSuppressionCommand(isAdding: true),
-        EditSuppressionCommand(isAdding: false),
+        EditSuppressionCommand(isAdding: false), ListWebhooksCommand(), EnableWebhookCommand(),
       ]
     ),
     (

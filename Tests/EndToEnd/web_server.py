@@ -1,9 +1,14 @@
 """A real HTTP server on loopback that keeps what it is sent."""
 
 import json
+import socket
+import struct
 import threading
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+# An answer that resets the connection.
+HANG_UP = object()
 
 
 @dataclass
@@ -45,6 +50,11 @@ class _Handler(BaseHTTPRequestHandler):
         request = Request(self.path, {k.lower(): v for k, v in self.headers.items()}, body)
         self.server.owner.requests.append(request)
         answer = self.server.owner.answer(request)
+        if answer is HANG_UP:
+            self.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+            self.connection.close()
+            self.close_connection = True
+            return
         self._reply(*(answer if isinstance(answer, tuple) else (answer,)))
 
     def _reply(self, status, body="", headers=None):

@@ -18,7 +18,8 @@ package struct OutgoingMessage: Sendable {
 /// How an attempt ended, with the provider's answer.
 package enum SendResult: Sendable, Equatable {
   case sent(String)
-  /// This message failed for now. `after` is the least wait that the provider asks for.
+  /// This message failed for now. If the provider asks for a wait, the whole route takes it, and
+  /// the attempt does not count against the message's maximum.
   case retry(String, after: Span? = nil)
   /// This message will never be taken.
   case permanent(String)

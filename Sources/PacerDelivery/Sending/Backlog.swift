@@ -14,6 +14,7 @@ struct Backlog {
     waiting = "FROM pacer_outbox \(source) state = 'waiting'"
   }
 
+  /// Leaves out disabled subscribers, whose messages wait for an admin.
   func routes() throws -> [Route] {
     var routes: [Route] = []
     while let next: Route = try db.value(
@@ -21,7 +22,8 @@ struct Backlog {
     {
       routes.append(next)
     }
-    return routes
+    let disabled: [Route] = try db.subscribers.disabledRoutes()
+    return routes.filter { !disabled.contains($0) }
   }
 
   /// When the route's next attempt of this priority may start.

@@ -18,8 +18,11 @@ struct Claim: Sendable {
     var result: SendResult
     do {
       secrets = try delivery.outbox.unseal(sealedSecrets)
-      let wording: Wording = try delivery.texts.wording(
-        of: message.kind, values: message.values.merging(secrets), for: recipient)
+      let wording: Wording =
+        message.isEvent
+        ? Wording(event: message.values)
+        : try delivery.texts.wording(
+          of: message.kind, values: message.values.merging(secrets), for: recipient)
       result = try provider.send(
         OutgoingMessage(message: message, recipient: recipient, wording: wording, attempt: attempt))
     } catch {
@@ -42,4 +45,10 @@ struct Completion: Sendable {
   var result: SendResult?
   /// The result's answer, fit to be stored.
   var answer: String = ""
+
+  /// Whether the messages behind this one would fare no better.
+  var stopsRoute: Bool {
+    if case .undeliverable = result { return claim.message.isEvent }
+    return result?.pausesRoute == true
+  }
 }

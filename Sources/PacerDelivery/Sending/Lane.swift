@@ -102,7 +102,7 @@ private final class Line: Sendable {
       }
       // The outage is reported first, or the recalled claims would be taken up again.
       report(completion)
-      if case .down = completion.result { recall() }
+      if completion.stopsRoute { recall() }
     }
   }
 }

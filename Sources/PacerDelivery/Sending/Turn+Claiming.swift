@@ -34,6 +34,9 @@ extension Turn {
     ) { (try QueuedMessage(row: $0), try $0["expires_at"]) }
     guard let (message, expiry) = row else { return }
     if let expiry, expiry <= db.now { return try drop(key, because: Self.expiredReason) }
+    if message.isEvent, let subscriber = message.address {
+      return try lease(message, on: route, for: Recipient(address: subscriber))
+    }
     switch try delivery.check.verdict(on: message, in: db) {
     case .drop(let reason): try drop(key, because: reason)
     case .hold(let time, let reason):

@@ -30,9 +30,10 @@ extension Turn {
     switch result {
     case .sent: try finish(key, as: .sent, because: completion.answer)
     case .permanent: try finish(key, as: .dead, because: completion.answer)
+    case .undeliverable where claim.message.isEvent: try disableSubscriber(of: completion)
     case .undeliverable: try giveUpOnAddress(of: completion)
-    case .retry(_, let wait): try retry(completion, after: wait, isForgiven: false)
-    case .down(_, let wait): try retry(completion, after: wait, isForgiven: true)
+    case .retry, .down:
+      try retry(completion, after: result.requestedWait, isForgiven: result.pausesRoute)
     }
     settled += 1
   }
@@ -71,10 +72,11 @@ extension Turn {
 
   private func noteHealth(shownBy completion: Completion) throws {
     let claim: Claim = completion.claim
-    guard case .down(_, let wait) = completion.result else {
+    guard let result = completion.result, result.pausesRoute else {
       return try db.outages.end(on: claim.route)
     }
-    try db.outages.note(on: claim.route, reason: completion.answer, atLeast: Self.granted(wait)) {
+    let wait: Span = Self.granted(result.requestedWait)
+    try db.outages.note(on: claim.route, reason: completion.answer, asked: wait) {
       delay(afterAttempt: $0, of: claim)
     }
   }

@@ -32,7 +32,8 @@ struct Product: Sendable {
       BuiltInJob(MaintenanceJob.name, .action(MaintenanceJob())),
     ]
     catalog = try JobCatalog(
-      builtIn: (fitness.deadlineJobs + [InboxJob(inboxes)]).map(BuiltInJob.init) + [outbox]
+      builtIn: (fitness.deadlineJobs + [InboxJob(inboxes), delivery.webhooks.fanOut]).map(
+        BuiltInJob.init) + [outbox]
         + upkeep,
       files: Self.jobFiles(unscheduling: isSandbox ? upkeep : []) + configuration.files.jobs,
       surroundings: surroundings)

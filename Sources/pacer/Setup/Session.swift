@@ -36,6 +36,7 @@ struct Session {
       try ZoneShift(at: workplace) { [fitness] cursor, limit, db in
         try fitness.scope(db).localDeadlines.move(after: cursor, limit: limit)
       })
+    scheduler.prepend(product.delivery.webhooks.enrolment(in: store))
     return scheduler
   }
 

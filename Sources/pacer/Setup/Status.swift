@@ -53,6 +53,11 @@ struct Status: JSONValue {
           "outbox", "\(dead.counting("message")) could not be delivered",
           remedy: "See 'pacer outbox --state dead'."))
     }
+    problems += try session.store.read(session.product.delivery.webhooks.disabled).map {
+      .warn(
+        "webhooks", "The subscriber \($0.name) answered 410 Gone",
+        remedy: "Mend it, then run 'pacer webhooks enable \($0.name)'.")
+    }
     if let rejected = inbox["rejected"].int, rejected > 0 {
       problems.append(
         .warn(

@@ -61,6 +61,8 @@ CREATE TABLE pacer_outbox_outages (
   route TEXT PRIMARY KEY,
   began_at INTEGER NOT NULL,
   probe_at INTEGER NOT NULL,
+  -- Whether the provider asked for the wait, with Retry-After.
+  is_requested INTEGER NOT NULL DEFAULT 0,
   failures INTEGER NOT NULL,
   reason TEXT NOT NULL
 ) STRICT, WITHOUT ROWID;

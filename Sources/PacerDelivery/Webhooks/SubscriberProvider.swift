@@ -1,0 +1,45 @@
+import PacerSystem
+import PacerTime
+
+/// Posts to one subscriber, signed as a Standard Webhook.
+struct SubscriberProvider: Provider {
+  let subscriber: Subscriber
+  let client: HTTPClient
+
+  /// Answers about the endpoint as a whole, which every other event would get too.
+  private static let outageStatuses: Set<Int> = [401, 403, 429, 502, 503, 504]
+  private static let gone: Int = 410
+  private static let quotedBytes: Int = 200
+
+  func send(_ outgoing: OutgoingMessage) throws -> SendResult {
+    let message: QueuedMessage = outgoing.message
+    let body: [UInt8] = Self.body(of: message).text.bytes
+    // The receiver compares the time with its own clock, so a sandbox's would not do.
+    let headers: [String: String] = WebhookSecret.headers(
+      id: "msg_" + message.id, unixSeconds: SystemClock().now.unixSeconds, body: body,
+      secrets: subscriber.secrets)
+    let call: HTTPCall = HTTPCall(
+      url: subscriber.url, headers: headers, body: body,
+      timeoutSeconds: subscriber.timeout.secondsRoundedUp, reach: subscriber.reach)
+    switch client.send(call) {
+    case .success(let reply): return Self.result(of: reply)
+    case .failure(let failure): return .down("\(failure)")
+    }
+  }
+
+  private static func body(of message: QueuedMessage) -> JSON {
+    message.isEvent
+      ? message.values
+      : ["type": "webhook.\(message.kind)", "timestamp": message.createdAt, "data": message.values]
+  }
+
+  private static func result(of reply: HTTPReply) -> SendResult {
+    if (200..<300).contains(reply.status) { return .sent("HTTP \(reply.status)") }
+    let text: String = String(decoding: reply.body.prefix(quotedBytes), as: UTF8.self)
+    let answer: String = "HTTP \(reply.status) \(text)".onOneLine
+    let wait: Span? = reply.retryAfterSeconds.map(Span.seconds)
+    if reply.status == gone { return .undeliverable(answer) }
+    return outageStatuses.contains(reply.status)
+      ? .down(answer, after: wait) : .retry(answer, after: wait)
+  }
+}

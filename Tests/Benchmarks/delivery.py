@@ -1,0 +1,100 @@
+"""Times a security mail behind a backlog, and webhooks to a fast receiver. Fails on a miss."""
+
+import base64
+import contextlib
+import re
+import subprocess
+import time
+from pathlib import Path
+
+from measuring import sandbox
+
+# isort: split
+from harness import until
+from mail_server import MailServer
+
+ADMIN = "ops@example.com"
+NOTICES = 100_000
+EVENTS = 1_000_000
+WEBHOOKS = 30_000
+NUMBERS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?)"
+
+
+def peak_mebibytes(daemon):
+    status = Path(f"/proc/{daemon.popen.pid}/status").read_text()
+    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
+
+
+class WatchfulMailServer(MailServer):
+    """Notes when the admin gets a mail."""
+
+    arrived_at = None
+
+    async def handle_DATA(self, server, session, envelope):
+        if envelope.rcpt_tos == [ADMIN]:
+            self.arrived_at = time.perf_counter()
+        self.messages.append(None)
+        return "250 OK"
+
+
+@contextlib.contextmanager
+def fast_receiver(folder):
+    program = folder / "receiver"
+    source = Path(__file__).with_name("receiver.c")
+    subprocess.run(["clang", "-O2", "-pthread", "-o", program, source], check=True)
+    with subprocess.Popen([program], stdout=subprocess.PIPE) as process:
+        try:
+            yield f"http://127.0.0.1:{int(process.stdout.readline())}"
+        finally:
+            process.kill()
+
+
+def mail_behind_a_backlog():
+    with sandbox() as pacer, WatchfulMailServer() as server:
+        pacer.configure(f"[Email]\nURL={server.url}\n[Delivery]\nAdminEmail={ADMIN}\n")
+        # An alert is a security message, as a password reset is.
+        pacer.add_job("failing", "Command=false", "Notify=yes")
+        pacer.sql(
+            f"""{NUMBERS} INSERT INTO pacer_inbox_messages (address, subject, body)
+            SELECT 'member' || i || '@example.com', 'News', 'We open at six.' FROM n""",
+            NOTICES,
+        )
+        pacer("run", "inbox", timeout=600)
+        daemon = pacer.serve()
+        until(lambda: len(server.messages) > 500)
+        began = time.perf_counter()
+        pacer("tasks", "add", "failing")
+        seconds = until(lambda: server.arrived_at) - began
+        waiting = pacer.json("status")["outbox"]["waiting"]
+        memory = peak_mebibytes(daemon)
+        daemon.stop()
+    print(f"security mail behind {waiting:,} notices: {seconds * 1000:.0f} ms, {memory:.0f} MiB")
+    return seconds < 1 and memory < 64
+
+
+def webhooks_in_a_storm():
+    with sandbox() as pacer, fast_receiver(pacer.folder) as url:
+        secret = base64.b64encode(bytes(32)).decode()
+        pacer.configure(f"[Subscriber fast]\nURL={url}\nEvents=*\nSecret=whsec_{secret}\n")
+        pacer("tick")
+        pacer.sql(
+            f"""{NUMBERS} INSERT INTO pacer_events (type, due_at, at, data)
+            SELECT 'quota.reset', 0, 0, json_object('messages', i % 20, 'calls', 1) FROM n""",
+            EVENTS,
+        )
+        began = time.perf_counter()
+        daemon = pacer.serve()
+        last = "SELECT 1 FROM pacer_outbox WHERE key = ? AND state = 'sent'"
+        while not pacer.sql(last, WEBHOOKS):
+            assert daemon.popen.poll() is None and time.perf_counter() - began < 120
+            time.sleep(0.1)
+        sent = pacer.value("SELECT count(*) FROM pacer_outbox WHERE state = 'sent'")
+        rate = sent / (time.perf_counter() - began)
+        memory = peak_mebibytes(daemon)
+        daemon.stop()
+    print(f"webhooks from a backlog of {EVENTS:,}: {rate:,.0f}/s, {memory:.0f} MiB")
+    return rate >= 2000 and memory < 64
+
+
+if not all([mail_behind_a_backlog(), webhooks_in_a_storm()]):
+    raise SystemExit("a target was missed: 1 s for the mail, 2,000 webhooks/s, 64 MiB")
