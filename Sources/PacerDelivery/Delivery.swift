@@ -11,10 +11,11 @@ package struct Delivery: Sendable {
   package let folder: String
   let check: any SendCheck
   private let isSandbox: Bool
+  private let isDemo: Bool
 
   package init(
     settings: DeliverySettings, texts: MessageTexts, key: SealingKey, check: any SendCheck,
-    defaultFolder: String, isSandbox: Bool
+    defaultFolder: String, isSandbox: Bool, isDemo: Bool = false
   ) {
     self.settings = settings
     self.texts = texts
@@ -22,6 +23,7 @@ package struct Delivery: Sendable {
     self.folder = settings.folder ?? defaultFolder
     self.check = check
     self.isSandbox = isSandbox
+    self.isDemo = isDemo
   }
 
   /// A `provider` takes the place of the configured ones, and gets one thread for each route.
@@ -37,22 +39,45 @@ package struct Delivery: Sendable {
   /// What becomes of a channel's messages, such as `written to /var/mail/pacer as .eml files`.
   package func summary(of channel: Channel) -> String { carrier(for: Route(channel)).summary }
 
+  /// The summary of each channel, by its name.
+  package var summaries: JSON {
+    .object(Channel.personal.map { JSON.Field($0.rawValue, summary(of: $0)) })
+  }
+
+  /// Whether the channel's messages go to a provider, and not to the folder.
+  package func hasProvider(for channel: Channel) -> Bool { obstacle(on: channel) == nil }
+
+  var reach: Reach { isSandbox ? .loopbackOnly : .anywhere }
+
   package func carrier(for route: Route) -> Carrier {
-    if let carrier = subscriberCarrier(for: route, isSandbox: isSandbox) { return carrier }
+    if let carrier = subscriberCarrier(for: route) { return carrier }
+    let channel: Channel = Channel(rawValue: route.rawValue) ?? .webhook
     let sender: Sender = settings.email.sender
-    guard route == Route(.email) else {
-      return FolderProvider.carrier(folder, sender: sender, note: "as .json files")
+    let obstacle: String? = obstacle(on: channel)
+    if obstacle == nil, let chosen = settings.channels[channel], let service = chosen.service {
+      return chosen.carrier(for: service, reach: reach)
     }
-    guard let server = settings.email.server else {
-      return FolderProvider.carrier(
-        folder, sender: sender, note: "as .eml files, since [Email] URL is not set")
+    if obstacle == nil, let server = settings.email.server {
+      return SMTPProvider.carrier(server, sender: sender, reach: reach)
     }
-    guard !isSandbox || server.url.isLoopback else {
-      return FolderProvider.carrier(
-        folder, sender: sender,
-        note: "as .eml files, since a sandbox cannot reach \(server.url.host)")
-    }
-    return SMTPProvider.carrier(
-      server, sender: sender, reach: isSandbox ? .loopbackOnly : .anywhere)
+    let form: String = channel == .email ? "as .eml files" : "as .json files"
+    return FolderProvider.carrier(
+      folder, sender: sender, note: obstacle.map { "\(form), since \($0)" } ?? form)
+  }
+
+  /// Why the channel's messages go to the folder, if they do.
+  private func obstacle(on channel: Channel) -> String? {
+    let chosen: ChannelSettings? = settings.channels[channel]
+    let section: String = "[\(channel.sectionName)]"
+    if chosen?.prefersFolder == true { return "\(section) Provider is folder" }
+    guard let url = chosen?.service?.base ?? (channel == .email ? settings.email.server?.url : nil)
+    else { return "\(section) \(channel == .email ? "URL" : "Provider") is not set" }
+    return bar(to: url)
+  }
+
+  /// Why this store may not contact an address, if it may not.
+  func bar(to url: WebAddress) -> String? {
+    if isDemo { return "a demo store contacts nothing" }
+    return isSandbox && !url.isLoopback ? "a sandbox cannot reach \(url.host)" : nil
   }
 }

@@ -5,6 +5,7 @@ import PacerTime
 /// The `[Delivery]` section of the configuration, and the sections of the providers.
 package struct DeliverySettings: Sendable {
   package let email: EmailSettings
+  let channels: [Channel: ChannelSettings]
   /// Where a channel without a provider leaves its messages.
   package let folder: String?
   /// How long after its first failure a message is still tried.
@@ -18,6 +19,9 @@ package struct DeliverySettings: Sendable {
 
   package init(_ settings: Settings) throws {
     email = try EmailSettings(settings.section("Email"))
+    channels = try Channel.personal.reduce(into: [:]) {
+      $0[$1] = try ChannelSettings(of: $1, in: settings.section($1.sectionName))
+    }
     let section: SettingsSection = settings.section("Delivery")
     folder = try section.optional("Folder")
     retryFor = try section.value("RetryFor", default: Span.hours(24), in: Span.zero...Span.days(30))

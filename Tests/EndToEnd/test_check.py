@@ -46,7 +46,10 @@ def test_a_missing_file_or_folder_is_a_problem(bare):
 
 def test_every_setting_is_documented(bare):
     page = (ROOT / "docs/configuration.md").read_text()
-    tables = dict(re.findall(r"(?ms)^#+ `?\[([^]]+)\](.*?)(?=^## |\Z)", page))
+    tables = {}
+    for heading, table in re.findall(r"(?ms)^#+ (`?\[[^\n]+)(.*?)(?=^## |\Z)", page):
+        for name in re.findall(r"\[([^]]+)\]", heading):
+            tables[name] = tables.get(name, "") + table
     known = [(each["section"], each["key"]) for each in bare.json("check")["known_settings"]]
     assert ("Email", "PasswordFile") in known
     assert [(name, key) for name, key in known if f"`{key}`" not in tables.get(name, "")] == []

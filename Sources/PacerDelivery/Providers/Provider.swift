@@ -13,6 +13,8 @@ package struct OutgoingMessage: Sendable {
   package let wording: Wording
   /// From 1.
   package let attempt: Int
+  /// The time left until it expires, if it does.
+  package var validFor: Span?
 }
 
 /// How an attempt ended, with the provider's answer.

@@ -28,12 +28,18 @@ struct Backlog {
 
   /// When the route's next attempt of this priority may start.
   func nextAttempt(on route: Route, isSecurity: Bool) throws -> Instant? {
-    let due: Instant? = try db.value(
+    try firstDue(on: route, isSecurity: isSecurity).map {
+      max($0, try db.outages.probeTime(of: route) ?? $0)
+    }
+  }
+
+  /// The same, were the route not paused.
+  func firstDue(on route: Route, isSecurity: Bool) throws -> Instant? {
+    try db.value(
       """
       SELECT due_at \(waiting) AND route = \(route) AND is_security = \(isSecurity)
       ORDER BY due_at LIMIT 1
       """)
-    return try due.map { max($0, try db.outages.probeTime(of: route) ?? $0) }
   }
 
   func due(on route: Route, isSecurity: Bool, limit: Int) throws -> [MessageKey] {

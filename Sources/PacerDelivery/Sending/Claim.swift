@@ -9,6 +9,7 @@ struct Claim: Sendable {
   let sealedSecrets: [UInt8]?
   let attempt: Int
   let dueAt: Instant
+  let validFor: Span?
 
   private static let longestAnswer: Int = 1000
 
@@ -24,7 +25,9 @@ struct Claim: Sendable {
         : try delivery.texts.wording(
           of: message.kind, values: message.values.merging(secrets), for: recipient)
       result = try provider.send(
-        OutgoingMessage(message: message, recipient: recipient, wording: wording, attempt: attempt))
+        OutgoingMessage(
+          message: message, recipient: recipient, wording: wording, attempt: attempt,
+          validFor: validFor))
     } catch {
       result = .permanent("\(error)")
     }

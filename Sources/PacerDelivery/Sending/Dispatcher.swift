@@ -15,6 +15,7 @@ package final class Dispatcher: Activity {
   private let delivery: Delivery
   private let workplace: Workplace
   private let carrier: (Route) -> Carrier
+  private let receipts: ReceiptWatch
   private var lanes: [Route: Lane] = [:]
   private let completions: Mailbox<Completion> = Mailbox()
   /// Kept until a commit succeeds, since forgetting a result would send the message again.
@@ -32,14 +33,18 @@ package final class Dispatcher: Activity {
     self.delivery = delivery
     self.workplace = workplace
     self.carrier = carrier
+    receipts = ReceiptWatch(delivery, at: workplace)
     tally = Tally(job: Delivery.job, trigger: workplace.trigger)
   }
 
-  package var inFlight: Int { lanes.values.reduce(unrecorded.count) { $0 + $1.inFlight } }
+  package var inFlight: Int {
+    lanes.values.reduce(unrecorded.count + receipts.inFlight) { $0 + $1.inFlight }
+  }
 
   package func nextDue(in db: Transaction) throws -> Instant? {
     if !unrecorded.isEmpty || completions.count > 0 { return db.now }
-    let due: Instant? = isStarting ? try nextStart(in: db) : nil
+    var due: Instant? = isStarting ? try nextStart(in: db) : nil
+    due.lower(to: try receipts.nextDue(mayStart: isStarting, in: db))
     if inFlight == 0, due ?? .latest > db.now { tally.close() }
     return due
   }
@@ -63,6 +68,7 @@ package final class Dispatcher: Activity {
     unrecorded = []
     leases.forget()
     for claim in claims { lane(for: claim.route).post(claim) }
+    try receipts.takeTurn(mayStart: isStarting)
   }
 
   /// Sends that have begun run to their end, which the provider's timeout bounds.
@@ -77,6 +83,7 @@ package final class Dispatcher: Activity {
     if try leases.findsDeadOwner(in: db) { return db.now }
     let backlog: Backlog = Backlog(of: workplace.member, in: db)
     var due: Instant? = try backlog.nextExpiry()
+    due.lower(to: try delivery.nextDetour(from: backlog, in: db))
     for route in try backlog.routes() {
       for isSecurity in Self.priorities where try room(on: route, isSecurity, in: db) > 0 {
         due.lower(to: try backlog.nextAttempt(on: route, isSecurity: isSecurity))
@@ -94,6 +101,7 @@ package final class Dispatcher: Activity {
     let share: Int = max(1, size.rows(within: workplace.pacing) / (routes.count + 1))
     for owner in leases.deadOwners { try turn.reclaim(from: owner) }
     try turn.dropExpired(from: backlog, limit: share)
+    try turn.detourDue(from: backlog, limit: share)
     for route in routes {
       let probe: Instant? = try db.outages.probeTime(of: route)
       guard probe ?? .earliest <= db.now else { continue }

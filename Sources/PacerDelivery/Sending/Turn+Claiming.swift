@@ -49,18 +49,20 @@ extension Turn {
   }
 
   private func lease(_ message: QueuedMessage, on route: Route, for recipient: Recipient) throws {
+    if try detour(message, to: recipient) { return }
     // The check may have finished the message by settling its member.
-    let leased: ([UInt8]?, Int, Instant)? = try db.first(
+    let leased: ([UInt8]?, Int, Instant, Instant?)? = try db.first(
       """
       UPDATE pacer_outbox
       SET state = 'sending', owner = \(ProcessIdentity.current), attempt = attempt + 1
-      WHERE key = \(message.key) AND state = 'waiting' RETURNING secrets, attempt, due_at
+      WHERE key = \(message.key) AND state = 'waiting'
+      RETURNING secrets, attempt, due_at, expires_at
       """)
-    guard let (secrets, attempt, dueAt) = leased else { return }
+    guard let (secrets, attempt, dueAt, expiry) = leased else { return }
     claims.append(
       Claim(
         message: message, route: route, recipient: recipient, sealedSecrets: secrets,
-        attempt: attempt, dueAt: dueAt))
+        attempt: attempt, dueAt: dueAt, validFor: expiry.map { $0 - db.now }))
   }
 
   private func drop(_ key: MessageKey, because reason: String) throws {

@@ -27,6 +27,9 @@ extension Turn {
       REPLACE INTO pacer_outbox_attempts (message, attempt, at, outcome, answer)
       VALUES (\(key), \(claim.attempt), \(db.now), \(result.name), \(completion.answer))
       """)
+    settled += 1
+    if try fallBack(after: completion) { return }
+    try ReceiptWatch.expectReceipt(for: completion, in: db)
     switch result {
     case .sent: try finish(key, as: .sent, because: completion.answer)
     case .permanent: try finish(key, as: .dead, because: completion.answer)
@@ -35,7 +38,6 @@ extension Turn {
     case .retry, .down:
       try retry(completion, after: result.requestedWait, isForgiven: result.pausesRoute)
     }
-    settled += 1
   }
 
   /// Nobody knows whether these arrived, so they are sent again under the same id.
@@ -97,6 +99,7 @@ extension Turn {
     guard counted < maximum ?? .max, next <= retryUntil else {
       let reason: String =
         "gave up after \(claim.attempt.counting("attempt")): \(completion.answer)"
+      if try fallBack(claim.message, to: claim.recipient, because: reason) { return }
       return try finish(key, as: .dead, because: reason)
     }
     try postpone(key, until: next, because: completion.answer)

@@ -5,7 +5,7 @@ extension Delivery {
   package var webhooks: Webhooks { Webhooks(subscribers: settings.subscribers, outbox: outbox) }
 
   /// Nil for the routes of the other channels.
-  func subscriberCarrier(for route: Route, isSandbox: Bool) -> Carrier? {
+  func subscriberCarrier(for route: Route) -> Carrier? {
     guard route.rawValue.hasPrefix(Route(.webhook, address: "").rawValue) else { return nil }
     guard let subscriber = settings.subscribers.first(where: { $0.route == route }) else {
       return Carrier(name: "none", summary: "held, since the subscriber is not configured") {
@@ -13,10 +13,10 @@ extension Delivery {
           "\(route) is not configured", remedy: "Restore its [Subscriber] section.")
       }
     }
-    guard !isSandbox || subscriber.url.isLoopback else {
+    if let bar = bar(to: subscriber.url) {
       return FolderProvider.carrier(
         folder, sender: settings.email.sender,
-        note: "as .json files, since a sandbox cannot reach \(subscriber.url.host)")
+        note: "as .json files, since \(bar)")
     }
     return Carrier(
       name: "webhook", summary: "posted to \(subscriber.url)", limits: subscriber.limits

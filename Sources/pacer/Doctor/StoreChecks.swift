@@ -22,7 +22,8 @@ struct StoreChecks {
       .ok("outbox", "no dead letters"),
     ]
     let flagged: Set<String> = Set(status.problems.map(\.check))
-    return try [.ok("store", session.store.location.path), backup(), email] + outages()
+    return try [.ok("store", session.store.location.path), backup()] + Channel.personal.map(finding)
+      + outages()
       + unlessFlagged.filter { !flagged.contains($0.check) } + status.problems
   }
 
@@ -34,11 +35,14 @@ struct StoreChecks {
     return .ok("daemon", "pid \(daemon.process.pid), last seen \(daemon.age.rounded) ago")
   }
 
-  private var email: Finding {
-    let detail: String = "mail is \(session.product.delivery.summary(of: .email))"
-    return session.isSandbox || session.configuration.delivery.email.server != nil
+  /// Only email is needed by every installation.
+  private func finding(for channel: Channel) -> Finding {
+    let delivery: Delivery = session.product.delivery
+    let name: String = channel == .email ? "mail" : channel.rawValue
+    let detail: String = "\(name) is \(delivery.summary(of: channel))"
+    return session.isSandbox || channel != .email || delivery.hasProvider(for: channel)
       ? .ok("channels", detail)
-      : .warn("channels", detail, remedy: "Set URL= and From= under [Email].")
+      : .warn("channels", detail, remedy: "Set URL= or Provider=, and From=, under [Email].")
   }
 
   private func outages() throws -> [Finding] {

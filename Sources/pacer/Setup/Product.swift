@@ -13,14 +13,14 @@ struct Product: Sendable {
 
   /// `provider` takes the place of every configured one.
   init(
-    _ configuration: Configuration, key: SealingKey, isSandbox: Bool,
+    _ configuration: Configuration, key: SealingKey, isSandbox: Bool, isDemo: Bool = false,
     provider: (any Provider & Sendable)? = nil
   ) throws {
     fitness = Fitness(settings: configuration.fitness, key: key, library: configuration.library)
     delivery = Delivery(
       settings: configuration.delivery, texts: configuration.texts, key: key,
       check: NoticeCheck(fitness), defaultFolder: configuration.location.sidecar("-mail"),
-      isSandbox: isSandbox)
+      isSandbox: isSandbox, isDemo: isDemo)
     let outbox: BuiltInJob = BuiltInJob(
       Delivery.job, .activity { [delivery] in delivery.dispatcher(at: $0, provider: provider) })
     let surroundings: JobSurroundings = JobSurroundings(

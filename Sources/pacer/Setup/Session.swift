@@ -23,7 +23,7 @@ struct Session {
     isSandbox = try store.read { try $0.get(.isSandbox) } == true
     product = try Product(
       configuration, key: key ?? .loadOrCreate(at: configuration.keyPath), isSandbox: isSandbox,
-      provider: provider)
+      isDemo: store.read { try $0.get(.isDemo) } == true, provider: provider)
   }
 
   var catalog: JobCatalog { product.catalog }

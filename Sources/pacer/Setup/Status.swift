@@ -14,7 +14,7 @@ struct Status: JSONValue {
   private let jobs: [JSON]
   private let outbox: JSON
   private let inbox: JSON
-  private let mail: String
+  private let channels: JSON
   private let hold: Failure?
   /// The jobs that a gap keeps from starting. They are not overdue.
   private let waiting: [String]
@@ -26,7 +26,7 @@ struct Status: JSONValue {
     let location: StoreLocation = session.store.location
     daemon = try Heartbeat(of: location)
     jobs = try session.catalog.report(from: session.store)
-    mail = session.product.delivery.summary(of: .email)
+    channels = session.product.delivery.summaries
     hold = try session.store.clockState().hold
     waiting = try session.store.read { db in
       try session.catalog.jobs.filter { try $0.endOfWait(in: db) != nil }.map(\.name.rawValue)
@@ -77,7 +77,7 @@ struct Status: JSONValue {
       "heartbeat_seconds_ago": daemon?.age.wholeSeconds,
     ]
     return store.merging([
-      "daemon": process, "mail": mail, "outbox": outbox, "jobs": jobs,
+      "daemon": process, "channels": channels, "outbox": outbox, "jobs": jobs,
       "problems": problems.map(\.sentence),
       "clock_held": hold != nil, "waiting_after_gap": waiting, "inbox": inbox,
     ])
@@ -91,7 +91,8 @@ struct Status: JSONValue {
       "Time": "\(now)" + (store["fake_clock"].bool == true ? " (fake clock)" : ""),
       "Daemon": daemon.map { "running, pid \($0.process.pid)" } ?? "not running",
       "Members": (store["members"].int ?? 0).grouped,
-      "Mail": mail,
+      "Mail": channels["email"], "SMS": channels["sms"],
+      "WhatsApp": channels["whatsapp"], "Push": channels["push"],
       "Inbox": inbox.fields.map { "\(($0.value.int ?? 0).grouped) \($0.name)" },
       "Outbox": ["waiting", "sending", "dead"].map { "\((outbox[$0].int ?? 0).grouped) \($0)" },
       "Next": nextWork,

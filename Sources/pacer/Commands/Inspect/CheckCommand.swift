@@ -1,3 +1,4 @@
+import PacerDelivery
 import PacerEngine
 import PacerSystem
 import PacerTime
@@ -27,17 +28,19 @@ struct CheckCommand: Command {
     }
     let product: Product = try Product(configuration, key: .random(), isSandbox: false)
     let jobs: [JSON] = product.catalog.jobs.map { Self.describe($0, at: now) }
+    let channels: JSON = product.delivery.summaries
     let files: [String] = configuration.files.all.map(\.path)
     let checked: String = "\(configuration.path ?? "no settings file") and " + Self.count(files)
     try call.show(
       [
         "ok": true, "problems": problems.lines, "config": configuration.path, "files": files,
-        "jobs": jobs,
+        "jobs": jobs, "channels": channels,
         "known_settings": configuration.knownSettings.map {
           ["section": $0.section, "key": $0.key] as JSON
         },
       ] as JSON,
-      orText: Self.table.render(jobs) + "\n\nAll is well. Read \(checked.printable).")
+      orText: Self.table.render(jobs) + "\n\n" + Outline.render(channels)
+        + "\n\nAll is well. Read \(checked.printable).")
   }
 
   private static func count(_ files: [String]) -> String {

@@ -1,0 +1,59 @@
+import PacerSystem
+import PacerTime
+
+struct SendGrid: WebService {
+  static let name: String = "sendgrid"
+  static let title: String = "SendGrid"
+  static let keys: [String] = ["APIKey", "APIKeyFile"]
+
+  let base: WebAddress
+  private let key: Secret
+  private let sender: Sender
+
+  init(_ section: SettingsSection) throws {
+    base = try section.serviceAddress(default: "https://api.sendgrid.com")
+    key = try section.requiredSecret("APIKey")
+    sender = try section.required("From")
+  }
+
+  func send(_ outgoing: OutgoingMessage, over link: WebLink) throws -> SendResult {
+    let reply: HTTPReply = try link.post(
+      .json(mail(outgoing)), to: base.appending("v3", "mail", "send"), headers: .bearer(key))
+    if reply.isSuccess {
+      return .sent("queued by SendGrid as \(reply.headers["x-message-id"] ?? "?")")
+    }
+    let errors: [String] = reply.document["errors"].elements.map { $0["message"].plainText }
+    return reply.refusal(errors.joined(separator: " "), wait: reply.waitForReset(in: .seconds(1)))
+  }
+
+  private func mail(_ outgoing: OutgoingMessage) throws -> JSON {
+    let address: EmailAddress = try EmailAddress(parsing: outgoing.recipient.address)
+    let recipients: JSON = ["to": [Self.mailbox(outgoing.recipient.name, address)]]
+    // SendGrid refuses any other order.
+    let content: [JSON] = [
+      ["type": "text/plain", "value": outgoing.wording.body],
+      ["type": "text/html", "value": outgoing.html],
+    ]
+    var mail: JSON = [
+      "personalizations": [recipients], "from": Self.mailbox(sender.name, sender.address),
+      "subject": outgoing.wording.subject, "content": content,
+      "headers": JSON.object(outgoing.mailHeaders.map { JSON.Field($0.name, $0.value) }),
+      "custom_args": ["pacer_id": outgoing.message.id] as JSON,
+    ]
+    // Tracking would route a sign-in link through SendGrid's own servers.
+    if outgoing.message.isSecurity {
+      mail["tracking_settings"] = [
+        "click_tracking": ["enable": false, "enable_text": false] as JSON
+      ]
+    }
+    return mail
+  }
+
+  /// SendGrid refuses a name with a comma or a semicolon.
+  private static func mailbox(_ name: String?, _ address: EmailAddress) -> JSON {
+    guard let name = name?.onOneLine.filter({ !",;".contains($0) }).trimmed.nonEmpty else {
+      return ["email": address]
+    }
+    return ["email": address, "name": name]
+  }
+}

@@ -1,0 +1,34 @@
+import PacerSystem
+import PacerTime
+
+/// One thread's connections to a provider.
+struct WebLink {
+  /// No message would get through just now.
+  struct Outage: Error, CustomStringConvertible {
+    let reason: String
+    var wait: Span?
+
+    var description: String { reason }
+  }
+
+  let client: HTTPClient
+  let timeout: Span
+  let reach: Reach
+
+  func post(_ body: RequestBody, to url: WebAddress, headers: [String: String] = [:]) throws
+    -> HTTPReply
+  {
+    let call: HTTPCall = HTTPCall(
+      url: url, headers: headers.merging(["content-type": body.type]) { given, _ in given },
+      body: body.bytes, timeoutSeconds: timeout.secondsRoundedUp, reach: reach)
+    return try client.send(call).mapError { Outage(reason: $0.description) }.get()
+  }
+}
+
+extension [String: String] {
+  static func bearer(_ token: Secret) -> Self { ["authorization": "Bearer \(token.revealed)"] }
+
+  static func basic(_ user: String, _ password: Secret) -> Self {
+    ["authorization": "Basic " + "\(user):\(password.revealed)".bytes.base64]
+  }
+}
