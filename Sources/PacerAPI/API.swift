@@ -8,14 +8,16 @@ import PacerTime
 /// Finds a request's endpoint, gives it a connection to the store, and turns errors into answers.
 package final class API: Service {
   static let endpoints: [Endpoint] = [
+    JoiningEndpoints.all,
     MemberEndpoints.all,
+    SandboxEndpoints.all,
+    MonitoringEndpoints.all,
     [OpenAPI.endpoint],
   ].flatMap { $0 }
 
   private let host: any Host
   private let phrases: Phrases
-  private let pools: [Lane: StorePool] = Dictionary(
-    uniqueKeysWithValues: Lane.allCases.map { ($0, StorePool(for: $0)) })
+  private let pools: [StorePool] = Lane.allCases.map(StorePool.init)
 
   package init(host: any Host) throws {
     self.host = host
@@ -26,13 +28,21 @@ package final class API: Service {
     do {
       let (endpoint, variables): (Endpoint, JSON) = try Self.route(request)
       let backend: Backend = host.backend
-      let response: Response? = try pools[endpoint.lane]?.lend(from: backend.location) { store in
+      let stopwatch: Stopwatch = Stopwatch()
+      let response: Response = try pools[endpoint.lane.rawValue].lend(from: backend.location) {
+        store in
         answer(
           Exchange(
             request, to: endpoint, variables: variables, host: host, backend: backend, store: store,
             phrases: phrases))
       }
-      return Self.guarded(response ?? Response(500))
+      MonitoringEndpoints.latency.observe(
+        microseconds: stopwatch.elapsedMicroseconds,
+        [
+          "method": endpoint.method.rawValue, "route": endpoint.path,
+          "status": String(response.status),
+        ])
+      return Self.guarded(response)
     } catch {
       return refuse(error, in: Language(accepting: request.headers["accept-language"]) ?? .en)
     }

@@ -2,10 +2,17 @@ import PacerDelivery
 import PacerEngine
 import PacerFitness
 import PacerStore
+import PacerTime
 
 /// The daemon in which the API runs.
 package protocol Host: Sendable {
   var backend: Backend { get }
+  /// Why the scheduler is doing no work, if so.
+  var stall: String? { get }
+  /// Moves a sandbox's clock from where it stands to `destination`, and returns the new time once
+  /// all that is due by then is done.
+  func moveClock(jumping: Bool, to destination: @escaping @Sendable (Instant) throws -> Instant)
+    throws -> Instant
 }
 
 /// The product as it is configured now.
@@ -15,7 +22,7 @@ package struct Backend: Sendable {
   let catalog: JobCatalog
   let settings: APISettings
   let location: StoreLocation
-  let isSandbox: Bool
+  package let isSandbox: Bool
 
   package init(
     fitness: Fitness, delivery: Delivery, catalog: JobCatalog, settings: APISettings,

@@ -4,14 +4,15 @@ import PacerTime
 /// One thread's way into the SQLite file. Another thread opens its own from `location`.
 package final class Store {
   package private(set) var location: StoreLocation
-  /// How long the last write held the lock.
-  package private(set) var lastLockMicroseconds: Int = 0
   let connection: Connection
   private let presence: FileLock
   private var checkpointer: Checkpointer = Checkpointer()
   /// Fresher than the stored last known time, which is written only once an hour.
   private var lastTrusted: Instant = .earliest
   private var isAtLastKnownTime: Bool = false
+
+  package static let lockTime: Histogram = Histogram(
+    "pacer_write_lock_seconds", "How long each of this process's commits held the write lock.")
 
   init(location: StoreLocation, connection: Connection, presence: FileLock) {
     self.location = location
@@ -46,7 +47,7 @@ package final class Store {
       held = Stopwatch()
       return try body(begin())
     }
-    lastLockMicroseconds = held.elapsedMicroseconds
+    Self.lockTime.observe(microseconds: held.elapsedMicroseconds)
     checkpointer.checkpointIfDue(connection)
     return value
   }

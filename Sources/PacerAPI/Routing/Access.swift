@@ -19,7 +19,7 @@ enum Access: String, Sendable {
   /// An admin key, and only on a sandbox store.
   case sandbox
 
-  private static let forbidden: Refusal = Refusal(
+  static let forbidden: Refusal = Refusal(
     .forbidden, "forbidden", "this caller may not do that")
 
   /// Returns the member that `id` names, if there is an id.

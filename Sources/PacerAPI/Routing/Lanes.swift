@@ -4,7 +4,7 @@ import PacerSystem
 import Synchronization
 
 /// Requests of different cost wait in different queues, so that none holds up a cheaper one.
-enum Lane: CaseIterable, Sendable {
+enum Lane: Int, CaseIterable, Sendable {
   case reading
   case writing
   /// For whatever hashes a password.

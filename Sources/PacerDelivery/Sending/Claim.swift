@@ -24,10 +24,11 @@ struct Claim: Sendable {
         ? Wording(event: message.values)
         : try delivery.texts.wording(
           of: message.kind, values: message.values.merging(secrets), for: recipient)
-      result = try provider.send(
-        OutgoingMessage(
-          message: message, recipient: recipient, wording: wording, attempt: attempt,
-          validFor: validFor))
+      let outgoing: OutgoingMessage = OutgoingMessage(
+        message: message, recipient: recipient, wording: wording, attempt: attempt,
+        validFor: validFor)
+      result = try provider.send(outgoing)
+      if case .sent = result { SentLog.shared.record(outgoing, secrets: secrets) }
     } catch {
       result = .permanent("\(error)")
     }

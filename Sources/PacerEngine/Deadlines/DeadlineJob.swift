@@ -9,6 +9,15 @@ package protocol DeadlineJob: Sendable {
   func nextDue(in db: Transaction) throws -> Instant?
   /// Settles at most `limit` rows that are due by `db.now`, and returns how many.
   func settle(limit: Int, member: MemberKey?, in db: Transaction) throws -> Int
+  /// How many rows are due, for monitors.
+  func overdue(in db: Transaction) throws -> Int
+}
+
+extension DeadlineJob {
+  /// A job that cannot count its rows still shows that it is behind.
+  package func overdue(in db: Transaction) throws -> Int {
+    try nextDue(in: db) ?? .latest <= db.now ? 1 : 0
+  }
 }
 
 extension Rulebook {
@@ -28,6 +37,13 @@ private struct RuleJob<Scope: RuleScope>: DeadlineJob {
 
   func nextDue(in db: Transaction) throws -> Instant? {
     try rules.compactMap { try $0.deadlines.earliest(in: db) }.min()
+  }
+
+  func overdue(in db: Transaction) throws -> Int {
+    try rules.map(\.deadlines).reduce(0) { total, deadlines in
+      try total
+        + db.count("SELECT count(*) \(deadlines.pending) AND d.\(deadlines.column) <= \(db.now)")
+    }
   }
 
   func settle(limit: Int, member: MemberKey?, in db: Transaction) throws -> Int {

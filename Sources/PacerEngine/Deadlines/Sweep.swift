@@ -1,4 +1,5 @@
 import PacerStore
+import PacerSystem
 import PacerTime
 
 /// Works through a deadline job's due rows, one bounded batch a turn.
@@ -30,6 +31,7 @@ package final class Sweep: Activity {
     tally = try workplace.store.write { db in
       // Another process may have got here first.
       guard let due = try job.nextDue(in: db), due <= db.now else { return tally }
+      EngineMetrics.lateness.observe(seconds: (db.now - due).inSeconds, ["job": name.rawValue])
       let stopwatch: Stopwatch = Stopwatch()
       let settled: Int = try job.settle(limit: limit, member: workplace.member, in: db)
       size.learn(rows: settled, took: stopwatch)

@@ -37,6 +37,7 @@ package struct Tally {
   /// Ends the stretch; the next batch starts a new run.
   package mutating func close() {
     guard let run else { return }
+    EngineMetrics.outcomes.add(1, ["job": job.rawValue, "outcome": "succeeded"])
     Log.info("settled", ["job": job, "run": run, "items": items])
     self = Tally(job: job, trigger: trigger)
   }

@@ -22,6 +22,23 @@ extension JobCatalog {
     }
   }
 
+  /// For each job but the outbox, the rows or queued runs whose time has passed.
+  package func overdue(in db: Transaction) throws -> [(job: JobName, count: Int)] {
+    try jobs.compactMap { job in
+      switch job.work {
+      case .deadlines(let deadlines): (job.name, try deadlines.overdue(in: db))
+      case .action:
+        (
+          job.name,
+          try db.count(
+            "SELECT count(*) FROM pacer_runs WHERE \(queue(of: job).queued) AND run_at <= \(db.now)"
+          )
+        )
+      case .activity: nil
+      }
+    }
+  }
+
   private func nextDue(of job: JobDefinition, at workplace: Workplace, in db: Transaction) throws
     -> Instant?
   {

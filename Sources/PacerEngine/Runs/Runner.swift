@@ -53,10 +53,15 @@ final class Runner: Activity {
       for owner in leases.deadOwners { try queue.reclaim(from: owner, in: db) }
       guard mayStart else { return [] }
       if !isAttended { try queue.queueScheduled(in: db) }
+      if let due = try queue.nextStart(reservedFor: reservation, in: db), due <= db.now {
+        EngineMetrics.lateness.observe(seconds: (db.now - due).inSeconds, ["job": name.rawValue])
+      }
       return try queue.claim(reservedFor: reservation, in: db)
     }
     for (key, outcome) in unrecorded {
       attempts[key] = nil
+      EngineMetrics.outcomes.add(
+        1, ["job": name.rawValue, "outcome": outcome.isSuccess ? "succeeded" : "failed"])
       let fields: JSON = ["job": name, "run": key, "result": outcome.result]
       if outcome.isSuccess { Log.info("succeeded", fields) } else { Log.warn("failed", fields) }
     }

@@ -7,6 +7,11 @@ struct Condition {
   private var hold: String?
   private var fault: String?
 
+  /// For anyone who asks whether the daemon is ready, so without paths or causes.
+  var stall: String? {
+    hold != nil ? "the clock is on hold" : fault != nil ? "work is failing; see the log" : nil
+  }
+
   var status: String {
     if let hold { return "On hold: \(hold)" }
     if let fault { return "Retrying: \(fault)" }

@@ -10,6 +10,7 @@ final class Daemon {
   private let signals: Signals
   private let shifts: Shifts
   private let sleeper: Sleeper
+  private let link: DaemonLink
   private let server: Server?
   private var manager: ServiceManager
   private var condition: Condition = Condition()
@@ -32,7 +33,8 @@ final class Daemon {
     zoneEdition = try ZoneDatabase.editionInUse()
     shifts = try Shifts(session: call.open(migrating: true))
     sleeper = Sleeper(store: shifts.store)
-    server = try DaemonHost(current: shifts.current).startServer(at: address)
+    link = try DaemonLink()
+    server = try DaemonHost(current: shifts.current, link: link).startServer(at: address)
   }
 
   /// What other threads work with.
@@ -59,6 +61,8 @@ final class Daemon {
         let rest: Span = min(Scheduler.restAfterFailure, manager.timeToNextFeed ?? .days(1))
         waitUntilReadable(wakers, milliseconds: rest.milliseconds)
       }
+      link.beat(trouble: sinceStop == nil ? condition.stall : "the daemon is stopping")
+      link.runErrands(with: shifts.onDuty)
       handleSignals()
       watchZoneData()
       beat()
@@ -67,7 +71,7 @@ final class Daemon {
     Log.info("stopped")
   }
 
-  private var wakers: [Descriptor] { [signals.descriptor] + shifts.bells }
+  private var wakers: [Descriptor] { [signals.descriptor, link.bell.descriptor] + shifts.bells }
 
   private var status: String {
     sinceStop == nil ? condition.status : "Stopping, with \(shifts.inFlight) in flight"

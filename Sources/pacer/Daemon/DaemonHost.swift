@@ -1,12 +1,30 @@
 import PacerAPI
+import PacerDelivery
+import PacerEngine
 import PacerHTTP
+import PacerStore
 import PacerSystem
+import PacerTime
 
 /// What the API's threads see of the daemon.
 struct DaemonHost: Host {
   let current: CurrentProduct
+  let link: DaemonLink
 
   var backend: Backend { current.get().product.backend }
+  var stall: String? { link.stall }
+
+  func moveClock(jumping: Bool, to destination: @escaping @Sendable (Instant) throws -> Instant)
+    throws -> Instant
+  {
+    try link.ask { scheduler in
+      let store: Store = scheduler.workplace.store
+      let end: Instant = try destination(store.read(\.now))
+      if jumping { try store.moveClock(to: end) }
+      try scheduler.travel(to: end) { _ in link.beat(trouble: nil) }
+      return end
+    }
+  }
 
   /// Nil if the API is turned off, or no address was asked for and the usual one is taken.
   func startServer(at requested: ListenAddress?) throws -> Server? {
@@ -14,6 +32,7 @@ struct DaemonHost: Host {
     guard settings.isEnabled || requested != nil else { return nil }
     let address: ListenAddress? = requested ?? settings.address
     try address.map(settings.check)
+    if backend.isSandbox { SentLog.shared.turnOn() }
     do {
       let listener: Listener = try Listener(address ?? APISettings.usualAddress)
       return try Server(listener, service: API(host: self), limits: settings.limits)

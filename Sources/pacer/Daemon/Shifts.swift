@@ -7,7 +7,7 @@ import PacerTime
 final class Shifts {
   let current: CurrentProduct
   let store: Store
-  private var onDuty: Scheduler
+  private(set) var onDuty: Scheduler
   private var retired: [Scheduler] = []
 
   init(session: Session) throws {
