@@ -10,6 +10,7 @@ package final class API: Service {
   static let endpoints: [Endpoint] = [
     JoiningEndpoints.all,
     MemberEndpoints.all,
+    HabitEndpoints.all,
     SandboxEndpoints.all,
     MonitoringEndpoints.all,
     [OpenAPI.endpoint],

@@ -3,6 +3,7 @@ import PacerSystem
 /// The business settings of `pacer.conf`, one section for each feature.
 package struct FitnessSettings: Sendable {
   package let accounts: AccountSettings
+  package let habits: HabitSettings
   package let members: MemberSettings
   package let notices: NoticeSettings
   package let quotas: QuotaSettings
@@ -11,6 +12,7 @@ package struct FitnessSettings: Sendable {
 
   package init(_ settings: Settings) throws {
     accounts = try AccountSettings(settings.section("Accounts"))
+    habits = try HabitSettings(settings.section("Habits"))
     members = try MemberSettings(settings.section("Members"))
     notices = try NoticeSettings(settings.section("Messages"))
     quotas = try QuotaSettings(settings.section("Quotas"))

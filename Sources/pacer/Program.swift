@@ -46,6 +46,7 @@ enum Program {
       "Members",
       [
         ImportCommand(), ListMembersCommand(), ShowMemberCommand(), PreferencesCommand(),
+        RemindersCommand(),
         DeleteMemberCommand(),
       ]
     ),

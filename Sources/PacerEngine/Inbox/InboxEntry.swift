@@ -39,6 +39,11 @@ package struct InboxEntry {
     }
   }
 
+  /// Like `text`, for a column that may hold a fraction.
+  package func decimal(_ column: String) throws -> String? {
+    if case .real(let number) = values[column] { String(number) } else { try text(column) }
+  }
+
   package func value<Value: Parsable>(_ column: String) throws -> Value? {
     try text(column).map { text in try locating(column) { try Value(parsing: text) } }
   }

@@ -91,6 +91,9 @@ package final class Attempt: Sendable {
     requestedStop.withLock { $0 } ?? (timeLeft <= .zero ? .timedOut : nil)
   }
 
+  /// Prints for the admin who is watching, if there is one.
+  package func show(_ text: String) { echo?.show(text) }
+
   /// For long work to call between its steps.
   package func checkStop() throws {
     if let stopInWords { throw Failure.work(stopInWords) }

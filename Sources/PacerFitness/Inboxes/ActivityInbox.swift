@@ -3,10 +3,10 @@ import PacerStore
 import PacerSystem
 import PacerTime
 
-/// Notes what members did, which is what rating prompts and plans go by.
+/// Notes what members did, which is what rating prompts, plans and habits go by.
 struct ActivityInbox: Inbox {
   private enum Kind: String, Choice {
-    case chat, call, workout, seen
+    case chat, call, workout, meal, seen
 
     static let noun: String = "kind of activity"
   }
@@ -24,6 +24,9 @@ struct ActivityInbox: Inbox {
     case .call:
       try scope.ratings.completeCall(id, of: member.key, with: coach(of: member, entry, scope))
     case .workout: try scope.plans.logWorkout(by: member.key, at: scope.now, id: id)
+    case .meal:
+      let meal: Meal = try Meal { try entry.decimal($0.rawValue) }
+      try scope.habits.log(meal, by: member.key, at: scope.now, id: id)
     case .seen: try scope.members.noteActivity(of: member, at: scope.now)
     }
   }

@@ -59,6 +59,7 @@ extension Scope {
       "quota": try quotas.report(on: member), "account": try accounts.report(on: member),
       "nutrition": try nutrition.report(on: member), "plan": try plans.report(on: member),
       "ratings": try ratings.report(on: member),
+      "habits": try habits.report(on: member), "reminders": try reminders.report(on: member),
     ])
   }
 }

@@ -61,7 +61,10 @@ extension Members {
     if member.email != before.email || member.email == nil && member.phone != before.phone {
       try scope.tokens.void(of: key)
     }
-    if zone != before.zone { try scope.plans.follow(zoneOf: member) }
+    if zone != before.zone {
+      try scope.plans.follow(zoneOf: member)
+      try scope.habits.follow(zoneOf: member)
+    }
     try saveFeatureFields(fields, of: member)
     return member
   }

@@ -5,16 +5,14 @@ import PacerTime
 
 /// What members did and when, as the app reports it: perhaps twice, and perhaps days late.
 struct ActivityLog: Feature {
-  enum Kind: String, Storable {
-    case workout
-  }
-
   let scope: Scope
 
   static let maximumIDLength: Int = 128
 
   /// False if a report with this id came before.
-  func record(_ kind: Kind, by member: Member, at time: Instant, id: String) throws -> Bool {
+  func record(_ kind: Habit, by member: Member, at time: Instant, id: String, data: JSON = .null)
+    throws -> Bool
+  {
     guard (1...Self.maximumIDLength).contains(id.utf8.count) else {
       throw Refusal(
         .invalid, "invalid_id",
@@ -25,15 +23,16 @@ struct ActivityLog: Feature {
     }
     let added: Int = try db.run(
       """
-      INSERT INTO pacer_activity_log (member, kind, id, at)
-      VALUES (\(member.key), \(kind), \(id), \(time)) ON CONFLICT DO NOTHING
+      INSERT INTO pacer_activity_log (member, kind, id, at, data)
+      VALUES (\(member.key), \(kind), \(id), \(time), \(data)) ON CONFLICT DO NOTHING
       """)
     guard added > 0 else { return false }
     try scope.members.noteActivity(of: member, at: min(time, now))
+    try scope.habits.note(kind, by: member, at: time)
     return true
   }
 
-  func count(_ kind: Kind, by member: MemberKey, from start: Instant, before end: Instant) throws
+  func count(_ kind: Habit, by member: MemberKey, from start: Instant, before end: Instant) throws
     -> Int
   {
     try db.count(

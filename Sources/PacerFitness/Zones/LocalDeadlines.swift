@@ -12,6 +12,15 @@ package struct LocalDeadlines: Feature {
   private func move(for member: Member) throws {
     try scope.quotas.followZoneData(for: member)
     try scope.plans.followZoneData(for: member)
+    try scope.habits.follow(zoneOf: member)
+  }
+
+  /// Moves one row's deadline, though not into the past.
+  func move(_ item: Int64, in deadlines: DeadlineColumn, from old: Instant, to new: Instant) throws
+  {
+    guard new != old, max(old, new) > now else { return }
+    try db.run(
+      "UPDATE \(deadlines.table) SET \(deadlines.column) = \(max(now, new)) WHERE rowid = \(item)")
   }
 
   /// One batch of a `ZoneShift`.

@@ -62,6 +62,10 @@ struct Timeline {
         "\(name) gets plan \(field("plan")) at \(there): level \(field("level")), "
           + "after \(field("logged")) of \(field("planned")) workouts"
       )
+    case "reminder.due": ("reminders", "\(name)'s \(field("kind")) reminder is due at \(there)")
+    case "streak.broken":
+      ("streaks", "\(name)'s \(field("kind")) streak ends at \(field("length"))")
+    case "badge.awarded": (nil, "\(name) earns the \(field("badge")) badge")
     case "rating.prompted": ("rating-prompt", "\(name) is asked to rate the \(field("source"))")
     case "rating.lapsed": ("rating-prompt", "\(name)'s unanswered prompt lapses")
     case "message.sent":

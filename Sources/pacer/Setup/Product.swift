@@ -23,6 +23,7 @@ struct Product: Sendable {
       isSandbox: isSandbox, isDemo: isDemo)
     let outbox: BuiltInJob = BuiltInJob(
       Delivery.job, .activity { [delivery] in delivery.dispatcher(at: $0, provider: provider) })
+    let report: BuiltInJob = BuiltInJob(KPIReport.name, .action(KPIReport(delivery)))
     let surroundings: JobSurroundings = JobSurroundings(
       reach: isSandbox ? .loopbackOnly : .anywhere, key: key,
       alert: delivery.alertAdmins(ofFailed:result:in:))
@@ -33,7 +34,7 @@ struct Product: Sendable {
     ]
     catalog = try JobCatalog(
       builtIn: (fitness.deadlineJobs + [InboxJob(inboxes), delivery.webhooks.fanOut]).map(
-        BuiltInJob.init) + [outbox]
+        BuiltInJob.init) + [outbox, report]
         + upkeep,
       files: Self.jobFiles(unscheduling: isSandbox ? upkeep : []) + configuration.files.jobs,
       surroundings: surroundings)

@@ -39,7 +39,8 @@ END;
 
 CREATE TABLE pacer_inbox_activity (
   entry INTEGER PRIMARY KEY,
-  member ANY, at ANY, kind ANY, coach ANY, idempotency_key ANY
+  member ANY, at ANY, kind ANY, coach ANY, idempotency_key ANY, calories ANY, protein_g ANY,
+  carbs_g ANY, fat_g ANY
 ) STRICT;
 CREATE TRIGGER pacer_activity_arrive AFTER INSERT ON pacer_inbox_activity BEGIN
   REPLACE INTO pacer_arrivals (inbox, entry) VALUES ('activity', new.entry);

@@ -1,0 +1,31 @@
+import PacerDelivery
+import PacerEngine
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// Mails admins the week's figures. Counting holds no write lock, however long it takes.
+package struct KPIReport: Action {
+  package static let name: JobName = "kpi-report"
+
+  private let delivery: Delivery
+
+  package init(_ delivery: Delivery) { self.delivery = delivery }
+
+  package func perform(_ attempt: Attempt) throws -> Outcome {
+    let store: Store = try attempt.location.open()
+    let end: Instant = attempt.run.scheduledAt
+    let figures: JSON = try store.read { try KPIs(upTo: end, in: $0).figures() }
+    try attempt.checkStop()
+    // The key keeps a retry after a crash from mailing the report again.
+    try store.write {
+      try delivery.alertAdmins(
+        MessageKind(Self.name.rawValue), figures, dedupKey: "\(attempt.run.key)", in: $0)
+    }
+    var outcome: Outcome = .success("reported on the week to \(end)")
+    outcome.output = figures.fields.map { "\($0.name): \($0.value.plainText.nonEmpty ?? "-")\n" }
+      .joined()
+    attempt.show(outcome.output)
+    return outcome
+  }
+}
