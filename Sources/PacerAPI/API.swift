@@ -9,6 +9,9 @@ import PacerTime
 package final class API: Service {
   static let endpoints: [Endpoint] = [
     JoiningEndpoints.all,
+    SessionEndpoints.all,
+    PasswordEndpoints.all,
+    IdentityEndpoints.all,
     MemberEndpoints.all,
     HabitEndpoints.all,
     SandboxEndpoints.all,

@@ -14,6 +14,8 @@ package struct Fitness: Sendable {
     QuotaReset(),
     NutritionLock(),
     LockoutExpiry(),
+    SessionExpiry(),
+    SessionCleanup(),
     ChatSilence(),
     PromptLapse(),
     ReminderDue(),

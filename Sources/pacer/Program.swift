@@ -47,6 +47,8 @@ enum Program {
       [
         ImportCommand(), ListMembersCommand(), ShowMemberCommand(), PreferencesCommand(),
         RemindersCommand(),
+        UnlockMemberCommand(),
+        TemporaryPasswordCommand(),
         DeleteMemberCommand(),
       ]
     ),

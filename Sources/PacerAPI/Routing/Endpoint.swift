@@ -33,6 +33,8 @@ struct Endpoint: Sendable {
     static let page: Traits = Traits(rawValue: 2)
     /// Its body's field names are the caller's own.
     static let openBody: Traits = Traits(rawValue: 4)
+    /// It is open even to a session whose password must be changed.
+    static let takesTemporaryPassword: Traits = Traits(rawValue: 8)
   }
 
   init(

@@ -40,6 +40,11 @@ final class Exchange {
     if endpoint.access != .anyone {
       let caller: Caller = try fitness.authenticate(bearerToken(), in: store)
       self.caller = caller
+      if caller.session?.mustChangePassword == true,
+        !endpoint.traits.contains(.takesTemporaryPassword)
+      {
+        throw Refusal(.forbidden, "password_change_required", "POST /v1/auth/password first")
+      }
       admitted = try endpoint.access.admit(caller, to: variables["id"].string, in: self)
     }
     try readInput()

@@ -16,9 +16,21 @@ package enum Caller: Sendable {
   package var actor: Actor {
     switch self {
     case .key(let key): Actor(rawValue: "key:\(key.name)")
-    case .session(let session): Actor(rawValue: "member:\(session.member)")
+    case .session(let session): Actor(member: session.member)
     }
   }
+
+  /// For changes that someone who picks up an unlocked phone must not make. Keys always pass.
+  package func requireRecentSignIn(in scope: Scope) throws {
+    guard let session, scope.now - session.signedInAt > scope.sessions.rules.recentSignIn else {
+      return
+    }
+    throw Refusal(.forbidden, "recent_sign_in_required", "sign in again to do this")
+  }
+}
+
+extension Actor {
+  init(member: MemberKey) { self.init(rawValue: "member:\(member)") }
 }
 
 package struct MemberSession: Sendable {
@@ -26,14 +38,19 @@ package struct MemberSession: Sendable {
   package let member: MemberKey
   /// When the member last proved who they are. Refreshing does not move it.
   package let signedInAt: Instant
+  /// It was opened with a temporary password, and is good only for replacing that.
+  package let mustChangePassword: Bool
 }
 
 extension Fitness {
   /// Throws a `Refusal` unless the bearer token is a live key or session.
   package func authenticate(_ token: Secret, in store: Store) throws -> Caller {
-    guard token.revealed.hasPrefix(APIKeys.prefix),
-      let key = try read(from: store, { try $0.keys.find(token) })
-    else { throw Refusal(.unauthenticated, "token_unknown", "this token is not valid") }
+    guard token.revealed.hasPrefix(APIKeys.prefix) else {
+      return .session(try resumeSession(token, in: store))
+    }
+    guard let key = try read(from: store, { try $0.keys.find(token) }) else {
+      throw Refusal.unknownToken
+    }
     return .key(key)
   }
 }

@@ -2,6 +2,8 @@ import PacerSystem
 import PacerTime
 
 package struct AccountSettings: Sendable {
+  let sessions: SessionSettings
+  let scan: ScanSettings
   let lockAfter: Int
   let failureWindow: Span
   let lockFor: Span
@@ -18,6 +20,8 @@ package struct AccountSettings: Sendable {
 
   init(_ section: SettingsSection) throws {
     let spans: ClosedRange<Span> = .seconds(1)...(.days(90))
+    sessions = try SessionSettings(section)
+    scan = try ScanSettings(section)
     lockAfter = try section.value("LockAfter", default: 5, in: 1...100)
     failureWindow = try section.value("FailureWindow", default: .minutes(15), in: spans)
     lockFor = try section.value("LockFor", default: .minutes(15), in: spans)

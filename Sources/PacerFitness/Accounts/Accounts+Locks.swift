@@ -54,6 +54,7 @@ extension Accounts {
     let rules: AccountSettings = settings.accounts
     try scope.attempts.add(
       method.failure, of: claimant, from: client, countingFor: rules.failureWindow)
+    try SecurityScan.book(in: db)
     let failures: Int = try scope.attempts.count(method.failure, of: claimant)
     guard failures >= rules.lockAfter else { return nil }
     let end: Instant = now + rules.lockFor

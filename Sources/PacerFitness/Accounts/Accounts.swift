@@ -20,19 +20,25 @@ package struct Accounts: Feature {
   @discardableResult
   package func voidCredentials(of member: MemberKey?) throws -> Int {
     try scope.tokens.end(where: "\("member", ifGiven: member)", as: "voided")
+      + scope.sessions.end(where: "\("member", ifGiven: member)")
   }
 
   func passwordHash(of member: MemberKey) throws -> PasswordHash? {
     let text: String? = try db.value(
-      "SELECT password_hash FROM pacer_accounts WHERE member = \(member)")
+      """
+      SELECT password_hash FROM pacer_accounts
+      WHERE member = \(member) AND (temporary_until IS NULL OR temporary_until > \(now))
+      """)
     return try text.map(PasswordHash.init(parsing:))
   }
 
-  func store(_ hash: PasswordHash, for member: MemberKey) throws {
+  /// With an `end`, the password is a temporary one.
+  func store(_ hash: PasswordHash, for member: MemberKey, until end: Instant? = nil) throws {
     try db.run(
       """
-      INSERT INTO pacer_accounts (member, password_hash) VALUES (\(member), \(hash.text))
-      ON CONFLICT DO UPDATE SET password_hash = excluded.password_hash
+      INSERT INTO pacer_accounts (member, password_hash, temporary_until)
+      VALUES (\(member), \(hash.text), \(end))
+      ON CONFLICT DO UPDATE SET password_hash = excluded.password_hash, temporary_until = \(end)
       """)
   }
 
@@ -44,7 +50,8 @@ package struct Accounts: Feature {
       INSERT INTO pacer_accounts (member, password_hash, imported_digest)
       VALUES (\(member), \(hash.text), \(Digest.sha256(hash.text.bytes)))
       ON CONFLICT DO UPDATE
-      SET password_hash = excluded.password_hash, imported_digest = excluded.imported_digest
+      SET password_hash = excluded.password_hash, imported_digest = excluded.imported_digest,
+        temporary_until = NULL
       WHERE imported_digest IS NOT excluded.imported_digest
       """)
   }
@@ -55,9 +62,7 @@ package struct Accounts: Feature {
     -> Member
   {
     let member: Member = try scope.settled(key)
-    guard member.status != .deleted else {
-      throw Refusal(.forbidden, "member_deleted", "this account has been deleted")
-    }
+    guard member.status != .deleted else { throw Refusal.memberDeleted }
     try scope.attempts.clear(method.failure, of: Claimant(key))
     try db.run(
       """
@@ -81,6 +86,11 @@ package struct Accounts: Feature {
       "links": try scope.tokens.report(on: member),
     ]
   }
+}
+
+extension Refusal {
+  static let memberDeleted: Refusal = Refusal(
+    .forbidden, "member_deleted", "this account has been deleted")
 }
 
 extension Scope {

@@ -39,11 +39,9 @@ extension Accounts {
     let token: Token = try passwordToken(secret)
     let member: Member = try scope.settled(token.member)
     try scope.tokens.spend(token)
-    try scope.tokens.void(of: member.key)
-    try store(hash, for: member.key)
     try release(member, because: .reset)
-    try db.events.record("password.changed", member: member.key, ["by": token.purpose])
-    try scope.notify(member, of: .passwordChanged, ["changed_at": now])
+    try replacePassword(
+      of: member, with: hash, through: token.purpose.rawValue, by: Actor(member: member.key))
     return member
   }
 
@@ -68,10 +66,8 @@ extension Fitness {
   ) throws -> Member {
     // Checked first so that a dead link costs no hash, and again under the write lock.
     _ = try read(from: store) { try $0.accounts.passwordToken(token) }
-    guard password.revealed.bytes == confirmation.revealed.bytes else {
-      throw Refusal(.invalid, "passwords_differ", "the two passwords are not the same")
-    }
-    let hash: PasswordHash = try settings.accounts.passwords.hash(password)
+    let hash: PasswordHash = try settings.accounts.passwords.hash(
+      password, confirmedBy: confirmation)
     return try write(to: store) { try $0.accounts.setPassword(hash, with: token) }
   }
 }

@@ -30,6 +30,23 @@ package struct PasswordRules: Sendable {
     return try PasswordHash(hashing: password, cost: cost)
   }
 
+  func hash(_ password: Secret, confirmedBy confirmation: Secret) throws -> PasswordHash {
+    guard password.revealed.bytes == confirmation.revealed.bytes else {
+      throw Refusal(.invalid, "passwords_differ", "the two passwords are not the same")
+    }
+    return try hash(password)
+  }
+
+  /// One that meets the rules, without characters that are easily mistaken for each other.
+  func random() -> Secret {
+    let alphabet: String = "abcdefghjkmnpqrstuvwxyzABCDEFGHJKMNPQRSTUVWXYZ23456789"
+    while true {
+      let text: String = String(
+        (0..<max(shortest, 14)).compactMap { _ in alphabet.randomElement() })
+      if lack(in: text) == nil { return Secret(text) }
+    }
+  }
+
   /// A refusal takes as long with no hash, or a cheap imported one, as with a current one.
   func verify(_ password: Secret, against hash: PasswordHash?) throws -> Bool {
     if try hash?.matches(password) == true { return true }

@@ -4,19 +4,35 @@ import PacerSystem
 
 extension Fitness {
   /// Returns the member, or throws a `Refusal` once the failure has been counted.
-  ///
-  /// The hash is checked between two transactions. The verdict is given only in the second, under
-  /// the write lock, so guesses made in parallel learn no more than guesses made in turn.
   package func signIn(
     _ email: EmailAddress, password: Secret, from client: String? = nil, in store: Store
   ) throws -> Member {
+    try signIn(email.description, password: password, from: client, in: store) { $1 }
+  }
+
+  /// Signs in with whatever was typed. The session is in the same commit as the verdict, so no
+  /// reset can come between them.
+  package func openSession(email: String, password: Secret, on device: Device, in store: Store)
+    throws -> JSON
+  {
+    try signIn(email, password: password, from: device.client, in: store) { scope, member in
+      try scope.sessions.open(for: member, by: .password, on: device)
+    }
+  }
+
+  /// The hash is checked between two transactions. The verdict is given only in the second, under
+  /// the write lock, so guesses made in parallel learn no more than guesses made in turn.
+  private func signIn<Value>(
+    _ email: String, password: Secret, from client: String?, in store: Store,
+    admit: (Scope, Member) throws -> Value
+  ) throws -> Value {
     let rules: PasswordRules = settings.accounts.passwords
     while true {
       let checked: Credential = try read(from: store) { try $0.accounts.credential(for: email) }
       let isRight: Bool = try rules.verify(password, against: checked.hash)
       let upgrade: PasswordHash? =
         isRight ? try rules.upgrade(of: checked.hash, for: password) : nil
-      let verdict: Result<Member, Refusal>? = try write(to: store) { scope in
+      let verdict: Result<Value, Refusal>? = try write(to: store) { scope in
         // A password that changed in the meantime has to be checked afresh.
         guard try scope.accounts.credential(for: email) == checked else { return nil }
         guard isRight, let member = checked.claimant.member else {
@@ -26,8 +42,10 @@ extension Fitness {
               .unauthenticated, "invalid_credentials", "the email or the password is wrong",
               details: lock?.details ?? [:]))
         }
-        if let upgrade { try scope.accounts.store(upgrade, for: member) }
-        return .success(try scope.accounts.recordSuccess(of: member))
+        if let upgrade, try !scope.accounts.hasTemporaryPassword(member) {
+          try scope.accounts.store(upgrade, for: member)
+        }
+        return .success(try admit(scope, scope.accounts.recordSuccess(of: member)))
       }
       if let verdict { return try verdict.get() }
     }
@@ -45,8 +63,11 @@ private struct Credential: Equatable {
 
 extension Accounts {
   /// Refuses while a lock is in force.
-  fileprivate func credential(for email: EmailAddress) throws -> Credential {
-    let claimant: Claimant = try claimant(email)
+  fileprivate func credential(for typed: String) throws -> Credential {
+    // Text that is no address fails and locks like an address that is nobody's.
+    let email: EmailAddress? = try? EmailAddress(parsing: typed)
+    let claimant: Claimant =
+      try email.map { try self.claimant($0) } ?? Claimant(stranger: typed, key: scope.app.key)
     if let lock = try lock(on: claimant) { throw lock.refusal }
     return Credential(claimant: claimant, hash: try claimant.member.flatMap(passwordHash))
   }

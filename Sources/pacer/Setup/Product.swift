@@ -32,10 +32,11 @@ struct Product: Sendable {
       BuiltInJob(BackupJob.name, .action(BackupJob(configuration.backup))),
       BuiltInJob(MaintenanceJob.name, .action(MaintenanceJob())),
     ]
+    let sweeps: [any DeadlineJob] = [
+      InboxJob(inboxes), delivery.webhooks.fanOut, SecurityScan(fitness, delivery: delivery),
+    ]
     catalog = try JobCatalog(
-      builtIn: (fitness.deadlineJobs + [InboxJob(inboxes), delivery.webhooks.fanOut]).map(
-        BuiltInJob.init) + [outbox, report]
-        + upkeep,
+      builtIn: (fitness.deadlineJobs + sweeps).map(BuiltInJob.init) + [outbox, report] + upkeep,
       files: Self.jobFiles(unscheduling: isSandbox ? upkeep : []) + configuration.files.jobs,
       surroundings: surroundings)
     backend = Backend(

@@ -1,6 +1,8 @@
 CREATE TABLE pacer_accounts (
   member INTEGER PRIMARY KEY REFERENCES pacer_members,
   password_hash TEXT,
+  -- Set while the password is one that an admin issued.
+  temporary_until INTEGER,
   -- Of the hash last imported, so that importing the same list again undoes no later change.
   imported_digest BLOB,
   first_sign_in_at INTEGER,
@@ -20,6 +22,7 @@ CREATE TABLE pacer_attempts (
   forget_at INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX pacer_attempts_counting ON pacer_attempts (subject, kind, counts_until);
+CREATE INDEX pacer_attempts_by_time ON pacer_attempts (at);
 CREATE INDEX pacer_attempts_due ON pacer_attempts (forget_at);
 CREATE INDEX pacer_attempts_by_member ON pacer_attempts (member) WHERE member IS NOT NULL;
 

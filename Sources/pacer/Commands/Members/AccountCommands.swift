@@ -1,0 +1,37 @@
+import PacerEngine
+import PacerFitness
+import PacerSystem
+
+struct UnlockMemberCommand: Command {
+  let manual: Manual = Manual(
+    name: "members unlock", operands: ["MEMBER"],
+    summary: "End a member's lockout, and clear their count of failures",
+    examples: ["pacer members unlock layla@example.com"])
+
+  func run(_ call: Call) throws {
+    let wasLocked: Bool = try call.open().write { scope in
+      try scope.accounts.unlock(scope.members.lookUp(call.operands[0]), by: call.actor)
+    }
+    try call.show(
+      ["was_locked": wasLocked] as JSON,
+      orText: wasLocked ? "Unlocked." : "The account was not locked.")
+  }
+}
+
+struct TemporaryPasswordCommand: Command {
+  let manual: Manual = Manual(
+    name: "members temporary-password", operands: ["MEMBER"],
+    summary: "Give a member a password that they must change at sign-in",
+    details: """
+      This is for when no link can be mailed. It replaces their password, unlocks the account and
+      signs it out everywhere. The password is shown only once.
+      """,
+    examples: ["pacer members temporary-password layla@example.com"])
+
+  func run(_ call: Call) throws {
+    let session: Session = try call.open()
+    try call.show(
+      details: session.fitness.issueTemporaryPassword(
+        to: session.member(call.operands[0]), by: call.actor, in: session.store))
+  }
+}
