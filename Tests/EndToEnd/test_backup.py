@@ -130,7 +130,7 @@ def test_a_live_store_is_backed_up_and_maintained_by_schedule(bare):
 
 def test_a_sandbox_is_not(pacer):
     pacer.tick("2027-01-20T12:00:00Z")
-    assert pacer.sql("SELECT job FROM pacer_runs") == []
+    assert pacer.sql("SELECT DISTINCT job FROM pacer_runs") == [("kpi-report",)]
     assert not (pacer.folder / "pacer.db-backups").exists()
 
 

@@ -111,6 +111,7 @@ def test_only_2xx_succeeds_and_every_attempt_has_the_same_id(pacer, server):
 
 
 def test_410_disables_the_endpoint_until_an_admin_enables_it(pacer, server):
+    pacer("pause", "kpi-report")
     server.answer = lambda request: 410
     admin = "[Delivery]\nAdminEmail=ops@example.com\n"
     subscribe(pacer, section("Billing", server.url, "Concurrency=1", events="quota.*"), admin)
