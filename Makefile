@@ -1,5 +1,5 @@
 BUILD_PACKAGES := libsqlite3-dev libcurl4-openssl-dev libssl-dev libcrypt-dev tzdata
-TEST_PACKAGES := python3-venv cron dpkg-dev fakeroot faketime man-db openssl procps systemd zsh
+TEST_PACKAGES := python3-venv cron dpkg-dev fakeroot faketime man-db nginx openssl procps systemd zsh
 
 NEED := Tests/Scripts/need-packages.sh
 PACER := .build/release/pacer
@@ -36,9 +36,10 @@ test: lint build
 	PACER=$(PACER) $(VENV)/bin/pytest -q -n 3 -p no:cacheprovider Tests/EndToEnd
 
 bench: build $(VENV)/ready
-	@$(NEED) time
+	@$(NEED) time wrk
 	PACER=$(PACER) $(VENV)/bin/python Tests/Benchmarks/resets.py
 	PACER=$(PACER) $(VENV)/bin/python Tests/Benchmarks/delivery.py
+	PACER=$(PACER) $(VENV)/bin/python Tests/Benchmarks/api.py
 
 lint: $(VENV)/ready
 	swift format lint --strict --parallel --recursive Package.swift Sources Tests

@@ -35,7 +35,7 @@ struct Mailgun: WebService {
       ("from", name.map { "\"\($0)\" <\(sender.address)>" } ?? "\(sender.address)"),
       // Mailgun reads this field as a list, so a member's name stays out of it.
       ("to", try EmailAddress(parsing: outgoing.recipient.address).description),
-      ("subject", outgoing.wording.subject), ("text", outgoing.wording.body),
+      ("subject", outgoing.wording.subject), ("text", outgoing.plainText),
       ("html", outgoing.html),
       ("h:Message-Id", "<\(outgoing.message.id)@\(sender.address.domain)>"),
     ]

@@ -46,7 +46,7 @@ struct Relay: WebService {
     ]
     guard message.channel == .email else { return common }
     return common.merging([
-      "text": wording.body, "html": outgoing.html,
+      "text": outgoing.plainText, "html": outgoing.html,
       "headers": JSON.object(outgoing.mailHeaders.map { JSON.Field($0.name, $0.value) }),
     ])
   }

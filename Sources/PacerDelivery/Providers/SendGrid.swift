@@ -31,7 +31,7 @@ struct SendGrid: WebService {
     let recipients: JSON = ["to": [Self.mailbox(outgoing.recipient.name, address)]]
     // SendGrid refuses any other order.
     let content: [JSON] = [
-      ["type": "text/plain", "value": outgoing.wording.body],
+      ["type": "text/plain", "value": outgoing.plainText],
       ["type": "text/html", "value": outgoing.html],
     ]
     var mail: JSON = [

@@ -23,7 +23,6 @@ struct StoreChecks {
     ]
     let flagged: Set<String> = Set(status.problems.map(\.check))
     return try [.ok("store", session.store.location.path), backup()] + Channel.personal.map(finding)
-      + outages()
       + unlessFlagged.filter { !flagged.contains($0.check) } + status.problems
   }
 
@@ -43,16 +42,6 @@ struct StoreChecks {
     return session.isSandbox || channel != .email || delivery.hasProvider(for: channel)
       ? .ok("channels", detail)
       : .warn("channels", detail, remedy: "Set URL= or Provider=, and From=, under [Email].")
-  }
-
-  private func outages() throws -> [Finding] {
-    try session.store.read { try $0.outbox.summary() }["outages"].elements.map {
-      .fail(
-        "channels",
-        "\($0["route"].forPeople) is down since \($0["began_at"].forPeople): "
-          + $0["reason"].forPeople,
-        remedy: "Check the provider and its settings. Messages wait, and are tried again.")
-    }
   }
 
   private func backup() throws -> Finding {

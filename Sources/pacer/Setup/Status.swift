@@ -47,6 +47,13 @@ struct Status: JSONValue {
     }
     problems = try jobs.compactMap(problem) + setAside.map(Self.describe)
     if let hold { problems.insert(Finding("clock", failing: hold), at: 0) }
+    problems += outbox["outages"].elements.map {
+      .fail(
+        "channels",
+        "\($0["route"].forPeople) is down since \($0["began_at"].forPeople): "
+          + $0["reason"].forPeople,
+        remedy: "Check the provider and its settings. Messages wait, and are tried again.")
+    }
     if let dead = outbox["dead"].int, dead > 0 {
       problems.append(
         .warn(
