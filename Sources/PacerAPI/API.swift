@@ -17,6 +17,9 @@ package final class API: Service {
     SandboxEndpoints.all,
     MonitoringEndpoints.all,
     [OpenAPI.endpoint],
+    PhoneEndpoints.all,
+    SignUpEndpoints.all,
+    Page.endpoints,
   ].flatMap { $0 }
 
   private let host: any Host

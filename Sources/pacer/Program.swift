@@ -47,6 +47,7 @@ enum Program {
       [
         ImportCommand(), ListMembersCommand(), ShowMemberCommand(), PreferencesCommand(),
         RemindersCommand(),
+        InviteCommand(),
         UnlockMemberCommand(),
         TemporaryPasswordCommand(),
         DeleteMemberCommand(),

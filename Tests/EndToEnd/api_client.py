@@ -99,3 +99,10 @@ class Site:
         self.advance("0")
         items = self.admin.get("/v1/admin/inbox?limit=1000")["items"]
         return [message for message in items if kind in (None, message["kind"])]
+
+    def code(self):
+        return self.sent("sign-in-code")[-1]["code"]
+
+    def link(self, kind, field="link"):
+        """The link of the latest such message, from its path on."""
+        return re.sub(r"^\w+://[^/]+", "", self.sent(kind)[-1][field])

@@ -76,7 +76,7 @@ package struct EmailAddress: StoredAsText, JSONValue, Hashable, Sendable {
 
 extension String {
   /// Text copied from a right-to-left page or a phone's contacts carries direction marks.
-  var withoutInvisibleMarks: String {
+  package var withoutInvisibleMarks: String {
     if utf8.allSatisfy({ $0 < 0x80 }) { return self }
     return String(unicodeScalars.filter { $0.properties.generalCategory != .format })
   }

@@ -17,6 +17,8 @@ package struct AccountSettings: Sendable {
   let iosApp: WebAddress?
   let androidApp: WebAddress?
   package let passwords: PasswordRules
+  let codes: CodeSettings
+  let signUp: SignUpSettings
 
   init(_ section: SettingsSection) throws {
     let spans: ClosedRange<Span> = .seconds(1)...(.days(90))
@@ -36,6 +38,8 @@ package struct AccountSettings: Sendable {
     iosApp = try section.optional("IOSApp", check: Self.checkedPage)
     androidApp = try section.optional("AndroidApp", check: Self.checkedPage)
     passwords = try PasswordRules(section)
+    codes = try CodeSettings(section)
+    signUp = try SignUpSettings(section)
   }
 
   private static func checkedPage(_ address: WebAddress) throws -> WebAddress {

@@ -5,13 +5,14 @@ import PacerSystem
 import PacerTime
 
 package enum SignInMethod: String, Choice, Storable {
-  case password
+  case password, code
 
   package static let noun: String = "sign-in method"
 
   var failure: Attempts.Kind {
     switch self {
     case .password: .wrongPassword
+    case .code: .wrongCode
     }
   }
 }
@@ -57,7 +58,7 @@ extension Accounts {
     try SecurityScan.book(in: db)
     let failures: Int = try scope.attempts.count(method.failure, of: claimant)
     guard failures >= rules.lockAfter else { return nil }
-    let end: Instant = now + rules.lockFor
+    let end: Instant = now + (method == .code ? rules.codes.cooldown : rules.lockFor)
     // Nothing counts during a lock, so clearing now leaves a clean slate at its end.
     try scope.attempts.clear(method.failure, of: claimant)
     try db.run(

@@ -83,6 +83,7 @@ package struct Accounts: Feature {
       "has_password": try passwordHash(of: member.key) != nil, "last_sign_in_at": lastSignIn,
       "failures": try scope.attempts.count(.wrongPassword, of: claimant),
       "locked_until": try lock(on: claimant)?.endsAt,
+      "verified": try isVerified(member),
       "links": try scope.tokens.report(on: member),
     ]
   }

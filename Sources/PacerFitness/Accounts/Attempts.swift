@@ -26,6 +26,11 @@ struct Attempts: Feature {
   enum Kind: String, Storable {
     case wrongPassword = "wrong_password"
     case resetRequest = "reset_request"
+    case wrongCode = "wrong_code"
+    case codeRequest = "code_request"
+    case unansweredCode = "unanswered_code"
+    case signUp = "sign_up"
+    case verifyResend = "verify_resend"
   }
 
   let scope: Scope
@@ -51,7 +56,7 @@ struct Attempts: Feature {
       "UPDATE pacer_attempts SET counts_until = \(now) WHERE \(counting(kind, of: claimant))")
   }
 
-  private func counting(_ kind: Kind, of claimant: Claimant) -> SQL {
+  func counting(_ kind: Kind, of claimant: Claimant) -> SQL {
     "subject = \(claimant.subject) AND kind = \(kind) AND counts_until > \(now)"
   }
 }

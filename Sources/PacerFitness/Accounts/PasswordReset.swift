@@ -45,13 +45,14 @@ extension Accounts {
     return member
   }
 
-  private func sendLink(
+  func sendLink(
     _ purpose: Token.Purpose, lasting life: Span, to member: Member, in notice: Notice,
     _ values: JSON = [:]
   ) throws {
     let (token, secret): (Token, Secret) = try scope.tokens.issue(
       purpose, to: member.key, lasting: life)
-    let link: Secret = Secret("\(settings.accounts.linkBase)/reset?token=\(secret.revealed)")
+    let page: String = purpose == .verify ? "verify" : "reset"
+    let link: Secret = Secret("\(settings.accounts.linkBase)/\(page)?token=\(secret.revealed)")
     try scope.notify(
       member, of: notice, values.merging(["token_key": token.key, "expires_at": token.expiresAt]),
       secrets: ["link": link], expiresAt: token.expiresAt)
@@ -78,7 +79,7 @@ extension Notice {
   static let welcome: Notice = carryingLink(MessageKind("welcome"))
   static let passwordChanged: Notice = Notice(MessageKind("password-changed", isSecurity: true))
 
-  private static func carryingLink(_ kind: MessageKind) -> Notice {
+  static func carryingLink(_ kind: MessageKind) -> Notice {
     Notice(kind, isEssential: true) { values, _, scope in
       try scope.tokens.isLive(Key(parsing: values["token_key"].plainText))
     }

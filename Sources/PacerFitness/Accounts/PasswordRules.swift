@@ -17,15 +17,15 @@ package struct PasswordRules: Sendable {
     cost = try section.value("PasswordCost", default: 12, in: PasswordHash.costs)
   }
 
+  package var summary: JSON {
+    ["shortest": shortest, "longest": longest, "mixed_case": needsMixedCase, "digit": needsDigit]
+  }
+
   /// Hashes a new password, or refuses one that breaks the rules.
   package func hash(_ password: Secret) throws -> PasswordHash {
     if let lack = lack(in: password.revealed) {
       throw Refusal(
-        .invalid, "password_unacceptable", "a password needs \(lack)",
-        details: [
-          "shortest": shortest, "longest": longest, "mixed_case": needsMixedCase,
-          "digit": needsDigit,
-        ])
+        .invalid, "password_unacceptable", "a password needs \(lack)", details: summary)
     }
     return try PasswordHash(hashing: password, cost: cost)
   }

@@ -18,6 +18,8 @@ package struct Notice: Sendable {
     .passwordReset,
     .passwordChanged,
     .welcome,
+    .verifyAddress,
+    .signInCode,
     .ratingPrompt,
     .workoutReminder,
     .mealReminder,

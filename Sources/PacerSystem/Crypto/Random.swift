@@ -7,6 +7,10 @@ package enum Random {
     return Array(bytes.prefix(count))
   }
 
+  package static func digits(_ count: Int) -> String {
+    (0..<count).map { _ in String(Int.random(in: 0...9)) }.joined()
+  }
+
   /// 256 bits, safe in a URL.
   package static func token() -> String { bytes(32).base64URL }
 }

@@ -6,7 +6,9 @@ CREATE TABLE pacer_accounts (
   -- Of the hash last imported, so that importing the same list again undoes no later change.
   imported_digest BLOB,
   first_sign_in_at INTEGER,
-  last_sign_in_at INTEGER
+  last_sign_in_at INTEGER,
+  -- They signed up themselves, and have yet to prove their address.
+  is_unverified INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
 -- Failed sign-ins and requests for links. The subject is a member's key, or the keyed digest of an

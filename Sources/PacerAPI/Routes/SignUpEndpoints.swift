@@ -1,0 +1,58 @@
+import PacerDelivery
+import PacerFitness
+import PacerSystem
+
+enum SignUpEndpoints {
+  static let all: [Endpoint] = [
+    Endpoint(
+      .post, "/v1/auth/signup", "Join, by email or by phone", access: .anyone,
+      body: [
+        .text("email", "Gets a link that verifies it"), .text("password", "Goes with an email"),
+        .text("phone", "In place of both; gets a sign-in code"), .text("name", "How to greet them"),
+        .text("timezone", "Such as Africa/Cairo"), .text("locale", "en, ar or tr"),
+      ], status: 202, lane: .hashing, handler: signUp),
+    Endpoint(
+      .post, "/v1/auth/verify", "Verify an address", access: .anyone,
+      body: [.text("token", "From the mailed link").required]
+    ) { exchange in
+      try exchange.write { scope in
+        try scope.accounts.verify(exchange.secret("token"))
+        return ["verified": true]
+      }
+    },
+    Endpoint(
+      .post, "/v1/auth/verify/resend", "Mail a new verification link, if one is needed",
+      access: .session
+    ) { exchange in
+      try exchange.writeMember {
+        ["sent": try $0.accounts.resendVerification(to: $1, from: exchange.client)]
+      }
+    },
+    Endpoint(
+      .post, "/v1/members/{id}/invite", "Send the welcome message again", access: .service,
+      status: 202, traits: .idempotent
+    ) { exchange in
+      try exchange.write { scope in
+        try scope.accounts.invite(exchange.member, by: exchange.actor)
+        return ["invited": 1]
+      }
+    },
+    Endpoint(
+      .post, "/v1/invitations", "Invite everyone who has never signed in", access: .service,
+      status: 202, lane: .slow
+    ) {
+      ["invited": try $0.fitness.inviteAll(by: $0.actor, in: $0.store)] as JSON
+    },
+  ]
+
+  private static func signUp(_ exchange: Exchange) throws -> JSON {
+    var wishes: MemberFields = try MemberFields(
+      json: .object(exchange.body.fields.filter { $0.name != "password" && $0.value != .null }))
+    wishes.language =
+      wishes.language ?? Language(accepting: exchange.request.headers["accept-language"])
+    try exchange.fitness.signUp(
+      wishes, password: exchange.body["password"].string.map(Secret.init), from: exchange.client,
+      hasWhatsApp: exchange.backend.hasWhatsApp, in: exchange.store)
+    return ["accepted": true]
+  }
+}
