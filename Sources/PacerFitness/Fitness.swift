@@ -12,6 +12,7 @@ package struct Fitness: Sendable {
 
   package static let rulebook: Rulebook<Scope> = Rulebook([
     QuotaReset(),
+    OverrideExpiry(),
     NutritionLock(),
     LockoutExpiry(),
     SessionExpiry(),

@@ -7,9 +7,15 @@ package struct Failure: Error, Equatable, CustomStringConvertible {
     case work
   }
 
+  /// Why a well-formed request got nowhere, for callers that answer these in their own way.
+  package enum Obstacle: Sendable {
+    case missing, wrongState
+  }
+
   package let kind: Kind
   package let cause: String
   package let remedy: String?
+  package var obstacle: Obstacle?
 
   package static func input(_ cause: String, remedy: String? = nil) -> Failure {
     Failure(kind: .input, cause: cause, remedy: remedy)
@@ -21,7 +27,11 @@ package struct Failure: Error, Equatable, CustomStringConvertible {
 
   /// The same failure, led by where it happened, such as `pacer.conf:12` or `--zone`.
   package func at(_ place: String) -> Failure {
-    Failure(kind: kind, cause: "\(place): \(cause)", remedy: remedy)
+    Failure(kind: kind, cause: "\(place): \(cause)", remedy: remedy, obstacle: obstacle)
+  }
+
+  package func because(_ obstacle: Obstacle) -> Failure {
+    Failure(kind: kind, cause: cause, remedy: remedy, obstacle: obstacle)
   }
 
   package var description: String {

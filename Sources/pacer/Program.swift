@@ -50,7 +50,14 @@ enum Program {
         InviteCommand(),
         UnlockMemberCommand(),
         TemporaryPasswordCommand(),
-        DeleteMemberCommand(),
+        EditMemberCommand(), DeleteMemberCommand(),
+      ]
+    ),
+    (
+      "Tiers and ratings",
+      [
+        ShowTiersCommand(name: "tiers"), ShowTiersCommand(name: "tiers show"), SetTierCommand(),
+        SetFlagCommand(), GrantCommand(), OverridesCommand(), ListRatingsCommand(), HideRatingCommand(),
       ]
     ),
     ("Keep it safe", [BackupCommand(), RestoreCommand(), DoctorCommand()]),

@@ -14,6 +14,8 @@ enum Access: String, Sendable {
   case memberOrCoach = "member_or_coach"
   /// The assigned coach of the member in the path, or a key.
   case coach
+  /// A coach's session, or a key.
+  case staff
   case service
   case admin
   /// An admin key, and only on a sandbox store.
@@ -36,6 +38,9 @@ enum Access: String, Sendable {
       }
     case .session(let session):
       if self == .session { return session.member }
+      if self == .staff, try exchange.read({ try $0.members.get(session.member).role }) != .member {
+        return nil
+      }
       let admitsSelf: Bool = self == .member || self == .memberOrCoach
       let admitsCoach: Bool = self == .coach || self == .memberOrCoach
       if id == "me" && admitsSelf { return session.member }

@@ -37,6 +37,10 @@ extension Problem {
     switch error {
     case let problem as Problem: self = problem
     case let refusal as Refusal: self.init(refusal, now: now)
+    case let failure as Failure where failure.obstacle == .missing:
+      self.init(status: 404, code: "not_found", detail: failure.cause)
+    case let failure as Failure where failure.obstacle == .wrongState:
+      self.init(status: 409, code: "wrong_state", detail: failure.cause)
     case let failure as Failure where failure.kind == .input:
       self.init(status: 400, code: "invalid_request", detail: failure.description)
     case let broken as ProtocolError:

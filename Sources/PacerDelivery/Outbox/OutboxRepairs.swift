@@ -38,6 +38,30 @@ package struct OutboxRepairs {
     }
   }
 
+  /// Fails unless each of them can be retried.
+  package func retry(_ keys: [MessageKey]) throws {
+    try each(
+      of: keys, { try retry($0) },
+      otherwise: "cannot be retried: it is finished or under way, or its link or code is erased")
+  }
+
+  /// Fails unless each of them can be cancelled.
+  package func cancel(_ keys: [MessageKey]) throws {
+    try each(
+      of: keys, { try cancel($0) }, otherwise: "cannot be cancelled: it is finished or under way")
+  }
+
+  private func each(
+    of keys: [MessageKey], _ repair: (MessageFilter) throws -> Int, otherwise obstacle: String
+  ) throws {
+    try store.read { db in for key in keys { _ = try db.outbox.detail(of: key) } }
+    let refused: [MessageKey] = try keys.filter { try repair(MessageFilter(key: $0)) == 0 }
+    guard refused.isEmpty else {
+      let list: String = refused.map(\.description).joined(separator: ", ")
+      throw Failure.work("message \(list) \(obstacle)").because(.wrongState)
+    }
+  }
+
   private func change(
     _ action: String, _ filter: MessageFilter, where eligible: SQL,
     assignments: (Transaction) -> SQL

@@ -22,7 +22,9 @@ package struct Audit {
   {
     try db.records(
       """
-      SELECT id, at, actor, action, subject, before AS "before:json", after AS "after:json"
+      SELECT id, at, actor, action, subject,
+        (SELECT m.id FROM pacer_members m WHERE m.key = pacer_audit.member) AS member,
+        before AS "before:json", after AS "after:json"
       FROM pacer_audit WHERE id < \(cursor ?? Int.max) AND \("member", ifGiven: member)
       ORDER BY id DESC LIMIT \(limit)
       """)

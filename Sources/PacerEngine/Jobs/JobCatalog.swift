@@ -36,7 +36,7 @@ package struct JobCatalog: Sendable {
 
   package func job(named name: String) throws -> JobDefinition {
     guard let job = jobs.first(where: { $0.name.rawValue == name }) else {
-      throw Failure.unknown("job", name, among: jobs.map(\.name.rawValue))
+      throw Failure.unknown("job", name, among: jobs.map(\.name.rawValue)).because(.missing)
     }
     return job
   }

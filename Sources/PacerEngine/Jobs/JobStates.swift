@@ -22,6 +22,12 @@ package struct JobStates {
     try db.audit.record(isPaused ? "job.pause" : "job.resume", on: job.rawValue, by: actor)
     return true
   }
+
+  /// Prepares a deadline job's run by hand, which tries its set-aside rows again.
+  package func requestSweep(of job: JobName, for member: MemberKey?, by actor: Actor) throws {
+    try db.setAside.release(job: job, member: member)
+    try db.audit.record("job.run", on: job.rawValue, by: actor, member: member)
+  }
 }
 
 extension Transaction {

@@ -13,7 +13,7 @@ extension RunQueue {
     if let obstacle = try makeRoom(in: db) {
       throw Failure.work(
         "\(job.name) was not started: \(obstacle)",
-        remedy: "Wait, or stop it with 'pacer cancel \(job.name)'.")
+        remedy: "Wait, or stop it with 'pacer cancel \(job.name)'.").because(.wrongState)
     }
     let run: RunKey? = try add(
       .manual, scheduledAt: db.now, payload: payload?.text, owner: owner, in: db)
@@ -64,6 +64,17 @@ extension RunQueue {
       "SELECT id FROM pacer_runs WHERE job = \(job.name) AND unique_key = \(uniqueKey)")
     guard let known else { throw Failure.work("the task could not be added") }
     return (known, false)
+  }
+
+  /// Adds a task by hand, and returns it with whether it was `created`.
+  package func requestTask(
+    at time: Instant?, after delay: Span?, payload: Payload?, uniqueKey: String?, by actor: Actor,
+    in db: Transaction
+  ) throws -> JSON {
+    let (task, isNew): (RunKey, Bool) = try addTask(
+      at: time ?? db.now + (delay ?? .zero), payload: payload, uniqueKey: uniqueKey, in: db)
+    if isNew { try db.audit.record("task.add", on: "\(job.name) \(task)", by: actor) }
+    return try db.runs.detail(of: task).merging(["created": isNew])
   }
 
   /// Stops the job's runs that are going. Returns how many.

@@ -32,9 +32,6 @@ struct ActivityInbox: Inbox {
   }
 
   private func coach(of member: Member, _ entry: InboxEntry, _ scope: Scope) throws -> MemberKey {
-    guard let coach = try entry.value("coach").map(scope.members.key(of:)) ?? member.coach else {
-      throw Failure.input("coach is missing, and the member has none", remedy: "Name the coach.")
-    }
-    return coach
+    try scope.members.coach(named: entry.value("coach"), orOf: member)
   }
 }

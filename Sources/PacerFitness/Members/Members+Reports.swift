@@ -58,8 +58,17 @@ extension Scope {
     try members.profile(of: member).merging([
       "quota": try quotas.report(on: member), "account": try accounts.report(on: member),
       "nutrition": try nutrition.report(on: member), "plan": try plans.report(on: member),
-      "ratings": try ratings.report(on: member),
       "habits": try habits.report(on: member), "reminders": try reminders.report(on: member),
+      "ratings": try ratings.report(on: member), "overrides": try overrides.all(of: member.key),
     ])
+  }
+
+  /// A coach sees nothing of the account's security, nor of ratings, which are anonymous.
+  package func report(on member: Member, for caller: Caller?) throws -> JSON {
+    let whole: JSON = try report(on: member)
+    guard let reader = caller?.session?.member, reader != member.key else { return whole }
+    let shared: [String] =
+      try members.profile(of: member).fields.map(\.name) + ["quota", "nutrition", "plan", "habits"]
+    return .object(whole.fields.filter { shared.contains($0.name) })
   }
 }

@@ -54,6 +54,10 @@ extension Members {
         joined_at = \(fields.joined?.instant(in: zone) ?? before.joinedAt)
       WHERE key = \(key)
       """)
+    // Being someone's coach is what opens their record, so it ends with the role.
+    if before.role != .member, fields.role == .member {
+      try db.run("UPDATE pacer_members SET coach = NULL WHERE coach = \(key)")
+    }
     try scope.quotas.setAnchor(fields.anchor, day: fields.anchorDay, for: key)
     if let tier = fields.tier { try scope.subscriptions.move(get(key), to: tier, at: now) }
     let member: Member = try get(key)

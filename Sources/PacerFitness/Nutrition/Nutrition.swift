@@ -20,19 +20,58 @@ package struct Nutrition: Feature {
   package func generate(for key: MemberKey) throws -> NutritionAccess {
     let member: Member = try scope.settled(key)
     let end: Instant? = try endOfWindow(on: member.tier, from: now)
+    let lock: Instant? = try extending(end, for: key)
     try db.run(
       """
       INSERT INTO pacer_nutrition (member, generated_at, expires_at, locks_at)
-      VALUES (\(key), \(now), \(end), \(end))
-      ON CONFLICT DO UPDATE SET generated_at = \(now), expires_at = \(end), locks_at = \(end)
+      VALUES (\(key), \(now), \(end), \(lock))
+      ON CONFLICT DO UPDATE SET generated_at = \(now), expires_at = \(end), locks_at = \(lock)
       """)
-    try db.events.record("nutrition.generated", member: key, ["expires_at": end])
+    try db.events.record("nutrition.generated", member: key, ["expires_at": lock])
     try scope.members.noteActivity(of: member, at: now)
-    return NutritionAccess(generatedAt: now, expiresAt: end)
+    return NutritionAccess(generatedAt: now, expiresAt: lock)
   }
 
-  /// Nil if the member has no plan.
+  /// The window, or a temporary unlock that outlasts it. Nil if the member has no plan.
   package func access(of member: MemberKey) throws -> NutritionAccess? {
+    try window(of: member).map {
+      NutritionAccess(
+        generatedAt: $0.generatedAt, expiresAt: try extending($0.expiresAt, for: member))
+    }
+  }
+
+  /// The report, for a member who may open their plan now.
+  package func open(for member: Member) throws -> JSON {
+    guard let access = try access(of: member.key) else {
+      throw Refusal(.missing, "nutrition_not_generated", "the member has no nutrition plan yet")
+    }
+    guard let end = access.expiresAt, access.isLocked(at: now) else {
+      return try report(on: member)
+    }
+    let better: Tier? = try scope.tiers.first(above: member.tier) { $0.nutritionDays != 0 }
+    throw Refusal(
+      .forbidden, "nutrition_locked",
+      "the nutrition plan has been locked since \(end)"
+        + (better.map { "; an upgrade to \($0.rawValue) opens it" } ?? ""),
+      details: ["expired_at": end, "upgrade_to": better])
+  }
+
+  /// Makes a change to the window or to an unlock, and moves the lock along with it.
+  func adjusting(_ member: MemberKey, at time: Instant, noting details: JSON, _ change: () throws -> Void) throws {
+    let before: NutritionAccess? = try access(of: member)
+    try change()
+    guard let before, let after = try access(of: member), after != before else { return }
+    try db.run("UPDATE pacer_nutrition SET locks_at = \(after.expiresAt) WHERE member = \(member)")
+    if before.isLocked(at: time), !after.isLocked(at: time) {
+      try db.events.record("nutrition.unlocked", member: member, dueAt: time, details)
+    }
+  }
+
+  private func extending(_ end: Instant?, for member: MemberKey) throws -> Instant? {
+    try end.map { max($0, try scope.overrides.end(of: .nutrition, for: member) ?? $0) }
+  }
+
+  private func window(of member: MemberKey) throws -> NutritionAccess? {
     try db.first("SELECT generated_at, expires_at FROM pacer_nutrition WHERE member = \(member)") {
       NutritionAccess(generatedAt: try $0[0], expiresAt: try $0[1])
     }
@@ -40,19 +79,14 @@ package struct Nutrition: Feature {
 
   /// Follows a member from the tier they had onto `tier`, as of `time`.
   func follow(_ member: Member, to tier: Tier, at time: Instant) throws {
-    guard let access = try access(of: member.key) else { return }
+    guard let window = try window(of: member.key) else { return }
     // Between two tiers with windows, an upgrade never shortens one and a downgrade never extends.
     let end: Instant? = try endOfWindow(on: tier, from: time).map { fresh in
-      guard let current = access.expiresAt else { return fresh }
+      guard let current = window.expiresAt else { return fresh }
       return tier > member.tier ? max(current, fresh) : min(current, fresh)
     }
-    guard end != access.expiresAt else { return }
-    try db.run(
-      """
-      UPDATE pacer_nutrition SET expires_at = \(end), locks_at = \(end) WHERE member = \(member.key)
-      """)
-    if access.isLocked(at: time), end ?? .latest > time {
-      try db.events.record("nutrition.unlocked", member: member.key, dueAt: time, ["tier": tier])
+    try adjusting(member.key, at: time, noting: ["tier": tier]) {
+      try db.run("UPDATE pacer_nutrition SET expires_at = \(end) WHERE member = \(member.key)")
     }
   }
 

@@ -115,8 +115,10 @@ extension Quotas {
   }
 
   func refusal(of usage: Usage, limit: Int, period: QuotaPeriod, member: Member) throws -> Refusal {
-    let better: Tier? = try Tier.allCases.first { tier in
-      try tier > member.tier && usage.limit(in: scope.tiers.perks(of: tier)) ?? .max > limit
+    // Extras would come along to the next tier, so they are left out of the comparison.
+    let own: Int = try limit - scope.overrides.extra(usage, for: member.key)
+    let better: Tier? = try scope.tiers.first(above: member.tier) { perks in
+      usage.limit(in: perks) ?? .max > own
     }
     let details: JSON = ["kind": usage, "limit": limit, "upgrade_to": better]
     return Refusal(

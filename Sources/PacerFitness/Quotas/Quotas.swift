@@ -38,9 +38,11 @@ package struct Quotas: Feature {
     return period
   }
 
-  /// Nil if unlimited.
+  /// The tier's, with any extras that were granted. Nil if unlimited.
   package func limit(on usage: Usage, for member: Member) throws -> Int? {
-    usage.limit(in: try scope.tiers.perks(of: member.tier))
+    try usage.limit(in: scope.tiers.perks(of: member.tier)).map {
+      try $0 + scope.overrides.extra(usage, for: member.key)
+    }
   }
 
   /// What is left and when it resets.

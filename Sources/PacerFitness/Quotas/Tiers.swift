@@ -87,6 +87,22 @@ package struct Tiers: Feature {
       "tier.edit", on: tier.rawValue, by: actor, before: before.json, after: after.json)
   }
 
+  /// Takes an object of perks, in which null is unlimited or lasting.
+  package func edit(_ tier: Tier, with changes: JSON, by actor: Actor) throws {
+    try edit(tier, by: actor) { perks in
+      for field in changes.fields {
+        try locating(field.name.quoted) {
+          try perks.set(field.name, to: field.value == .null ? "null" : field.value.plainText)
+        }
+      }
+    }
+  }
+
+  /// The nearest upgrade that gives what is wanted.
+  func first(above own: Tier, where gives: (Perks) -> Bool) throws -> Tier? {
+    try Tier.allCases.first { try $0 > own && gives(perks(of: $0)) }
+  }
+
   package func isOn(_ flag: Flag) throws -> Bool {
     try db.exists("SELECT 1 FROM pacer_flags WHERE flag = \(flag) AND enabled")
   }

@@ -55,3 +55,21 @@ struct ShowMemberCommand: Command {
     try call.show(details: session.fitness.read(key, from: session.store) { try $0.report(on: $1) })
   }
 }
+
+struct EditMemberCommand: Command {
+  let manual: Manual = Manual(
+    name: "members edit", operands: ["MEMBER", "FIELD=VALUE", "[FIELD=VALUE...]"],
+    summary: "Change a member's details, tier, role or coach",
+    details: "The fields are the columns of 'pacer members import'.",
+    examples: ["pacer members edit layla tier=premium timezone=Africa/Cairo"])
+
+  func run(_ call: Call) throws {
+    let fields: MemberFields = try MemberFields(json: call.assignments(after: 1))
+    let session: Session = try call.open()
+    let key: MemberKey = try session.member(call.operands[0])
+    let report: JSON = try session.write {
+      try $0.report(on: $0.members.edit(key, with: fields, by: call.actor))
+    }
+    try call.show(details: report)
+  }
+}

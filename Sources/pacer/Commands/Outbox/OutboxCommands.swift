@@ -17,10 +17,10 @@ extension Call {
       kind: try arguments.value(.kind), member: try member(in: session))
   }
 
-  /// Applies `repair` to the messages named, or with `--all` to those that match.
+  /// Repairs the messages named, or with `--all` those that match.
   fileprivate func repairMessages(
-    usually state: MessageState, _ repair: (OutboxRepairs, MessageFilter) throws -> Int,
-    otherwise obstacle: String
+    usually state: MessageState, matching: (OutboxRepairs, MessageFilter) throws -> Int,
+    named: (OutboxRepairs, [MessageKey]) throws -> Void
   ) throws -> Int {
     let keys: [MessageKey] = try operands.map(MessageKey.init(parsing:))
     guard keys.isEmpty == arguments.has(.all) else {
@@ -30,12 +30,8 @@ extension Call {
     let repairs: OutboxRepairs = OutboxRepairs(session.store, by: actor)
     var filter: MessageFilter = try messageFilter(in: session)
     filter.state = filter.state ?? state
-    guard !keys.isEmpty else { return try repair(repairs, filter) }
-    try session.store.read { db in for key in keys { _ = try db.outbox.detail(of: key) } }
-    let refused: [MessageKey] = try keys.filter { try repair(repairs, MessageFilter(key: $0)) == 0 }
-    guard refused.isEmpty else {
-      throw Failure.work("message \(refused.json.forPeople) \(obstacle)")
-    }
+    guard !keys.isEmpty else { return try matching(repairs, filter) }
+    try named(repairs, keys)
     return keys.count
   }
 }
@@ -89,8 +85,7 @@ struct RetryMessagesCommand: Command {
 
   func run(_ call: Call) throws {
     let count: Int = try call.repairMessages(
-      usually: .dead, { try $0.retry($1) },
-      otherwise: "cannot be retried: it is finished or under way, or its link or code is erased")
+      usually: .dead, matching: { try $0.retry($1) }, named: { try $0.retry($1) })
     try call.show(
       ["retried": count] as JSON, orText: "Queued \(count.counting("message")) for now.")
   }
@@ -106,8 +101,7 @@ struct CancelMessagesCommand: Command {
 
   func run(_ call: Call) throws {
     let count: Int = try call.repairMessages(
-      usually: .waiting, { try $0.cancel($1) },
-      otherwise: "cannot be cancelled: it is finished or under way")
+      usually: .waiting, matching: { try $0.cancel($1) }, named: { try $0.cancel($1) })
     try call.show(["cancelled": count] as JSON, orText: "Cancelled \(count.counting("message")).")
   }
 }

@@ -26,10 +26,8 @@ struct AddTaskCommand: Command {
     let session: Session = try call.open()
     let queue: RunQueue = try session.catalog.queue(named: call.operands[0])
     let task: JSON = try session.store.write { db in
-      let (task, isNew): (RunKey, Bool) = try queue.addTask(
-        at: time ?? db.now + (delay ?? .zero), payload: payload, uniqueKey: key, in: db)
-      if isNew { try db.audit.record("task.add", on: "\(queue.job.name) \(task)", by: call.actor) }
-      return try db.runs.detail(of: task).merging(["created": isNew])
+      try queue.requestTask(
+        at: time, after: delay, payload: payload, uniqueKey: key, by: call.actor, in: db)
     }
     try call.show(
       task,

@@ -61,10 +61,7 @@ struct RunCommand: Command {
     let (store, member): (Store, MemberKey?) = (
       scheduler.workplace.store, scheduler.workplace.member
     )
-    try store.write { db in
-      try db.setAside.release(job: job.name, member: member)
-      try db.audit.record("job.run", on: job.name.rawValue, by: call.actor, member: member)
-    }
+    try store.write { try $0.jobStates.requestSweep(of: job.name, for: member, by: call.actor) }
     try WorkReport(of: store) { try scheduler.settleAll(stoppingOn: signals) }.show(to: call)
   }
 

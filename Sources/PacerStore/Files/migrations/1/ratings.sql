@@ -31,7 +31,9 @@ CREATE TABLE pacer_ratings (
   coach INTEGER NOT NULL REFERENCES pacer_members,
   stars INTEGER NOT NULL,
   comment TEXT,
-  at INTEGER NOT NULL
+  at INTEGER NOT NULL,
+  -- Set by an admin, whose reason is in the audit log.
+  hidden_at INTEGER
 ) STRICT;
 CREATE INDEX pacer_ratings_by_member ON pacer_ratings (member);
 CREATE INDEX pacer_ratings_by_coach ON pacer_ratings (coach);

@@ -8,19 +8,34 @@ SELECT m.id AS member, m.email, m.phone, m.name, m.zone AS timezone, m.language 
 FROM pacer_members m;
 
 CREATE VIEW pacer_view_quotas AS
-SELECT m.id AS member,
-  q.messages AS messages_used, t.messages AS messages_limit,
-  max(0, t.messages - q.messages) AS messages_remaining,
-  q.calls AS calls_used, t.calls AS calls_limit, max(0, t.calls - q.calls) AS calls_remaining,
-  q.starts_at AS started_at, q.ends_at AS resets_at
-FROM pacer_members m JOIN pacer_quotas q ON q.member = m.key JOIN pacer_tiers t ON t.tier = m.tier;
+SELECT member, messages_used, messages_limit,
+  max(0, messages_limit - messages_used) AS messages_remaining,
+  calls_used, calls_limit, max(0, calls_limit - calls_used) AS calls_remaining,
+  started_at, resets_at, extras_expire_at
+FROM (
+  SELECT m.id AS member, q.messages AS messages_used, q.calls AS calls_used,
+    t.messages + (SELECT coalesce(sum(amount), 0) FROM pacer_overrides
+      WHERE member = m.key AND kind = 'messages') AS messages_limit,
+    t.calls + (SELECT coalesce(sum(amount), 0) FROM pacer_overrides
+      WHERE member = m.key AND kind = 'calls') AS calls_limit,
+    (SELECT min(expires_at) FROM pacer_overrides
+      WHERE member = m.key AND amount IS NOT NULL) AS extras_expire_at,
+    q.starts_at AS started_at, q.ends_at AS resets_at
+  FROM pacer_members m
+  JOIN pacer_quotas q ON q.member = m.key JOIN pacer_tiers t ON t.tier = m.tier);
+
+CREATE VIEW pacer_view_overrides AS
+SELECT o.key AS id, m.id AS member, o.kind, o.amount, o.granted_at, o.expires_at
+FROM pacer_members m JOIN pacer_overrides o ON o.member = m.key;
 
 CREATE VIEW pacer_view_lockouts AS
 SELECT m.id AS member, l.method, l.locked_at, l.locked_until
 FROM pacer_members m JOIN pacer_lockouts l ON l.member = m.key;
 
 CREATE VIEW pacer_view_nutrition AS
-SELECT m.id AS member, n.generated_at, n.expires_at
+SELECT m.id AS member, n.generated_at,
+  max(n.expires_at, coalesce((SELECT max(expires_at) FROM pacer_overrides
+    WHERE member = m.key AND kind = 'nutrition'), n.expires_at)) AS expires_at
 FROM pacer_members m JOIN pacer_nutrition n ON n.member = m.key;
 
 CREATE VIEW pacer_view_plans AS

@@ -1,0 +1,56 @@
+import PacerEngine
+import PacerStore
+import PacerSystem
+import PacerTime
+
+extension Ratings {
+  /// With fewer, a coach could tell who gave what.
+  private static let fewestToShow: Int = 5
+
+  private static let selection: SQL = """
+    SELECT r.prompt AS id, (SELECT id FROM pacer_members WHERE key = r.member) AS member,
+      (SELECT id FROM pacer_members WHERE key = r.coach) AS coach, p.source, r.stars, r.comment,
+      r.at, r.hidden_at
+    FROM pacer_ratings r JOIN pacer_rating_prompts p ON p.key = r.prompt
+    """
+
+  /// All that a coach sees of their ratings. The figures are null while there are too few.
+  package func summary(for coach: MemberKey) throws -> JSON {
+    let figures: JSON? = try db.record(
+      """
+      SELECT count(*) AS count, round(avg(stars), 2) AS average FROM pacer_ratings
+      WHERE coach = \(coach) AND hidden_at IS NULL
+      GROUP BY coach HAVING count(*) >= \(Self.fewestToShow)
+      """)
+    let withheld: JSON = ["count": JSON.null, "average": JSON.null]
+    return (figures ?? withheld).merging(["shown_from": Self.fewestToShow])
+  }
+
+  /// For admins, hidden ones included. A rating has its prompt's id, and the highest comes first.
+  package func page(
+    before cursor: PromptKey? = nil, coach: MemberKey?, member: MemberKey?, limit: Int
+  ) throws -> [JSON] {
+    try db.records(
+      """
+      \(Self.selection) WHERE r.prompt < \(cursor?.rawValue ?? .max)
+        AND \("r.coach", ifGiven: coach) AND \("r.member", ifGiven: member)
+      ORDER BY r.prompt DESC LIMIT \(limit)
+      """)
+  }
+
+  /// Takes a rating out of its coach's figures, and returns it.
+  package func hide(_ key: PromptKey, because reason: String, by actor: Actor) throws -> JSON {
+    guard let reason = reason.trimmed.nonEmpty else {
+      throw Failure.input("the reason is empty", remedy: "Say why the rating is hidden.")
+    }
+    guard let rating = try db.record("\(Self.selection) WHERE r.prompt = \(key)") else {
+      throw Refusal(.missing, "rating_not_found", "there is no rating \(key)")
+    }
+    guard rating["hidden_at"] == .null else {
+      throw Refusal(.conflict, "already_hidden", "rating \(key) is already hidden")
+    }
+    try db.run("UPDATE pacer_ratings SET hidden_at = \(now) WHERE prompt = \(key)")
+    try db.audit.record("rating.hide", on: "\(key)", by: actor, after: ["reason": reason])
+    return rating.merging(["hidden_at": now])
+  }
+}
