@@ -14,6 +14,7 @@ ADMITTED = {
     "member": KEYS | {"self"},
     "member_or_coach": KEYS | {"self", "coach"},
     "coach": KEYS | {"coach"},
+    "staff": KEYS | {"coach", "other coach"},
     "service": KEYS,
     "admin": {"admin"},
     "sandbox": {"admin"},

@@ -17,12 +17,12 @@ extension Members {
       guard apiKey.role == .admin || (member.role != .admin && fields.role != .admin) else {
         throw Refusal(.forbidden, "forbidden", "only an admin key makes or alters an admin")
       }
-    case .session(let session):
+    case .session:
       for field in given where !Self.ownFields.map(\.rawValue).contains(field.name) {
         throw Refusal(.forbidden, "forbidden", "only a key may change \(field.name)")
       }
       if (fields.email ?? member.email) != member.email || (fields.phone ?? member.phone) != member.phone {
-        try RECENT(session)
+        try caller.requireRecentSignIn(in: scope)
       }
     }
     return try edit(key, with: fields, by: caller.actor)
@@ -34,6 +34,7 @@ extension Members {
     guard fields.id ?? before.id == before.id else {
       throw Failure.input("a member's id cannot change", remedy: "Leave it out.")
     }
+    if let tier = fields.tier, tier > before.tier { try scope.accounts.requireVerified(before) }
     let after: Member = try update(key, with: fields)
     func audit(_ field: MemberField, from old: JSON = .null, to new: JSON = .null) throws {
       try db.audit.record(
