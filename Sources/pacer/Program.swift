@@ -57,7 +57,8 @@ enum Program {
       "Tiers and ratings",
       [
         ShowTiersCommand(name: "tiers"), ShowTiersCommand(name: "tiers show"), SetTierCommand(),
-        SetFlagCommand(), GrantCommand(), OverridesCommand(), ListRatingsCommand(), HideRatingCommand(),
+        SetFlagCommand(), GrantCommand(), OverridesCommand(), ListRatingsCommand(),
+        HideRatingCommand(),
       ]
     ),
     ("Keep it safe", [BackupCommand(), RestoreCommand(), DoctorCommand()]),

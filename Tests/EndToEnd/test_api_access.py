@@ -68,7 +68,9 @@ def test_only_an_admin_key_makes_an_admin(site):
 def test_a_live_store_has_no_clock_or_inbox(bare):
     bare("init")
     site = Site(bare)
-    assert site.admin.post("/v1/admin/clock", {"advance": "1h"}, expect=404)["code"] == "not_sandbox"
+    assert (
+        site.admin.post("/v1/admin/clock", {"advance": "1h"}, expect=404)["code"] == "not_sandbox"
+    )
     site.admin.get("/v1/admin/inbox", expect=404)
 
 
@@ -89,7 +91,14 @@ def test_schemathesis_finds_no_server_error(site):
         *["--set-path", "id=layla", "--data-generation-method", "all"],
         *["--hypothesis-max-examples", "10", "--hypothesis-derandomize"],
         *["--hypothesis-suppress-health-check", "all", "--hypothesis-deadline", "None"],
-        *["--request-timeout", "60000", "--stateful", "none", "--schemathesis-io-telemetry", "false"],
+        *[
+            "--request-timeout",
+            "60000",
+            "--stateful",
+            "none",
+            "--schemathesis-io-telemetry",
+            "false",
+        ],
     ]
     done = subprocess.run(command, cwd=site.pacer.folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-6000:] + done.stderr

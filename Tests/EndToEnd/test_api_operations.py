@@ -46,7 +46,9 @@ def test_metrics_parse_and_match_the_docs(site):
     samples = [s for family in text_string_to_metric_families(answer.text) for s in family.samples]
 
     def value(name, **labels):
-        [found] = [s.value for s in samples if s.name == name and labels.items() <= s.labels.items()]
+        [found] = [
+            s.value for s in samples if s.name == name and labels.items() <= s.labels.items()
+        ]
         return found
 
     assert value("pacer_overdue_rows", job="quota-reset") == 1

@@ -7,7 +7,9 @@ import PacerTime
 /// What a member's tier gives them: quotas, attachments and the nutrition window.
 enum PerkEndpoints {
   static let all: [Endpoint] = [
-    Endpoint(.get, "/v1/members/{id}/quota", "What is left, and when it resets", access: .memberOrCoach) {
+    Endpoint(
+      .get, "/v1/members/{id}/quota", "What is left, and when it resets", access: .memberOrCoach
+    ) {
       try $0.readMember { try $0.quotas.report(on: $1) }
     },
     Endpoint(
@@ -16,13 +18,22 @@ enum PerkEndpoints {
     ) { exchange in
       try exchange.write { try $0.quotas.use(exchange.required("kind"), by: exchange.member) }
     },
-    Endpoint(.get, "/v1/members/{id}/entitlements/attachments", "Whether attachments are allowed now", access: .memberOrCoach) {
+    Endpoint(
+      .get, "/v1/members/{id}/entitlements/attachments", "Whether attachments are allowed now",
+      access: .memberOrCoach
+    ) {
       try $0.readMember { try $0.overrides.attachments(for: $1) }
     },
-    Endpoint(.get, "/v1/members/{id}/nutrition", "The nutrition window, unless it is locked", access: .memberOrCoach) {
+    Endpoint(
+      .get, "/v1/members/{id}/nutrition", "The nutrition window, unless it is locked",
+      access: .memberOrCoach
+    ) {
       try $0.readMember { try $0.nutrition.open(for: $1) }
     },
-    Endpoint(.post, "/v1/members/{id}/nutrition", "Start or restart the nutrition window", access: .member, status: 201, traits: .idempotent) { exchange in
+    Endpoint(
+      .post, "/v1/members/{id}/nutrition", "Start or restart the nutrition window", access: .member,
+      status: 201, traits: .idempotent
+    ) { exchange in
       try exchange.writeMember { scope, member in
         try scope.nutrition.generate(for: member.key)
         return try scope.nutrition.report(on: member)

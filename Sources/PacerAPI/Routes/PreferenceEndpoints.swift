@@ -6,7 +6,9 @@ import PacerTime
 
 enum PreferenceEndpoints {
   static let all: [Endpoint] = [
-    Endpoint(.get, "/v1/members/{id}/preferences", "How and when messages are wanted", access: .member) {
+    Endpoint(
+      .get, "/v1/members/{id}/preferences", "How and when messages are wanted", access: .member
+    ) {
       try $0.readMember { try $0.preferences.report(on: $1) }
     },
     Endpoint(
@@ -32,7 +34,9 @@ enum PreferenceEndpoints {
         return try tokens(scope, member)
       }
     },
-    Endpoint(.delete, "/v1/members/{id}/push-tokens/{token}", "Forget a push token", access: .member) { exchange in
+    Endpoint(
+      .delete, "/v1/members/{id}/push-tokens/{token}", "Forget a push token", access: .member
+    ) { exchange in
       try exchange.writeMember { scope, member in
         try scope.pushTokens.remove(exchange.named("token"), of: member.key)
         return try tokens(scope, member)

@@ -14,7 +14,10 @@ enum RatingEndpoints {
 
   /// Only the backend reports these, or a member could invent occasions to rate any coach.
   private static let occasions: [Endpoint] = [
-    Endpoint(.post, "/v1/members/{id}/chat-activity", "Note a chat message in either direction", access: .service, body: circumstances) { exchange in
+    Endpoint(
+      .post, "/v1/members/{id}/chat-activity", "Note a chat message in either direction",
+      access: .service, body: circumstances
+    ) { exchange in
       try exchange.writeMember { scope, member in
         let coach: MemberKey = try scope.members.coach(named: exchange.value("coach"), orOf: member)
         try scope.ratings.noteChat(of: member.key, with: coach, at: exchange.value("at"))
@@ -22,8 +25,10 @@ enum RatingEndpoints {
       }
     },
     Endpoint(
-      .post, "/v1/members/{id}/completed-calls", "Note a completed call, and ask for a rating", access: .service,
-      body: [Parameter.text("call", "Your id for the call; it is asked about once").required] + circumstances, traits: .idempotent
+      .post, "/v1/members/{id}/completed-calls", "Note a completed call, and ask for a rating",
+      access: .service,
+      body: [Parameter.text("call", "Your id for the call; it is asked about once").required]
+        + circumstances, traits: .idempotent
     ) { exchange in
       try exchange.writeMember { scope, member in
         let coach: MemberKey = try scope.members.coach(named: exchange.value("coach"), orOf: member)
@@ -43,30 +48,41 @@ enum RatingEndpoints {
         .text("comment", "Seen only by admins"),
       ], status: 201, traits: .idempotent
     ) { exchange in
-      let (prompt, stars): (PromptKey, Int) = (try exchange.required("prompt"), try exchange.required("stars"))
+      let (prompt, stars): (PromptKey, Int) = (
+        try exchange.required("prompt"), try exchange.required("stars")
+      )
       return try exchange.write { scope in
-        try scope.ratings.submit(stars, comment: exchange.json("comment").string, to: prompt, by: exchange.member)
+        try scope.ratings.submit(
+          stars, comment: exchange.json("comment").string, to: prompt, by: exchange.member)
         return ["id": prompt, "stars": stars]
       }
     },
-    Endpoint(.get, "/v1/members/{id}/rating-summary", "A coach's own count and average", access: .member) {
+    Endpoint(
+      .get, "/v1/members/{id}/rating-summary", "A coach's own count and average", access: .member
+    ) {
       try $0.readMember { try $0.ratings.summary(for: $1.key) }
     },
     Endpoint(
       .get, "/v1/admin/ratings", "All ratings, hidden ones included", access: .admin,
       query: Parameter.paging + [.member, .text("coach", "Only this coach, by id")]
     ) { exchange in
-      let (coach, member): (MemberKey?, MemberKey?) = (try exchange.memberKey(in: "coach"), try exchange.memberKey(in: "member"))
+      let (coach, member): (MemberKey?, MemberKey?) = (
+        try exchange.memberKey(in: "coach"), try exchange.memberKey(in: "member")
+      )
       return try exchange.page { (cursor: PromptKey?, limit: Int) in
-        try exchange.read { try $0.ratings.page(before: cursor, coach: coach, member: member, limit: limit) }
+        try exchange.read {
+          try $0.ratings.page(before: cursor, coach: coach, member: member, limit: limit)
+        }
       }
     },
     Endpoint(
-      .post, "/v1/admin/ratings/{rating}/hide", "Leave a rating out of its coach's figures", access: .admin,
+      .post, "/v1/admin/ratings/{rating}/hide", "Leave a rating out of its coach's figures",
+      access: .admin,
       body: [.text("reason", "Why, for the audit log").required]
     ) { exchange in
       try exchange.write {
-        try $0.ratings.hide(exchange.named("rating"), because: exchange.required("reason"), by: exchange.actor)
+        try $0.ratings.hide(
+          exchange.named("rating"), because: exchange.required("reason"), by: exchange.actor)
       }
     },
   ]

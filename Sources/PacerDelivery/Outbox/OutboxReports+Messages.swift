@@ -63,7 +63,8 @@ extension OutboxReports {
       FROM pacer_outbox WHERE key = \(key)
       """)
     guard let message else {
-      throw Failure.input("there is no message \(key)", remedy: "List them with 'pacer outbox'.").because(.missing)
+      throw Failure.input("there is no message \(key)", remedy: "List them with 'pacer outbox'.")
+        .because(.missing)
     }
     return message.merging(["history": try attempts(of: key)])
   }

@@ -5,7 +5,8 @@ extension Runs {
   package func cancel(_ key: RunKey, by actor: Actor) throws {
     let run: Run = try get(key)
     guard try cancel(where: "id = \(key)", reason: "cancelled by \(actor)") > 0 else {
-      throw Failure.input("run \(key) is already over: it \(run.state.inThePast)").because(.wrongState)
+      throw Failure.input("run \(key) is already over: it \(run.state.inThePast)").because(
+        .wrongState)
     }
     try db.audit.record("run.cancel", on: "\(run.job) \(key)", by: actor)
   }
@@ -16,7 +17,8 @@ extension Runs {
     guard try retry(where: "id = \(key) AND state IN ('failed', 'cancelled')") > 0 else {
       throw Failure.input(
         "\(key) is not a failed or cancelled task",
-        remedy: "List those with 'pacer tasks list --state failed'.").because(.wrongState)
+        remedy: "List those with 'pacer tasks list --state failed'."
+      ).because(.wrongState)
     }
     try db.audit.record("task.retry", on: "\(run.job) \(key)", by: actor)
   }

@@ -25,7 +25,8 @@ package struct Runs {
 
   package func get(_ key: RunKey) throws -> Run {
     guard let run = try db.first("SELECT * FROM pacer_runs WHERE id = \(key)", as: Run.init) else {
-      throw Failure.input("there is no run \(key)", remedy: "List them with 'pacer runs'.").because(.missing)
+      throw Failure.input("there is no run \(key)", remedy: "List them with 'pacer runs'.").because(
+        .missing)
     }
     return run
   }

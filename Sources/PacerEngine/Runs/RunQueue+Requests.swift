@@ -13,7 +13,8 @@ extension RunQueue {
     if let obstacle = try makeRoom(in: db) {
       throw Failure.work(
         "\(job.name) was not started: \(obstacle)",
-        remedy: "Wait, or stop it with 'pacer cancel \(job.name)'.").because(.wrongState)
+        remedy: "Wait, or stop it with 'pacer cancel \(job.name)'."
+      ).because(.wrongState)
     }
     let run: RunKey? = try add(
       .manual, scheduledAt: db.now, payload: payload?.text, owner: owner, in: db)

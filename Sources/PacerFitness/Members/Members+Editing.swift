@@ -21,7 +21,9 @@ extension Members {
       for field in given where !Self.ownFields.map(\.rawValue).contains(field.name) {
         throw Refusal(.forbidden, "forbidden", "only a key may change \(field.name)")
       }
-      if (fields.email ?? member.email) != member.email || (fields.phone ?? member.phone) != member.phone {
+      if (fields.email ?? member.email) != member.email
+        || (fields.phone ?? member.phone) != member.phone
+      {
         try caller.requireRecentSignIn(in: scope)
       }
     }
@@ -52,7 +54,8 @@ extension Members {
   package func unassignCoach(of member: Member, by actor: Actor) throws {
     guard member.coach != nil else { return }
     try db.run("UPDATE pacer_members SET coach = NULL WHERE key = \(member.key)")
-    try db.audit.record("member.edit", on: MemberField.coach.rawValue, by: actor, member: member.key)
+    try db.audit.record(
+      "member.edit", on: MemberField.coach.rawValue, by: actor, member: member.key)
   }
 
   /// The coach that a chat or call was with: the one named, or else the member's own.

@@ -57,7 +57,9 @@ package struct Nutrition: Feature {
   }
 
   /// Makes a change to the window or to an unlock, and moves the lock along with it.
-  func adjusting(_ member: MemberKey, at time: Instant, noting details: JSON, _ change: () throws -> Void) throws {
+  func adjusting(
+    _ member: MemberKey, at time: Instant, noting details: JSON, _ change: () throws -> Void
+  ) throws {
     let before: NutritionAccess? = try access(of: member)
     try change()
     guard let before, let after = try access(of: member), after != before else { return }

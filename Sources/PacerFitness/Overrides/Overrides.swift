@@ -61,7 +61,9 @@ package struct Overrides: Feature {
 
   /// Whether the member may send attachments now, and why.
   package func attachments(for member: Member) throws -> JSON {
-    func verdict(_ isAllowed: Bool, _ reason: String, until: Instant? = nil, upgrade: Tier? = nil) -> JSON {
+    func verdict(_ isAllowed: Bool, _ reason: String, until: Instant? = nil, upgrade: Tier? = nil)
+      -> JSON
+    {
       ["allowed": isAllowed, "reason": reason, "expires_at": until, "upgrade_to": upgrade]
     }
     guard try scope.tiers.isOn(.attachments) else { return verdict(false, "flag") }

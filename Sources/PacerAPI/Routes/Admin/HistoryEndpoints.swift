@@ -11,12 +11,18 @@ enum HistoryEndpoints {
       query: Parameter.paging + [.member, .text("type", "Only this type, such as quota.reset")]
     ) { exchange in
       let filter: Events.Filter = Events.Filter(
-        type: exchange.json("type").string.map(EventType.init(rawValue:)), member: try exchange.memberKey(in: "member"))
+        type: exchange.json("type").string.map(EventType.init(rawValue:)),
+        member: try exchange.memberKey(in: "member"))
       return try exchange.page { (cursor: EventKey?, limit: Int) in
-        try exchange.store.read { try $0.events.page(after: cursor, matching: filter, limit: limit) }
+        try exchange.store.read {
+          try $0.events.page(after: cursor, matching: filter, limit: limit)
+        }
       }
     },
-    Endpoint(.get, "/v1/admin/audit", "What was changed by hand, newest first", access: .admin, query: Parameter.paging + [.member]) { exchange in
+    Endpoint(
+      .get, "/v1/admin/audit", "What was changed by hand, newest first", access: .admin,
+      query: Parameter.paging + [.member]
+    ) { exchange in
       let member: MemberKey? = try exchange.memberKey(in: "member")
       return try exchange.page { (cursor: Int?, limit: Int) in
         try exchange.store.read { try $0.audit.page(before: cursor, member: member, limit: limit) }

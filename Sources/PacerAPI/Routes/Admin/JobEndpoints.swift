@@ -6,11 +6,13 @@ import PacerTime
 
 enum JobEndpoints {
   static let all: [Endpoint] = [
-    Endpoint(.get, "/v1/admin/jobs", "The jobs, with their last and next run", access: .admin) { exchange in
+    Endpoint(.get, "/v1/admin/jobs", "The jobs, with their last and next run", access: .admin) {
+      exchange in
       ["items": try exchange.backend.catalog.report(from: exchange.store)] as JSON
     },
     Endpoint(
-      .post, "/v1/admin/jobs/{job}/run", "Settle what is due, or queue a run of an action", access: .admin,
+      .post, "/v1/admin/jobs/{job}/run", "Settle what is due, or queue a run of an action",
+      access: .admin,
       body: [.member, .payload], lane: .slow, traits: .idempotent, handler: run),
     Endpoint(.post, "/v1/admin/jobs/{job}/pause", "Stop a job from starting work", access: .admin) {
       try setPaused(true, by: $0)
@@ -39,7 +41,8 @@ enum JobEndpoints {
 
   private static func queue(_ job: JobDefinition, for exchange: Exchange) throws -> JSON {
     guard job.isEnabled else {
-      throw Failure.input("\(job.name) is disabled, so the daemon would never start it").because(.wrongState)
+      throw Failure.input("\(job.name) is disabled, so the daemon would never start it").because(
+        .wrongState)
     }
     return try exchange.write { scope in
       let run: RunKey? = try exchange.backend.catalog.queue(of: job)
@@ -50,8 +53,10 @@ enum JobEndpoints {
 
   private static func settle(_ job: JobDefinition, for exchange: Exchange) throws -> JSON {
     let workplace: Workplace = Workplace(
-      store: exchange.store, bell: try Bell(), trigger: .manual, member: try exchange.memberKey(in: "member"))
-    let scheduler: Scheduler = Scheduler([try exchange.backend.catalog.activity(job, at: workplace)], at: workplace)
+      store: exchange.store, bell: try Bell(), trigger: .manual,
+      member: try exchange.memberKey(in: "member"))
+    let scheduler: Scheduler = Scheduler(
+      [try exchange.backend.catalog.activity(job, at: workplace)], at: workplace)
     defer { scheduler.shutDown() }
     let earlier: RunKey = try exchange.store.write { db in
       try db.jobStates.requestSweep(of: job.name, for: workplace.member, by: exchange.actor)
@@ -59,7 +64,9 @@ enum JobEndpoints {
     }
     try scheduler.settleAll()
     let totals: [JSON] = try exchange.store.read { try $0.runs.totals(after: earlier) }
-    return ["job": job.name, "items": totals.first { $0["job"] == job.name.json }?["items"].int ?? 0]
+    return [
+      "job": job.name, "items": totals.first { $0["job"] == job.name.json }?["items"].int ?? 0,
+    ]
   }
 }
 

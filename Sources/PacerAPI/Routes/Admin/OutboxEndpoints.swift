@@ -13,12 +13,17 @@ enum OutboxEndpoints {
     Endpoint(.get, "/v1/admin/outbox/{message}", "A message, with each attempt", access: .admin) {
       try message(for: $0)
     },
-    Endpoint(.post, "/v1/admin/outbox/{message}/retry", "Send a dead or waiting message now", access: .admin) { exchange in
+    Endpoint(
+      .post, "/v1/admin/outbox/{message}/retry", "Send a dead or waiting message now",
+      access: .admin
+    ) { exchange in
       let key: MessageKey = try exchange.named("message")
       try OutboxRepairs(exchange.store, by: exchange.actor).retry([key])
       return try message(for: exchange)
     },
-    Endpoint(.post, "/v1/admin/outbox/{message}/cancel", "Drop a dead or waiting message", access: .admin) { exchange in
+    Endpoint(
+      .post, "/v1/admin/outbox/{message}/cancel", "Drop a dead or waiting message", access: .admin
+    ) { exchange in
       let key: MessageKey = try exchange.named("message")
       try OutboxRepairs(exchange.store, by: exchange.actor).cancel([key])
       return try message(for: exchange)

@@ -9,13 +9,16 @@ enum RunEndpoints {
   static let all: [Endpoint] = runs + tasks
 
   private static let filters: [Parameter] =
-    Parameter.paging + [.text("job", "Only this job"), .choice("state", Run.State.self, "Only this state")]
+    Parameter.paging + [
+      .text("job", "Only this job"), .choice("state", Run.State.self, "Only this state"),
+    ]
 
   private static let runs: [Endpoint] = [
     Endpoint(.get, "/v1/admin/runs", "Runs, newest first", access: .admin, query: filters) {
       try list(for: $0, trigger: nil)
     },
-    Endpoint(.get, "/v1/admin/runs/{run}", "A run or task, with each attempt", access: .admin) { exchange in
+    Endpoint(.get, "/v1/admin/runs/{run}", "A run or task, with each attempt", access: .admin) {
+      exchange in
       try exchange.store.read { try $0.runs.detail(of: exchange.named("run")) }
     },
     Endpoint(.post, "/v1/admin/runs/{run}/cancel", "Stop a run", access: .admin) { exchange in
@@ -34,7 +37,8 @@ enum RunEndpoints {
         .time("run_at", "When to run; now by default"), .text("delay", "Or how long from now: 2h"),
         .text("unique_key", "Add no second task with this key"),
       ], status: 201, traits: .idempotent, handler: addTask),
-    Endpoint(.post, "/v1/admin/tasks/{task}/retry", "Give a task fresh attempts", access: .admin) { exchange in
+    Endpoint(.post, "/v1/admin/tasks/{task}/retry", "Give a task fresh attempts", access: .admin) {
+      exchange in
       try steer(exchange.named("task"), by: exchange) { try $0.retryTask($1, by: exchange.actor) }
     },
     Endpoint(.post, "/v1/admin/tasks/{task}/cancel", "Cancel a task", access: .admin) { exchange in
@@ -51,7 +55,9 @@ enum RunEndpoints {
     }
   }
 
-  private static func steer(_ run: RunKey, by exchange: Exchange, _ change: (Runs, RunKey) throws -> Void) throws -> JSON {
+  private static func steer(
+    _ run: RunKey, by exchange: Exchange, _ change: (Runs, RunKey) throws -> Void
+  ) throws -> JSON {
     try exchange.write { scope in
       try change(scope.db.runs, run)
       return try scope.db.runs.detail(of: run)
@@ -59,14 +65,17 @@ enum RunEndpoints {
   }
 
   private static func addTask(_ exchange: Exchange) throws -> any Reply {
-    let (time, delay): (Instant?, Span?) = (try exchange.value("run_at"), try exchange.value("delay"))
+    let (time, delay): (Instant?, Span?) = (
+      try exchange.value("run_at"), try exchange.value("delay")
+    )
     guard time == nil || delay == nil else {
       throw Failure.input("run_at and delay are both given", remedy: "Keep one of them.")
     }
     let queue: RunQueue = try exchange.backend.catalog.queue(named: exchange.required("job"))
     return try exchange.write { scope in
       try queue.requestTask(
-        at: time, after: delay, payload: exchange.payload(), uniqueKey: exchange.value("unique_key"),
+        at: time, after: delay, payload: exchange.payload(),
+        uniqueKey: exchange.value("unique_key"),
         by: exchange.actor, in: scope.db)
     }
   }

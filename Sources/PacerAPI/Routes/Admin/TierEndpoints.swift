@@ -12,7 +12,10 @@ enum TierEndpoints {
     Endpoint(.get, "/v1/admin/tiers", "The tier matrix and the flags", access: .admin) {
       try $0.read { try $0.tiers.matrix() }
     },
-    Endpoint(.patch, "/v1/admin/tiers/{tier}", "Change perks, named as in the matrix; null is unlimited", access: .admin, traits: .openBody) { exchange in
+    Endpoint(
+      .patch, "/v1/admin/tiers/{tier}", "Change perks, named as in the matrix; null is unlimited",
+      access: .admin, traits: .openBody
+    ) { exchange in
       try exchange.write { scope in
         try scope.tiers.edit(exchange.named("tier"), with: exchange.body, by: exchange.actor)
         return try scope.tiers.matrix()
@@ -23,18 +26,22 @@ enum TierEndpoints {
       body: [Parameter("enabled", .boolean, "Whether it is on").required]
     ) { exchange in
       try exchange.write { scope in
-        try scope.tiers.set(exchange.named("flag"), to: exchange.required("enabled"), by: exchange.actor)
+        try scope.tiers.set(
+          exchange.named("flag"), to: exchange.required("enabled"), by: exchange.actor)
         return try scope.tiers.matrix()
       }
     },
   ]
 
   private static let overrides: [Endpoint] = [
-    Endpoint(.get, "/v1/admin/members/{id}/overrides", "A member's overrides in force", access: .admin) {
+    Endpoint(
+      .get, "/v1/admin/members/{id}/overrides", "A member's overrides in force", access: .admin
+    ) {
       try $0.readMember(inForce)
     },
     Endpoint(
-      .post, "/v1/admin/members/{id}/overrides", "Grant extra quota or a temporary unlock", access: .admin,
+      .post, "/v1/admin/members/{id}/overrides", "Grant extra quota or a temporary unlock",
+      access: .admin,
       body: [
         .choice("kind", Override.Kind.self, "What is granted").required,
         .integer("amount", in: Overrides.amounts, "How many extra messages or calls"),
@@ -50,7 +57,9 @@ enum TierEndpoints {
         ).json
       }
     },
-    Endpoint(.delete, "/v1/admin/members/{id}/overrides/{override}", "End an override now", access: .admin) { exchange in
+    Endpoint(
+      .delete, "/v1/admin/members/{id}/overrides/{override}", "End an override now", access: .admin
+    ) { exchange in
       try exchange.writeMember { scope, member in
         try scope.overrides.revoke(exchange.named("override"), of: member.key, by: exchange.actor)
         return try inForce(scope, member)

@@ -10,7 +10,8 @@ struct AuditCommand: Command {
     examples: ["pacer audit", "pacer audit --member layla@example.com --json"])
 
   private static let table: Table = Table(
-    ["at", "actor", "action", "subject", "member", "before", "after"], whenEmpty: "Nothing has been audited.")
+    ["at", "actor", "action", "subject", "member", "before", "after"],
+    whenEmpty: "Nothing has been audited.")
 
   func run(_ call: Call) throws {
     let session: Session = try call.open()

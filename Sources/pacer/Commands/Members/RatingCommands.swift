@@ -24,7 +24,9 @@ struct ListRatingsCommand: Command {
     let session: Session = try call.open()
     let coach: MemberKey? = try call.arguments.value(Self.coach).map(session.member)
     let member: MemberKey? = try call.member(in: session)
-    try call.show(session.read { try $0.ratings.page(coach: coach, member: member, limit: limit) }, as: Self.table)
+    try call.show(
+      session.read { try $0.ratings.page(coach: coach, member: member, limit: limit) },
+      as: Self.table)
   }
 }
 
@@ -34,8 +36,12 @@ struct HideRatingCommand: Command {
     options: [.reason], examples: ["pacer ratings hide 42 --reason 'Meant for another coach'"])
 
   func run(_ call: Call) throws {
-    let (key, reason): (PromptKey, String) = (try PromptKey(parsing: call.operands[0]), try call.arguments.required(.reason))
-    let rating: JSON = try call.open().write { try $0.ratings.hide(key, because: reason, by: call.actor) }
+    let (key, reason): (PromptKey, String) = (
+      try PromptKey(parsing: call.operands[0]), try call.arguments.required(.reason)
+    )
+    let rating: JSON = try call.open().write {
+      try $0.ratings.hide(key, because: reason, by: call.actor)
+    }
     try call.show(rating, orText: "Rating \(key) is hidden.")
   }
 }

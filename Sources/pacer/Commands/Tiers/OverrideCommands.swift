@@ -21,7 +21,9 @@ struct GrantCommand: Command {
   func run(_ call: Call) throws {
     let kind: Override.Kind = try Override.Kind(parsing: call.operands[1])
     let amount: Int? = try call.operands.dropFirst(2).first.map { try Int(parsing: $0) }
-    let (time, span): (Instant?, Span?) = (try call.arguments.value(Self.until), try call.arguments.value(Self.span))
+    let (time, span): (Instant?, Span?) = (
+      try call.arguments.value(Self.until), try call.arguments.value(Self.span)
+    )
     let session: Session = try call.open()
     let member: MemberKey = try session.member(call.operands[0])
     let grant: Override = try session.write { scope in
@@ -42,13 +44,16 @@ struct OverridesCommand: Command {
     options: [revoke],
     examples: ["pacer members overrides layla", "pacer members overrides layla --revoke 3"])
 
-  private static let table: Table = Table(["id", "kind", "amount", "granted_at", "expires_at"], whenEmpty: "No overrides.")
+  private static let table: Table = Table(
+    ["id", "kind", "amount", "granted_at", "expires_at"], whenEmpty: "No overrides.")
 
   func run(_ call: Call) throws {
     let revoked: OverrideKey? = try call.arguments.value(Self.revoke)
     let session: Session = try call.open()
     let member: MemberKey = try session.member(call.operands[0])
-    if let revoked { try session.write { try $0.overrides.revoke(revoked, of: member, by: call.actor) } }
+    if let revoked {
+      try session.write { try $0.overrides.revoke(revoked, of: member, by: call.actor) }
+    }
     try call.show(session.read { try $0.overrides.all(of: member).map(\.json) }, as: Self.table)
   }
 }

@@ -13,7 +13,9 @@ struct ShowTiersCommand: Command {
       examples: ["pacer \(name)", "pacer \(name) --json"])
   }
 
-  func run(_ call: Call) throws { try call.show(matrix: call.open().read { try $0.tiers.matrix() }) }
+  func run(_ call: Call) throws {
+    try call.show(matrix: call.open().read { try $0.tiers.matrix() })
+  }
 }
 
 struct SetTierCommand: Command {
@@ -27,7 +29,9 @@ struct SetTierCommand: Command {
     examples: ["pacer tiers set freemium messages=30 nutrition_days=14"])
 
   func run(_ call: Call) throws {
-    let (tier, changes): (Tier, JSON) = (try Tier(parsing: call.operands[0]), try call.assignments(after: 1))
+    let (tier, changes): (Tier, JSON) = (
+      try Tier(parsing: call.operands[0]), try call.assignments(after: 1)
+    )
     let matrix: JSON = try call.open().write { scope in
       try scope.tiers.edit(tier, with: changes, by: call.actor)
       return try scope.tiers.matrix()
@@ -43,7 +47,9 @@ struct SetFlagCommand: Command {
     examples: ["pacer tiers flag attachments off"])
 
   func run(_ call: Call) throws {
-    let (flag, isOn): (Flag, Bool) = (try Flag(parsing: call.operands[0]), try Bool(parsing: call.operands[1]))
+    let (flag, isOn): (Flag, Bool) = (
+      try Flag(parsing: call.operands[0]), try Bool(parsing: call.operands[1])
+    )
     let matrix: JSON = try call.open().write { scope in
       try scope.tiers.set(flag, to: isOn, by: call.actor)
       return try scope.tiers.matrix()
@@ -63,7 +69,9 @@ extension Call {
     }
     let perks: [JSON] = (tiers.first?.value.fields ?? []).map { .string($0.name) }
     let table: Table = Table([Table.Column("perk") { $0 }] + columns, whenEmpty: "No tiers.")
-    let flags: [String] = matrix["flags"].fields.map { "\($0.name) \($0.value.bool == true ? "on" : "off")" }
+    let flags: [String] = matrix["flags"].fields.map {
+      "\($0.name) \($0.value.bool == true ? "on" : "off")"
+    }
     try show(matrix, orText: table.render(perks) + "\n\nFlags: " + flags.joined(separator: ", "))
   }
 }
