@@ -14,6 +14,7 @@ package final class API: Service {
     IdentityEndpoints.all,
     MemberEndpoints.all,
     HabitEndpoints.all,
+    PlanEndpoints.all,
     SandboxEndpoints.all,
     MonitoringEndpoints.all,
     PerkEndpoints.all,

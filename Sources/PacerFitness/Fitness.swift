@@ -25,6 +25,8 @@ package struct Fitness: Sendable {
     TokenCleanup(),
     AttemptCleanup(),
     PlanRefresh(),
+    PlanGeneration(),
+    PlanPublication(),
   ])
 
   package init(settings: FitnessSettings, key: SealingKey, library: PlanLibrary) {

@@ -59,6 +59,8 @@ enum Program {
         ShowTiersCommand(name: "tiers"), ShowTiersCommand(name: "tiers show"), SetTierCommand(),
         SetFlagCommand(), GrantCommand(), OverridesCommand(), ListRatingsCommand(),
         HideRatingCommand(),
+        PlanCommand(),
+        DeleteMemberCommand(),
       ]
     ),
     ("Keep it safe", [BackupCommand(), RestoreCommand(), DoctorCommand()]),

@@ -27,6 +27,9 @@ package struct Notice: Sendable {
     .messageQuotaWarning,
     .callQuotaWarning,
     .planRefreshed,
+    .planPublished,
+    .planFlagged,
+    .planCarriedOn,
   ]
 
   init(

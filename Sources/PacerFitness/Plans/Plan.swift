@@ -5,7 +5,7 @@ import PacerTime
 /// A routine given to one member. Its week begins on `startsOn` and repeats until the next plan.
 package struct Plan: Sendable, Equatable {
   package enum Kind: String, Choice, Storable {
-    case starter, customised
+    case starter, customised, coach
 
     package static let noun: String = "kind of plan"
   }
@@ -21,11 +21,14 @@ package struct Plan: Sendable, Equatable {
   package let startsAt: Instant
   /// How many workouts fall before the next refresh.
   package let planned: Int
+  /// Whether injuries took a major muscle's weekly sets too far from the template's.
+  package let isFlagged: Bool
   let routine: Key<Routine>
 
   static let selection: SQL = """
-    SELECT number, kind, title, template, version, level, starts_on, starts_at, planned, routine
-    FROM pacer_plans JOIN pacer_routines ON key = routine
+    SELECT number, kind, title, template, version, level, starts_on, starts_at, planned, routine,
+      flagged
+    FROM pacer_plans p JOIN pacer_routines ON key = routine
     """
 
   init(row: Row) throws {
@@ -38,6 +41,7 @@ package struct Plan: Sendable, Equatable {
     startsOn = try row["starts_on"]
     startsAt = try row["starts_at"]
     planned = try row["planned"]
+    isFlagged = try row["flagged"]
     routine = try row["routine"]
   }
 
@@ -45,6 +49,7 @@ package struct Plan: Sendable, Equatable {
     [
       "number": number, "kind": kind, "title": title, "template": template, "version": version,
       "level": level, "starts_on": startsOn, "started_at": startsAt, "workouts_planned": planned,
+      "flagged": isFlagged,
     ]
   }
 }

@@ -8,6 +8,8 @@ package struct PlanSettings: Sendable {
   package let inactiveAfter: Span
   /// How far ahead a phone's clock may be when it reports a workout.
   package let clockTolerance: Span
+  /// How far a major muscle's weekly sets may stray from the template's without a flag.
+  let volumeTolerancePercent: Int
   let progression: Progression
 
   init(_ section: SettingsSection) throws {
@@ -16,6 +18,7 @@ package struct PlanSettings: Sendable {
       "InactiveAfter", default: .days(60), in: Span.days(1)...Span.days(3660))
     clockTolerance = try section.value(
       "ClockTolerance", default: .minutes(5), in: Span.zero...Span.days(1))
+    volumeTolerancePercent = try section.value("VolumeTolerancePercent", default: 15, in: 0...100)
     progression = try Progression(section)
   }
 }

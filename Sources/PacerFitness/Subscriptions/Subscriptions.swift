@@ -14,6 +14,7 @@ package struct Subscriptions: Feature {
       tier > member.tier ? "subscription.upgraded" : "subscription.downgraded",
       member: member.key, dueAt: time, ["from": member.tier, "to": tier])
     try scope.nutrition.follow(member, to: tier, at: time)
+    try scope.plans.request(for: member.key, at: time)
   }
 
   func setRenewal(_ time: Instant, for member: Member) throws {

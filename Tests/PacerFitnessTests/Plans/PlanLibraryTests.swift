@@ -49,7 +49,7 @@ struct PlanLibraryTests {
     ("a.exercises", "x | X | quads | band | hip", "a.exercises:1: unknown injury 'hip'"),
     ("a.exercises", "x, X, quads, band", "a.exercises:1: expected id | name"),
     ("a.exercises", "plank | P | core | band", "a.exercises:1: 'plank' is already listed at"),
-    ("standard.exercises", "", "plans/starter-build-muscle-gym.plan:11: unknown exercise"),
+    ("standard.exercises", "", "plans/customised-2-days-gym.plan:11: unknown exercise"),
     ("a.plan", "", "a.plan:1: no Kind is given"),
     ("a.plan", header, "a.plan:1: there are no workouts"),
     ("a.plan", header + "Gaol=cut", "a.plan:5: unknown key 'Gaol'. Did you mean 'Goal'?"),

@@ -24,6 +24,18 @@ package struct Intake: Sendable, Equatable {
 
   package var isEmpty: Bool { self == Intake() }
 
+  var missingForStarterPlan: [Question] {
+    Self.missing([.gender: gender == nil, .goal: goal == nil, .location: location == nil])
+  }
+
+  var missingForCustomisedPlan: [Question] {
+    missingForStarterPlan + Self.missing([.experience: experience == nil, .days: days == nil])
+  }
+
+  private static func missing(_ isMissing: KeyValuePairs<Question, Bool>) -> [Question] {
+    isMissing.filter(\.value).map(\.key)
+  }
+
   /// Takes an answer as a person types it. A blank one changes nothing.
   package mutating func answer(_ question: Question, with text: String) throws {
     guard let text = text.trimmed.nonEmpty else { return }

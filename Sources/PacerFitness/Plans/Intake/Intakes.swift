@@ -25,7 +25,7 @@ package struct Intakes: Feature {
         \(intake.weight), \(intake.height), \(intake.experience), \(intake.days), \(injuries),
         \(intake.activity))
       """)
-    try scope.plans.match(intake, of: member)
+    try scope.plans.request(for: member.key, at: now)
   }
 }
 

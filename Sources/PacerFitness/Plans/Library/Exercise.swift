@@ -6,6 +6,8 @@ struct Exercise: Sendable, Equatable {
     case chest, back, shoulders, biceps, triceps, quads, hamstrings, glutes, calves, core, cardio
 
     static let noun: String = "muscle group"
+    /// Those whose weekly sets a plan must keep.
+    static let major: [Muscle] = [.chest, .back, .shoulders, .quads, .hamstrings, .glutes]
   }
 
   enum Equipment: String, Choice {
@@ -24,9 +26,11 @@ struct Exercise: Sendable, Equatable {
   let equipment: Equipment
   /// The injuries with which it should not be done.
   let conflicts: Set<Injury>
+  /// Whether it is counted in seconds.
+  let isTimed: Bool
 
   init(cells: [String]) throws {
-    guard (4...5).contains(cells.count), !cells[0].isEmpty, !cells[1].isEmpty else {
+    guard (4...6).contains(cells.count), !cells[0].isEmpty, !cells[1].isEmpty else {
       throw Failure.input(
         "expected id | name | muscle group | equipment | injuries",
         remedy: "Write it like: push-up | Push-up | chest | bodyweight | shoulder, wrist")
@@ -37,6 +41,22 @@ struct Exercise: Sendable, Equatable {
     equipment = try Equipment(parsing: cells[3])
     let injuries: String = cells.dropFirst(4).first ?? ""
     conflicts = ["none", "-"].contains(injuries.lowercased()) ? [] : try PlanFile.list(injuries)
+    let mark: String = cells.dropFirst(5).first?.lowercased() ?? ""
+    guard ["", "timed"].contains(mark) else { throw Failure.unknown("mark", mark, among: ["timed"]) }
+    isTimed = muscle == .cardio || !mark.isEmpty
+  }
+
+  func suits(_ injuries: Set<Injury>, at location: Location) -> Bool {
+    conflicts.isDisjoint(with: injuries) && (location == .gym || equipment.isAtHome)
+  }
+}
+
+extension Exercise: JSONValue {
+  var json: JSON {
+    [
+      "id": id, "name": name, "muscle": muscle, "equipment": equipment, "timed": isTimed,
+      "conflicts": Injury.allCases.filter(conflicts.contains),
+    ]
   }
 }
 
@@ -64,10 +84,27 @@ struct Catalogue: Sendable {
     }
   }
 
+  func find(_ id: String) -> Exercise? { positions[id.lowercased()].map { exercises[$0] } }
+
   func exercise(_ id: String) throws -> Exercise {
-    guard let position = positions[id.lowercased()] else {
+    guard let exercise = find(id) else {
       throw Failure.unknown("exercise", id, among: exercises.map(\.id))
     }
-    return exercises[position]
+    return exercise
+  }
+
+  /// The closest exercise for the same muscle among those allowed. Ties go to the first listed.
+  func substitute(for original: Exercise, where isAllowed: (Exercise) -> Bool) -> Exercise? {
+    func isHeavy(_ exercise: Exercise) -> Bool {
+      exercise.equipment.isWeighted || exercise.equipment == .bar
+    }
+    func distance(_ other: Exercise) -> [Int] {
+      [
+        other.isTimed != original.isTimed, isHeavy(other) != isHeavy(original),
+        other.equipment != original.equipment, other.equipment == .bodyweight,
+      ].map { $0 ? 1 : 0 }
+    }
+    return exercises.filter { $0.muscle == original.muscle && isAllowed($0) }
+      .min { distance($0).lexicographicallyPrecedes(distance($1)) }
   }
 }

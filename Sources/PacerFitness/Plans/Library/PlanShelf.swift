@@ -31,6 +31,15 @@ struct PlanShelf: Sendable {
     return templates.first { $0.audience.kind == .starter && $0.audience.includes(intake) }
   }
 
+  /// Nil until experience and days are answered too.
+  func customised(for intake: Intake) -> PlanTemplate? {
+    guard intake.missingForCustomisedPlan.isEmpty else { return nil }
+    return templates.first {
+      $0.audience.kind == .customised && $0.workouts.count == intake.days
+        && $0.audience.includes(intake)
+    }
+  }
+
   /// Customised templates for one audience may differ in their number of days.
   private static func refuseRivals(among templates: [PlanTemplate]) throws {
     for (index, template) in templates.enumerated() {
@@ -45,20 +54,34 @@ struct PlanShelf: Sendable {
     }
   }
 
-  /// Every first intake must lead to a plan.
+  /// Every intake must lead to a plan.
   private func refuseGaps(blaming own: [PlanTemplate]) throws {
     var intake: Intake = Intake()
+    func gap(in kind: Plan.Kind, for members: String, usually name: String) -> Failure {
+      let gap: Failure = .input(
+        "no \(kind.rawValue) template is left for \(members)",
+        remedy: "Add one, or rename the file that replaces the built-in one.")
+      return own.first { $0.name.folded == name.folded }.map { gap.at("\($0.path):1") } ?? gap
+    }
     for goal in Goal.allCases {
       for location in Location.allCases {
         for gender in Gender.allCases {
           (intake.goal, intake.location, intake.gender) = (goal, location, gender)
-          guard starter(for: intake) == nil else { continue }
-          let usual: String = "starter \(goal.rawValue) \(location.rawValue)".folded
-          let gap: Failure = .input(
-            "no starter template is left for Goal=\(goal.rawValue), "
-              + "Location=\(location.rawValue) and Gender=\(gender.rawValue)",
-            remedy: "Add one, or rename the file that replaces the built-in one.")
-          throw own.first { $0.name.folded == usual }.map { gap.at("\($0.path):1") } ?? gap
+          let members: String =
+            "Goal=\(goal.rawValue), Location=\(location.rawValue) and Gender=\(gender.rawValue)"
+          if starter(for: intake) == nil {
+            throw gap(
+              in: .starter, for: members, usually: "starter \(goal.rawValue) \(location.rawValue)")
+          }
+          for days in Intake.dayCounts {
+            for experience in Experience.allCases {
+              (intake.days, intake.experience) = (days, experience)
+              guard customised(for: intake) == nil else { continue }
+              throw gap(
+                in: .customised, for: "\(days) days, Experience=\(experience.rawValue), \(members)",
+                usually: "customised \(days) days \(location.rawValue)")
+            }
+          }
         }
       }
     }

@@ -8,11 +8,21 @@ extension PlanTemplate {
       kind: try header.required(.kind), location: try header.required(.location),
       goals: try header.list(.goal), genders: try header.list(.gender),
       experience: try header.list(.experience))
+    guard audience.kind != .coach else {
+      throw Failure.input(
+        "\(file.path):1: a template cannot be a coach's plan",
+        remedy: "Write Kind=starter or Kind=customised.")
+    }
     self.init(
       name: name, path: file.path, title: try header.required(.title),
       version: try header.required(.version), audience: audience,
       workouts: try Self.workouts(
         file.lines[top.endIndex...], of: file, at: audience.location, catalogue: catalogue))
+    guard audience.kind == .starter || Intake.dayCounts.contains(workouts.count) else {
+      throw Failure.input(
+        "\(file.path):1: no member can ask for \(workouts.count.counting("workout")) a week",
+        remedy: "Give a customised template 2 to 6 days.")
+    }
   }
 
   private static func workouts(
@@ -60,7 +70,7 @@ extension PlanTemplate.Workout {
     self.init(day: day, title: title)
   }
 
-  fileprivate mutating func add(_ entry: Prescription, at location: Location) throws {
+  mutating func add(_ entry: Prescription, at location: Location) throws {
     let exercise: Exercise = entry.exercise
     guard location == .gym || exercise.equipment.isAtHome else {
       throw Failure.input(

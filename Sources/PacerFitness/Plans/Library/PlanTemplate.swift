@@ -32,13 +32,9 @@ struct PlanTemplate: Sendable {
   let title: String
   let version: Int
   let audience: Audience
-  let workouts: [Workout]
+  var workouts: [Workout]
 
   static let daysInWeek: Int = 7
-
-  func workoutCount(inDays days: Int) -> Int {
-    workouts.reduce(0) { $0 + (days - $1.day + Self.daysInWeek) / Self.daysInWeek }
-  }
 }
 
 extension Set {

@@ -8,10 +8,10 @@ struct Prescription: Sendable {
     case seconds(Int)
   }
 
-  let exercise: Exercise
+  private(set) var exercise: Exercise
   var sets: Int
   var effort: Effort
-  let restSeconds: Int
+  var restSeconds: Int
   /// Over the weight that the member used at level 0.
   var addedLoadPercent: Int = 0
 
@@ -28,6 +28,21 @@ struct Prescription: Sendable {
     restSeconds = try locating("rest") {
       try Span(parsing: cells[2]).within(Span.zero...Span.minutes(10)).wholeSeconds
     }
+  }
+
+  init(_ exercise: Exercise, once seconds: Int) {
+    (self.exercise, sets, effort, restSeconds) = (exercise, 1, .seconds(seconds), 0)
+  }
+
+  /// The same sets, reps and rest of another exercise. A hold has no reps, so between the two
+  /// kinds the effort starts from a usual one.
+  func inherited(by other: Exercise) -> Prescription {
+    var heir: Prescription = self
+    heir.exercise = other
+    if other.isTimed != exercise.isTimed {
+      heir.effort = other.isTimed ? .seconds(30) : .reps(8...12)
+    }
+    return heir
   }
 
   private static func effort(_ text: String) throws -> Effort {

@@ -19,19 +19,25 @@ CREATE TABLE pacer_intakes (
 CREATE TABLE pacer_routines (
   key INTEGER PRIMARY KEY,
   digest BLOB NOT NULL UNIQUE,
+  -- Set only for one that a coach wrote, which is that member's own data.
+  member INTEGER REFERENCES pacer_members,
   kind TEXT NOT NULL,
   title TEXT NOT NULL,
   -- NULL for one that a coach wrote.
   template TEXT,
   version INTEGER,
-  workouts TEXT NOT NULL
+  workouts TEXT NOT NULL,
+  weekly_sets TEXT NOT NULL,
+  flagged INTEGER NOT NULL
 ) STRICT;
+CREATE INDEX pacer_routines_by_member ON pacer_routines (member) WHERE member IS NOT NULL;
 
 -- Every plan a member has had. The highest number is the current one.
 CREATE TABLE pacer_plans (
   member INTEGER NOT NULL REFERENCES pacer_members,
   number INTEGER NOT NULL,
-  routine INTEGER NOT NULL REFERENCES pacer_routines,
+  -- A key of pacer_routines. As a foreign key it would make each purge scan this table.
+  routine INTEGER NOT NULL,
   level INTEGER NOT NULL,
   starts_on TEXT NOT NULL,
   starts_at INTEGER NOT NULL,
@@ -48,6 +54,33 @@ CREATE TABLE pacer_plan_rhythms (
   refresh_at INTEGER
 ) STRICT;
 CREATE INDEX pacer_plan_rhythms_due ON pacer_plan_rhythms (refresh_at) WHERE refresh_at IS NOT NULL;
+
+-- Members whose answers or tier have changed since their plan was made.
+CREATE TABLE pacer_plan_requests (
+  member INTEGER PRIMARY KEY REFERENCES pacer_members,
+  due_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX pacer_plan_requests_due ON pacer_plan_requests (due_at);
+
+-- Swaps and locks. A slot is named after the exercise that the template has there.
+CREATE TABLE pacer_plan_slots (
+  member INTEGER NOT NULL REFERENCES pacer_members,
+  slot TEXT NOT NULL,
+  swap TEXT,
+  locked INTEGER NOT NULL DEFAULT 0,
+  PRIMARY KEY (member, slot)
+) STRICT, WITHOUT ROWID;
+
+-- Plans as coaches wrote them: for each member, at most one that runs and one that waits.
+CREATE TABLE pacer_coach_plans (
+  key INTEGER PRIMARY KEY,
+  member INTEGER NOT NULL REFERENCES pacer_members,
+  plan TEXT NOT NULL,
+  -- NULL for the one that runs.
+  publish_at INTEGER
+) STRICT;
+CREATE UNIQUE INDEX pacer_coach_plans_by_member ON pacer_coach_plans (member, publish_at IS NULL);
+CREATE INDEX pacer_coach_plans_due ON pacer_coach_plans (publish_at) WHERE publish_at IS NOT NULL;
 
 -- What members did, such as workouts and meals. The app's id makes a repeated report harmless.
 CREATE TABLE pacer_activity_log (

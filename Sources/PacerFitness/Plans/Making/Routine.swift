@@ -1,0 +1,88 @@
+import PacerStore
+import PacerSystem
+import Synchronization
+
+/// A week of workouts as members see it. The store keeps one copy, found by its content.
+struct Routine: Sendable {
+  /// Everything that a routine depends on, besides the library.
+  struct Recipe: Hashable, Sendable {
+    let template: String
+    let goal: Goal?
+    let experience: Experience?
+    let location: Location
+    let injuries: Set<Injury>
+    let choices: SlotChoices
+    let level: Int
+    let progression: Progression
+    let tolerancePercent: Int
+    /// Set for a coach's plan, whose words are about one member and so are never shared.
+    let owner: MemberKey?
+  }
+
+  let days: [Int]
+  let isFlagged: Bool
+  private let template: PlanTemplate
+  private let owner: MemberKey?
+  private let workouts: String
+  private let weeklySets: String
+  private let digest: [UInt8]
+
+  init(_ recipe: Recipe, from template: PlanTemplate, catalogue: Catalogue) {
+    let shaped: [PlanTemplate.Workout] = template.workouts(
+      shapedFor: recipe.goal, recipe.experience, from: catalogue)
+    let fitting: Fitting = Fitting(recipe: recipe, catalogue: catalogue)
+    let fitted: [[Slot]] = shaped.map { fitting.slots(for: $0.exercises) }
+    let volume: Volume = Volume(
+      of: fitted.joined().map(\.prescription),
+      against: shaped.flatMap(\.exercises).map { recipe.progression.raise($0, to: recipe.level) })
+    let week: [JSON] = zip(shaped, fitted).filter { !$1.isEmpty }.map { workout, slots in
+      ["day": workout.day, "title": workout.title, "exercises": slots]
+    }
+    self.template = template
+    owner = recipe.owner
+    days = week.compactMap { $0["day"].int }
+    isFlagged = !volume.isWithin(percent: recipe.tolerancePercent)
+    workouts = week.json.text
+    weeklySets = volume.json.text
+    let content: JSON = [
+      "kind": template.audience.kind, "title": template.title, "template": template.name,
+      "version": template.version, "owner": recipe.owner?.rawValue, "flagged": isFlagged,
+    ]
+    digest = Digest.sha256((content.text + workouts + weeklySets).bytes)
+  }
+
+  func key(in db: Transaction) throws -> Key<Routine> {
+    if let known: Key<Routine> = try db.value(
+      "SELECT key FROM pacer_routines WHERE digest = \(digest)")
+    {
+      return known
+    }
+    let name: String? = owner == nil ? template.name : nil
+    let version: Int? = owner == nil ? template.version : nil
+    return try db.insert(
+      """
+      INSERT INTO pacer_routines
+        (digest, member, kind, title, template, version, workouts, weekly_sets, flagged)
+      VALUES (\(digest), \(owner), \(template.audience.kind), \(template.title), \(name),
+        \(version), \(workouts), \(weeklySets), \(isFlagged))
+      """)
+  }
+}
+
+/// Spares a sweep from writing out the same routines for every member.
+final class RoutineCache: Sendable {
+  private let routines: Mutex<[Routine.Recipe: Routine]> = Mutex([:])
+
+  private static let capacity: Int = 1024
+
+  func routine(for recipe: Routine.Recipe, make: () -> Routine) -> Routine {
+    guard recipe.owner == nil, recipe.choices.isEmpty else { return make() }
+    if let known = routines.withLock({ $0[recipe] }) { return known }
+    let routine: Routine = make()
+    routines.withLock { routines in
+      if routines.count >= Self.capacity { routines.removeAll() }
+      routines[recipe] = routine
+    }
+    return routine
+  }
+}
