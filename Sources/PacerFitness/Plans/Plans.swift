@@ -49,7 +49,8 @@ package struct Plans: Feature {
   }
 
   func workouts(of plan: Plan) throws -> [JSON] {
-    let week: JSON? = try db.value("SELECT workouts FROM pacer_routines WHERE key = \(plan.routine)")
+    let week: JSON? = try db.value(
+      "SELECT workouts FROM pacer_routines WHERE key = \(plan.routine)")
     return week?.elements ?? []
   }
 

@@ -25,7 +25,9 @@ extension PlanTemplate {
 
   /// What `init(written:catalogue:)` reads.
   var written: JSON {
-    let week: [JSON] = workouts.map { ["day": $0.day, "title": $0.title, "exercises": $0.exercises] }
+    let week: [JSON] = workouts.map {
+      ["day": $0.day, "title": $0.title, "exercises": $0.exercises]
+    }
     return ["title": title, "workouts": week]
   }
 

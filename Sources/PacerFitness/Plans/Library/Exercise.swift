@@ -42,7 +42,9 @@ struct Exercise: Sendable, Equatable {
     let injuries: String = cells.dropFirst(4).first ?? ""
     conflicts = ["none", "-"].contains(injuries.lowercased()) ? [] : try PlanFile.list(injuries)
     let mark: String = cells.dropFirst(5).first?.lowercased() ?? ""
-    guard ["", "timed"].contains(mark) else { throw Failure.unknown("mark", mark, among: ["timed"]) }
+    guard ["", "timed"].contains(mark) else {
+      throw Failure.unknown("mark", mark, among: ["timed"])
+    }
     isTimed = muscle == .cardio || !mark.isEmpty
   }
 

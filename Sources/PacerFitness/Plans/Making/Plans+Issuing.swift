@@ -16,7 +16,9 @@ extension Plans {
     return shelf.starter(for: intake)
   }
 
-  func routine(from template: PlanTemplate, level: Int, for member: Member, answering intake: Intake)
+  func routine(
+    from template: PlanTemplate, level: Int, for member: Member, answering intake: Intake
+  )
     throws -> Routine
   {
     let kind: Plan.Kind = template.audience.kind

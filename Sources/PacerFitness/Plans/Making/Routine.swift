@@ -1,3 +1,4 @@
+import PacerEngine
 import PacerStore
 import PacerSystem
 import Synchronization

@@ -28,7 +28,8 @@ struct PlanCommand: Command {
   }
 
   private static func text(of plan: JSON) -> String {
-    let summary: JSON = .object(plan.fields.filter { !["workouts", "weekly_sets"].contains($0.name) })
+    let summary: JSON = .object(
+      plan.fields.filter { !["workouts", "weekly_sets"].contains($0.name) })
     let workouts: [String] = plan["workouts"].elements.map { workout in
       "Day \(workout["day"].plainText): \(workout["title"].plainText.printable)\n"
         + table.render(workout["exercises"].elements)
@@ -38,7 +39,9 @@ struct PlanCommand: Command {
 
   private static func effort(of entry: JSON) -> String {
     if let seconds = entry["seconds"].int { return "\(seconds) s" }
-    let (fewest, most): (String, String) = (entry["min_reps"].plainText, entry["max_reps"].plainText)
+    let (fewest, most): (String, String) = (
+      entry["min_reps"].plainText, entry["max_reps"].plainText
+    )
     return fewest == most ? "\(most) reps" : "\(fewest)-\(most) reps"
   }
 
