@@ -38,6 +38,7 @@ def town(pacer):
 def test_a_tick_moves_local_deadlines_and_no_others(town, offset, time):
     town.add_members(HEADER, member("a"), member("b", anchor="utc"), member("c"))
     town.add_members("id,email,timezone", "c,c@example.com,Test/Still")
+    town("tick")
     publish(town, offset)
     town("tick")
     quota, plan = f"2027-01-19 {time}:00", f"2027-01-23 {time}:00"
