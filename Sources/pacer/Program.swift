@@ -46,7 +46,7 @@ enum Program {
       "Members",
       [
         ImportCommand(), ListMembersCommand(), ShowMemberCommand(), PreferencesCommand(),
-        RemindersCommand(),
+        RemindersCommand(), PlanCommand(),
         InviteCommand(),
         UnlockMemberCommand(),
         TemporaryPasswordCommand(),
@@ -59,8 +59,6 @@ enum Program {
         ShowTiersCommand(name: "tiers"), ShowTiersCommand(name: "tiers show"), SetTierCommand(),
         SetFlagCommand(), GrantCommand(), OverridesCommand(), ListRatingsCommand(),
         HideRatingCommand(),
-        PlanCommand(),
-        DeleteMemberCommand(),
       ]
     ),
     ("Keep it safe", [BackupCommand(), RestoreCommand(), DoctorCommand()]),

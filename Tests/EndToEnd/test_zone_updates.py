@@ -78,6 +78,7 @@ def test_the_daemon_notices_by_itself(town):
 
 def test_a_pass_that_is_killed_is_finished_by_the_next_process(town):
     town.add_members(HEADER, *(member(f"m{n}") for n in range(4000)))
+    town("tick")
     publish(town, "3:00")
     tick = town.start("tick")
     until(lambda: town.sql("SELECT 1 FROM pacer_meta WHERE key = 'zone_cursor' AND value > 0"))
