@@ -56,6 +56,8 @@ struct Timeline {
     case "token.expired": ("token-cleanup", "\(name)'s link expires and is deleted")
     case "nutrition.expired": ("nutrition-lock", "\(name)'s nutrition plan locks, and is kept")
     case "nutrition.unlocked": (nil, "\(name)'s nutrition plan unlocks")
+    case "plan.created" where data["kind"].string == "customised":
+      ("plan-generation", "\(name) gets a customised plan")
     case "plan.refreshed":
       (
         "plan-refresh",
