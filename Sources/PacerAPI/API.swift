@@ -15,6 +15,8 @@ package final class API: Service {
     MemberEndpoints.all,
     HabitEndpoints.all,
     PlanEndpoints.all,
+    PrivacyEndpoints.all,
+    ConsentEndpoints.all,
     SandboxEndpoints.all,
     MonitoringEndpoints.all,
     PerkEndpoints.all,

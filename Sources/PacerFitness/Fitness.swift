@@ -14,6 +14,8 @@ package struct Fitness: Sendable {
     QuotaReset(),
     OverrideExpiry(),
     NutritionLock(),
+    ComingOfAge(),
+    AccountPurge(),
     LockoutExpiry(),
     SessionExpiry(),
     SessionCleanup(),
@@ -35,7 +37,10 @@ package struct Fitness: Sendable {
     self.library = library
   }
 
-  package var deadlineJobs: [any DeadlineJob] { Self.rulebook.jobs(scope: scope) }
+  /// The purge has files to clear too, and comes from `privacyJobs`.
+  package var deadlineJobs: [any DeadlineJob] {
+    Self.rulebook.jobs(scope: scope).filter { $0.name != AccountPurge.name }
+  }
 
   package var inboxes: [any Inbox] {
     [MemberInbox(app: self), UsageInbox(app: self), ActivityInbox(app: self)]

@@ -6,6 +6,8 @@ package struct FitnessSettings: Sendable {
   package let habits: HabitSettings
   package let members: MemberSettings
   package let notices: NoticeSettings
+  package let privacy: PrivacySettings
+  package let retention: RetentionSettings
   package let quotas: QuotaSettings
   package let ratings: RatingSettings
   package let plans: PlanSettings
@@ -15,6 +17,8 @@ package struct FitnessSettings: Sendable {
     habits = try HabitSettings(settings.section("Habits"))
     members = try MemberSettings(settings.section("Members"))
     notices = try NoticeSettings(settings.section("Messages"))
+    privacy = try PrivacySettings(settings.section("Privacy"))
+    retention = try RetentionSettings(settings.section("Retention"))
     quotas = try QuotaSettings(settings.section("Quotas"))
     ratings = try RatingSettings(settings.section("Ratings"))
     plans = try PlanSettings(settings.section("Plans"))

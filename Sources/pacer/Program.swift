@@ -50,7 +50,7 @@ enum Program {
         InviteCommand(),
         UnlockMemberCommand(),
         TemporaryPasswordCommand(),
-        EditMemberCommand(), DeleteMemberCommand(),
+        EditMemberCommand(), ExportMemberCommand(), DeleteMemberCommand(),
       ]
     ),
     (

@@ -11,6 +11,7 @@ struct Page {
 
   static let endpoints: [Endpoint] =
     PasswordPage.endpoints + VerifyPage.endpoints + UnsubscribePage.endpoints
+    + GuardianPage.endpoints
 
   private static let style: HTML = HTML(stringLiteral: EmbeddedFiles.all["pages/page.css"] ?? "")
   private static let script: HTML = HTML(stringLiteral: EmbeddedFiles.all["pages/page.js"] ?? "")

@@ -21,15 +21,17 @@ enum JoiningEndpoints {
   static let all: [Endpoint] = [
     Endpoint(
       .post, "/v1/members", "Add a member; any column of an import is accepted", access: .service,
-      body: [.text("id", "The app's own id; made up if left out")] + MemberParameters.all + [
-        .text("password", "Their first password"),
-        Parameter("invite", .boolean, "Send the welcome mail; by default, if there is no password"),
-      ], status: 201, lane: .hashing, traits: [.idempotent, .openBody], handler: create)
+      body: [.text("id", "The app's own id; made up if left out")] + MemberParameters.all
+        + ConsentEndpoints.age + [
+          .text("password", "Their first password"),
+          Parameter(
+            "invite", .boolean, "Send the welcome mail; by default, if there is no password"),
+        ], status: 201, lane: .hashing, traits: [.idempotent, .openBody], handler: create)
   ]
 
   private static func create(_ exchange: Exchange) throws -> JSON {
     let given: [JSON.Field] = exchange.body.fields.filter {
-      !["password", "invite"].contains($0.name)
+      !(["password", "invite"] + ConsentEndpoints.age.map(\.name)).contains($0.name)
     }
     var fields: MemberFields = try MemberFields(json: .object(given))
     guard fields.role != .admin || exchange.caller?.key?.role == .admin else {
@@ -39,12 +41,14 @@ enum JoiningEndpoints {
       fields.passwordHash = try exchange.fitness.settings.accounts.passwords.hash(
         exchange.secret("password"))
     }
+    let age: StatedAge? = try exchange.statedAge()
     let invites: Bool =
       try exchange.value("invite") ?? (fields.passwordHash == nil && fields.email != nil)
     return try exchange.write { scope in
       let member: Member = try scope.members.create(fields)
+      if let age { try scope.guardians.state(age, of: member, mayCorrect: false) }
       if invites { try scope.accounts.invite(member) }
-      return try scope.report(on: member)
+      return try scope.report(on: scope.members.get(member.key))
     }
   }
 }

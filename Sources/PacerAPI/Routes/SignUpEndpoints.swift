@@ -10,7 +10,7 @@ enum SignUpEndpoints {
         .text("email", "Gets a link that verifies it"), .text("password", "Goes with an email"),
         .text("phone", "In place of both; gets a sign-in code"), .text("name", "How to greet them"),
         .text("timezone", "Such as Africa/Cairo"), .text("locale", "en, ar or tr"),
-      ], status: 202, lane: .hashing, handler: signUp),
+      ] + ConsentEndpoints.age, status: 202, lane: .hashing, handler: signUp),
     Endpoint(
       .post, "/v1/auth/verify", "Verify an address", access: .anyone,
       body: [.text("token", "From the mailed link").required]
@@ -46,12 +46,14 @@ enum SignUpEndpoints {
   ]
 
   private static func signUp(_ exchange: Exchange) throws -> JSON {
+    let apart: [String] = ["password"] + ConsentEndpoints.age.map(\.name)
     var wishes: MemberFields = try MemberFields(
-      json: .object(exchange.body.fields.filter { $0.name != "password" && $0.value != .null }))
+      json: .object(exchange.body.fields.filter { !apart.contains($0.name) && $0.value != .null }))
     wishes.language =
       wishes.language ?? Language(accepting: exchange.request.headers["accept-language"])
     try exchange.fitness.signUp(
-      wishes, password: exchange.body["password"].string.map(Secret.init), from: exchange.client,
+      wishes, age: exchange.statedAge(),
+      password: exchange.body["password"].string.map(Secret.init), from: exchange.client,
       hasWhatsApp: exchange.backend.hasWhatsApp, in: exchange.store)
     return ["accepted": true]
   }

@@ -21,10 +21,11 @@ package struct Webhooks: Sendable {
   let subscribers: [Subscriber]
   let outbox: Outbox
 
+  package var routes: [Route] { subscribers.map(\.route) }
   package var fanOut: any DeadlineJob { FanOut(subscribers: subscribers, outbox: outbox) }
 
   package func enrolment(in store: Store) -> any Activity {
-    Enrolment(of: subscribers.map(\.route), in: store)
+    Enrolment(of: routes, in: store)
   }
 
   package func subscriber(named name: String) throws -> Subscriber {

@@ -63,6 +63,7 @@ package struct Accounts: Feature {
   {
     let member: Member = try scope.settled(key)
     guard member.status != .deleted else { throw Refusal.memberDeleted }
+    try member.requireConsent()
     try scope.attempts.clear(method.failure, of: Claimant(key))
     try db.run(
       """

@@ -6,7 +6,7 @@ import PacerTime
 /// A single-use secret that was sent to a member. The store holds only its digest.
 package struct Token: Sendable {
   package enum Purpose: String, Choice, Storable {
-    case reset, invite, verify, code
+    case reset, invite, verify, code, guardian
 
     package static let noun: String = "purpose"
   }

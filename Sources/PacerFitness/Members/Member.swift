@@ -12,7 +12,10 @@ package struct Member: Sendable {
   }
 
   package enum Status: String, Choice, Storable {
-    case active, deleted
+    case active
+    /// A minor whose guardian has yet to consent.
+    case inactive
+    case deleted
 
     package static let noun: String = "status"
   }

@@ -14,6 +14,7 @@ package struct Notice: Sendable {
   let isStillTrue: @Sendable (_ values: JSON, Member, Scope) throws -> Bool
 
   package static let all: [Notice] = [
+    .guardianConsent,
     .accountLocked,
     .passwordReset,
     .passwordChanged,

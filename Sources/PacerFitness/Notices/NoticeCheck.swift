@@ -29,6 +29,7 @@ package struct NoticeCheck: SendCheck {
       address: address, name: member.name, language: member.language, zone: member.zone)
     if message.isSecurity || notice?.isEssential == true { return .send(recipient) }
 
+    guard member.status != .inactive else { return .drop(reason: "a guardian has yet to consent") }
     // The app's own messages say what they are about, and whether they can wait.
     let topic: Topic = Topic(rawValue: message.values[CustomMessage.topic].string ?? message.kind)
     let isTimely: Bool = notice?.isTimely ?? (message.values[CustomMessage.urgent].bool == true)

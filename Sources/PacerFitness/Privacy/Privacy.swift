@@ -10,14 +10,17 @@ package struct Deletion: Sendable, Equatable {
   package let requestedAt: Instant
   /// Nil once there is nothing left to purge.
   package let purgeAt: Instant?
+  fileprivate let idDigest: [UInt8]?
 
   package static func all(in db: Transaction) throws -> [Deletion] {
     try matching("1", in: db)
   }
 
   fileprivate static func matching(_ condition: SQL, in db: Transaction) throws -> [Deletion] {
-    try db.all("SELECT member, requested_at, purge_at FROM pacer_deletions WHERE \(condition)") {
-      Deletion(member: try $0[0], requestedAt: try $0[1], purgeAt: try $0[2])
+    try db.all(
+      "SELECT member, requested_at, purge_at, id_digest FROM pacer_deletions WHERE \(condition)"
+    ) {
+      Deletion(member: try $0[0], requestedAt: try $0[1], purgeAt: try $0[2], idDigest: try $0[3])
     }
   }
 }
@@ -25,14 +28,14 @@ package struct Deletion: Sendable, Equatable {
 package struct Privacy: Feature {
   let scope: Scope
 
-  private static let grace: Span = .days(7)
-
   /// Ends the member's access and messages at once. Asking again changes nothing.
   @discardableResult
   package func requestDeletion(_ member: MemberKey, by actor: Actor) throws -> Deletion {
     if let earlier = try deletion(of: member) { return earlier }
-    _ = try scope.settled(member)
-    let deletion: Deletion = Deletion(member: member, requestedAt: now, purgeAt: now + Self.grace)
+    let id: MemberID = try scope.settled(member).id
+    let deletion: Deletion = Deletion(
+      member: member, requestedAt: now, purgeAt: now + settings.privacy.purgeAfter,
+      idDigest: digest(of: id.rawValue))
     try enforce(deletion, by: actor)
     return deletion
   }
@@ -48,11 +51,15 @@ package struct Privacy: Feature {
     for old in deletions where try deletion(of: old.member) == nil {
       guard try db.exists("SELECT 1 FROM pacer_members WHERE key = \(old.member)") else {
         // They joined after this backup, but a newer one may be restored next.
-        try record(Deletion(member: old.member, requestedAt: old.requestedAt, purgeAt: nil))
+        try record(
+          Deletion(
+            member: old.member, requestedAt: old.requestedAt, purgeAt: nil, idDigest: old.idDigest))
         continue
       }
       try enforce(
-        Deletion(member: old.member, requestedAt: old.requestedAt, purgeAt: old.purgeAt ?? now),
+        Deletion(
+          member: old.member, requestedAt: old.requestedAt, purgeAt: old.purgeAt ?? now,
+          idDigest: old.idDigest),
         by: actor)
       count += 1
     }
@@ -61,7 +68,7 @@ package struct Privacy: Feature {
 
   private func enforce(_ deletion: Deletion, by actor: Actor) throws {
     let member: MemberKey = deletion.member
-    let details: JSON = ["purge_at": deletion.purgeAt]
+    let details: JSON = ["purge_at": deletion.purgeAt, "reference": reference(of: member)]
     try record(deletion)
     try db.run("UPDATE pacer_members SET status = \(Member.Status.deleted) WHERE key = \(member)")
     try scope.accounts.voidCredentials(of: member)
@@ -73,8 +80,9 @@ package struct Privacy: Feature {
   private func record(_ deletion: Deletion) throws {
     try db.run(
       """
-      INSERT INTO pacer_deletions (member, requested_at, purge_at)
-      VALUES (\(deletion.member), \(deletion.requestedAt), \(deletion.purgeAt))
+      INSERT INTO pacer_deletions (member, requested_at, purge_at, reference, id_digest)
+      VALUES (\(deletion.member), \(deletion.requestedAt), \(deletion.purgeAt),
+        \(reference(of: deletion.member)), \(deletion.idDigest))
       """)
   }
 

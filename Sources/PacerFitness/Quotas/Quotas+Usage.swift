@@ -9,6 +9,7 @@ extension Quotas {
   package func use(_ usage: Usage, by key: MemberKey, idempotencyKey: String? = nil) throws -> JSON
   {
     let member: Member = try scope.settled(key)
+    try member.requireConsent()
     if let idempotencyKey, let receipt = try receipt(idempotencyKey, of: key, for: usage) {
       return receipt
     }

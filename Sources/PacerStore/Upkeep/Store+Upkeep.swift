@@ -38,7 +38,16 @@ extension Store {
   ///
   /// SQLite's own TRUNCATE checkpoint is open to the WAL-reset bug. But the first commit after a
   /// whole checkpoint starts the log again, and cuts the file to its connection's limit.
-  package func trimLog() throws -> Bool {
+  package func trimLog() throws -> Bool { try trimLog(toBytes: Self.trimmedLogBytes) }
+
+  /// Leaves no page of any earlier commit in the log's file. Its size is the proof: there is room
+  /// only for the commit that started it again.
+  package func eraseLog() throws -> Bool {
+    let frameBytes: Int = try read { try $0.count("PRAGMA page_size") } + 24
+    return try trimLog(toBytes: 32 + 3 * frameBytes)
+  }
+
+  private func trimLog(toBytes limit: Int) throws -> Bool {
     try connection.execute(script: "PRAGMA journal_size_limit = 0")
     let outcome: Result<Bool, any Error> = Result {
       for _ in 0..<Self.trimTries {
@@ -48,7 +57,7 @@ extension Store {
             try db.set(.lastLogTrim, to: nil)
             try db.set(.lastLogTrim, to: db.now)
           }
-          if location.walBytes <= Self.trimmedLogBytes { return true }
+          if location.walBytes <= limit { return true }
         }
         Thread.sleep(microseconds: 20_000)
       }

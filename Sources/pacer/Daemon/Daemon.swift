@@ -15,6 +15,7 @@ final class Daemon {
   private var manager: ServiceManager
   private var condition: Condition = Condition()
   private var troubles: Troubles = Troubles()
+  private var demo: DemoIdleness?
   /// The zone data that the scheduler on duty was built from.
   private var zoneEdition: ZoneEdition
   private var sinceZoneCheck: Stopwatch = Stopwatch()
@@ -34,6 +35,7 @@ final class Daemon {
     shifts = try Shifts(session: call.open(migrating: true))
     sleeper = Sleeper(store: shifts.store)
     link = try DaemonLink()
+    demo = try shifts.store.read { try $0.get(.isDemo) } == true ? DemoIdleness() : nil
     server = try DaemonHost(current: shifts.current, link: link).startServer(at: address)
   }
 
@@ -85,6 +87,9 @@ final class Daemon {
 
   private func turn() throws {
     try sleeper.mark()
+    try demo?.check(
+      shifts.store, limit: current.get().configuration.demoResetAfter,
+      catalog: current.get().product.catalog)
     let step: Scheduler.Step = try shifts.step()
     for (job, error) in step.failures { troubles.report(error, of: job.rawValue) }
     condition.note(hold: step.hold)

@@ -35,6 +35,7 @@ struct DemoCommand: Command {
       try scene.act(Stage(session: session))
     }
     try play(until: Instant(parsing: Story.end))
+    _ = try session.store.backUp(to: session.store.location.sidecar(DemoReset.seedSuffix)) {}
     try timeline.say(Self.nextSteps(path: path, mail: session.product.delivery.folder))
   }
 

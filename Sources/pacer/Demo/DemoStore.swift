@@ -22,7 +22,9 @@ enum DemoStore {
         "\(location.path) exists and is not a demo store", remedy: "Give --db a new path.")
     }
     try location.whileAlone {
-      for path in ["-mail", "-wal", "-shm", ""].map(location.sidecar) { try Files.remove(path) }
+      for path in ["-mail", DemoReset.seedSuffix, "-wal", "-shm", ""].map(location.sidecar) {
+        try Files.remove(path)
+      }
     }
   }
 }

@@ -16,6 +16,7 @@ struct Configuration: Sendable {
   let delivery: DeliverySettings
   let api: APISettings
   let backup: BackupSettings
+  let demoResetAfter: Span
   let files: CustomFiles
   let texts: MessageTexts
   let library: PlanLibrary
@@ -58,6 +59,8 @@ struct Configuration: Sendable {
     delivery = try DeliverySettings(settings)
     api = try APISettings(settings.section("API"))
     backup = try BackupSettings(settings.section("Backup"))
+    demoResetAfter = try settings.section("Demo").value(
+      "ResetAfter", default: .minutes(30), in: .seconds(1)...(.days(365)))
     texts = try MessageTexts(files: Fitness.messageFiles + files.all, brand: delivery.email.brand)
     logLevel = try settings.section("Log").optional("Level")
     logFormat = try settings.section("Log").value("Format", default: .text)

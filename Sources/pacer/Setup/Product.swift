@@ -35,8 +35,11 @@ struct Product: Sendable {
     let sweeps: [any DeadlineJob] = [
       InboxJob(inboxes), delivery.webhooks.fanOut, SecurityScan(fitness, delivery: delivery),
     ]
+    let erasing: [BuiltInJob] =
+      fitness.privacyJobs(for: delivery) + [BuiltInJob(DemoReset.name, .action(DemoReset()))]
     catalog = try JobCatalog(
-      builtIn: (fitness.deadlineJobs + sweeps).map(BuiltInJob.init) + [outbox, report] + upkeep,
+      builtIn: (fitness.deadlineJobs + sweeps).map(BuiltInJob.init) + [outbox, report] + upkeep
+        + erasing,
       files: Self.jobFiles(unscheduling: isSandbox ? upkeep : []) + configuration.files.jobs,
       surroundings: surroundings)
     backend = Backend(

@@ -25,7 +25,8 @@ extension Fitness {
   /// Adds a Freemium member. An address that is taken gets the means to sign in instead, and the
   /// caller is not told which it was.
   package func signUp(
-    _ wishes: MemberFields, password: Secret?, from client: String?, hasWhatsApp: Bool,
+    _ wishes: MemberFields, age: StatedAge? = nil, password: Secret?, from client: String?,
+    hasWhatsApp: Bool,
     in store: Store
   ) throws {
     let rules: SignUpSettings = settings.accounts.signUp
@@ -35,6 +36,8 @@ extension Fitness {
     // With both, proving one address would give a hold on the other, which may be someone else's.
     guard (wishes.email == nil) != (wishes.phone == nil), (wishes.email == nil) == (password == nil)
     else { throw Failure.input("give either an email and a password, or only a phone") }
+    // Before the address is looked up, or the refusal would tell whether it is taken.
+    try read(from: store) { try age?.check(ownEmail: wishes.email, at: $0.now) }
     // Counted first, so that a client past its limit costs no hash.
     try write(to: store) {
       try $0.attempts.admit(
@@ -45,7 +48,7 @@ extension Fitness {
       if let email = wishes.email, try scope.members.find(email) != nil {
         try scope.accounts.requestReset(for: email, from: client)
       } else if try wishes.phone.flatMap(scope.members.find) == nil {
-        try scope.accounts.register(wishes, hash: hash)
+        try scope.accounts.register(wishes, age: age, hash: hash)
       }
       if let phone = wishes.phone {
         try scope.phoneCodes.send(to: phone, from: client, hasWhatsApp: hasWhatsApp)
@@ -56,7 +59,7 @@ extension Fitness {
 
 extension Accounts {
   /// Takes only the fields that are a member's own to choose.
-  fileprivate func register(_ wishes: MemberFields, hash: PasswordHash?) throws {
+  fileprivate func register(_ wishes: MemberFields, age: StatedAge?, hash: PasswordHash?) throws {
     var fields: MemberFields = MemberFields()
     (fields.email, fields.phone, fields.name) = (wishes.email, wishes.phone, wishes.name)
     (fields.zone, fields.language) = (wishes.zone, wishes.language)
@@ -64,6 +67,7 @@ extension Accounts {
     try db.run("INSERT INTO pacer_accounts (member, is_unverified) VALUES (\(member.key), 1)")
     if let hash { try store(hash, for: member.key) }
     try db.events.record("account.signed_up", member: member.key)
+    if let age { try scope.guardians.state(age, of: member, mayCorrect: false) }
     if member.email != nil { try sendVerification(to: member) }
   }
 }

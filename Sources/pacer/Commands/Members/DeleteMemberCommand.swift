@@ -8,7 +8,7 @@ struct DeleteMemberCommand: Command {
     summary: "End a member's access and messages, for good",
     details: """
       Their links stop working, they cannot sign in, and nothing more is sent to them. Their data
-      stays in the store, marked as due for purging in 7 days. A restore repeats the deletion.
+      is purged after [Privacy] PurgeAfter, 7 days by default. A restore repeats the deletion.
       """,
     examples: ["pacer members delete layla@example.com"])
 

@@ -1,0 +1,52 @@
+import PacerEngine
+import PacerFitness
+import PacerStore
+import PacerSystem
+
+enum PrivacyEndpoints {
+  static let all: [Endpoint] = [
+    Endpoint(
+      .get, "/v1/members/{id}/export", "All of a member's data", access: .member, lane: .writing
+    ) { exchange in
+      try exchange.store.write {
+        try $0.audit.recordExport(of: exchange.member, by: exchange.actor)
+      }
+      return try exchange.readMember { try $0.privacy.export($1) }
+    },
+    Endpoint(
+      .delete, "/v1/members/{id}", "End a member's access now, and purge their data later",
+      access: .member, status: 202
+    ) { exchange in
+      try exchange.writeMember { scope, member in
+        try exchange.caller?.requireRecentSignIn(in: scope)
+        try scope.privacy.requestDeletion(member.key, by: exchange.actor)
+        return try scope.privacy.status(of: member.key).json
+      }
+    },
+    Endpoint(
+      .get, "/v1/deletions", "How far a member's deletion has come, even after the purge",
+      access: .service, query: [.text("member", "Their id").required]
+    ) { exchange in
+      try exchange.read { try $0.privacy.status(id: exchange.required("member")) }
+    },
+    Endpoint(
+      .get, "/v1/deletions/{reference}", "The same, for the member, who can no longer sign in",
+      access: .anyone
+    ) { exchange in
+      try exchange.read { try $0.privacy.status(reference: exchange.required("reference")) }
+    },
+    Endpoint(
+      .post, "/v1/admin/demo/reset", "Put a demo store back as it was seeded", access: .sandbox,
+      status: 202, handler: resetDemo),
+  ]
+
+  private static func resetDemo(_ exchange: Exchange) throws -> JSON {
+    try exchange.write { scope in
+      guard try scope.db.get(.isDemo) == true else {
+        throw Refusal(.missing, "not_demo", "only a demo store can be reset")
+      }
+      let queue: RunQueue = try exchange.backend.catalog.queue(named: "demo-reset")
+      return ["run": try queue.addTask(at: nil, payload: nil, uniqueKey: nil, in: scope.db).task]
+    }
+  }
+}
