@@ -20,6 +20,7 @@ package final class API: Service {
     SandboxEndpoints.all,
     MonitoringEndpoints.all,
     PerkEndpoints.all,
+    NutritionEndpoints.all,
     PreferenceEndpoints.all,
     RatingEndpoints.all,
     TierEndpoints.all,

@@ -13,9 +13,11 @@ package struct Fitness: Sendable {
   package static let rulebook: Rulebook<Scope> = Rulebook([
     QuotaReset(),
     OverrideExpiry(),
+    NutritionNotice(),
     NutritionLock(),
     ComingOfAge(),
     AccountPurge(),
+    NutritionPublishing(),
     LockoutExpiry(),
     SessionExpiry(),
     SessionCleanup(),

@@ -5,6 +5,7 @@ package struct FitnessSettings: Sendable {
   package let accounts: AccountSettings
   package let habits: HabitSettings
   package let members: MemberSettings
+  package let nutrition: NutritionSettings
   package let notices: NoticeSettings
   package let privacy: PrivacySettings
   package let retention: RetentionSettings
@@ -16,6 +17,7 @@ package struct FitnessSettings: Sendable {
     accounts = try AccountSettings(settings.section("Accounts"))
     habits = try HabitSettings(settings.section("Habits"))
     members = try MemberSettings(settings.section("Members"))
+    nutrition = try NutritionSettings(settings.section("Nutrition"))
     notices = try NoticeSettings(settings.section("Messages"))
     privacy = try PrivacySettings(settings.section("Privacy"))
     retention = try RetentionSettings(settings.section("Retention"))

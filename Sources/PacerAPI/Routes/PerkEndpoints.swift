@@ -4,7 +4,7 @@ import PacerStore
 import PacerSystem
 import PacerTime
 
-/// What a member's tier gives them: quotas, attachments and the nutrition window.
+/// What a member's tier gives them: quotas and attachments.
 enum PerkEndpoints {
   static let all: [Endpoint] = [
     Endpoint(
@@ -23,21 +23,6 @@ enum PerkEndpoints {
       access: .memberOrCoach
     ) {
       try $0.readMember { try $0.overrides.attachments(for: $1) }
-    },
-    Endpoint(
-      .get, "/v1/members/{id}/nutrition", "The nutrition window, unless it is locked",
-      access: .memberOrCoach
-    ) {
-      try $0.readMember { try $0.nutrition.open(for: $1) }
-    },
-    Endpoint(
-      .post, "/v1/members/{id}/nutrition", "Start or restart the nutrition window", access: .member,
-      status: 201, traits: .idempotent
-    ) { exchange in
-      try exchange.writeMember { scope, member in
-        try scope.nutrition.generate(for: member.key)
-        return try scope.nutrition.report(on: member)
-      }
     },
   ]
 }

@@ -22,6 +22,8 @@ package struct Notice: Sendable {
     .verifyAddress,
     .signInCode,
     .ratingPrompt,
+    .nutritionExpiring,
+    .nutritionPublished,
     .workoutReminder,
     .mealReminder,
     .weeklySummary,

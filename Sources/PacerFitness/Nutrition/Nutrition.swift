@@ -15,21 +15,39 @@ package struct NutritionAccess: Sendable, Equatable {
 package struct Nutrition: Feature {
   let scope: Scope
 
-  /// Starts or restarts the window, at the length that the member's tier has now.
+  /// Replaces the active plan with one made from the intake, and restarts the window.
   @discardableResult
   package func generate(for key: MemberKey) throws -> NutritionAccess {
     let member: Member = try scope.settled(key)
-    let end: Instant? = try endOfWindow(on: member.tier, from: now)
-    let lock: Instant? = try extending(end, for: key)
-    try db.run(
-      """
-      INSERT INTO pacer_nutrition (member, generated_at, expires_at, locks_at)
-      VALUES (\(key), \(now), \(end), \(lock))
-      ON CONFLICT DO UPDATE SET generated_at = \(now), expires_at = \(end), locks_at = \(lock)
-      """)
+    try addGeneratedPlan(for: member)
+    let lock: Instant? = try restartWindow(of: member, at: now)
     try db.events.record("nutrition.generated", member: key, ["expires_at": lock])
     try scope.members.noteActivity(of: member, at: now)
     return NutritionAccess(generatedAt: now, expiresAt: lock)
+  }
+
+  /// The window has the length that the member's tier gives now. Returns when it locks.
+  @discardableResult
+  func restartWindow(of member: Member, at start: Instant) throws -> Instant? {
+    let end: Instant? = try endOfWindow(on: member.tier, from: start)
+    let lock: Instant? = try extending(end, for: member.key)
+    try db.run(
+      """
+      REPLACE INTO pacer_nutrition (member, generated_at, expires_at, locks_at, warns_at)
+      VALUES (\(member.key), \(start), \(end), \(lock), \(warning(of: lock, after: start)))
+      """)
+    return lock
+  }
+
+  /// A window too short for a warning gets none.
+  private func warning(of lock: Instant?, after time: Instant) -> Instant? {
+    lock.map { $0 - settings.nutrition.warnBefore }.flatMap { $0 > time ? $0 : nil }
+  }
+
+  /// The window, and the plan too unless it is locked.
+  package func view(for member: Member) throws -> JSON {
+    let window: JSON = try report(on: member)
+    return window["locked"].bool == false ? window.merging(try activePlan(of: member)) : window
   }
 
   /// The window, or a temporary unlock that outlasts it. Nil if the member has no plan.
@@ -40,13 +58,13 @@ package struct Nutrition: Feature {
     }
   }
 
-  /// The report, for a member who may open their plan now.
+  /// The plan, for a member who may open their plan now.
   package func open(for member: Member) throws -> JSON {
     guard let access = try access(of: member.key) else {
       throw Refusal(.missing, "nutrition_not_generated", "the member has no nutrition plan yet")
     }
     guard let end = access.expiresAt, access.isLocked(at: now) else {
-      return try report(on: member)
+      return try view(for: member)
     }
     let better: Tier? = try scope.tiers.first(above: member.tier) { $0.nutritionDays != 0 }
     throw Refusal(
@@ -63,7 +81,12 @@ package struct Nutrition: Feature {
     let before: NutritionAccess? = try access(of: member)
     try change()
     guard let before, let after = try access(of: member), after != before else { return }
-    try db.run("UPDATE pacer_nutrition SET locks_at = \(after.expiresAt) WHERE member = \(member)")
+    try db.run(
+      """
+      UPDATE pacer_nutrition
+      SET locks_at = \(after.expiresAt), warns_at = \(warning(of: after.expiresAt, after: time))
+      WHERE member = \(member)
+      """)
     if before.isLocked(at: time), !after.isLocked(at: time) {
       try db.events.record("nutrition.unlocked", member: member, dueAt: time, details)
     }

@@ -54,6 +54,7 @@ struct Timeline {
     case "account.locked": (nil, "\(name)'s account is locked")
     case "account.unlocked": ("lockout-expiry", "\(name)'s account is unlocked")
     case "token.expired": ("token-cleanup", "\(name)'s link expires and is deleted")
+    case "nutrition.expiring": ("nutrition-notice", "\(name)'s nutrition plan has a day left")
     case "nutrition.expired": ("nutrition-lock", "\(name)'s nutrition plan locks, and is kept")
     case "nutrition.unlocked": (nil, "\(name)'s nutrition plan unlocks")
     case "plan.created" where data["kind"].string == "customised":

@@ -1,0 +1,77 @@
+import PacerDelivery
+import PacerSystem
+
+/// Dishes from the member's own country, in portions that add up to their calories.
+enum MealIdeas {
+  private enum Market: String, Choice {
+    case saudi, egypt, turkey
+
+    static let noun: String = "market"
+
+    init(of member: Member) {
+      switch (member.zone.name, member.language) {
+      case ("Africa/Cairo", _), ("Egypt", _): self = .egypt
+      case ("Europe/Istanbul", _), ("Asia/Istanbul", _), ("Turkey", _): self = .turkey
+      case ("Asia/Riyadh", _): self = .saudi
+      case (_, let language): self = language == .tr ? .turkey : .saudi
+      }
+    }
+  }
+
+  private enum Meal: String, Choice {
+    case breakfast, lunch, dinner, snack
+
+    static let noun: String = "meal"
+
+    var percentOfDay: Int {
+      switch self {
+      case .breakfast: 25
+      case .lunch: 35
+      case .dinner: 30
+      case .snack: 10
+      }
+    }
+  }
+
+  private struct Dish {
+    let market: Market
+    let meal: Meal
+    let calories: Int
+    let names: [Language: String]
+
+    init(line: Substring) throws {
+      let cells: [String] = line.split(separator: "|").map(\.trimmed)
+      guard cells.count == 6 else { throw Failure.work("the dish \(line.quoted) lacks a column") }
+      market = try Market(parsing: cells[0])
+      meal = try Meal(parsing: cells[1])
+      calories = try Int(parsing: cells[2]).within(1...5000)
+      names = [.en: cells[3], .ar: cells[4], .tr: cells[5]]
+    }
+  }
+
+  private static let dishes: Result<[Dish], any Error> = Result {
+    try (EmbeddedFiles.all["nutrition/meals.txt"] ?? "").split(separator: "\n")
+      .filter { !$0.hasPrefix("#") }.map(Dish.init)
+  }
+
+  static func forDay(of calories: Int, member: Member) throws -> [JSON] {
+    let market: Market = Market(of: member)
+    let local: [Dish] = try dishes.get().filter { $0.market == market }
+    return Meal.allCases.map { meal in
+      let share: Int = calories * meal.percentOfDay / 100
+      let ideas: [JSON] = local.filter { $0.meal == meal }.map { dish in
+        let quarters: Double = (Double(share) / Double(dish.calories) * 4).rounded()
+        return ["name": dish.names[member.language], "servings": max(1, quarters) / 4]
+      }
+      return ["meal": meal, "calories": share, "ideas": ideas]
+    }
+  }
+
+  static func disclaimer(in language: Language) -> String {
+    switch language {
+    case .en: "For information only. This is not medical advice; ask a doctor or a dietitian."
+    case .ar: "للعلم فقط. هذه ليست نصيحة طبية؛ استشر طبيبًا أو أخصائي تغذية."
+    case .tr: "Yalnızca bilgi amaçlıdır. Tıbbi tavsiye değildir; doktora veya diyetisyene danışın."
+    }
+  }
+}
