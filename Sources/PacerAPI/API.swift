@@ -12,6 +12,8 @@ package final class API: Service {
     SessionEndpoints.all,
     PasswordEndpoints.all,
     IdentityEndpoints.all,
+    SubscriptionEndpoints.all,
+    BookingEndpoints.all,
     MemberEndpoints.all,
     HabitEndpoints.all,
     PlanEndpoints.all,

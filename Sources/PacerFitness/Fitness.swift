@@ -11,6 +11,11 @@ package struct Fitness: Sendable {
   let library: PlanLibrary
 
   package static let rulebook: Rulebook<Scope> = Rulebook([
+    SubscriptionLapse(),
+    SubscriptionRenewal(),
+    BookingExpiry(),
+    BookingReminder(),
+    CoachSlots(),
     QuotaReset(),
     OverrideExpiry(),
     NutritionNotice(),

@@ -10,6 +10,8 @@ package struct FitnessSettings: Sendable {
   package let privacy: PrivacySettings
   package let retention: RetentionSettings
   package let quotas: QuotaSettings
+  package let subscriptions: SubscriptionSettings
+  package let bookings: BookingSettings
   package let ratings: RatingSettings
   package let plans: PlanSettings
 
@@ -22,6 +24,8 @@ package struct FitnessSettings: Sendable {
     privacy = try PrivacySettings(settings.section("Privacy"))
     retention = try RetentionSettings(settings.section("Retention"))
     quotas = try QuotaSettings(settings.section("Quotas"))
+    subscriptions = try SubscriptionSettings(settings.section("Subscriptions"))
+    bookings = try BookingSettings(settings.section("Bookings"))
     ratings = try RatingSettings(settings.section("Ratings"))
     plans = try PlanSettings(settings.section("Plans"))
   }

@@ -61,6 +61,14 @@ enum Program {
         HideRatingCommand(),
       ]
     ),
+    (
+      "Subscriptions and bookings",
+      [
+        SubscriptionCommand(), ListBookingsCommand(name: "bookings"),
+        ListBookingsCommand(name: "bookings list"), HoursCommand(), SlotsCommand(),
+        AddBookingCommand(), MarkBookingCommand(),
+      ]
+    ),
     ("Keep it safe", [BackupCommand(), RestoreCommand(), DoctorCommand()]),
     ("Set up", [CheckCommand(), CompletionCommand(), ManualCommand()]),
   ]

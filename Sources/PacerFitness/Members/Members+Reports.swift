@@ -56,6 +56,8 @@ extension Scope {
   /// A member, with where they stand in each feature.
   package func report(on member: Member) throws -> JSON {
     try members.profile(of: member).merging([
+      "subscription": try subscriptions.report(on: member),
+      "bookings": try bookings.report(on: member),
       "quota": try quotas.report(on: member), "account": try accounts.report(on: member),
       "nutrition": try nutrition.report(on: member), "plan": try plans.report(on: member),
       "habits": try habits.report(on: member), "reminders": try reminders.report(on: member),

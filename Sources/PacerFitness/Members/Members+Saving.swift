@@ -33,13 +33,16 @@ extension Members {
     }
     let member: Member = try get(key)
     try scope.quotas.open(for: member, anchor: fields.anchor, day: fields.anchorDay)
+    if member.tier != .freemium { try scope.subscriptions.align(key, with: member.tier, at: now) }
     try saveFeatureFields(fields, of: member)
     return member
   }
 
   /// Changes the fields that are given. What was already due is settled under the old values.
   @discardableResult
-  package func update(_ key: MemberKey, with fields: MemberFields) throws -> Member {
+  package func update(_ key: MemberKey, with fields: MemberFields, notifying: Bool = true) throws
+    -> Member
+  {
     let before: Member = try scope.settled(key)
     try refuseTaken("email", fields.email, by: key)
     try refuseTaken("phone", fields.phone, by: key)
@@ -61,6 +64,10 @@ extension Members {
     try scope.quotas.setAnchor(fields.anchor, day: fields.anchorDay, for: key)
     if let tier = fields.tier { try scope.subscriptions.move(get(key), to: tier, at: now) }
     let member: Member = try get(key)
+    if notifying, member.tier != before.tier {
+      try scope.subscriptions.tell(member, of: member.tier, because: .request)
+    }
+    if zone != before.zone || member.role != before.role { try scope.slots.refill(for: member) }
     // Links went to the old address, which may be someone else's.
     if member.email != before.email || member.email == nil && member.phone != before.phone {
       try scope.tokens.void(of: key)
@@ -77,7 +84,7 @@ extension Members {
     if let hash = fields.passwordHash { try scope.accounts.adopt(hash, for: member.key) }
     try scope.intakes.save(fields.intake, of: member)
     if let renews = fields.renews {
-      try scope.subscriptions.setRenewal(renews.instant(in: member.zone), for: member)
+      try scope.subscriptions.setRenewal(renews, for: member)
     }
   }
 

@@ -72,6 +72,7 @@ package struct Privacy: Feature {
     try record(deletion)
     try db.run("UPDATE pacer_members SET status = \(Member.Status.deleted) WHERE key = \(member)")
     try scope.accounts.voidCredentials(of: member)
+    try scope.bookings.cancelAll(involving: member)
     try Outbox(key: scope.app.key).dropWaiting(for: member, because: Self.dropReason, in: db)
     try db.events.record("account.deleted", member: member, dueAt: deletion.requestedAt, details)
     try db.audit.record("member.delete", on: "member", by: actor, member: member, after: details)

@@ -34,6 +34,7 @@ struct QuotaReset: Rule {
         ends_zone = \(period.anchor == .local ? member.zone : nil)
       WHERE member = \(member.key)
       """)
+    try scope.quotas.countBookedCalls(of: deadline.item...deadline.item)
   }
 
   func settleTogether(_ range: DeadlineRange, in scope: Scope) throws -> Bool {
@@ -61,6 +62,7 @@ struct QuotaReset: Rule {
           WHEN 'local' THEN pacer_local_period_end(anchor_day, \(zone), ends_at, \(shortest)) END
       WHERE \(due)
       """)
+    try scope.quotas.countBookedCalls(of: range.items)
     return true
   }
 

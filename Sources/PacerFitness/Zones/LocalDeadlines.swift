@@ -10,6 +10,8 @@ package struct LocalDeadlines: Feature {
   /// Every feature that stores a local time as an instant has a line here. Each must be safe to
   /// repeat, and leave alone a deadline that has passed under both the old rules and the new.
   private func move(for member: Member) throws {
+    try scope.subscriptions.followZoneData(for: member)
+    try scope.slots.refill(for: member)
     try scope.quotas.followZoneData(for: member)
     try scope.plans.followZoneData(for: member)
     try scope.habits.follow(zoneOf: member)
@@ -53,6 +55,7 @@ extension Quotas {
     let new: Instant = zone.startOfDay(zone.date(at: old + .hours(12)))
     guard new != old, max(old, new) > now else { return }
     try db.run("UPDATE pacer_quotas SET ends_at = \(max(now, new)) WHERE member = \(member.key)")
+    try countBookedCalls(of: member.key.rawValue...member.key.rawValue)
   }
 }
 

@@ -19,7 +19,9 @@ enum Story {
 
   static let start: String = "2027-01-04T09:00Z"
   static let end: String = "2027-02-08T09:00Z"
-  static var scenes: [Scene] { (accounts + training + habits + plans).sorted { $0.time < $1.time } }
+  static var scenes: [Scene] {
+    (accounts + bookings + training + habits + plans).sorted { $0.time < $1.time }
+  }
 
   private static let cast: [JSON] = [
     [

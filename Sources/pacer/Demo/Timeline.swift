@@ -24,7 +24,7 @@ struct Timeline {
     day = civil.date
     let clock: String = [civil.time.hour, civil.time.minute, civil.time.second]
       .map { $0.padded(to: 2) }.joined(separator: ":")
-    try say("  \(clock)  \((job?.rawValue ?? "").filled(to: 17))  \(text)")
+    try say("  \(clock)  \((job?.rawValue ?? "").filled(to: 20))  \(text)")
   }
 
   mutating func catchUp() throws {
@@ -51,6 +51,8 @@ struct Timeline {
     return switch event["type"].plainText {
     case "quota.reset":
       ("quota-reset", "\(name)'s quota resets at \(there); \(field("messages")) messages archived")
+    case "subscription.renewed": ("subscription-renewal", "\(name)'s subscription renews")
+    case "booking.expired": ("booking-expiry", "\(name)'s request expires; the call is given back")
     case "account.locked": (nil, "\(name)'s account is locked")
     case "account.unlocked": ("lockout-expiry", "\(name)'s account is unlocked")
     case "token.expired": ("token-cleanup", "\(name)'s link expires and is deleted")

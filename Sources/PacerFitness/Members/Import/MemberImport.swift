@@ -111,7 +111,7 @@ package struct MemberImport {
       return .created
     }
     guard try scope.members.isChanged(scope.settled(key), by: fields) else { return .unchanged }
-    try scope.members.update(key, with: fields)
+    try scope.members.update(key, with: fields, notifying: false)
     return .updated
   }
 

@@ -52,9 +52,7 @@ extension Members {
       differs(fields.joined?.instant(in: zone), member.joinedAt),
       differs(fields.anchor, scope.quotas.period(of: member.key).anchor),
       differs(fields.anchorDay, scope.quotas.period(of: member.key).anchorDay),
-      differs(
-        fields.renews?.instant(in: zone),
-        db.value("SELECT renews_at FROM pacer_subscriptions WHERE member = \(member.key)")),
+      fields.renews.flatMap { try scope.subscriptions.moving(to: $0, for: member) } != nil,
       differs(
         fields.passwordHash.map { Digest.sha256($0.text.bytes) },
         db.value("SELECT imported_digest FROM pacer_accounts WHERE member = \(member.key)")),

@@ -43,8 +43,3 @@ INSERT INTO pacer_tiers VALUES
 
 CREATE TABLE pacer_flags (flag TEXT PRIMARY KEY, enabled INTEGER NOT NULL) STRICT, WITHOUT ROWID;
 INSERT INTO pacer_flags VALUES ('attachments', 1), ('rating_prompts', 1);
-
-CREATE TABLE pacer_subscriptions (
-  member INTEGER PRIMARY KEY REFERENCES pacer_members,
-  renews_at INTEGER
-) STRICT;

@@ -1,0 +1,172 @@
+import PacerEngine
+import PacerStore
+import PacerSystem
+import PacerTime
+
+package typealias SlotKey = Key<CallSlot>
+
+/// A stretch of a coach's time, and how many places in it are taken.
+package struct CallSlot: Sendable {
+  let key: SlotKey
+  let coach: MemberKey
+  let time: Range<Instant>
+  let isOpen: Bool
+  let taken: Int
+
+  init(row: Row) throws {
+    let (start, end): (Instant, Instant) = (try row["starts_at"], try row["ends_at"])
+    key = try row["key"]
+    coach = try row["member"]
+    time = start..<max(start, end)
+    isOpen = try row["is_open"]
+    taken = try row["taken"]
+  }
+}
+
+/// Coaches' weekly availability, and the slots that are made from it.
+package struct Slots: Feature {
+  struct Availability: Sendable {
+    var hours: WeeklyHours = .off
+    var slotMinutes: Int = 30
+    var capacity: Int = 1
+
+    var json: JSON { ["hours": hours, "slot_minutes": slotMinutes, "capacity": capacity] }
+  }
+
+  let scope: Scope
+
+  package static let minutes: ClosedRange<Int> = 10...240
+  package static let capacities: ClosedRange<Int> = 1...100
+
+  /// Changes what is given, and makes the slots match at once. Booked ones stay.
+  package func setAvailability(
+    of key: MemberKey, hours: WeeklyHours?, slotMinutes: Int?, capacity: Int?, by actor: Actor
+  ) throws -> JSON {
+    let coach: Member = try scope.settled(key)
+    guard coach.takesCalls else {
+      throw Refusal(.invalid, "coach_not_found", "\(coach.id.rawValue.quoted) is not a coach")
+    }
+    let before: Availability = try availability(of: key) ?? Availability()
+    let after: Availability = Availability(
+      hours: hours ?? before.hours,
+      slotMinutes: try slotMinutes?.within(Self.minutes) ?? before.slotMinutes,
+      capacity: try capacity?.within(Self.capacities) ?? before.capacity)
+    try after.hours.requireRoom(forMinutes: after.slotMinutes)
+    try db.run(
+      """
+      REPLACE INTO pacer_availability (member, hours, slot_minutes, capacity, extends_at)
+      VALUES (\(key), \(after.hours), \(after.slotMinutes), \(after.capacity), \(now))
+      """)
+    try refill(for: coach)
+    try db.audit.record(
+      "availability.edit", on: "availability", by: actor, member: key, before: before.json,
+      after: after.json)
+    return try report(on: coach)
+  }
+
+  package func report(on coach: Member) throws -> JSON {
+    try (availability(of: coach.key) ?? Availability()).json.merging(["timezone": coach.zone])
+  }
+
+  /// Slots with a place left, earliest first.
+  package func free(of coach: Member, after time: Instant?, limit: Int) throws -> [JSON] {
+    guard coach.takesCalls, let capacity = try availability(of: coach.key)?.capacity else {
+      return []
+    }
+    return try matching(
+      """
+      member = \(coach.key) AND starts_at > \(max(now, time ?? now)) AND is_open
+        AND taken < \(capacity) ORDER BY starts_at LIMIT \(limit)
+      """
+    ).map { slot -> JSON in
+      [
+        "id": slot.key, "coach": coach.id, "starts_at": slot.time.lowerBound,
+        "ends_at": slot.time.upperBound, "places": capacity - slot.taken,
+      ]
+    }
+  }
+
+  /// The slot, if it can be booked now. The write lock makes the answer hold until the commit.
+  func requireFree(_ key: SlotKey) throws -> CallSlot {
+    guard let slot = try matching("key = \(key) AND is_open AND starts_at > \(now)").first,
+      try scope.members.get(slot.coach).takesCalls
+    else { throw Refusal(.missing, "slot_not_offered", "that slot has begun or is not on offer") }
+    guard try slot.taken < availability(of: slot.coach)?.capacity ?? 0 else {
+      throw Refusal(.conflict, "slot_full", "that slot has no place left")
+    }
+    return slot
+  }
+
+  /// Makes the slots ahead match the coach's hours and zone, and returns how many are new.
+  /// One that is booked is closed instead of removed, and no new one overlaps it.
+  @discardableResult
+  func refill(for coach: Member) throws -> Int {
+    guard let availability = try availability(of: coach.key) else { return 0 }
+    let today: CivilDate = coach.zone.date(at: now)
+    let hours: WeeklyHours = coach.takesCalls ? availability.hours : .off
+    let planned: [Range<Instant>] = (0...settings.bookings.daysAhead).flatMap {
+      hours.slots(
+        on: today.adding(days: $0), in: coach.zone, lasting: .minutes(availability.slotMinutes))
+    }
+    var wanted: Set<Range<Instant>> = Set(planned.filter { $0.lowerBound > now })
+    let existing: [CallSlot] = try matching("member = \(coach.key)")
+    let booked: [Range<Instant>] = existing.filter { $0.taken > 0 && $0.time.upperBound > now }.map(
+      \.time)
+    wanted = wanted.filter { time in !booked.contains { $0 != time && $0.overlaps(time) } }
+    for slot in existing {
+      let isWanted: Bool = wanted.remove(slot.time) != nil
+      if !isWanted && !booked.contains(slot.time) {
+        try db.run("DELETE FROM pacer_slots WHERE key = \(slot.key)")
+      } else if isWanted != slot.isOpen {
+        try db.run("UPDATE pacer_slots SET is_open = \(isWanted) WHERE key = \(slot.key)")
+      }
+    }
+    for time in planned where wanted.contains(time) {
+      try db.run(
+        """
+        INSERT INTO pacer_slots (member, starts_at, ends_at)
+        VALUES (\(coach.key), \(time.lowerBound), \(time.upperBound))
+        """)
+    }
+    if coach.takesCalls {
+      // A clock put back across midnight shows today again after tomorrow has begun.
+      let tomorrow: Instant = coach.zone.startOfDay(today.adding(days: 1))
+      let next: Instant = tomorrow > now ? tomorrow : coach.zone.startOfDay(today.adding(days: 2))
+      try db.run("UPDATE pacer_availability SET extends_at = \(next) WHERE member = \(coach.key)")
+    } else {
+      try db.run("DELETE FROM pacer_availability WHERE member = \(coach.key)")
+    }
+    return wanted.count
+  }
+
+  /// A closed slot that loses its booking no longer keeps the coach's new hours from being offered.
+  func release(_ key: SlotKey) throws {
+    guard let slot = try matching("key = \(key) AND NOT is_open").first else { return }
+    try refill(for: scope.members.get(slot.coach))
+  }
+
+  private func availability(of coach: MemberKey) throws -> Availability? {
+    try db.first("SELECT * FROM pacer_availability WHERE member = \(coach)") { row in
+      Availability(
+        hours: try row["hours"], slotMinutes: try row["slot_minutes"], capacity: try row["capacity"]
+      )
+    }
+  }
+
+  private func matching(_ condition: SQL) throws -> [CallSlot] {
+    try db.all(
+      """
+      SELECT *,
+        (SELECT count(*) FROM pacer_bookings WHERE slot = s.key AND \(Booking.isLive)) AS taken
+      FROM pacer_slots s WHERE \(condition)
+      """, as: CallSlot.init)
+  }
+}
+
+extension Member {
+  fileprivate var takesCalls: Bool { role != .member && status == .active }
+}
+
+extension Scope {
+  package var slots: Slots { Slots(scope: self) }
+}

@@ -1,0 +1,70 @@
+import PacerEngine
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// A booked call counts in the period in which it falls. Until that period begins, the booking
+/// itself is the record, marked as being ahead.
+extension Quotas {
+  /// Takes a call or refuses. Returns whether it falls after the running period.
+  func holdCall(at time: Instant, for member: Member) throws -> Bool {
+    var period: QuotaPeriod = try period(of: member.key)
+    guard time >= period.endsAt else {
+      _ = try use(.call, by: member.key)
+      return false
+    }
+    while period.endsAt <= time {
+      period = QuotaPeriod(after: period, in: member.zone, atLeast: settings.quotas.shortestPeriod)
+    }
+    let perks: Perks = try scope.tiers.perks(of: scope.subscriptions.tier(of: member, at: time))
+    guard let calls = perks.calls else { return true }
+    let then: Scope = Scope(app: scope.app, db: db, now: time)
+    let limit: Int = try calls + then.overrides.extra(.call, for: member.key)
+    let held: Int = try db.count(
+      """
+      SELECT count(*) FROM pacer_bookings WHERE member = \(member.key) AND is_ahead = 1
+        AND starts_at >= \(period.startsAt) AND starts_at < \(period.endsAt)
+      """)
+    guard held < limit else {
+      throw try then.quotas.refusal(of: .call, limit: limit, period: period, member: member)
+    }
+    return true
+  }
+
+  /// Counts the calls whose period has begun. One indexed statement serves a whole batch of
+  /// resets, so members without a booking cost nothing.
+  func countBookedCalls(of members: ClosedRange<Int64>) throws {
+    let calls: [(MemberKey, Instant)] = try db.all(
+      """
+      UPDATE pacer_bookings SET is_ahead = 0
+      WHERE is_ahead = 1 AND member BETWEEN \(members.lowerBound) AND \(members.upperBound)
+        AND starts_at < (SELECT ends_at FROM pacer_quotas WHERE member = pacer_bookings.member)
+      RETURNING member, starts_at
+      """)
+    for (member, time) in calls { try addCalls(1, at: time, for: member) }
+  }
+
+  /// Changes the count of the period that contains `time`, running or archived.
+  func addCalls(_ amount: Int, at time: Instant, for member: MemberKey) throws {
+    let isArchived: Bool = try time < period(of: member).startsAt
+    let table: SQL = isArchived ? "pacer_quota_history" : "pacer_quotas"
+    try db.run(
+      """
+      UPDATE \(table) SET calls = max(0, calls + \(amount))
+      WHERE member = \(member) AND starts_at <= \(time) AND (ends_at > \(time) OR \(!isArchived))
+      """)
+  }
+}
+
+extension QuotaPeriod {
+  fileprivate init(after last: QuotaPeriod, in zone: Zone, atLeast shortest: Span) {
+    anchor = last.anchor
+    anchorDay = last.anchorDay
+    startsAt = last.endsAt
+    endsAt = MonthAnchor(last.anchor, day: last.anchorDay, zone: zone).periodEnd(
+      from: last.endsAt, atLeast: shortest)
+    messages = 0
+    calls = 0
+    isWarned = false
+  }
+}

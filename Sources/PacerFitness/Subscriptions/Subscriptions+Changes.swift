@@ -1,0 +1,124 @@
+import PacerDelivery
+import PacerEngine
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// What billing, an admin or the member asks for. Nil leaves a term as it is.
+package struct SubscriptionChange: Sendable {
+  package var tier: Tier?
+  package var cycle: BillingCycle?
+  package var renews: LocalMoment?
+  package var paidThrough: LocalMoment?
+
+  package init(
+    tier: Tier? = nil, cycle: BillingCycle? = nil, renews: LocalMoment? = nil,
+    paidThrough: LocalMoment? = nil
+  ) {
+    self.tier = tier
+    self.cycle = cycle
+    self.renews = renews
+    self.paidThrough = paidThrough
+  }
+
+  var hasBillingTerms: Bool { cycle != nil || renews != nil || paidThrough != nil }
+}
+
+extension Subscriptions {
+  private static let furthestAhead: Span = .days(3660)
+
+  /// Members may only lower their own tier, or take that back.
+  package func change(_ key: MemberKey, _ change: SubscriptionChange, for caller: Caller) throws
+    -> JSON
+  {
+    if caller.session != nil {
+      let own: Tier = try scope.settled(key).tier
+      guard !change.hasBillingTerms, change.tier ?? own <= own else {
+        throw Refusal(.forbidden, "forbidden", "only a key raises a tier or sets billing's terms")
+      }
+      try caller.requireRecentSignIn(in: scope)
+    }
+    return try self.change(key, change, by: caller.actor)
+  }
+
+  /// A higher tier starts now and a lower one at the renewal. The present one stays for good.
+  package func change(_ key: MemberKey, _ change: SubscriptionChange, by actor: Actor) throws
+    -> JSON
+  {
+    try audited("subscription.edit", of: key, by: actor) { member in
+      guard member.status != .deleted else {
+        throw Refusal(.missing, "member_not_found", "the member was deleted")
+      }
+      if let tier = change.tier, tier > member.tier {
+        try scope.accounts.requireVerified(member)
+        let details: JSON = ["unused_share": try find(key)?.unusedShare(at: now)]
+        try align(key, with: tier, cycle: change.cycle ?? .monthly, at: now)
+        try announce(member, movingTo: tier, because: .request, at: now, noting: details)
+      }
+      if change.hasBillingTerms { try setTerms(change, of: member) }
+      if let tier = change.tier, tier <= member.tier { try schedule(tier, for: member) }
+    }
+  }
+
+  /// Ends a paid tier now. The event and the result give the share that was left unused.
+  package func refund(_ key: MemberKey, by actor: Actor) throws -> JSON {
+    _ = try scope.settled(key)
+    let details: JSON = ["unused_share": try paid(key).unusedShare(at: now)]
+    return try audited("subscription.refund", of: key, by: actor) { member in
+      try announce(member, movingTo: .freemium, because: .refund, at: now, noting: details)
+    }.merging(details)
+  }
+
+  private func setTerms(_ change: SubscriptionChange, of member: Member) throws {
+    for moment in [change.renews, change.paidThrough]
+    where moment?.instant(in: member.zone) ?? now > now + Self.furthestAhead {
+      throw Failure.input("a date is more than ten years ahead", remedy: "Check its year.")
+    }
+    var subscription: Subscription = try paid(member.key)
+    subscription.cycle = change.cycle ?? subscription.cycle
+    if let end = change.paidThrough?.instant(in: member.zone) {
+      subscription.paidThrough = end
+      subscription.lapsesAt = max(now, end + settings.subscriptions.grace)
+    }
+    try save(subscription, of: member.key)
+    if let renews = change.renews { try setRenewal(renews, for: member) }
+  }
+
+  private func schedule(_ tier: Tier, for member: Member) throws {
+    let next: Tier? = tier == member.tier ? nil : tier
+    guard var subscription = try find(member.key), subscription.nextTier != next else { return }
+    subscription.nextTier = next
+    try save(subscription, of: member.key)
+    let values: JSON = ["from": member.tier, "to": tier, "renews_at": subscription.renewal.instant]
+    if next == nil {
+      try db.events.record("subscription.resumed", member: member.key, values)
+      try tell(member, of: tier, because: .request)
+    } else {
+      try db.events.record("subscription.downgrade_scheduled", member: member.key, values)
+      try scope.notify(member, of: .subscriptionEnding, values)
+    }
+  }
+
+  private func paid(_ member: MemberKey) throws -> Subscription {
+    guard let subscription = try find(member) else {
+      throw Refusal(.conflict, "not_subscribed", "the member has no paid tier; give them one first")
+    }
+    return subscription
+  }
+
+  private func audited(
+    _ action: String, of key: MemberKey, by actor: Actor, _ work: (Member) throws -> Void
+  ) throws -> JSON {
+    let member: Member = try scope.settled(key)
+    let before: JSON = try terms(of: member)
+    try work(member)
+    // A paid-through date may be so old that the tier lapses at once.
+    let changed: Member = try scope.settled(key)
+    let after: JSON = try terms(of: changed)
+    if after != before {
+      try db.audit.record(
+        action, on: "subscription", by: actor, member: key, before: before, after: after)
+    }
+    return try report(on: changed)
+  }
+}

@@ -1,0 +1,90 @@
+import PacerEngine
+import PacerStore
+import PacerSystem
+import PacerTime
+
+extension Subscriptions {
+  /// Nil on Freemium.
+  func find(_ member: MemberKey) throws -> Subscription? {
+    try db.first(
+      "SELECT * FROM pacer_subscriptions WHERE member = \(member)", as: Subscription.init)
+  }
+
+  func save(_ subscription: Subscription, of member: MemberKey) throws {
+    let renewal: RenewalDate = subscription.renewal
+    try db.run(
+      """
+      REPLACE INTO pacer_subscriptions (member, cycle, starts_at, renews_at, renews_on,
+        renews_time, renews_zone, renews_day, next_tier, paid_through, lapses_at)
+      VALUES (\(member), \(subscription.cycle), \(subscription.startsAt), \(renewal.instant),
+        \(renewal.local.date), \(renewal.local.time), \(renewal.zone), \(renewal.day),
+        \(subscription.nextTier), \(subscription.paidThrough), \(subscription.lapsesAt))
+      """)
+  }
+
+  /// Gives a paid tier its period, or takes Freemium's away. Between paid tiers it runs on.
+  func align(_ member: MemberKey, with tier: Tier, cycle: BillingCycle = .monthly, at time: Instant)
+    throws
+  {
+    guard tier != .freemium else {
+      try db.run("DELETE FROM pacer_subscriptions WHERE member = \(member)")
+      return
+    }
+    let first: RenewalDate = RenewalDate(.exact(time), in: .utc).adding(months: cycle.months)
+    var subscription: Subscription =
+      try find(member) ?? Subscription(cycle: cycle, startsAt: time, renewal: first)
+    subscription.nextTier = nil
+    try save(subscription, of: member)
+  }
+
+  func setRenewal(_ moment: LocalMoment, for member: Member) throws {
+    if let moved = try moving(to: moment, for: member) { try save(moved, of: member.key) }
+  }
+
+  /// The subscription with this renewal date, or nil if that changes nothing. A date that has
+  /// passed only sets the rhythm, so loading an old file renews nobody.
+  func moving(to moment: LocalMoment, for member: Member) throws -> Subscription? {
+    guard var subscription = try find(member.key) else { return nil }
+    let given: RenewalDate = RenewalDate(moment, in: member.zone)
+    let next: RenewalDate = given.first(after: now, every: subscription.cycle)
+    let previous: Instant = subscription.renewal.adding(months: -subscription.cycle.months).instant
+    // A 28 February that is already known must not shorten a rhythm of the 31st.
+    guard next.instant != subscription.renewal.instant, given.instant != previous || previous > now
+    else { return nil }
+    let start: Instant = next.adding(months: -subscription.cycle.months).instant
+    subscription.startsAt = start <= now ? start : subscription.startsAt
+    subscription.renewal = next
+    return subscription
+  }
+
+  func followZoneData(for member: Member) throws {
+    guard let new = try find(member.key)?.renewal.instant else { return }
+    try db.run(
+      """
+      UPDATE pacer_subscriptions SET renews_at = \(max(now, new))
+      WHERE member = \(member.key) AND renews_at != \(new) AND max(renews_at, \(new)) > \(now)
+      """)
+  }
+
+  /// The tier that the member has at a later time, allowing for a downgrade that is waiting.
+  func tier(of member: Member, at time: Instant) throws -> Tier {
+    try db.value(
+      """
+      SELECT next_tier FROM pacer_subscriptions
+      WHERE member = \(member.key) AND next_tier IS NOT NULL AND renews_at <= \(time)
+      """) ?? member.tier
+  }
+
+  package func report(on member: Member) throws -> JSON {
+    try terms(of: member).merging(["unused_share": try find(member.key)?.unusedShare(at: now)])
+  }
+
+  func terms(of member: Member) throws -> JSON {
+    let current: Subscription? = try find(member.key)
+    return [
+      "tier": member.tier, "cycle": current?.cycle, "started_at": current?.startsAt,
+      "renews_at": current?.renewal.instant, "next_tier": current?.nextTier,
+      "paid_through": current?.paidThrough, "lapses_at": current?.lapsesAt,
+    ]
+  }
+}

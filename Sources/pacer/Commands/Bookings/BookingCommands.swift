@@ -1,0 +1,117 @@
+import PacerEngine
+import PacerFitness
+import PacerStore
+import PacerSystem
+import PacerTime
+
+struct ListBookingsCommand: Command {
+  private static let state: Option = Option("state", "STATE", help: "Only in this state")
+  private static let table: Table = Table(
+    ["id", "state", "starts_at", "member", "coach"], whenEmpty: "No bookings.")
+
+  let manual: Manual
+
+  init(name: String) {
+    manual = Manual(
+      name: name, summary: "List bookings, newest first",
+      details: "--member takes either side of the call.",
+      options: [.member, Self.state, .limit],
+      examples: ["pacer \(name) --member selin --state pending"])
+  }
+
+  func run(_ call: Call) throws {
+    let state: Booking.State? = try call.arguments.value(Self.state)
+    let limit: Int = try call.limit(default: 50)
+    let session: Session = try call.open()
+    let person: MemberKey? = try call.member(in: session)
+    let bookings: [Booking] = try session.read {
+      try $0.bookings.page(involving: person, state: state, before: nil, limit: limit)
+    }
+    try call.show(bookings.map(\.json), as: Self.table)
+  }
+}
+
+struct AddBookingCommand: Command {
+  let manual: Manual = Manual(
+    name: "bookings add", operands: ["MEMBER", "SLOT"], summary: "Ask for a call in a free slot",
+    examples: ["pacer bookings add layla 12"])
+
+  func run(_ call: Call) throws {
+    let slot: SlotKey = try SlotKey(parsing: call.operands[1])
+    let session: Session = try call.open()
+    let member: MemberKey = try session.member(call.operands[0])
+    try call.show(details: session.write { try $0.bookings.book(slot, for: member).json })
+  }
+}
+
+struct MarkBookingCommand: Command {
+  let manual: Manual = Manual(
+    name: "bookings mark", operands: ["ID", "STATE"],
+    summary: "Decide a booking, or say how it went",
+    details: """
+      Before the start, STATE is approved, rejected or cancelled. From the start on, it is
+      completed, member_no_show or coach_no_show.
+      """,
+    examples: ["pacer bookings mark 7 approved"])
+
+  func run(_ call: Call) throws {
+    let key: BookingKey = try BookingKey(parsing: call.operands[0])
+    let state: Booking.State = try Booking.State(parsing: call.operands[1])
+    try call.show(
+      details: call.open().write {
+        try $0.bookings.mark(key, as: state, on: nil, by: call.actor).json
+      })
+  }
+}
+
+struct SlotsCommand: Command {
+  private static let table: Table = Table(
+    ["id", "starts_at", "ends_at", "places"],
+    whenEmpty: "No free slots. Set hours with 'pacer bookings hours'.")
+
+  let manual: Manual = Manual(
+    name: "bookings slots", operands: ["COACH"], summary: "List a coach's free slots",
+    options: [.limit], examples: ["pacer bookings slots selin"])
+
+  func run(_ call: Call) throws {
+    let limit: Int = try call.limit(default: 50)
+    let session: Session = try call.open()
+    let coach: MemberKey = try session.member(call.operands[0])
+    let slots: [JSON] = try session.fitness.read(coach, from: session.store) {
+      try $0.slots.free(of: $1, after: nil, limit: limit)
+    }
+    try call.show(slots, as: Self.table)
+  }
+}
+
+struct HoursCommand: Command {
+  private static let minutes: Option = Option("slot-minutes", "N", help: "The length of a slot")
+  private static let capacity: Option = Option("capacity", "N", help: "The places in a slot")
+
+  let manual: Manual = Manual(
+    name: "bookings hours", operands: ["COACH", "[HOURS...]"],
+    summary: "Show or set a coach's weekly hours",
+    details: "Hours are in the coach's zone; 'off' removes them. Slots that are booked stay.",
+    options: [minutes, capacity],
+    examples: ["pacer bookings hours selin mon-thu 09:00-12:00, sat 18:00-24:00"])
+
+  func run(_ call: Call) throws {
+    let hours: WeeklyHours? = try call.operands.dropFirst().joined(separator: " ").nonEmpty.map {
+      try WeeklyHours(parsing: $0)
+    }
+    let minutes: Int? = try call.arguments.value(Self.minutes, in: Slots.minutes)
+    let capacity: Int? = try call.arguments.value(Self.capacity, in: Slots.capacities)
+    let session: Session = try call.open()
+    let coach: MemberKey = try session.member(call.operands[0])
+    let report: JSON =
+      if hours == nil && minutes == nil && capacity == nil {
+        try session.read { try $0.slots.report(on: $0.members.get(coach)) }
+      } else {
+        try session.write {
+          try $0.slots.setAvailability(
+            of: coach, hours: hours, slotMinutes: minutes, capacity: capacity, by: call.actor)
+        }
+      }
+    try call.show(details: report)
+  }
+}

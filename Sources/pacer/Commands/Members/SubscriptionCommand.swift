@@ -1,0 +1,51 @@
+import PacerEngine
+import PacerFitness
+import PacerStore
+import PacerSystem
+import PacerTime
+
+struct SubscriptionCommand: Command {
+  private static let tier: Option = Option("tier", "TIER", help: "The tier to move to")
+  private static let cycle: Option = Option("cycle", "CYCLE", help: "monthly or yearly")
+  private static let renews: Option = Option("renews", "TIME", help: "The next renewal")
+  private static let paidThrough: Option = Option("paid-through", "TIME", help: "Lapse after this")
+  private static let refund: Option = Option("refund", help: "End the paid tier now")
+
+  let manual: Manual = Manual(
+    name: "members subscription", operands: ["MEMBER"],
+    summary: "Show or change a member's subscription",
+    details: """
+      A higher tier starts now, and a lower one at the renewal; freemium cancels. The present
+      tier withdraws a downgrade. A bare date means its first instant in the member's zone.
+      """,
+    options: [tier, cycle, renews, paidThrough, refund],
+    examples: [
+      "pacer members subscription layla --tier premium --cycle yearly",
+      "pacer members subscription layla --paid-through 2027-03-01",
+    ])
+
+  func run(_ call: Call) throws {
+    let change: SubscriptionChange = try SubscriptionChange(
+      tier: call.arguments.value(Self.tier), cycle: call.arguments.value(Self.cycle),
+      renews: call.arguments.value(Self.renews), paidThrough: call.arguments.value(Self.paidThrough)
+    )
+    let isChange: Bool = [Self.tier, Self.cycle, Self.renews, Self.paidThrough].contains(
+      where: call.arguments.has)
+    let isRefund: Bool = call.arguments.has(Self.refund)
+    guard !(isChange && isRefund) else {
+      throw Failure.input(
+        "--refund ends the subscription", remedy: "Give it without other changes.")
+    }
+    let session: Session = try call.open()
+    let key: MemberKey = try session.member(call.operands[0])
+    let report: JSON =
+      if isRefund {
+        try session.write { try $0.subscriptions.refund(key, by: call.actor) }
+      } else if isChange {
+        try session.write { try $0.subscriptions.change(key, change, by: call.actor) }
+      } else {
+        try session.fitness.read(key, from: session.store) { try $0.subscriptions.report(on: $1) }
+      }
+    try call.show(details: report)
+  }
+}
