@@ -8,10 +8,13 @@ package final class Pacing {
   private var commitMark: Int?
   private var sinceForeignCommit: Stopwatch?
   private var sincePause: Stopwatch = Stopwatch()
+  private var sinceLongGap: Stopwatch = Stopwatch()
 
-  private static let memory: Span = .seconds(1)
+  private static let memory: Span = .seconds(5)
   private static let discoveryInterval: Span = .milliseconds(50)
   private static let pauseMicroseconds: Int = 2000
+  /// SQLite's usual busy handler ends up trying only every 100 ms, and may miss each short gap.
+  private static let longPause: (interval: Span, microseconds: Int) = (.seconds(3), 105_000)
 
   package init(store: Store) { self.store = store }
 
@@ -23,10 +26,26 @@ package final class Pacing {
   /// Call between batches. Pausing halves throughput, so it is done after every batch only while
   /// someone else is writing, and otherwise just often enough to discover them.
   package func yield() throws {
+    if isContended {
+      sinceLongGap = Stopwatch()
+    } else if sinceLongGap.elapsed >= Self.longPause.interval {
+      Thread.sleep(microseconds: Self.longPause.microseconds)
+      sinceLongGap = Stopwatch()
+    }
     if isContended || sincePause.elapsed >= Self.discoveryInterval {
       Thread.sleep(microseconds: Self.pauseMicroseconds)
       sincePause = Stopwatch()
     }
+    try lookForWriters()
+  }
+
+  /// Call before a batch that follows a rest, during which anyone could have the lock.
+  package func resume() throws {
+    (sincePause, sinceLongGap) = (Stopwatch(), Stopwatch())
+    try lookForWriters()
+  }
+
+  private func lookForWriters() throws {
     let mark: Int = try store.foreignCommitMark()
     if let commitMark, mark != commitMark { sinceForeignCommit = Stopwatch() }
     commitMark = mark

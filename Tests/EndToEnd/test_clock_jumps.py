@@ -139,7 +139,8 @@ def test_a_job_waits_after_an_outage_of_over_a_day(bare, set_clock):
         set_clock(f"2027-{time}")
         bare("tick")
         assert resets(bare) == []
-    waiting = [{"job": "quota-reset", "until": "2027-02-04T00:00:00Z"}]
+    jobs = ["account-purge", "quota-reset", "retention"]
+    waiting = [{"job": job, "until": "2027-02-04T00:00:00Z"} for job in jobs]
     assert bare.json("clock")["waiting_after_gap"] == waiting
     assert bare.json("status")["problems"] == []
     set_clock("2027-02-04 00:00:00")

@@ -16,7 +16,10 @@ def test_every_core_job_acts_and_the_suggested_commands_work(bare):
     timeline = bare("demo").stdout
     assert set(re.findall(r"^  \d\d:\d\d:\d\d  ([a-z-]+) ", timeline, re.MULTILINE)) >= CORE_JOBS
     assert timeline.index("451") < timeline.index("on attempt 2")
-    assert {run["job"] for run in bare.json("runs", "--db", "demo.db", "--limit", 999)} >= CORE_JOBS
+    assert "account-purge" in timeline
+    # The runs of the first week are older than retention allows.
+    kept = {run["job"] for run in bare.json("runs", "--db", "demo.db", "--limit", 999)}
+    assert kept >= CORE_JOBS - {"lockout-expiry", "token-cleanup"}
     suggestions = timeline.split("Try:")[1].strip().splitlines()
     assert suggestions
     for suggestion in suggestions:

@@ -66,6 +66,7 @@ def test_importing_twice_changes_nothing(pacer):
         "c,c@example.com,,,,,,coach",
     ]
     assert pacer.add_members(*lines, options=["--invite"]) == counts(created=3)
+    pacer("tick")
     before = pacer.dump()
     assert pacer.add_members(*lines, options=["--invite"]) == counts(unchanged=3)
     assert pacer.dump() == before

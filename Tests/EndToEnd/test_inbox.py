@@ -191,7 +191,7 @@ def test_after_an_outage_workouts_count_towards_the_next_plan(studio):
 
 def test_after_an_outage_an_upgrade_still_prevents_a_lock(studio):
     end = ms("2027-01-17T12:00:00Z")
-    studio.sql("INSERT INTO pacer_nutrition VALUES (2, ?, ?, ?)", ms(START), end, end)
+    studio.sql("INSERT INTO pacer_nutrition VALUES (2, ?, ?, ?, NULL)", ms(START), end, end)
     insert(studio, "members", member="a", tier="premium", at=end - 1)
     studio.tick("2027-01-20T00:00:00Z")
     assert studio.events("nutrition.expired") == []

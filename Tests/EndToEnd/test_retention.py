@@ -47,6 +47,7 @@ def test_a_row_goes_at_the_end_of_its_period(pacer, table):
 
 
 def test_it_waits_after_a_gap_and_then_writes_nothing_more(pacer):
+    pacer.add_job("kpi-report", "Enabled=no")
     pacer.sql("INSERT INTO pacer_inbox_usage (member, kind) VALUES ('nobody', 'message')")
     pacer.tick(START)
     pacer.tick(after(days=40))

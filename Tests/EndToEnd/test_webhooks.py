@@ -62,6 +62,7 @@ def test_a_first_tick_sends_its_own_events_signed_and_none_from_before(pacer, se
 
 def test_webhooks_cause_no_events_and_an_idle_tick_writes_nothing(pacer, server):
     subscribe(pacer, section("all", server.url))
+    pacer("pause", "retention")
     record(pacer)
     pacer("tick")
     before = pacer.dump()

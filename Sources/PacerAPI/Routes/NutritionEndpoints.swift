@@ -32,11 +32,13 @@ enum NutritionEndpoints {
         carbs: try exchange.required("carbs_g"), fat: try exchange.required("fat_g"))
       return try exchange.writeMember {
         try $0.nutrition.publish(
-          targets, note: exchange.value("note"), for: $1, at: exchange.value("starts_at"), by: exchange.actor)
+          targets, note: exchange.value("note"), for: $1, at: exchange.value("starts_at"),
+          by: exchange.actor)
       }
     },
     Endpoint(
-      .get, path + "/history", "Every plan so far, unless locked", access: .memberOrCoach, query: Parameter.paging
+      .get, path + "/history", "Every plan so far, unless locked", access: .memberOrCoach,
+      query: Parameter.paging
     ) { exchange in
       try exchange.readMember { scope, member in
         _ = try scope.nutrition.open(for: member)

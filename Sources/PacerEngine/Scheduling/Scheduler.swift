@@ -26,6 +26,7 @@ package final class Scheduler {
   private var resting: [JobName: Stopwatch] = [:]
   package private(set) var isShuttingDown: Bool = false
   private var isRetired: Bool = false
+  private var wasIdle: Bool = true
 
   package static let restAfterFailure: Span = .seconds(1)
 
@@ -46,6 +47,8 @@ package final class Scheduler {
   package func step() throws -> Step {
     resting = resting.filter { $0.value.elapsed < Self.restAfterFailure }
     var (step, due): (Step, [any Activity]) = try workplace.store.read(survey)
+    if wasIdle { try workplace.pacing.resume() }
+    wasIdle = due.isEmpty
     for activity in due {
       do {
         if step.hold == nil {

@@ -18,12 +18,14 @@ extension Nutrition {
 
   /// A coach's own plan, now or from `time`. It takes the place of any that is still waiting.
   package func publish(
-    _ targets: NutritionTargets, note: String?, for member: Member, at time: Instant?, by actor: Actor
+    _ targets: NutritionTargets, note: String?, for member: Member, at time: Instant?,
+    by actor: Actor
   ) throws -> JSON {
     let floor: Int = min(settings.nutrition.floor, settings.nutrition.femaleFloor)
     _ = try locating("calories") { try targets.calories.within(floor...Self.calorieLimit) }
     let start: Instant = max(now, time ?? now)
-    try db.run("DELETE FROM pacer_nutrition_plans WHERE member = \(member.key) AND publish_at IS NOT NULL")
+    try db.run(
+      "DELETE FROM pacer_nutrition_plans WHERE member = \(member.key) AND publish_at IS NOT NULL")
     try addPlan(targets, for: member, basis: "coach", note: note, publishAt: start)
     try db.audit.record("nutrition.publish", on: "nutrition", by: actor, member: member.key)
     _ = try scope.settled(member.key)
@@ -34,7 +36,8 @@ extension Nutrition {
   func activePlan(of member: Member) throws -> JSON {
     guard let plan = try history(of: member, limit: 1).first else { return [:] }
     return plan.merging([
-      "meals": try MealIdeas.forDay(of: (plan["calories"].int ?? 0).clamped(to: 0...Self.calorieLimit), member: member),
+      "meals": try MealIdeas.forDay(
+        of: (plan["calories"].int ?? 0).clamped(to: 0...Self.calorieLimit), member: member),
       "notice": MealIdeas.disclaimer(in: member.language),
     ])
   }

@@ -15,13 +15,15 @@ struct NutritionNotice: Rule {
     let end: Instant? = try scope.nutrition.access(of: member.key)?.expiresAt
     try scope.db.run("UPDATE pacer_nutrition SET warns_at = NULL WHERE member = \(member.key)")
     let values: JSON = ["expires_at": end]
-    try scope.db.events.record("nutrition.expiring", member: member.key, dueAt: deadline.dueAt, values)
+    try scope.db.events.record(
+      "nutrition.expiring", member: member.key, dueAt: deadline.dueAt, values)
     try scope.notify(member, of: .nutritionExpiring, values, expiresAt: end)
   }
 }
 
 extension Notice {
-  static let nutritionExpiring: Notice = Notice(MessageKind("nutrition-expiring")) { values, member, scope in
+  static let nutritionExpiring: Notice = Notice(MessageKind("nutrition-expiring")) {
+    values, member, scope in
     try scope.nutrition.access(of: member.key)?.expiresAt.json == values["expires_at"]
   }
 }

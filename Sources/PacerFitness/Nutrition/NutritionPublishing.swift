@@ -6,7 +6,8 @@ import PacerSystem
 /// Makes a coach's plan the active one, and opens a window on it.
 struct NutritionPublishing: Rule {
   let job: JobName = "nutrition-publish"
-  let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_nutrition_plans", column: "publish_at")
+  let deadlines: DeadlineColumn = DeadlineColumn(
+    table: "pacer_nutrition_plans", column: "publish_at")
   let rank: Int? = Rank.nutrition
 
   func settle(_ deadline: Deadline, in scope: Scope) throws {

@@ -20,7 +20,7 @@ enum Story {
   static let start: String = "2027-01-04T09:00Z"
   static let end: String = "2027-02-08T09:00Z"
   static var scenes: [Scene] {
-    (accounts + bookings + training + habits + plans).sorted { $0.time < $1.time }
+    (accounts + bookings + training + habits + plans + privacy).sorted { $0.time < $1.time }
   }
 
   private static let cast: [JSON] = [
@@ -76,7 +76,7 @@ enum Story {
         }
       },
     ]
-    + [5, 7, 9, 12, 14, 16, 19, 21, 23, 26, 28, 30].map { day in
-      Scene("2027-01-\(day.padded(to: 2))T06:00Z", nil) { try $0.workOut("emre") }
+    + [4, 6, 8, 11, 13, 15, 18, 20, 22, 25, 27, 29].map { day in
+      Scene("2027-01-\(day.padded(to: 2))T17:00Z", nil) { try $0.workOut("emre") }
     }
 }

@@ -40,6 +40,9 @@ struct Timeline {
   }
 
   private func describe(_ event: JSON) throws -> (JobName?, String)? {
+    if event["type"].string == "account.purged" {
+      return ("account-purge", "seven days on, the deleted member's data is removed")
+    }
     guard let id = event["member"].string else { return nil }
     let (name, zone): (String, Zone) = try session.read { scope in
       try scope.members.find(.init(rawValue: id)).map { ($0.name ?? id, $0.zone) } ?? (id, .utc)
