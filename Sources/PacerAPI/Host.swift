@@ -2,6 +2,7 @@ import PacerDelivery
 import PacerEngine
 import PacerFitness
 import PacerStore
+import PacerSystem
 import PacerTime
 
 /// The daemon in which the API runs.
@@ -9,6 +10,8 @@ package protocol Host: Sendable {
   var backend: Backend { get }
   /// Why the scheduler is doing no work, if so.
   var stall: String? { get }
+  /// What running the job now would do, as `pacer run JOB --dry-run --json` gives it.
+  func dryRun(of job: JobName) throws -> JSON
   /// Moves a sandbox's clock from where it stands to `destination`, and returns the new time once
   /// all that is due by then is done.
   func moveClock(jumping: Bool, to destination: @escaping @Sendable (Instant) throws -> Instant)

@@ -7,7 +7,7 @@ package struct DeliverySettings: Sendable {
   package let email: EmailSettings
   let channels: [Channel: ChannelSettings]
   /// Where a channel without a provider leaves its messages.
-  package let folder: String?
+  package var folder: String?
   /// How long after its first failure a message is still tried.
   package let retryFor: Span
   package let backoff: Backoff

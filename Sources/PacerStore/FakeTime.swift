@@ -6,12 +6,8 @@ extension Store {
   /// A jump of over a day is a gap, unless the caller `isTravelling` through every deadline.
   package func moveClock(to time: Instant, isTravelling: Bool = false) throws {
     guard try read({ try $0.get(.fakeNow) }) != time else { return }
+    try requireSandbox()
     try write { db in
-      guard try db.get(.isSandbox) == true else {
-        throw Failure.input(
-          "\(location.path) is a live store, and only a sandbox has a fake clock",
-          remedy: "Leave out --now, or make a sandbox with 'pacer init --sandbox --db NEW'.")
-      }
       let current: Instant = try db.get(.fakeNow) ?? time
       if time < current {
         throw Failure.input(
@@ -22,6 +18,14 @@ extension Store {
         try db.set(.gapEnd, to: time)
       }
       try db.set(.fakeNow, to: time)
+    }
+  }
+
+  package func requireSandbox() throws {
+    guard try read({ try $0.get(.isSandbox) }) == true else {
+      throw Failure.input(
+        "\(location.path) is a live store, and only a sandbox has a fake clock",
+        remedy: "Leave out --now, or make a sandbox with 'pacer init --sandbox --db NEW'.")
     }
   }
 }

@@ -19,9 +19,12 @@ package struct OwnTable: Sendable {
 
   package var sql: SQL { identifier(name) }
 
-  package static func all(in db: Transaction) throws -> [OwnTable] {
+  package static func all(in db: Transaction, withTheApps: Bool = false) throws -> [OwnTable] {
     let names: [String] = try db.all(
-      "SELECT name FROM sqlite_schema WHERE type = 'table' AND name GLOB 'pacer_*' ORDER BY name")
+      """
+      SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table'
+      AND (name GLOB 'pacer_*' OR \(withTheApps) AND name NOT GLOB 'sqlite_*') ORDER BY name
+      """)
     return try names.map { OwnTable(name: $0, columns: try columns(of: $0, in: db)) }
   }
 

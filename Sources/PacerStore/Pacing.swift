@@ -26,6 +26,7 @@ package final class Pacing {
   /// Call between batches. Pausing halves throughput, so it is done after every batch only while
   /// someone else is writing, and otherwise just often enough to discover them.
   package func yield() throws {
+    guard !store.location.isThrowaway else { return }
     if isContended {
       sinceLongGap = Stopwatch()
     } else if sinceLongGap.elapsed >= Self.longPause.interval {
@@ -41,6 +42,7 @@ package final class Pacing {
 
   /// Call before a batch that follows a rest, during which anyone could have the lock.
   package func resume() throws {
+    guard !store.location.isThrowaway else { return }
     (sincePause, sinceLongGap) = (Stopwatch(), Stopwatch())
     try lookForWriters()
   }

@@ -9,6 +9,8 @@ package struct StoreLocation: Sendable {
   package let clock: any WallClock
   /// How far the clock may be ahead of the store's last known time before all work is held.
   package var longestJump: Span = ClockState.usualLongestJump
+  /// A copy that will be deleted: it needs no durability, and must reach no other file.
+  var isThrowaway: Bool = false
 
   package init(path: String, clock: any WallClock = SystemClock()) {
     self.path = path
@@ -96,6 +98,7 @@ package struct StoreLocation: Sendable {
     }
     do {
       let connection: Connection = try Connection(path: path)
+      if isThrowaway { try connection.confine() }
       let format: Int? = try Transaction(connection: connection, now: clock.now).storedFormat()
       try Migrations.refuseNewer(format ?? 0, path: path)
       return (connection, format)

@@ -8,6 +8,7 @@ enum Program {
   static let sections: [(title: String, commands: [any Command])] = [
     ("Start", [DemoCommand(), InitCommand()]),
     ("Do the work", [ServeCommand(), TickCommand(), RunCommand()]),
+    ("Foresee and explain", [SimulateCommand(), ExplainCommand(), VerifyCommand()]),
     ("Steer", [PauseCommand(), ResumeCommand(), CancelCommand()]),
     (
       "Tasks",

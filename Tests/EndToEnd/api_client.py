@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from harness import PATIENCE
 
 PASSWORD = "correct horse battery"
+SUCCESS = range(200, 300)
 
 
 @dataclass
@@ -35,7 +36,7 @@ class Client:
     def using(self, token):
         return Client(self.address, token)
 
-    def call(self, method, path, body=None, *, expect=range(200, 300), headers=None):
+    def call(self, method, path, body=None, *, expect=SUCCESS, headers=None):
         sent = {"Authorization": f"Bearer {self.token}"} if self.token else {}
         content = body if body is None or isinstance(body, str | bytes) else json.dumps(body)
         connection = http.client.HTTPConnection(self.address, timeout=PATIENCE)

@@ -36,6 +36,15 @@ package struct Outbox: Sendable {
       """)
   }
 
+  /// In a copy of the store, nobody will ever report on the sends that were under way.
+  package func endLeasesOfCopy(in db: Transaction) throws {
+    try db.run(
+      """
+      UPDATE pacer_outbox SET state = 'waiting', owner = NULL, attempt = attempt - 1
+      WHERE owner IS NOT NULL
+      """)
+  }
+
   /// The secrets of a stored message, as values for its text.
   func unseal(_ sealed: [UInt8]?) throws -> JSON {
     try sealed.map { try JSON(bytes: key.open($0)) } ?? [:]

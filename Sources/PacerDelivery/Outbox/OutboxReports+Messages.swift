@@ -54,6 +54,16 @@ extension OutboxReports {
       """)
   }
 
+  /// Those that have ended at this very instant of a fake clock, or were queued at it.
+  package func touchedNow(limit: Int) throws -> [JSON] {
+    try db.records(
+      """
+      SELECT \(Self.columns) FROM pacer_outbox WHERE finished_at = \(db.now)
+      OR finished_at IS NULL AND created_at = \(db.now) ORDER BY key DESC LIMIT \(limit)
+      """
+    ).reversed()
+  }
+
   /// One message, with every attempt and the provider's answer.
   package func detail(of key: MessageKey) throws -> JSON {
     let message: JSON? = try db.record(

@@ -29,6 +29,8 @@ struct CommandAction: Action {
     self.variables = variables
   }
 
+  var rehearsal: any Action { StandIn(would: "run \(command)") }
+
   func perform(_ attempt: Attempt) throws -> Outcome {
     let store: Store = try attempt.location.open()
     let run: Run = attempt.run

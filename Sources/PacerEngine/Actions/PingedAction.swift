@@ -8,6 +8,8 @@ struct PingedAction: Action {
 
   private static let timeoutSeconds: Int = 5
 
+  var rehearsal: any Action { action.rehearsal }
+
   func perform(_ attempt: Attempt) throws -> Outcome {
     ping("/start", about: attempt.run, saying: "")
     attempt.restartTimeout()

@@ -9,6 +9,8 @@ struct SQLAction: Action {
   /// SQL that writes keeps every other writer waiting, and the app commonly gives up after 5 s.
   static let usualTimeout: Span = .seconds(3)
 
+  var rehearsal: any Action { self }
+
   func perform(_ attempt: Attempt) throws -> Outcome {
     let store: Store = try attempt.location.open()
     let outcome: Outcome

@@ -9,6 +9,8 @@ struct URLAction: Action {
 
   static let usualTimeout: Span = .seconds(30)
 
+  var rehearsal: any Action { StandIn(would: "post to \(url.host)") }
+
   func perform(_ attempt: Attempt) throws -> Outcome {
     let run: Run = attempt.run
     let request: JSON = [

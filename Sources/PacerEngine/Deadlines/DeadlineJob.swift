@@ -71,7 +71,9 @@ private struct RuleJob<Scope: RuleScope>: DeadlineJob {
       try !rulebook.hasWork(before: rule, at: range.dueAt, in: db)
     else { return nil }
     switch try db.isolating({ try rule.settleTogether(range, in: scope(db)) }) {
-    case .success(let isDone): return isDone ? peers.count : nil
+    case .success(let isDone):
+      if isDone { rulebook.settled.add(peers.count, to: name) }
+      return isDone ? peers.count : nil
     case .failure(let error):
       Log.debug("settling one by one to find a bad row", ["job": name, "error": "\(error)"])
       return nil

@@ -8,6 +8,8 @@ package protocol Rule<Scope>: Sendable {
   /// The job that sweeps these deadlines. Several rules may share one.
   var job: JobName { get }
   var deadlines: DeadlineColumn { get }
+  /// What happens at the deadline and why, for an operator.
+  var explanation: String { get }
   /// Orders one member's deadlines that fall at the same instant, lowest first. Nil marks work
   /// that cannot be undone, which only its own job may do.
   var rank: Int? { get }

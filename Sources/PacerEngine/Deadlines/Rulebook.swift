@@ -6,6 +6,7 @@ import PacerTime
 /// job, a late tick and the member's own request all come to the same result.
 package struct Rulebook<Scope: RuleScope>: Sendable {
   package let rules: [any Rule<Scope>]
+  package let settled: SettledCount = SettledCount()
   /// The rules that a member's request may settle, in rank order.
   private let ranked: [any Rule<Scope>]
   /// Every pending deadline of the member bound to it.
@@ -81,6 +82,7 @@ package struct Rulebook<Scope: RuleScope>: Sendable {
         """)
       if isUnmoved { throw Failure.work("the rule left its deadline in place") }
     }
+    settled.add(1, to: rule.job)
     if case .failure(let error) = outcome {
       try scope.db.setAside.add(deadline, in: column, job: rule.job, reason: "\(error)")
     }

@@ -41,6 +41,24 @@ package struct Events {
       "SELECT DISTINCT type FROM (SELECT type FROM pacer_events ORDER BY id DESC LIMIT 9999)")
   }
 
+  /// How many of each type there have been since `cursor`.
+  package func counts(after cursor: EventKey, of member: MemberKey?) throws -> [EventType: Int] {
+    var counts: [EventType: Int] = [:]
+    // GROUP BY would sort a million rows in memory.
+    try db.each(
+      "SELECT type FROM pacer_events WHERE id > \(cursor) AND \("member", ifGiven: member)"
+    ) { counts[try $0[0], default: 0] += 1 }
+    return counts
+  }
+
+  /// A member's latest events, oldest first.
+  package func latest(of member: MemberKey, limit: Int) throws -> [JSON] {
+    let cursor: EventKey? = try db.value(
+      "SELECT id FROM pacer_events WHERE member = \(member) ORDER BY id DESC LIMIT 1 OFFSET \(limit)"
+    )
+    return try page(after: cursor, matching: Filter(member: member), limit: limit)
+  }
+
   /// Oldest first, with each member's public id.
   package func page(after cursor: EventKey?, matching filter: Filter, limit: Int) throws -> [JSON] {
     try db.records(

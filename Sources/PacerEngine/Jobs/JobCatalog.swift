@@ -5,7 +5,7 @@ import PacerTime
 /// Every job there is: the built-in ones, changed or joined by an admin's files.
 package struct JobCatalog: Sendable {
   /// In name order.
-  package let jobs: [JobDefinition]
+  package private(set) var jobs: [JobDefinition]
   package let surroundings: JobSurroundings
 
   /// `files` are `NAME.job` files. A later one overrides, key by key, an earlier one of its name.
@@ -32,6 +32,15 @@ package struct JobCatalog: Sendable {
         try checkPredecessors(of: job, path: [], sound: &sound)
       }
     }
+  }
+
+  /// The same jobs, with nothing left in them that reaches outside the store.
+  package var rehearsal: JobCatalog {
+    var catalog: JobCatalog = self
+    for index in jobs.indices {
+      if let action = jobs[index].action { catalog.jobs[index].work = .action(action.rehearsal) }
+    }
+    return catalog
   }
 
   package func job(named name: String) throws -> JobDefinition {

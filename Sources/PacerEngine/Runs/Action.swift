@@ -7,9 +7,13 @@ import Synchronization
 package protocol Action: Sendable {
   /// Throwing fails the attempt. It should return soon after `attempt.stop` is set.
   func perform(_ attempt: Attempt) throws -> Outcome
+  /// What takes its place on a copy of the store. Only work that stays in the store may be itself.
+  var rehearsal: any Action { get }
 }
 
 extension Action {
+  package var rehearsal: any Action { StandIn(would: "work on files outside the store") }
+
   func outcome(of attempt: Attempt) -> Outcome {
     do {
       return try perform(attempt)

@@ -116,6 +116,8 @@ struct LockoutExpiry: Rule {
   let job: JobName = "lockout-expiry"
   let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_lockouts", column: "locked_until")
   let rank: Int? = Rank.rest
+  let explanation: String =
+    "The lock that failed sign-ins caused ends, and their count starts again."
 
   func settle(_ deadline: Deadline, in scope: Scope) throws {
     try scope.accounts.endLocks(

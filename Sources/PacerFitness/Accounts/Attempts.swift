@@ -70,6 +70,8 @@ struct AttemptCleanup: Rule {
   let job: JobName = "token-cleanup"
   let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_attempts", column: "forget_at")
   let rank: Int? = nil
+  let explanation: String =
+    "The record of an attempt to sign in, or to get a link or code, is forgotten."
 
   func settle(_ deadline: Deadline, in scope: Scope) throws {
     try scope.db.run("DELETE FROM pacer_attempts WHERE rowid = \(deadline.item)")

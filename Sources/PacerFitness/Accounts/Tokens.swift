@@ -91,6 +91,7 @@ struct TokenCleanup: Rule {
   let job: JobName = "token-cleanup"
   let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_tokens", column: "ends_at")
   let rank: Int? = nil
+  let explanation: String = "A link or code expires, and is deleted."
 
   func settle(_ deadline: Deadline, in scope: Scope) throws {
     let deleted: [JSON] = try scope.db.records(

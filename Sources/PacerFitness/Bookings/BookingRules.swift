@@ -8,6 +8,8 @@ struct BookingExpiry: Rule {
   let job: JobName = "booking-expiry"
   let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_bookings", column: "expires_at")
   let rank: Int? = Rank.booking
+  let explanation: String =
+    "A request for a call expires at its start if still pending, and is given back."
 
   func settle(_ deadline: Deadline, in scope: Scope) throws {
     let booking: Booking = try scope.bookings.get(BookingKey(rawValue: deadline.item))
@@ -20,6 +22,7 @@ struct BookingReminder: Rule {
   let job: JobName = "booking-reminder"
   let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_bookings", column: "reminds_at")
   let rank: Int? = Rank.booking
+  let explanation: String = "Member and coach are reminded of an approved call."
 
   func settle(_ deadline: Deadline, in scope: Scope) throws {
     let booking: Booking = try scope.bookings.get(BookingKey(rawValue: deadline.item))
@@ -35,6 +38,7 @@ struct CoachSlots: Rule {
   let job: JobName = "coach-slots"
   let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_availability", column: "extends_at")
   let rank: Int? = Rank.rest
+  let explanation: String = "More slots are made from the coach's weekly hours."
 
   func settle(_ deadline: Deadline, in scope: Scope) throws {
     let coach: Member = try scope.members.get(MemberKey(rawValue: deadline.item))

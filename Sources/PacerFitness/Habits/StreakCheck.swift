@@ -8,6 +8,8 @@ struct StreakCheck: Rule {
   let job: JobName = "streaks"
   let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_streaks", column: "check_at")
   let rank: Int? = Rank.rest
+  let explanation: String =
+    "A streak breaks, unless the day that ends then is logged or a rest day."
 
   func settle(_ deadline: Deadline, in scope: Scope) throws {
     let row: (MemberKey, Habit, CivilDate)? = try scope.db.first(

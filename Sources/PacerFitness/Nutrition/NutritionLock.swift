@@ -8,6 +8,7 @@ struct NutritionLock: Rule {
   let job: JobName = "nutrition-lock"
   let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_nutrition", column: "locks_at")
   let rank: Int? = Rank.nutrition
+  let explanation: String = "The nutrition plan locks and is kept, since the tier's window ends."
 
   func settle(_ deadline: Deadline, in scope: Scope) throws {
     let generatedAt: Instant? = try scope.db.value(

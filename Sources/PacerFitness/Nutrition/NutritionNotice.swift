@@ -9,6 +9,7 @@ struct NutritionNotice: Rule {
   let job: JobName = "nutrition-notice"
   let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_nutrition", column: "warns_at")
   let rank: Int? = Rank.nutrition
+  let explanation: String = "The member is warned that their nutrition window is about to close."
 
   func settle(_ deadline: Deadline, in scope: Scope) throws {
     let member: Member = try scope.members.get(MemberKey(rawValue: deadline.item))

@@ -9,6 +9,7 @@ struct NutritionPublishing: Rule {
   let deadlines: DeadlineColumn = DeadlineColumn(
     table: "pacer_nutrition_plans", column: "publish_at")
   let rank: Int? = Rank.nutrition
+  let explanation: String = "The coach's nutrition plan starts, at the time that they set."
 
   func settle(_ deadline: Deadline, in scope: Scope) throws {
     // A fresh id puts it after any plan that the member generated while it waited.

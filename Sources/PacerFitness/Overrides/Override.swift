@@ -39,6 +39,7 @@ struct OverrideExpiry: Rule {
   let job: JobName = "override-expiry"
   let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_overrides", column: "expires_at")
   let rank: Int? = Rank.override
+  let explanation: String = "What an admin granted expires."
 
   func settle(_ deadline: Deadline, in scope: Scope) throws {
     let ended: [Override] = try scope.db.all(

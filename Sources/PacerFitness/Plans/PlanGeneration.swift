@@ -7,6 +7,8 @@ struct PlanGeneration: Rule {
   let job: JobName = "plan-generation"
   let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_plan_requests", column: "due_at")
   let rank: Int? = Rank.plan
+  let explanation: String =
+    "The workout plan is made or adjusted, after an intake or a change of tier."
 
   func settle(_ deadline: Deadline, in scope: Scope) throws {
     let member: Member = try scope.members.get(MemberKey(rawValue: deadline.item))

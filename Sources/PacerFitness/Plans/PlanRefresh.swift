@@ -9,6 +9,7 @@ struct PlanRefresh: Rule {
   let job: JobName = "plan-refresh"
   let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_plan_rhythms", column: "refresh_at")
   let rank: Int? = Rank.plan
+  let explanation: String = "The next workout plan is made, at the member's midnight."
 
   func settle(_ deadline: Deadline, in scope: Scope) throws {
     let plans: Plans = scope.plans

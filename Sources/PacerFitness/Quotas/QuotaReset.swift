@@ -8,6 +8,8 @@ struct QuotaReset: Rule {
   let job: JobName = "quota-reset"
   let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_quotas", column: "ends_at")
   let rank: Int? = Rank.quota
+  let explanation: String =
+    "The quota resets: the period's usage is archived and the next period starts."
 
   func settle(_ deadline: Deadline, in scope: Scope) throws {
     let member: Member = try scope.members.get(MemberKey(rawValue: deadline.item))

@@ -47,6 +47,8 @@ struct ChatSilence: Rule {
   let job: JobName = "rating-prompt"
   let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_chats", column: "silent_at")
   let rank: Int? = Rank.rest
+  let explanation: String =
+    "The member is asked to rate a chat, unless another message comes first."
 
   func settle(_ deadline: Deadline, in scope: Scope) throws {
     let chats: [(MemberKey, MemberKey)] = try scope.db.all(
@@ -68,6 +70,7 @@ struct PromptLapse: Rule {
   let job: JobName = "rating-prompt"
   let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_rating_prompts", column: "lapses_at")
   let rank: Int? = Rank.rest
+  let explanation: String = "A rating prompt lapses, unless it is answered first."
 
   func settle(_ deadline: Deadline, in scope: Scope) throws {
     let prompt: PromptKey = PromptKey(rawValue: deadline.item)

@@ -9,6 +9,8 @@ struct ReminderDue: Rule {
   let job: JobName = "reminders"
   let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_reminders", column: "due_at")
   let rank: Int? = Rank.rest
+  let explanation: String =
+    "A reminder that the member set goes out, unless they have logged that day."
 
   func settle(_ deadline: Deadline, in scope: Scope) throws {
     let row: (MemberKey, Habit, ReminderSchedule, CivilDate, TimeOfDay)? = try scope.db.first(

@@ -12,6 +12,8 @@ package struct KPIReport: Action {
 
   package init(_ delivery: Delivery) { self.delivery = delivery }
 
+  package var rehearsal: any Action { self }
+
   package func perform(_ attempt: Attempt) throws -> Outcome {
     let store: Store = try attempt.location.open()
     let end: Instant = attempt.run.scheduledAt

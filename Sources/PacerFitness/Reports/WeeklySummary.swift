@@ -9,6 +9,7 @@ struct WeeklySummary: Rule {
   let job: JobName = "weekly-summary"
   let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_summaries", column: "due_at")
   let rank: Int? = Rank.rest
+  let explanation: String = "The weekly summary goes out, since the member has been logging."
 
   /// After this it is no longer news.
   private static let life: Span = .days(3)

@@ -71,6 +71,7 @@ struct SessionExpiry: Rule {
   let job: JobName = "session-expiry"
   let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_sessions", column: "expires_at")
   let rank: Int? = nil
+  let explanation: String = "A session ends, unless it is used before then."
 
   func settle(_ deadline: Deadline, in scope: Scope) throws {
     try scope.sessions.expire(Key(rawValue: deadline.item))
@@ -82,6 +83,7 @@ struct SessionCleanup: Rule {
   let job: JobName = "session-expiry"
   let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_sessions", column: "forget_at")
   let rank: Int? = nil
+  let explanation: String = "A session that has ended is forgotten, and can no longer be refreshed."
 
   func settle(_ deadline: Deadline, in scope: Scope) throws {
     try scope.db.run("DELETE FROM pacer_sessions WHERE key = \(deadline.item)")

@@ -10,6 +10,7 @@ struct SubscriptionRenewal: Rule {
   let job: JobName = "subscription-renewal"
   let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_subscriptions", column: "renews_at")
   let rank: Int? = Rank.subscription
+  let explanation: String = "The subscription renews, and a waiting downgrade takes effect."
 
   func settle(_ deadline: Deadline, in scope: Scope) throws {
     let member: Member = try scope.members.get(MemberKey(rawValue: deadline.item))
@@ -35,6 +36,7 @@ struct SubscriptionLapse: Rule {
   let job: JobName = "subscription-renewal"
   let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_subscriptions", column: "lapses_at")
   let rank: Int? = Rank.subscription
+  let explanation: String = "The paid tier ends, unless billing extends the paid-through date."
 
   func settle(_ deadline: Deadline, in scope: Scope) throws {
     let member: Member = try scope.members.get(MemberKey(rawValue: deadline.item))

@@ -26,7 +26,7 @@ package struct Row {
   package func record() throws -> JSON {
     let fields: [JSON.Field] = try statement.columnNames.enumerated().map { index, label in
       let (name, type): (String, String) = label.cut(at: ":") ?? (label, "")
-      let isTime: Bool = name == "at" || name.hasSuffix("_at") || name.hasSuffix("_until")
+      let isTime: Bool = Self.namesTime(name)
       let value: any JSONValue =
         switch statement.column(index) {
         case .null: JSON.null
@@ -39,5 +39,9 @@ package struct Row {
       return JSON.Field(name, value)
     }
     return .object(fields)
+  }
+
+  package static func namesTime(_ column: String) -> Bool {
+    column == "at" || column.hasSuffix("_at") || column.hasSuffix("_until")
   }
 }

@@ -2,14 +2,16 @@ import CSQLite
 import Glibc
 import PacerSystem
 
-/// A checked copy of a database, in a file that goes away unless it is given its real name.
+/// A copy of a database, in a file that goes away unless it is given its real name.
 final class Draft {
   let path: String
 
   private static let prefix: String = "pacer-draft."
   private static let pagesPerStep: Int32 = 1000
 
-  init(of source: Connection, in folder: String, checkStop: () throws -> Void) throws {
+  init(
+    of source: Connection, in folder: String, isChecked: Bool = true, checkStop: () throws -> Void
+  ) throws {
     try Self.removeAbandoned(in: folder)
     let maker: String = ProcessIdentity.current.rawValue.bytes.base64URL
     path = "\(folder)/\(Self.prefix)\(maker).\(Random.bytes(4).hex)"
@@ -17,13 +19,14 @@ final class Draft {
     guard number >= 0 else { throw Failure.system("cannot write in \(folder)") }
     close(number)
     try copyPages(from: source, checkStop: checkStop)
+    guard isChecked else { return }
     let copy: Connection = try connect(calling: source.path)
     // One file, which can be read from a folder that cannot be written.
     try copy.execute(script: "PRAGMA journal_mode = DELETE")
     try copy.checkIntegrity(checkStop: checkStop)
   }
 
-  deinit { for suffix in StoreLocation.sqliteSuffixes + [""] { unlink(path + suffix) } }
+  deinit { for suffix in StoreLocation.sqliteSuffixes + ["-lock", ""] { unlink(path + suffix) } }
 
   func connect(calling name: String) throws -> Connection {
     try Connection(filename: Files.resolved(path), calling: name)

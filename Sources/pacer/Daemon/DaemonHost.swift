@@ -14,6 +14,10 @@ struct DaemonHost: Host {
   var backend: Backend { current.get().product.backend }
   var stall: String? { link.stall }
 
+  func dryRun(of job: JobName) throws -> JSON {
+    try DryRunProcess(under: current.get().configuration).report(on: job)
+  }
+
   func moveClock(jumping: Bool, to destination: @escaping @Sendable (Instant) throws -> Instant)
     throws -> Instant
   {

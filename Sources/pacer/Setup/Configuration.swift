@@ -13,7 +13,7 @@ struct Configuration: Sendable {
   var location: StoreLocation
   let keyFile: String?
   let fitness: FitnessSettings
-  let delivery: DeliverySettings
+  var delivery: DeliverySettings
   let api: APISettings
   let backup: BackupSettings
   let demoResetAfter: Span

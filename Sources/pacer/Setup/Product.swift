@@ -8,7 +8,7 @@ import PacerSystem
 struct Product: Sendable {
   let fitness: Fitness
   let delivery: Delivery
-  let catalog: JobCatalog
+  var catalog: JobCatalog
   let backend: Backend
 
   /// `provider` takes the place of every configured one.

@@ -26,6 +26,25 @@ struct Session {
       isDemo: store.read { try $0.get(.isDemo) } == true, provider: provider)
   }
 
+  /// The product on a throwaway copy of the store of `original`, with no way out of it: actions have
+  /// stand-ins, no provider is set up, and the mail folder is one that does not exist.
+  init(
+    rehearsing original: Session, under settings: Configuration, on copy: Store,
+    provider: any Provider & Sendable
+  ) throws {
+    var configuration: Configuration = settings
+    configuration.location = copy.location
+    configuration.delivery.folder = nil
+    var product: Product = try Product(
+      configuration, key: .loadOrCreate(at: original.configuration.keyPath),
+      isSandbox: original.isSandbox, isDemo: true, provider: provider)
+    product.catalog = product.catalog.rehearsal
+    self.configuration = configuration
+    self.product = product
+    store = copy
+    isSandbox = original.isSandbox
+  }
+
   var catalog: JobCatalog { product.catalog }
   var fitness: Fitness { product.fitness }
 

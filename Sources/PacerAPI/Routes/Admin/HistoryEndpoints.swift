@@ -20,6 +20,14 @@ enum HistoryEndpoints {
       }
     },
     Endpoint(
+      .get, "/v1/admin/members/{id}/explain", "What happened to a member and why, and what is next",
+      access: .admin, query: [.integer("limit", in: 1...1000, "How many events; 50 by default")]
+    ) { exchange in
+      try exchange.readMember {
+        try Explanation(of: $1, in: $0).report(limit: exchange.value("limit") ?? 50)
+      }
+    },
+    Endpoint(
       .get, "/v1/admin/audit", "What was changed by hand, newest first", access: .admin,
       query: Parameter.paging + [.member]
     ) { exchange in

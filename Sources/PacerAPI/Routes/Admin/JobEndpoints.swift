@@ -14,6 +14,10 @@ enum JobEndpoints {
       .post, "/v1/admin/jobs/{job}/run", "Settle what is due, or queue a run of an action",
       access: .admin,
       body: [.member, .payload], lane: .slow, traits: .idempotent, handler: run),
+    Endpoint(
+      .post, "/v1/admin/jobs/{job}/dry-run", "What a run would do now; nothing is kept or sent",
+      access: .admin, lane: .slow
+    ) { try $0.host.dryRun(of: $0.job().name) },
     Endpoint(.post, "/v1/admin/jobs/{job}/pause", "Stop a job from starting work", access: .admin) {
       try setPaused(true, by: $0)
     },

@@ -87,6 +87,7 @@ struct PlanPublication: Rule {
   let job: JobName = "plan-generation"
   let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_coach_plans", column: "publish_at")
   let rank: Int? = Rank.plan
+  let explanation: String = "The coach's workout plan starts, at the time that they set."
 
   func settle(_ deadline: Deadline, in scope: Scope) throws {
     let plan: JSON? = try scope.db.value(

@@ -114,6 +114,7 @@ struct ComingOfAge: Rule {
   let job: JobName = "coming-of-age"
   let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_ages", column: "of_age_at")
   let rank: Int? = Rank.rest
+  let explanation: String = "The member comes of age, and no longer needs a guardian's consent."
 
   func settle(_ deadline: Deadline, in scope: Scope) throws {
     try scope.guardians.activate(

@@ -9,6 +9,8 @@ struct AccountPurge: Rule {
   let job: JobName = Self.name
   let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_deletions", column: "purge_at")
   let rank: Int? = nil
+  let explanation: String =
+    "All personal data is removed, since the grace period after deletion ends."
 
   func settle(_ deadline: Deadline, in scope: Scope) throws {
     let key: MemberKey = MemberKey(rawValue: deadline.item)

@@ -11,11 +11,19 @@ struct TickCommand: Command {
       For cron and for tests. Any number of ticks and daemons may share a store. With --now the
       clock jumps, as after an outage.
       """,
-    options: [quiet],
-    examples: ["pacer tick", "pacer tick --db test.db --now 2027-02-01T00:00:00Z"])
+    options: [quiet, DryRun.option],
+    examples: [
+      "pacer tick", "pacer tick --dry-run", "pacer tick --db test.db --now 2027-02-01T00:00:00Z",
+    ])
 
   func run(_ call: Call) throws {
     let signals: Signals = try Signals()
+    if call.arguments.has(DryRun.option) {
+      return try DryRun(call, signals: signals) {
+        try $0.scheduler().settleAll(stoppingOn: signals)
+      }
+      .show(to: call)
+    }
     let session: Session = try call.open(migrating: true)
     try WorkReport(of: session.store) { try session.scheduler().settleAll(stoppingOn: signals) }
       .show(to: call, quietly: call.arguments.has(Self.quiet))

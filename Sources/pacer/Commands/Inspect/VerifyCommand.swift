@@ -1,0 +1,69 @@
+import PacerEngine
+import PacerFitness
+import PacerStore
+import PacerSystem
+import PacerTime
+
+struct VerifyCommand: Command {
+  private static let repair: Option = Option("repair", help: "Mend what can safely be mended")
+  private static let longOverdue: Span = .hours(1)
+
+  let manual: Manual = Manual(
+    name: "verify", summary: "Audit the store against the rules",
+    details: """
+      It exits 1 if anything is wrong, and without --repair it changes nothing. Each repair is in
+      the audit log.
+      """,
+    options: [repair], examples: ["pacer verify", "pacer verify --repair --json"])
+
+  func run(_ call: Call) throws {
+    let session: Session = try call.open()
+    let verification: Verification = Verification(session.fitness, of: session.store)
+    let repairs: Int = call.arguments.has(Self.repair) ? try verification.repair(by: call.actor) : 0
+    let findings: [Damage] = try verification.findings() + unfinishedWork(in: session)
+    let lines: [String] =
+      (repairs > 0 ? ["Made \(repairs.counting("repair"))."] : [])
+      + (findings.isEmpty ? ["Nothing is wrong."] : findings.map(Self.line))
+    try call.show(
+      ["ok": findings.isEmpty, "repaired": repairs, "findings": findings] as JSON,
+      orText: lines.joined(separator: "\n"))
+    guard findings.isEmpty else { throw Failure.work(findings.count.counting("finding")) }
+  }
+
+  private func unfinishedWork(in session: Session) throws -> [Damage] {
+    let jobs: [JSON] = try session.catalog.report(from: session.store)
+    return try session.store.read { db in
+      var findings: [Damage] = [
+        Damage(
+          "rejected", "inbox rows that were rejected", count: try db.arrivals.count(.rejected),
+          remedy: "See 'pacer inbox'.")
+      ]
+      for job in jobs {
+        let name: String = job["name"].plainText
+        findings.append(
+          Damage(
+            "set-aside", "rows that \(name) set aside", count: job["set_aside"].int ?? 0,
+            remedy: "See why in 'pacer status', mend it, then run 'pacer run \(name)'."))
+        guard let due = try job["next_due_at"].string.map(Instant.init(parsing:)),
+          db.now - due > Self.longOverdue,
+          try session.catalog.job(named: name).endOfWait(in: db) == nil
+        else { continue }
+        let isPaused: Bool = job["state"].string == "paused"
+        findings.append(
+          Damage(
+            "overdue", "jobs that are long overdue: \(name), by \((db.now - due).rounded)",
+            count: 1,
+            remedy: isPaused ? "Run 'pacer resume \(name)'." : "Run 'pacer serve' or 'pacer tick'.")
+        )
+      }
+      return findings.filter { $0.count > 0 }
+    }
+  }
+
+  private static func line(for damage: Damage) -> String {
+    let more: String = damage.count > damage.members.count ? ", ..." : ""
+    let examples: String =
+      damage.members.isEmpty ? "" : " (\(damage.members.json.forPeople)\(more))"
+    return "\(damage.count.grouped.filled(to: 7)) \(damage.problem)\(examples). \(damage.remedy)"
+  }
+}
