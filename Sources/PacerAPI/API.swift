@@ -30,10 +30,12 @@ package final class API: Service {
     RunEndpoints.all,
     OutboxEndpoints.all,
     HistoryEndpoints.all,
+    OverviewEndpoints.all,
     [OpenAPI.endpoint],
     PhoneEndpoints.all,
     SignUpEndpoints.all,
     Page.endpoints,
+    Console.endpoints,
   ].flatMap { $0 }
 
   private let host: any Host

@@ -10,6 +10,8 @@ package protocol Host: Sendable {
   var backend: Backend { get }
   /// Why the scheduler is doing no work, if so.
   var stall: String? { get }
+  /// What `pacer status --json` gives, with each problem in parts as `findings`.
+  func status(of store: Store) throws -> JSON
   /// What running the job now would do, as `pacer run JOB --dry-run --json` gives it.
   func dryRun(of job: JobName) throws -> JSON
   /// Moves a sandbox's clock from where it stands to `destination`, and returns the new time once

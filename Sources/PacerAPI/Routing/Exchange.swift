@@ -38,7 +38,10 @@ final class Exchange {
   /// Access is settled before the input is looked at, so a stranger learns nothing from errors.
   func run() throws -> Response {
     if endpoint.access != .anyone {
-      let caller: Caller = try fitness.authenticate(bearerToken(), in: store)
+      let caller: Caller =
+        try isFromConsole
+        ? fitness.authenticateAdmin(seat().credential, in: store)
+        : fitness.authenticate(bearerToken(), in: store)
       self.caller = caller
       if caller.session?.mustChangePassword == true,
         !endpoint.traits.contains(.takesTemporaryPassword)

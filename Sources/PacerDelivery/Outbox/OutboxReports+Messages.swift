@@ -32,6 +32,16 @@ package struct MessageFilter {
     AND \("kind", ifGiven: kind) AND \("member", ifGiven: member)
     """
   }
+
+  /// Says nothing new, but leads SQLite to an index for the states that are rare in the history.
+  fileprivate var shortcut: SQL {
+    guard key == nil, member == nil else { return "1" }
+    return switch state {
+    case .dead: "key IN (SELECT key FROM pacer_outbox WHERE state = 'dead')"
+    case .waiting, .sending: "finished_at IS NULL"
+    case .sent, .dropped, nil: "1"
+    }
+  }
 }
 
 extension OutboxReports {
@@ -49,7 +59,7 @@ extension OutboxReports {
     try db.records(
       """
       SELECT \(Self.columns) FROM pacer_outbox
-      WHERE key < \(cursor?.rawValue ?? .max) AND \(filter.condition)
+      WHERE key < \(cursor?.rawValue ?? .max) AND \(filter.condition) AND \(filter.shortcut)
       ORDER BY key DESC LIMIT \(limit)
       """)
   }

@@ -21,6 +21,16 @@ package struct OutboxReports {
     ]
   }
 
+  /// How many messages wait for a time in `period`.
+  package func waiting(during period: Range<Instant>) throws -> Int {
+    try db.count(
+      """
+      SELECT count(*) FROM pacer_outbox
+      WHERE state = 'waiting' AND route IN \(list: try Backlog(of: nil, in: db).routes())
+        AND is_security IN (0, 1) AND \("due_at", during: period)
+      """)
+  }
+
   package func deadCount() throws -> Int {
     try db.count("SELECT count(*) FROM pacer_outbox WHERE state = 'dead'")
   }

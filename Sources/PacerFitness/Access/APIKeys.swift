@@ -11,13 +11,15 @@ package struct APIKey: Sendable {
 
   package let name: String
   package let role: Role
+  /// It stands for an admin at the console, and `name` is their id.
+  var isMember: Bool = false
 }
 
 /// Keys for programs. Each is 256 random bits, so a plain digest is enough to store it by.
 package struct APIKeys: Feature {
   let scope: Scope
 
-  static let prefix: String = "pk_"
+  package static let prefix: String = "pk_"
 
   /// The only time that the key itself is seen.
   package func create(_ name: String, role: APIKey.Role, by actor: Actor) throws -> Secret {

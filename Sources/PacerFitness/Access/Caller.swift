@@ -15,7 +15,7 @@ package enum Caller: Sendable {
 
   package var actor: Actor {
     switch self {
-    case .key(let key): Actor(rawValue: "key:\(key.name)")
+    case .key(let key): Actor(rawValue: "\(key.isMember ? "admin" : "key"):\(key.name)")
     case .session(let session): Actor(member: session.member)
     }
   }

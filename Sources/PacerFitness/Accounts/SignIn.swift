@@ -20,6 +20,15 @@ extension Fitness {
     }
   }
 
+  /// The same for the console, which opens no session for anyone but an admin.
+  package func openAdminSession(email: String, password: Secret, on device: Device, in store: Store)
+    throws -> Secret
+  {
+    try signIn(email, password: password, from: device.client, in: store) {
+      try $0.sessions.openForAdmin($1, on: device)
+    }
+  }
+
   /// The hash is checked between two transactions. The verdict is given only in the second, under
   /// the write lock, so guesses made in parallel learn no more than guesses made in turn.
   private func signIn<Value>(

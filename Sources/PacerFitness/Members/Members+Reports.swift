@@ -23,6 +23,7 @@ extension Members {
     """
 
   private static let searched: [SQL] = ["m.id", "m.name", "m.email", "m.phone"]
+  private static let searchWindow: Int64 = 20_000
 
   /// Kept by triggers, because counting a million rows would make `status` slow.
   package func count() throws -> Int { try db.get(Meta<Int>("members")) ?? 0 }
@@ -33,11 +34,7 @@ extension Members {
 
   /// The next members in the order they were added. Moves the query's cursor past them.
   package func page(_ query: inout MemberQuery, limit: Int) throws -> [JSON] {
-    let matches: SQL =
-      query.search.map { text in
-        Self.searched.map { "instr(lower(\($0)), lower(\(text)))" as SQL }
-          .joined(by: " OR ")
-      } ?? "1"
+    let matches: SQL = Self.matching(query.search)
     let rows: [(key: MemberKey, record: JSON)] = try db.all(
       """
       SELECT m.key, \(Self.profile), q.ends_at AS quota_resets_at
@@ -49,6 +46,33 @@ extension Members {
     ) { (try $0[0], .object(Array(try $0.record().fields.dropFirst()))) }
     query.cursor = rows.last?.key ?? query.cursor
     return rows.map(\.record)
+  }
+
+  /// One page of a search, at a cost that does not grow with the number of members: a whole id,
+  /// email or phone is found by its index, and other text in the next `searchWindow` members.
+  package func search(for text: String?, after cursor: MemberKey?, limit: Int) throws -> JSON {
+    let exact: MemberKey? = try text.flatMap(holder)
+    let start: Int64 = min(cursor?.rawValue ?? 0, .max - Self.searchWindow)
+    let end: Int64 = start + Self.searchWindow
+    let rows: [(key: Int64, record: JSON)] = try db.all(
+      """
+      SELECT m.key, \(Self.profile) FROM pacer_members m
+      WHERE m.key > \(start) AND m.key <= \(end) AND m.key IS NOT \(exact)
+        AND (\(Self.matching(text)))
+      ORDER BY m.key LIMIT \(limit)
+      """
+    ) { (try $0[0], .object(Array(try $0.record().fields.dropFirst()))) }
+    let first: [JSON] = try exact.flatMap { cursor == nil ? [try profile(of: get($0))] : nil } ?? []
+    let taken: ArraySlice<(key: Int64, record: JSON)> = rows.prefix(limit - first.count)
+    let reached: Int64 = taken.count + first.count < limit ? end : taken.last?.key ?? start
+    let hasMore: Bool = try db.exists("SELECT 1 FROM pacer_members WHERE key > \(reached)")
+    return ["items": first + taken.map(\.record), "next_cursor": hasMore ? String(reached) : nil]
+  }
+
+  private static func matching(_ text: String?) -> SQL {
+    text.map { text in
+      searched.map { "instr(lower(\($0)), lower(\(text)))" as SQL }.joined(by: " OR ")
+    } ?? "1"
   }
 }
 

@@ -27,17 +27,22 @@ package struct Members: Feature {
 
   /// Finds a member by whichever of id, email or phone an admin typed.
   package func lookUp(_ text: String) throws -> MemberKey {
+    guard let key = try holder(of: text) else {
+      throw Self.missing("the id, email or phone \(text.quoted)")
+    }
+    return key
+  }
+
+  func holder(of text: String) throws -> MemberKey? {
     // Text that is no address or number simply matches on neither.
     let email: EmailAddress? = try? EmailAddress(parsing: text)
     let phone: PhoneNumber? = try? PhoneNumber(parsing: text)
-    let key: MemberKey? = try db.value(
+    return try db.value(
       """
       SELECT key FROM pacer_members
       WHERE id = \(text.trimmed) OR email = \(email) OR phone = \(phone)
       ORDER BY id = \(text.trimmed) DESC
       """)
-    guard let key else { throw Self.missing("the id, email or phone \(text.quoted)") }
-    return key
   }
 
   /// The member with this email or phone, as it is stored.

@@ -42,6 +42,9 @@ final class Daemon {
   /// What other threads work with.
   var current: CurrentProduct { shifts.current }
 
+  /// Where the API listens, if it does.
+  var address: ListenAddress? { server?.address }
+
   func run() throws {
     configureLog()
     beat()

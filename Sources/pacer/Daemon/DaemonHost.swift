@@ -14,6 +14,11 @@ struct DaemonHost: Host {
   var backend: Backend { current.get().product.backend }
   var stall: String? { link.stall }
 
+  func status(of store: Store) throws -> JSON {
+    let status: Status = try Status(of: Session(current.get(), store: store))
+    return status.json.merging(["findings": status.problems, "stall": stall])
+  }
+
   func dryRun(of job: JobName) throws -> JSON {
     try DryRunProcess(under: current.get().configuration).report(on: job)
   }

@@ -5,6 +5,11 @@ import PacerSystem
 import PacerTime
 
 struct DemoCommand: Command {
+  private static let serve: Option = Option(
+    "serve", help: "Add 150 made-up members, then run the daemon with its console")
+  private static let listen: Option = Option(
+    "listen", "HOST:PORT", help: "For --serve (default 127.0.0.1:8080)")
+
   let manual: Manual = Manual(
     name: "demo",
     summary: "Play five weeks of a small studio through the real engine",
@@ -12,10 +17,17 @@ struct DemoCommand: Command {
       It makes the sandbox store demo.db, or the one that --db names, and replaces only an earlier
       demo. It uses the default settings and contacts no other machine.
       """,
-    examples: ["pacer demo", "pacer demo --db /tmp/demo.db --json"])
+    options: [serve, listen],
+    examples: ["pacer demo", "pacer demo --serve", "pacer demo --db /tmp/demo.db --json"])
 
   func run(_ call: Call) throws {
     let path: String = try call.arguments.value(.database) ?? "demo.db"
+    guard !call.arguments.has(Self.serve) else {
+      return try ServedDemo(path: path).serve(at: call.arguments.value(Self.listen), for: call)
+    }
+    guard !call.arguments.has(Self.listen) else {
+      throw Failure.input("only a served demo listens", remedy: "Add --serve.")
+    }
     let mailServer: MoodyMailServer = MoodyMailServer()
     let session: Session = try DemoStore.create(at: path, provider: mailServer)
     mailServer.deliver(to: session.product.delivery.carrier(for: Route(.email)))

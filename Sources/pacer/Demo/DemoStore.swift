@@ -4,15 +4,34 @@ import PacerSystem
 import PacerTime
 
 enum DemoStore {
+  private static let jobsSuffix: String = "-demo-jobs"
+
   /// An empty sandbox, labelled as a demo, with its clock at the story's start.
-  static func create(at path: String, provider: any Provider & Sendable) throws -> Session {
-    var configuration: Configuration = try Configuration(Settings([]))
-    configuration.location = StoreLocation(path: path)
-    try removeEarlierDemo(at: configuration.location)
+  /// `jobs` are job files by name, which go into a folder beside it.
+  static func create(
+    at path: String, jobs: [String: String] = [:], provider: any Provider & Sendable
+  )
+    throws -> Session
+  {
+    let location: StoreLocation = StoreLocation(path: path)
+    try removeEarlierDemo(at: location)
+    var arguments: Arguments = Arguments()
+    if !jobs.isEmpty { arguments.values[Option.jobs.name] = try write(jobs, beside: location) }
+    var configuration: Configuration = try Configuration(Settings([]), arguments: arguments)
+    configuration.location = location
     let store: Store = try configuration.location.initialise(sandbox: true).store
     try store.write { try $0.set(.isDemo, to: true) }
     try store.moveClock(to: Instant(parsing: Story.start))
     return try Session(configuration, store: store, provider: provider)
+  }
+
+  private static func write(_ jobs: [String: String], beside location: StoreLocation) throws
+    -> String
+  {
+    let folder: String = location.sidecar(jobsSuffix)
+    try Files.makeFolder(folder)
+    for (name, text) in jobs { try Files.write(text.bytes, to: "\(folder)/\(name).job") }
+    return folder
   }
 
   private static func removeEarlierDemo(at location: StoreLocation) throws {
@@ -22,7 +41,9 @@ enum DemoStore {
         "\(location.path) exists and is not a demo store", remedy: "Give --db a new path.")
     }
     try location.whileAlone {
-      for path in ["-mail", DemoReset.seedSuffix, "-wal", "-shm", ""].map(location.sidecar) {
+      for path in ["-mail", jobsSuffix, DemoReset.seedSuffix, "-wal", "-shm", ""].map(
+        location.sidecar)
+      {
         try Files.remove(path)
       }
     }

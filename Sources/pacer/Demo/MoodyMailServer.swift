@@ -3,7 +3,10 @@ import PacerSystem
 import Synchronization
 
 /// Writes mail to the folder, but turns away the first try at a lockout alert, to show a retry.
+/// It takes nothing for a full mailbox, which makes a dead letter.
 final class MoodyMailServer: Provider, Sendable {
+  static let fullDomain: String = "full.example.com"
+
   /// In words, for the timeline.
   let refusals: Mailbox<String> = Mailbox()
   private let folder: Mutex<Carrier?> = Mutex(nil)
@@ -12,6 +15,9 @@ final class MoodyMailServer: Provider, Sendable {
 
   func send(_ outgoing: OutgoingMessage) throws -> SendResult {
     guard let folder = folder.withLock({ $0 }) else { return .down("the demo has not begun") }
+    if outgoing.recipient.address.hasSuffix("@\(Self.fullDomain)") {
+      return .permanent("552 5.2.2 The mailbox is full")
+    }
     guard outgoing.message.kind == "account-locked", outgoing.attempt == 1 else {
       return try folder.makeProvider().send(outgoing)
     }

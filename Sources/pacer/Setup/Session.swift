@@ -26,6 +26,13 @@ struct Session {
       isDemo: store.read { try $0.get(.isDemo) } == true, provider: provider)
   }
 
+  /// A daemon's product, on another thread's connection.
+  init(_ pair: CurrentProduct.Pair, store: Store) {
+    (configuration, product) = pair
+    self.store = store
+    isSandbox = pair.product.backend.isSandbox
+  }
+
   /// The product on a throwaway copy of the store of `original`, with no way out of it: actions have
   /// stand-ins, no provider is set up, and the mail folder is one that does not exist.
   init(

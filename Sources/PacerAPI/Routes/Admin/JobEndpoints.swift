@@ -6,10 +6,10 @@ import PacerTime
 
 enum JobEndpoints {
   static let all: [Endpoint] = [
-    Endpoint(.get, "/v1/admin/jobs", "The jobs, with their last and next run", access: .admin) {
-      exchange in
-      ["items": try exchange.backend.catalog.report(from: exchange.store)] as JSON
-    },
+    Endpoint(
+      .get, "/v1/admin/jobs", "The jobs, with their last and next run", access: .admin,
+      query: [.integer("recent", in: 1...100, "Add this many of each job's latest runs")],
+      handler: list),
     Endpoint(
       .post, "/v1/admin/jobs/{job}/run", "Settle what is due, or queue a run of an action",
       access: .admin,
@@ -25,6 +25,18 @@ enum JobEndpoints {
       try setPaused(false, by: $0)
     },
   ]
+
+  private static func list(_ exchange: Exchange) throws -> JSON {
+    let jobs: [JSON] = try exchange.backend.catalog.report(from: exchange.store)
+    guard let limit: Int = try exchange.value("recent") else { return ["items": jobs] }
+    let items: [JSON] = try exchange.store.read { db in
+      try jobs.map { job in
+        let filter: Runs.Filter = Runs.Filter(job: JobName(rawValue: job["name"].plainText))
+        return job.merging(["recent": try db.runs.page(matching: filter, limit: limit)])
+      }
+    }
+    return ["items": items]
+  }
 
   private static func setPaused(_ isPaused: Bool, by exchange: Exchange) throws -> JSON {
     let job: JobName = try exchange.job().name

@@ -1,0 +1,72 @@
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// The work that is already set, by job and UTC day. What that work will set in turn is not here:
+/// only a simulation can tell.
+package struct ComingLoad: JSONValue {
+  private let now: Instant
+  /// The first begins now, and the others at midnight.
+  private let days: [Range<Instant>]
+  private var counts: [JobName: [Int]] = [:]
+  private var capped: Set<JobName> = []
+
+  /// A schedule's times are worked out one by one, so one of every second is not counted in full.
+  private static let mostTimesADay: Int = 1440
+
+  package init(days count: Int, from now: Instant) {
+    let day: Int64 = Span.days(1).milliseconds
+    let midnight: Instant = now - Span(milliseconds: (now.milliseconds % day + day) % day)
+    self.now = now
+    days = (0..<count).map { max(now, midnight + .days($0))..<(midnight + .days($0 + 1)) }
+  }
+
+  package mutating func add(_ job: JobName, counting count: (Range<Instant>) throws -> Int) throws {
+    let earlier: [Int] = counts[job] ?? days.map { _ in 0 }
+    counts[job] = try zip(earlier, days).map { try $0 + count($1) }
+  }
+
+  /// Each count reads one range of a deadline column's index, and none of its table.
+  package mutating func add<Scope>(_ rulebook: Rulebook<Scope>, in db: Transaction) throws {
+    for rule in rulebook.rules {
+      let (table, column): (SQL, SQL) = (rule.deadlines.table, rule.deadlines.column)
+      try add(rule.job) {
+        try db.count("SELECT count(*) FROM \(table) WHERE \(column, during: $0)")
+      }
+    }
+  }
+
+  /// Queued runs and scheduled times. A disabled job's work is taken out, since it will not be done.
+  package mutating func add(_ catalog: JobCatalog, in db: Transaction) throws {
+    for job in catalog.jobs where job.isEnabled && job.action != nil {
+      let queued: SQL = catalog.queue(of: job).queued
+      var isCapped: Bool = false
+      try add(job.name) { [now] day in
+        let times: Int =
+          job.timetable?.times(after: max(now, day.lowerBound - .milliseconds(1)))
+          .prefix(Self.mostTimesADay + 1).prefix { $0 < day.upperBound }.count ?? 0
+        isCapped = isCapped || times > Self.mostTimesADay
+        return try min(times, Self.mostTimesADay)
+          + db.count("SELECT count(*) FROM pacer_runs WHERE \(queued) AND \("run_at", during: day)")
+      }
+      if isCapped { capped.insert(job.name) }
+    }
+    for job in catalog.jobs where !job.isEnabled { counts[job.name] = nil }
+  }
+
+  /// The busiest job first.
+  package var json: JSON {
+    let totals: [(job: JobName, total: Int)] = counts.map { ($0, $1.reduce(0, +)) }
+    let jobs: [JSON] = totals.filter { $0.total > 0 }
+      .sorted { ($1.total, $0.job) < ($0.total, $1.job) }
+      .map { ["job": $0, "total": $1, "counts": counts[$0], "capped": capped.contains($0)] }
+    return ["now": now, "days": days.map { Zone.utc.date(at: $0.lowerBound) }, "jobs": jobs]
+  }
+}
+
+extension SQL.StringInterpolation {
+  package mutating func appendInterpolation(_ column: SQL, during period: Range<Instant>) {
+    appendInterpolation(
+      "\(column) >= \(period.lowerBound) AND \(column) < \(period.upperBound)" as SQL)
+  }
+}
