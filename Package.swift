@@ -1,23 +1,39 @@
 // swift-tools-version: 6.0
 import PackageDescription
 
-/// A module whose `Files` folder is compiled in.
-func targetWithFiles(_ name: String, dependencies: [Target.Dependency]) -> Target {
-  .target(name: name, dependencies: dependencies, exclude: ["Files"], plugins: ["EmbedFiles"])
+/// Imports point down this list only. PacerHTTP stands beside it, for the top two.
+let layers: [String] = [
+  "pacer", "PacerAPI", "PacerFitness", "PacerDelivery", "PacerEngine", "PacerStore",
+  "PacerTime", "PacerSystem",
+]
+
+/// All of them are named, since SwiftPM leaves a module stale when only an indirect one changes.
+func below(_ name: String) -> [Target.Dependency] {
+  layers.drop { $0 != name }.dropFirst().map { .target(name: $0) }
 }
 
-// Imports point down this list only.
+/// A module whose `Files` folder is compiled in.
+func targetWithFiles(_ name: String, also others: [Target.Dependency] = []) -> Target {
+  .target(
+    name: name, dependencies: below(name) + others, exclude: ["Files"], plugins: ["EmbedFiles"])
+}
+
+func tests(of name: String, exclude: [String] = []) -> Target {
+  .testTarget(name: name + "Tests", dependencies: [.target(name: name)] + below(name), exclude: exclude)
+}
+
 let package: Package = Package(
   name: "pacer",
   products: [.executable(name: "pacer", targets: ["pacer"])],
   targets: [
-    .executableTarget(name: "pacer", dependencies: ["PacerAPI"], plugins: ["EmbedFiles"]),
-    targetWithFiles("PacerAPI", dependencies: ["PacerFitness", "PacerHTTP"]),
-    targetWithFiles("PacerFitness", dependencies: ["PacerDelivery"]),
-    targetWithFiles("PacerDelivery", dependencies: ["PacerEngine"]),
-    .target(name: "PacerEngine", dependencies: ["PacerStore"]),
-    .target(name: "PacerHTTP", dependencies: ["PacerTime"]),
-    targetWithFiles("PacerStore", dependencies: ["PacerTime", "CSQLite"]),
+    .executableTarget(
+      name: "pacer", dependencies: below("pacer") + ["PacerHTTP"], plugins: ["EmbedFiles"]),
+    targetWithFiles("PacerAPI", also: ["PacerHTTP"]),
+    targetWithFiles("PacerFitness"),
+    targetWithFiles("PacerDelivery"),
+    .target(name: "PacerEngine", dependencies: below("PacerEngine")),
+    .target(name: "PacerHTTP", dependencies: ["PacerTime", "PacerSystem"]),
+    targetWithFiles("PacerStore", also: ["CSQLite"]),
     .target(name: "PacerTime", dependencies: ["PacerSystem"]),
     .target(name: "PacerSystem", dependencies: ["CLinux", "CCrypto", "CCurl"]),
 
@@ -29,9 +45,9 @@ let package: Package = Package(
       name: "EmbedFiles", capability: .buildTool(), path: "Sources/EmbedFiles",
       exclude: ["embed.sh"]),
 
-    .testTarget(name: "PacerDeliveryTests", dependencies: ["PacerDelivery"]),
-    .testTarget(name: "PacerFitnessTests", dependencies: ["PacerFitness"]),
-    .testTarget(name: "PacerTimeTests", dependencies: ["PacerTime"], exclude: ["Vectors"]),
-    .testTarget(name: "PacerSystemTests", dependencies: ["PacerSystem"]),
+    tests(of: "PacerDelivery"),
+    tests(of: "PacerFitness"),
+    tests(of: "PacerTime", exclude: ["Vectors"]),
+    tests(of: "PacerSystem"),
   ]
 )

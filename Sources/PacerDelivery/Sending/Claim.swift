@@ -37,6 +37,7 @@ struct Claim: Sendable {
       (secrets.fields.map(\.value.plainText.nonEmpty) + [recipient.unsubscribeLink]).compactMap {
         $0
       }
+      .filter { $0.utf8.count <= result.answer.utf8.count }
       .reduce(result.answer) { $0.replacing($1, with: "[redacted]") }
     return Completion(claim: self, result: result, answer: answer.clipped(to: Self.longestAnswer))
   }

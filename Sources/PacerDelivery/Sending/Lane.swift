@@ -10,9 +10,6 @@ final class Lane {
   /// Claims not yet recorded, by whether they are security messages.
   private var held: [Bool: Int] = [:]
 
-  /// Enough to keep a thread busy during a commit. It also bounds the repeats after a crash.
-  private static let claimsPerThread: Int = 8
-
   init(
     _ carrier: Carrier, delivery: Delivery, report: @escaping @Sendable (Completion) -> Void
   ) {
@@ -29,7 +26,7 @@ final class Lane {
     let limits: SendLimits = carrier.limits
     // What was true of a message when it was claimed must still be true when its slot comes.
     let most: Int = min(
-      limits.concurrency * Self.claimsPerThread, limits.rate?.sendsInASecond ?? .max)
+      limits.concurrency * limits.claimsPerThread, limits.rate?.sendsInASecond ?? .max)
     return most - held[isSecurity, default: 0]
   }
 

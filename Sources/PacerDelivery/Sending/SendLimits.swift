@@ -4,8 +4,12 @@ import PacerSystem
 package struct SendLimits: Sendable {
   package let concurrency: Int
   package let rate: Rate?
+  /// Enough to keep a thread busy during a commit. It also bounds the repeats after a crash.
+  var claimsPerThread: Int = 8
 
   static let oneAtATime: SendLimits = SendLimits(concurrency: 1)
+  /// A stand-in answers at once, and nobody minds its repeats.
+  static let standIn: SendLimits = SendLimits(concurrency: 1, rate: nil, claimsPerThread: 256)
 }
 
 extension SendLimits {

@@ -51,14 +51,16 @@ extension Turn {
   private func lease(_ message: QueuedMessage, on route: Route, for recipient: Recipient) throws {
     if try detour(message, to: recipient) { return }
     // The check may have finished the message by settling its member.
-    let leased: ([UInt8]?, Int, Instant, Instant?)? = try db.first(
+    let waiting: SQL = "key = \(message.key) AND state = 'waiting'"
+    let row: ([UInt8]?, Int, Instant, Instant?)? = try db.first(
+      "SELECT secrets, attempt + 1, due_at, expires_at FROM pacer_outbox WHERE \(waiting)")
+    guard let (secrets, attempt, dueAt, expiry) = row else { return }
+    try db.run(
       """
       UPDATE pacer_outbox
-      SET state = 'sending', owner = \(ProcessIdentity.current), attempt = attempt + 1
-      WHERE key = \(message.key) AND state = 'waiting'
-      RETURNING secrets, attempt, due_at, expires_at
+      SET state = 'sending', owner = \(ProcessIdentity.current), attempt = \(attempt)
+      WHERE key = \(message.key)
       """)
-    guard let (secrets, attempt, dueAt, expiry) = leased else { return }
     claims.append(
       Claim(
         message: message, route: route, recipient: recipient, sealedSecrets: secrets,

@@ -50,25 +50,26 @@ package struct DeadlineRange: Sendable {
 package struct DeadlineColumn: Sendable {
   package let table: SQL
   package let column: SQL
+  /// The `FROM … WHERE …` of the deadlines, as `d`, that have not been set aside.
+  let pending: SQL
+  /// Built once, since it is asked at every step of the scheduler.
+  private let first: SQL
 
   package init(table: SQL, column: SQL) {
     self.table = table
     self.column = column
+    pending = """
+      FROM \(table) d WHERE d.\(column) IS NOT NULL AND NOT EXISTS (
+        SELECT 1 FROM pacer_set_aside s
+        WHERE s.source = '\(table).\(column)' AND s.item = d.rowid AND s.due_at = d.\(column))
+      """
+    first = "SELECT d.\(column) \(pending) ORDER BY d.\(column) LIMIT 1"
   }
 
   package var name: String { "\(table.text).\(column.text)" }
 
-  /// The `FROM … WHERE …` of the deadlines, as `d`, that have not been set aside.
-  var pending: SQL {
-    """
-    FROM \(table) d WHERE d.\(column) IS NOT NULL AND NOT EXISTS (
-      SELECT 1 FROM pacer_set_aside s
-      WHERE s.source = '\(table).\(column)' AND s.item = d.rowid AND s.due_at = d.\(column))
-    """
-  }
-
   func earliest(in db: Transaction) throws -> Instant? {
-    try db.value("SELECT d.\(column) \(pending) ORDER BY d.\(column) LIMIT 1")
+    try db.value(first)
   }
 
   func due(limit: Int, member: MemberKey?, in db: Transaction) throws -> [Deadline] {

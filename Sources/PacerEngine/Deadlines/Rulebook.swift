@@ -9,7 +9,7 @@ package struct Rulebook<Scope: RuleScope>: Sendable {
   package let settled: SettledCount = SettledCount()
   /// The rules that a member's request may settle, in rank order.
   private let ranked: [any Rule<Scope>]
-  /// Every pending deadline of the member bound to it.
+  /// Every pending deadline of the member `?1` up to the time `?2`.
   private let agenda: SQL
 
   package init(_ rules: [any Rule<Scope>]) {
@@ -18,14 +18,14 @@ package struct Rulebook<Scope: RuleScope>: Sendable {
     agenda = ranked.enumerated().map { position, rule -> SQL in
       """
       SELECT d.rowid, d.member, d.\(rule.deadlines.column), \(SQL(trusted: String(position)))
-      \(rule.deadlines.pending) AND d.member = ?1
+      \(rule.deadlines.pending) AND d.member = ?1 AND +d.\(rule.deadlines.column) <= ?2
       """
     }.joined(by: " UNION ALL ")
   }
 
   /// Whether `settle(member)` would change anything. A read asks this before taking the lock.
   package func hasWorkDue(for member: MemberKey, in db: Transaction) throws -> Bool {
-    try first(for: member, in: db).map { $0.deadline.dueAt <= db.now } ?? false
+    try db.exists(agenda.binding(member.sqlValue, db.now.sqlValue))
   }
 
   /// Brings one member up to `time`, and never past the present.
@@ -55,19 +55,23 @@ package struct Rulebook<Scope: RuleScope>: Sendable {
   }
 
   private func settle(_ member: MemberKey, through last: (Instant, Int), in scope: Scope) throws {
-    while let next = try first(for: member, in: scope.db),
+    while let next = try first(for: member, by: last.0, in: scope.db),
       (next.deadline.dueAt, next.position) <= last
     {
       try apply(ranked[next.position], to: next.deadline, in: scope)
     }
   }
 
-  private func first(for member: MemberKey, in db: Transaction) throws
+  private func first(for member: MemberKey, by time: Instant, in db: Transaction) throws
     -> (deadline: Deadline, position: Int)?
   {
-    // The CTE's one parameter is the `?1` of every branch.
-    try db.first("WITH subject AS (SELECT \(member)) \(agenda) ORDER BY 3, 4, 1 LIMIT 1") { row in
-      (try Deadline(row: row), try row[3])
+    // An ORDER BY would set up a sorter for each branch, though few of them have a row.
+    let due: [(deadline: Deadline, position: Int)] = try db.all(
+      agenda.binding(member.sqlValue, time.sqlValue)
+    ) { row in (try Deadline(row: row), try row[3]) }
+    return due.min {
+      ($0.deadline.dueAt, $0.position, $0.deadline.item)
+        < ($1.deadline.dueAt, $1.position, $1.deadline.item)
     }
   }
 

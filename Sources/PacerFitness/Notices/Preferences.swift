@@ -45,8 +45,9 @@ package struct Preferences: Feature {
   func preference(of member: MemberKey, for topic: Topic) throws -> Preference {
     try db.value(
       """
-      SELECT choice FROM pacer_preferences WHERE member = \(member) AND topic IN (\(topic), 'all')
-      ORDER BY topic = 'all'
+      SELECT coalesce(
+        (SELECT choice FROM pacer_preferences WHERE member = \(member) AND topic = \(topic)),
+        (SELECT choice FROM pacer_preferences WHERE member = \(member) AND topic = 'all'))
       """) ?? .auto
   }
 

@@ -11,10 +11,12 @@ final class Connection {
   /// The size of the write-ahead log after this connection's last commit.
   private(set) var walPages: Int = 0
   var definedFunctions: Set<String> = []
-  private var statements: [String: Statement] = [:]
+  private var statements: [StatementText: Statement] = [:]
   private var waiting: Stopwatch = Stopwatch()
 
   private static let statementCacheLimit: Int = 500
+  /// Run once, before the library's first use.
+  private static let setUp: Int32 = pacer_sqlite_skip_memory_statistics()
 
   /// Never creates the file.
   convenience init(path: String) throws {
@@ -24,6 +26,7 @@ final class Connection {
 
   /// `filename` is as SQLite reads it, and `path` is what error messages say.
   init(filename: String, calling path: String) throws {
+    _ = Self.setUp
     var opened: OpaquePointer?
     let code: Int32 = sqlite3_open_v2(
       filename, &opened,
@@ -82,10 +85,10 @@ final class Connection {
 
   /// One that is in use is compiled again, so that a `visit` may run the same query.
   private func idleStatement(for text: String) throws -> Statement {
-    if let cached = statements[text], !cached.isInUse { return cached }
+    if let cached = statements[StatementText(text)], !cached.isInUse { return cached }
     if statements.count >= Self.statementCacheLimit { statements = [:] }
     let statement: Statement = try compile(text)
-    statements[text] = statement
+    statements[StatementText(text)] = statement
     return statement
   }
 

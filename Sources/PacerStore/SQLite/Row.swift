@@ -8,7 +8,7 @@ package struct Row {
 
   package subscript<Value: Storable>(name: String) -> Value {
     get throws {
-      guard let index = statement.columnIndices[name] else {
+      guard let index = statement.index(of: name) else {
         throw Failure.work("the query has no column \(name.quoted)")
       }
       return try self[index]
@@ -17,7 +17,9 @@ package struct Row {
 
   package subscript<Value: Storable>(index: Int) -> Value {
     get throws {
-      try locating(statement.columnNames[index]) { try Value(sqlValue: statement.column(index)) }
+      do { return try Value(sqlValue: statement.column(index)) } catch let failure as Failure {
+        throw failure.at(statement.columnNames[index])
+      }
     }
   }
 

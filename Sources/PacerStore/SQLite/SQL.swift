@@ -11,6 +11,13 @@ package struct SQL: Sendable, ExpressibleByStringInterpolation {
   /// For text that the program or an admin wrote, never for a member's.
   package init(trusted text: String) { self.text = text }
 
+  /// A long statement that is built once, with values for its `?1`, `?2` and so on.
+  package func binding(_ values: SQLValue...) -> SQL {
+    var bound: SQL = self
+    bound.values = values
+    return bound
+  }
+
   package struct StringInterpolation: StringInterpolationProtocol {
     fileprivate var sql: SQL = ""
 

@@ -40,7 +40,7 @@ extension Transaction {
       sqlite3_progress_handler(handle, 0, nil, nil)
       supervisor.release()
     }
-    let before: Int64 = sqlite3_total_changes64(handle)
+    var changed: Int = 0
     try script.text.withCString { start in
       var rest: UnsafePointer<CChar>? = start
       while let statement = try compileNext(from: &rest) {
@@ -49,10 +49,13 @@ extension Transaction {
         }
         try bind(parameters, to: statement)
         let text: String = sqlite3_sql(statement.handle).map { String(cString: $0) } ?? ""
+        let before: Int64 = sqlite3_total_changes64(handle)
         while try connection.step(statement, text: text) { try visit(Row(statement: statement)) }
+        // The total counts what triggers did too, and the other stands still through a CREATE.
+        if sqlite3_total_changes64(handle) > before { changed += Int(sqlite3_changes64(handle)) }
       }
     }
-    return Int(sqlite3_total_changes64(handle) - before)
+    return changed
   }
 
   private func compileNext(from rest: inout UnsafePointer<CChar>?) throws -> Statement? {

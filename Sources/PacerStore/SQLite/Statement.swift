@@ -13,7 +13,8 @@ final class Statement {
     sqlite3_column_name(handle, $0).map { String(cString: $0) } ?? ""
   }
 
-  lazy var columnIndices: [String: Int] = Dictionary(zip(columnNames, 0...)) { first, _ in first }
+  private var nextColumn: Int = 0
+  private lazy var columnIndices: [String: Int] = Dictionary(zip(columnNames, 0...)) { first, _ in first }
 
   init(handle: OpaquePointer) { self.handle = handle }
 
@@ -30,6 +31,15 @@ final class Statement {
     case .blob(let bytes):
       sqlite3_bind_blob(handle, index, bytes, Int32(clamping: bytes.count), copyValue)
     }
+  }
+
+  /// Columns are mostly read in their order, which spares a look-up.
+  func index(of name: String) -> Int? {
+    let isNext: Bool = nextColumn < columnNames.count && columnNames[nextColumn] == name
+      && columnIndices.count == columnNames.count
+    guard let index = isNext ? nextColumn : columnIndices[name] else { return nil }
+    nextColumn = index + 1
+    return index
   }
 
   func column(_ index: Int) -> SQLValue {
@@ -52,5 +62,20 @@ extension SQLValue {
       self = type == SQLITE_TEXT ? .text(String(utf8: bytes)) : .blob(Array(bytes))
     default: self = .null
     }
+  }
+}
+
+/// A key for compiled statements. Hashing all of a long text would cost more than running it.
+struct StatementText: Hashable {
+  private let text: String
+
+  init(_ text: String) { self.text = text }
+
+  func hash(into hasher: inout Hasher) {
+    var text: String = text
+    let sample: Int = text.withUTF8 { bytes in
+      stride(from: 0, to: min(bytes.count, 256), by: 5).reduce(bytes.count) { $0 &* 31 &+ Int(bytes[$1]) }
+    }
+    hasher.combine(sample)
   }
 }
