@@ -37,10 +37,9 @@ test: lint build
 	PACER=$(PACER) $(VENV)/bin/pytest -q -n 3 -p no:cacheprovider Tests/EndToEnd
 
 bench: build $(VENV)/ready
-	@$(NEED) time wrk
-	PACER=$(PACER) $(VENV)/bin/python Tests/Benchmarks/resets.py
-	PACER=$(PACER) $(VENV)/bin/python Tests/Benchmarks/delivery.py
-	PACER=$(PACER) $(VENV)/bin/python Tests/Benchmarks/api.py
+	@$(NEED) faketime time wrk
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check -r Tests/Benchmarks/requirements.txt
+	PACER=$(PACER) $(VENV)/bin/python Tests/Benchmarks $(ONLY)
 
 lint: $(VENV)/ready
 	swift format lint --strict --parallel --recursive Package.swift Sources Tests

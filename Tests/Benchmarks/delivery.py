@@ -1,37 +1,33 @@
-"""Times a security mail behind a backlog, and webhooks to a fast receiver. Fails on a miss."""
+"""A reset mail behind a backlog, and webhooks to a fast receiver."""
 
 import base64
 import contextlib
-import re
 import subprocess
 import time
 from pathlib import Path
 
-from measuring import sandbox
+from measuring import judge, mebibytes
+from stores import sandbox
 
 # isort: split
+from api_client import Site
 from harness import until
 from mail_server import MailServer
 
-ADMIN = "ops@example.com"
+MEMBER = "layla@example.com"
 NOTICES = 100_000
 EVENTS = 1_000_000
 WEBHOOKS = 30_000
 NUMBERS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?)"
 
 
-def peak_mebibytes(daemon):
-    status = Path(f"/proc/{daemon.popen.pid}/status").read_text()
-    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
-
-
 class WatchfulMailServer(MailServer):
-    """Notes when the admin gets a mail."""
+    """Notes when the member gets a mail."""
 
     arrived_at = None
 
     async def handle_DATA(self, server, session, envelope):
-        if envelope.rcpt_tos == [ADMIN]:
+        if envelope.rcpt_tos == [MEMBER]:
             self.arrived_at = time.perf_counter()
         self.messages.append(None)
         return "250 OK"
@@ -51,25 +47,25 @@ def fast_receiver(folder):
 
 def mail_behind_a_backlog():
     with sandbox() as pacer, WatchfulMailServer() as server:
-        pacer.configure(f"[Email]\nURL={server.url}\n[Delivery]\nAdminEmail={ADMIN}\n")
-        # An alert is a security message, as a password reset is.
-        pacer.add_job("failing", "Command=false", "Notify=yes")
+        pacer.configure(f"[Email]\nURL={server.url}\n")
+        pacer.add_members("email", MEMBER)
         pacer.sql(
             f"""{NUMBERS} INSERT INTO pacer_inbox_messages (address, subject, body)
             SELECT 'member' || i || '@example.com', 'News', 'We open at six.' FROM n""",
             NOTICES,
         )
         pacer("run", "inbox", timeout=600)
-        daemon = pacer.serve()
+        site = Site(pacer)
+        daemon = site.daemon
         until(lambda: len(server.messages) > 500)
         began = time.perf_counter()
-        pacer("tasks", "add", "failing")
+        site.anyone.post("/v1/auth/forgot", {"email": MEMBER})
         seconds = until(lambda: server.arrived_at) - began
         waiting = pacer.json("status")["outbox"]["waiting"]
-        memory = peak_mebibytes(daemon)
+        memory = mebibytes(daemon)
         daemon.stop()
-    print(f"security mail behind {waiting:,} notices: {seconds * 1000:.0f} ms, {memory:.0f} MiB")
-    return seconds < 1 and memory < 64
+    judge(f"a reset mail behind {waiting:,} notices", seconds * 1000, "ms", below=1000)
+    judge("memory with that backlog", memory, "MiB", below=64)
 
 
 def webhooks_in_a_storm():
@@ -77,6 +73,7 @@ def webhooks_in_a_storm():
         secret = base64.b64encode(bytes(32)).decode()
         pacer.configure(f"[Subscriber fast]\nURL={url}\nEvents=*\nSecret=whsec_{secret}\n")
         pacer("tick")
+        pacer("pause", "retention")
         pacer.sql(
             f"""{NUMBERS} INSERT INTO pacer_events (type, due_at, at, data)
             SELECT 'quota.reset', 0, 0, json_object('messages', i % 20, 'calls', 1) FROM n""",
@@ -90,11 +87,12 @@ def webhooks_in_a_storm():
             time.sleep(0.1)
         sent = pacer.value("SELECT count(*) FROM pacer_outbox WHERE state = 'sent'")
         rate = sent / (time.perf_counter() - began)
-        memory = peak_mebibytes(daemon)
+        memory = mebibytes(daemon)
         daemon.stop()
-    print(f"webhooks from a backlog of {EVENTS:,}: {rate:,.0f}/s, {memory:.0f} MiB")
-    return rate >= 2000 and memory < 64
+    judge(f"webhooks from a backlog of {EVENTS:,}", rate, "/s", at_least=2000)
+    judge("memory with those", memory, "MiB", below=64)
 
 
-if not all([mail_behind_a_backlog(), webhooks_in_a_storm()]):
-    raise SystemExit("a target was missed: 1 s for the mail, 2,000 webhooks/s, 64 MiB")
+def main():
+    mail_behind_a_backlog()
+    webhooks_in_a_storm()

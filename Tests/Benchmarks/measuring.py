@@ -1,46 +1,59 @@
-"""What the benchmarks share: a store to work on, and a way to time the binary."""
+"""Ways to time the binary, and to hold a figure to its target."""
 
-import contextlib
+import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
 import time
-import uuid
+from dataclasses import dataclass
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "EndToEnd"))
-from harness import BINARY, START, Pacer  # noqa: E402
+from harness import BINARY  # noqa: E402
 
-ZONES = ["Asia/Riyadh", "Africa/Cairo", "Europe/Istanbul"]
-
-
-@contextlib.contextmanager
-def sandbox():
-    with tempfile.TemporaryDirectory(prefix="pacer-bench-") as folder:
-        pacer = Pacer(Path(folder))
-        pacer("init", "--sandbox", "--now", START)
-        try:
-            yield pacer
-        finally:
-            for process in pacer.processes:
-                process.kill()
+missed = []
 
 
-def member_list(pacer, count):
-    path = pacer.folder / "members.csv"
-    with path.open("w") as file:
-        file.write("id,email,timezone\n")
-        for n in range(count):
-            file.write(f"{uuid.uuid4()},member{n}@example.com,{ZONES[n % len(ZONES)]}\n")
-    return path
+@dataclass
+class Run:
+    seconds: float
+    mebibytes: float
+    output: str
+
+    @property
+    def json(self):
+        return json.loads(self.output)
 
 
 def timed(pacer, *words):
-    """Runs a command to its end. Returns its seconds and its peak memory in MiB."""
+    """Runs a command to its end."""
     with tempfile.NamedTemporaryFile("r") as report:
         # A child forked from Python would be charged with Python's memory too.
         command = ["/usr/bin/time", "-f", "%M", "-o", report.name, BINARY, *map(os.fspath, words)]
         began = time.perf_counter()
-        subprocess.run(command, env=pacer.env, check=True, stdout=subprocess.DEVNULL)
-        return time.perf_counter() - began, int(report.read()) / 1024
+        output = subprocess.check_output(command, env=pacer.env, text=True)
+        return Run(time.perf_counter() - began, int(report.read()) / 1024, output)
+
+
+def mebibytes(process, field="VmHWM"):
+    status = Path(f"/proc/{process.popen.pid}/status").read_text()
+    return int(re.search(rf"{field}:\s*(\d+)", status)[1]) / 1024
+
+
+def percentile(values, rank):
+    return sorted(values)[min(len(values) - 1, len(values) * rank // 100)]
+
+
+def show(name, value, unit, note=""):
+    figure = f"{value:,.0f}" if value >= 100 or isinstance(value, int) else f"{value:.3g}"
+    print(f"  {name:<52}{figure:>10} {unit:<4} {note}".rstrip(), flush=True)
+
+
+def judge(name, value, unit, *, below=None, at_least=None):
+    is_met = value < below if at_least is None else value >= at_least
+    target = f"under {below:,g}" if at_least is None else f"at least {at_least:,g}"
+    show(name, value, unit, f"{'met' if is_met else 'MISSED'}: {target}")
+    if not is_met:
+        missed.append(name)
