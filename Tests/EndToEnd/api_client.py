@@ -70,13 +70,13 @@ class Client:
 class Site:
     """A daemon on a sandbox, with a client for each kind of key."""
 
-    def __init__(self, pacer):
+    def __init__(self, pacer, daemon_env=None):
         self.pacer = pacer
         pacer.env.setdefault("PACER_ACCOUNTS_PASSWORD_COST", "4")
         keys = {
             r: pacer.json("keys", "create", r, "--role", r)["key"] for r in ("service", "admin")
         }
-        self.daemon = pacer.serve()
+        self.daemon = pacer.serve(env=pacer.env | (daemon_env or {}))
         self.anyone = Client(re.search(r"listen=(\S+)", self.daemon.ready)[1])
         self.service = self.anyone.using(keys["service"])
         self.admin = self.anyone.using(keys["admin"])

@@ -1,6 +1,9 @@
+import subprocess
+
 import pytest
 from api_client import Site
 from harness import START, Pacer
+from query_plans import FOLDER, check_new_statements, recording
 
 
 @pytest.fixture
@@ -19,7 +22,17 @@ def pacer(bare):
     return bare
 
 
+@pytest.fixture(scope="session")
+def statement_library(tmp_path_factory):
+    library = tmp_path_factory.mktemp("preload") / "statement_log.so"
+    source = FOLDER / "statement_log.c"
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", library, source], check=True)
+    return library
+
+
 @pytest.fixture
-def site(pacer):
-    """The daemon, with its API."""
-    return Site(pacer)
+def site(pacer, statement_library, tmp_path_factory):
+    """The daemon, with its API. Nothing that it asks of the store may scan a table."""
+    log = tmp_path_factory.mktemp("statements") / "log"
+    yield Site(pacer, recording(statement_library, log))
+    check_new_statements(pacer, log)

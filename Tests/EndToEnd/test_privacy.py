@@ -107,6 +107,13 @@ def test_deleting_needs_a_recent_sign_in_and_its_status_outlives_the_member(site
 
 def test_nothing_of_a_purged_member_is_left_on_disk(pacer):
     pacer.configure(section("crm", f"http://127.0.0.1:{free_port()}/"))
+    # Enough history that the search for traces takes several slices to get past it.
+    pacer.sql(
+        """WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 4500)
+        INSERT INTO pacer_audit (at, actor, action, subject)
+        SELECT 1799582400000, 'user:ops', 'note', iif(i % 2000 < 2, ?, 'other') FROM n""",
+        EMAIL,
+    )
     site = Site(pacer)
     site.anyone.post("/v1/auth/login", {"email": EMAIL, "password": "early"}, expect=401)
     site.join(ID, name=NAME, phone=PHONE, role="coach", invite=True)

@@ -68,11 +68,11 @@ package struct DeadlineColumn: Sendable {
 
   package var name: String { "\(table.text).\(column.text)" }
 
-  func earliest(in db: Transaction) throws -> Instant? {
+  package func earliest(in db: Transaction) throws -> Instant? {
     try db.value(first)
   }
 
-  func due(limit: Int, member: MemberKey?, in db: Transaction) throws -> [Deadline] {
+  package func due(limit: Int, member: MemberKey?, in db: Transaction) throws -> [Deadline] {
     try db.all(
       """
       SELECT d.rowid, d.member, d.\(column) \(pending)

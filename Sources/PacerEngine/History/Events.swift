@@ -31,6 +31,18 @@ package struct Events {
     try db.value("SELECT max(id) FROM pacer_events") ?? EventKey(rawValue: 0)
   }
 
+  /// Found by halving, since events are in order of time and have no index on it.
+  package func last(recordedBy time: Instant) throws -> EventKey {
+    var (low, high): (Int64, Int64) = (0, max(0, try latest().rawValue))
+    while low < high {
+      let middle: Int64 = high - (high - low) / 2
+      let at: Instant? = try db.value(
+        "SELECT at FROM pacer_events WHERE id >= \(middle) ORDER BY id LIMIT 1")
+      (low, high) = at ?? .latest <= time ? (middle, high) : (low, middle - 1)
+    }
+    return EventKey(rawValue: low)
+  }
+
   /// When the latest thing that happened to a member took effect.
   package func lastEffect(on member: MemberKey) throws -> Instant? {
     try db.value("SELECT max(due_at) FROM pacer_events WHERE member = \(member)")

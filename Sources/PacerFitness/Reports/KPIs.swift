@@ -8,18 +8,24 @@ struct KPIs {
   private let db: Transaction
   private let start: Instant
   private let end: Instant
+  /// No event up to this one is of the week.
+  private let earlier: EventKey
 
-  init(upTo end: Instant, in db: Transaction) {
+  init(upTo end: Instant, in db: Transaction) throws {
     self.db = db
     self.start = end - .days(7)
     self.end = end
+    // The margin allows for a clock that has stepped back, and left the events out of order.
+    earlier = try db.events.last(recordedBy: start - .days(7))
   }
 
   /// A rate or an average with nothing to go on is null.
   func figures() throws -> JSON {
-    let rows: [(String, Int)] = try db.all(
-      "SELECT type, count(*) FROM pacer_events WHERE \(inWeek("due_at")) GROUP BY type")
-    let counts: [String: Int] = Dictionary(rows, uniquingKeysWith: +)
+    var counts: [String: Int] = [:]
+    // GROUP BY would sort them all in memory.
+    try db.each("SELECT type FROM pacer_events WHERE id > \(earlier) AND \(inWeek("due_at"))") {
+      counts[try $0[0], default: 0] += 1
+    }
     func count(_ type: String) -> Int { counts[type] ?? 0 }
     let (sent, dead): (Int, Int) = (count("message.sent"), count("message.dead"))
     let requests: Int = count("password.reset_requested")
@@ -58,7 +64,8 @@ struct KPIs {
           WHERE asked.member = done.member AND asked.id < done.id
             AND asked.type = 'password.reset_requested' AND asked.due_at > \(start)) AS taken
         FROM pacer_events done
-        WHERE done.type = 'password.changed' AND \(inWeek("done.due_at"))
+        WHERE done.id > \(earlier) AND done.type = 'password.changed'
+          AND \(inWeek("done.due_at"))
           AND json_extract(done.data, '$.by') = \(Token.Purpose.reset))
       WHERE taken IS NOT NULL ORDER BY taken
       """)
@@ -70,7 +77,7 @@ struct KPIs {
       """
       SELECT sum(min(json_extract(data, '$.logged'), json_extract(data, '$.planned'))),
         sum(json_extract(data, '$.planned'))
-      FROM pacer_events WHERE type = 'plan.refreshed' AND \(inWeek("due_at"))
+      FROM pacer_events WHERE id > \(earlier) AND type = 'plan.refreshed' AND \(inWeek("due_at"))
       """)
     return percent(sums?.0 ?? 0, of: sums?.1 ?? 0)
   }

@@ -14,7 +14,8 @@ final class Rehearsal {
   /// The runs of the instant at which work was last counted.
   private var counted: (at: Instant, runs: [JobName: Int])
 
-  private static let ruleJobs: Set<JobName> = Set(Fitness.rulebook.rules.map(\.job))
+  private static let ruleJobs: Set<JobName> = Set(
+    Fitness.rulebook.rules.filter { $0.rank != nil }.map(\.job))
 
   /// The copy is of `source` if one is given, so that two rehearsals can start from the same state.
   /// `time` moves the copy's clock as `--now` would move the original's.

@@ -11,11 +11,14 @@ struct AccountPurge: Rule {
   let rank: Int? = nil
   let explanation: String =
     "All personal data is removed, since the grace period after deletion ends."
+  /// What was found of the member whose turn it is.
+  var search: TraceSearch?
 
   func settle(_ deadline: Deadline, in scope: Scope) throws {
     let key: MemberKey = MemberKey(rawValue: deadline.item)
     let tables: [OwnTable] = try OwnTable.all(in: scope.db)
-    let traces: [String] = try Traces(of: scope.members.get(key), in: scope).remove(from: tables)
+    let traces: [String] = try Traces(of: scope.members.get(key), narrowedBy: search, in: scope)
+      .remove(from: tables)
     for table in tables where table.name == OwnTable.members {
       try delete(from: table, where: "key = \(key)", among: tables, in: scope.db)
     }

@@ -8,36 +8,54 @@ import PacerTime
 /// pages in the write-ahead log. That debt is in the store, so a crash cannot lose it.
 final class PurgeSweep: Activity {
   let name: JobName = AccountPurge.name
+  var mayStart: Bool = true
   private let app: Fitness
-  private let sweep: Sweep
-  private let store: Store
+  private let workplace: Workplace
   private let mail: MailFolder
+  private let deadlines: DeadlineColumn = AccountPurge().deadlines
+  private var search: TraceSearch?
   private var retryAt: Instant = .earliest
 
   private static let retryAfter: Span = .minutes(1)
 
-  init(_ job: any DeadlineJob, of app: Fitness, mail: MailFolder, at workplace: Workplace) {
+  init(of app: Fitness, mail: MailFolder, at workplace: Workplace) {
     self.app = app
     self.mail = mail
-    sweep = Sweep(OneAtATime(job: job), at: workplace)
-    store = workplace.store
+    self.workplace = workplace
   }
 
-  var mayStart: Bool {
-    get { sweep.mayStart }
-    set { sweep.mayStart = newValue }
-  }
+  private var store: Store { workplace.store }
 
   func nextDue(in db: Transaction) throws -> Instant? {
-    let hasLeftovers: Bool =
-      try mayStart && db.exists("SELECT 1 FROM pacer_deletions WHERE leftovers IS NOT NULL")
-    return try [sweep.nextDue(in: db), hasLeftovers ? max(retryAt, db.now) : nil]
-      .compactMap { $0 }.min()
+    guard mayStart else { return nil }
+    var due: Instant? =
+      try workplace.member == nil ? deadlines.earliest(in: db) : firstDue(in: db)?.dueAt
+    if try db.exists("SELECT 1 FROM pacer_deletions WHERE leftovers IS NOT NULL") {
+      due.lower(to: max(retryAt, db.now))
+    }
+    return due
   }
 
   func takeTurn() throws {
-    let isPurgeDue: Bool = try store.read { try sweep.nextDue(in: $0) ?? .latest <= $0.now }
-    try isPurgeDue ? sweep.takeTurn() : clearLeftovers()
+    search = try store.read { db in
+      guard let member = try firstDue(in: db)?.member else { return nil }
+      var search: TraceSearch =
+        try search.flatMap { $0.member == member ? $0 : nil } ?? TraceSearch(for: member, in: db)
+      try search.advance(in: db)
+      return search
+    }
+    guard let search else { return try clearLeftovers() }
+    guard search.isDone else { return }
+    let own: Workplace = Workplace(
+      store: store, bell: workplace.bell, trigger: workplace.trigger, member: search.member)
+    for job in Rulebook([AccountPurge(search: search)]).jobs(scope: app.scope) {
+      try Sweep(job, at: own).takeTurn()
+    }
+    self.search = nil
+  }
+
+  private func firstDue(in db: Transaction) throws -> Deadline? {
+    try deadlines.due(limit: 1, member: workplace.member, in: db).first
   }
 
   private func clearLeftovers() throws {
@@ -58,26 +76,11 @@ final class PurgeSweep: Activity {
   }
 }
 
-/// One purge is as much work as a whole batch of any other job.
-private struct OneAtATime: DeadlineJob {
-  let job: any DeadlineJob
-
-  var name: JobName { job.name }
-
-  func nextDue(in db: Transaction) throws -> Instant? { try job.nextDue(in: db) }
-
-  func settle(limit: Int, member: MemberKey?, in db: Transaction) throws -> Int {
-    try job.settle(limit: 1, member: member, in: db)
-  }
-}
-
 extension Fitness {
   package func privacyJobs(for delivery: Delivery) -> [BuiltInJob] {
     let mail: MailFolder = MailFolder(delivery.folder)
     let retention: Retention = Retention(settings.retention, subscribers: delivery.webhooks.routes)
-    return [BuiltInJob(retention)]
-      + Self.rulebook.jobs(scope: scope).filter { $0.name == AccountPurge.name }.map { job in
-        BuiltInJob(job.name, .activity { PurgeSweep(job, of: self, mail: mail, at: $0) })
-      }
+    let purge: Work = .activity { PurgeSweep(of: self, mail: mail, at: $0) }
+    return [BuiltInJob(retention), BuiltInJob(AccountPurge.name, purge)]
   }
 }

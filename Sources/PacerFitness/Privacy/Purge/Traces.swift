@@ -8,8 +8,10 @@ struct Traces {
   private let member: Member
   private let scope: Scope
   private let addresses: [String]
+  private let search: TraceSearch?
 
-  init(of member: Member, in scope: Scope) {
+  init(of member: Member, narrowedBy search: TraceSearch?, in scope: Scope) {
+    self.search = search
     self.member = member
     self.scope = scope
     addresses = [member.email?.description, member.phone?.description].compactMap { $0 }
@@ -23,7 +25,11 @@ struct Traces {
     let subjects: [String] = addresses.map { Claimant(stranger: $0, key: scope.app.key).subject }
     try db.run("DELETE FROM pacer_attempts WHERE subject IN \(list: subjects)")
     try db.run("DELETE FROM pacer_lockouts WHERE subject IN \(list: subjects)")
-    try db.run("DELETE FROM pacer_suppressions WHERE address IN \(list: addresses)")
+    try db.run(
+      """
+      DELETE FROM pacer_suppressions
+      WHERE channel IN \(list: Channel.allCases) AND address IN \(list: addresses)
+      """)
     try db.run(
       """
       UPDATE pacer_ages SET guardian_email = NULL
@@ -50,12 +56,13 @@ struct Traces {
   }
 
   private func removeMessages() throws -> [String] {
-    try db.all(
-      """
-      DELETE FROM pacer_outbox WHERE member = \(member.key) OR address IN \(list: addresses)
-        OR channel = 'webhook' AND instr(data, \(field("member")))
-      RETURNING id
-      """)
+    try db.all("DELETE FROM pacer_outbox WHERE member = \(member.key) RETURNING id")
+      + db.all(
+        """
+        DELETE FROM pacer_outbox WHERE \(suspects(in: "pacer_outbox")) AND (
+          address IN \(list: addresses) OR channel = 'webhook' AND instr(data, \(field("member"))))
+        RETURNING id
+        """)
   }
 
   /// A message that is still to go loses only a value that is the name, so that a namesake's is
@@ -65,7 +72,8 @@ struct Traces {
     let rows: [(Int, String, JSON, Bool)] = try db.all(
       """
       SELECT key, id, data, finished_at IS NOT NULL FROM pacer_outbox
-      WHERE (\(mentions(words, in: "data")) OR instr(data, \(field("coach")))) AND json_valid(data)
+      WHERE \(suspects(in: "pacer_outbox")) AND json_valid(data)
+      AND (\(mentions(words, in: "data")) OR instr(data, \(field("coach"))))
       """)
     return try rows.compactMap { key, id, data, isFinished in
       let redaction: Redaction = Redaction(words: isFinished ? words : addresses)
@@ -84,7 +92,7 @@ struct Traces {
     let texts: [(table: SQL, columns: [SQL], rows: SQL)] = [
       ("pacer_audit", ["subject", "before", "after"], "1"),
       ("pacer_arrivals", ["reason"], "rejected_at IS NOT NULL"),
-      ("pacer_runs", ["payload", "result"], "finished_at IS NOT NULL"),
+      ("pacer_runs", ["payload", "result"], "+finished_at IS NOT NULL"),
       ("pacer_run_attempts", ["result", "output"], "1"),
     ]
     let redaction: Redaction = Redaction(words: addresses)
@@ -93,7 +101,7 @@ struct Traces {
         let found: [(Int, String)] = try db.all(
           """
           SELECT rowid, \(column) FROM \(table)
-          WHERE \(rows) AND \(mentions(addresses, in: column))
+          WHERE \(suspects(in: table)) AND \(rows) AND \(mentions(addresses, in: column))
           """
         )
         for (row, text) in found {
@@ -106,16 +114,18 @@ struct Traces {
     try db.run(
       """
       UPDATE pacer_events SET data = replace(data, \(field("coach")), '"coach":null')
-      WHERE instr(data, \(field("coach")))
+      WHERE \(suspects(in: "pacer_events")) AND instr(data, \(field("coach")))
       """)
   }
+
+  private func suspects(in table: SQL) -> SQL { search?.suspects(in: table) ?? "1" }
 
   /// The member's id as the value of a JSON field.
   private func field(_ name: String) -> String { "\(name.json.text):\(member.id.json.text)" }
 
   private func mentions(_ words: [String], in column: SQL) -> SQL {
     let tests: [SQL] = words.map { word -> SQL in
-      "instr(\(column), \(String(word.json.text.dropFirst().dropLast())))"
+      "instr(\(column), \(TraceSearch.asInJSON(word)))"
     }
     return "(\((tests + ["0"]).joined(by: " OR ")))"
   }

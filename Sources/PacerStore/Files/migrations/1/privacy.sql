@@ -34,3 +34,4 @@ CREATE TABLE pacer_ages (
   of_age_at INTEGER
 ) STRICT;
 CREATE INDEX pacer_ages_due ON pacer_ages (of_age_at) WHERE of_age_at IS NOT NULL;
+CREATE INDEX pacer_ages_by_guardian ON pacer_ages (guardian_email) WHERE guardian_email IS NOT NULL;
