@@ -36,7 +36,7 @@ package struct ComingLoad: JSONValue {
     }
   }
 
-  /// Queued runs and scheduled times. A disabled job's work is taken out, since it will not be done.
+  /// Queued runs and scheduled times. Takes out the work of disabled jobs, so it comes last.
   package mutating func add(_ catalog: JobCatalog, in db: Transaction) throws {
     for job in catalog.jobs where job.isEnabled && job.action != nil {
       let queued: SQL = catalog.queue(of: job).queued

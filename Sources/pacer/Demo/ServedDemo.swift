@@ -75,6 +75,6 @@ private struct TardyDriver {
   /// Mostly milliseconds, sometimes seconds and rarely minutes; the same in every demo.
   private var delay: Span {
     let spread: Int = 3 + stops * 37 % 89
-    return .milliseconds(spread * (stops % 41 == 0 ? 4000 : stops % 7 == 0 ? 60 : 1))
+    return .milliseconds(spread * (stops % 23 == 0 ? 4000 : stops % 7 == 0 ? 60 : 1))
   }
 }

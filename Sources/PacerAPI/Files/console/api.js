@@ -45,6 +45,9 @@ export function query(fields) {
 
 export const get = (path, fields = {}) => admin("GET", path + query(fields));
 
+/** A POST that changes nothing. */
+export const ask = (path) => admin("POST", path);
+
 export async function send(method, path, body) {
   const answer = await admin(method, path, body);
   load = null;
@@ -52,9 +55,10 @@ export async function send(method, path, body) {
   return answer;
 }
 
-/** Kept for a minute, since it counts every deadline of a month. */
-export async function getLoad() {
-  if (!load || performance.now() - load.at > 60_000) {
+/** Kept for a minute by either clock, since it counts every deadline of a month. */
+export async function getLoad({ now }) {
+  const ages = load && [performance.now() - load.at, Date.parse(now) - Date.parse(load.answer.now)];
+  if (!ages || ages.some((age) => Math.abs(age) > 60_000)) {
     load = { answer: await get("load"), at: performance.now() };
   }
   return load.answer;

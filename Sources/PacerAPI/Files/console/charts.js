@@ -62,12 +62,18 @@ export function latenessChart(runs) {
     up: ticks.map((tick) => [tick && height(tick, top), tick ? format.span(tick) : "0"]),
     across: [edge(shown[0], 0, "start"), edge(shown.at(-1), shown.length / slots, "end")]
       .slice(0, shown.length < 16 ? 1 : 2),
-    keys: [["series-0", "Within a minute"], ["series-2", "Later"], ["series-failed", "Failed"]],
+    keys: [["series-0", "Within a minute"], ["series-2", "Later"], ["series-failed", "Failed ×"]],
   }, shown.map((run, index) => {
     const late = format.lateness(run);
     const title = `${run.job}, ${format.minute(run.started_at)}: ${run.state}, ` +
       `${format.span(late)} late`;
-    return bar(index, slots, [0, height(late, top)], kindOf(run), title);
+    const share = height(late, top);
+    const above = { x: percent((index + 0.5) / slots), y: percent(1 - share), dy: -3 };
+    // The cross says "failed" to someone who cannot tell the colours apart.
+    return [
+      bar(index, slots, [0, share], kindOf(run), title),
+      run.state === "failed" && svg.text({ ...above, "text-anchor": "middle" }, "×"),
+    ];
   }));
 }
 

@@ -1,5 +1,5 @@
 import { dialog, toast } from "./actions.js";
-import { path, send } from "./api.js";
+import { ask, path } from "./api.js";
 import { html } from "./dom.js";
 import * as format from "./format.js";
 import { exactly, facts, table } from "./parts.js";
@@ -20,7 +20,7 @@ const counts = (title, byName) => Object.keys(byName).length > 0 && [h3(title), 
 
 export async function dryRun(name) {
   toast(`Trying ${name} on a copy of the store…`, "busy");
-  const report = await send("POST", path`jobs/${name}/dry-run`);
+  const report = await ask(path`jobs/${name}/dry-run`);
   toast(null);
   dialog(`Dry run of ${name}`, [
     p({ class: "notice busy" }, `As of ${exactly(report.now)}. Nothing was kept or sent.`),

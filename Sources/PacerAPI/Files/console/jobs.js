@@ -55,7 +55,7 @@ export async function jobsPage({ fields }) {
       ]],
       ["Last run", lastRun],
       ["Next run", (job) => when(job.next_due_at) ?? muted("Nothing due")],
-      ["Lateness", (job) => sparkline(job.recent, RECENT), "minor"],
+      ["Lateness", (job) => sparkline(job.recent, RECENT)],
       ["Actions", (job) => row(controls(job)), "actions"],
     ], items.filter(FILTERS.get(fields.state) ?? Boolean), "No job is in this state.")),
   ];
@@ -67,9 +67,8 @@ export async function jobPage({ id, status }) {
   return [
     heading(job.name, job.description, controls(job, "primary")),
     card(null, body(facts({
-      State: badge(job.state), Runs: format.words(job.when),
-      "Next run": exactly(job.next_due_at) ?? "Nothing due",
-      "Last run": ago(job.last_run?.started_at) ?? "Never",
+      State: badge(job.state), "Last run": ago(job.last_run?.started_at) ?? "Never",
+      "Next run": exactly(job.next_due_at) ?? "Nothing due", Runs: format.words(job.when),
       "Rows set aside": job.set_aside || null,
     }))),
     card(["Lateness", muted(latenessInWords(runs))], body(latenessChart(runs))),

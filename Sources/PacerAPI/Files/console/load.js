@@ -6,8 +6,8 @@ import { body, card, heading, jobLink, table, tile } from "./parts.js";
 
 const { details, div, small, summary } = html;
 
-export async function loadPage() {
-  const load = await getLoad();
+export async function loadPage({ status }) {
+  const load = await getLoad(status);
   const totals = dailyTotals(load);
   const peak = (counts) => Math.max(...counts);
   const peakDay = (counts) => format.weekday(load.days[counts.indexOf(peak(counts))]);

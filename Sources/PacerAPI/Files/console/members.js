@@ -38,9 +38,9 @@ export async function membersPage({ fields, status }) {
     card(null, table([
       ["Member", (member) => [memberLink(member.id, member.name), small(bdi(member.id))]],
       ["Contact", (member) => member.email ?? member.phone, "long"],
-      ["Tier", (member) => badge(member.tier)],
       ["Role", ({ role, status }) =>
         [format.words(role), status !== "active" && [" ", badge(status)]]],
+      ["Tier", (member) => badge(member.tier)],
       ["Time zone", (member) => member.timezone, "minor"],
       ["Joined", (member) => ago(member.joined_at), "minor"],
     ], page.items, page.next_cursor ? "Nobody matches so far." : "Nobody matches."),

@@ -35,7 +35,7 @@ export async function outboxPage({ fields, status: { outbox } }) {
         [a({ href: path`#/outbox/${id}` }, `${kind} #${id}`), small(channel)]],
       ["State", (message) => badge(message.state)],
       ["Queued", (message) => when(message.created_at)],
-      ["Member", (message) => memberLink(message.member), "long"],
+      ["Member", (message) => memberLink(message.member), "name"],
       ["Result", (message) => message.state !== "sent" && [
         message.result, message.next_attempt_at && small("Next try ", ago(message.next_attempt_at)),
       ], "long"],

@@ -53,7 +53,8 @@ function tiles({ jobs, members, outbox, inbox }) {
 }
 
 export async function overviewPage({ status }) {
-  const [{ items: runs }, load] = await Promise.all([get("runs", { limit: 60 }), getLoad()]);
+  const [{ items: runs }, load] =
+    await Promise.all([get("runs", { limit: 60 }), getLoad(status)]);
   const next = status.jobs.filter((job) => job.state === "active" && job.next_due_at)
     .sort((a, b) => Date.parse(a.next_due_at) - Date.parse(b.next_due_at));
   return [

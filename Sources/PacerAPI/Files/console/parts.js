@@ -10,7 +10,7 @@ const TONES = {
   succeeded: "good", sent: "good", active: "good", failed: "bad", dead: "bad", permanent: "bad",
   undeliverable: "bad", down: "bad", deleted: "bad", paused: "warn", retry: "warn",
   inactive: "warn", running: "busy", queued: "busy", waiting: "busy", sending: "busy",
-  premium: "busy", smart_premium: "warn",
+  premium: "busy", smart_premium: "busy",
 };
 
 export const tone = (state) => TONES[state] ?? "";
@@ -45,7 +45,7 @@ export const when = (time) => time && [ago(time), small(format.minute(time))];
 export const facts = (fields) =>
   dl({ class: "facts" },
     Object.entries(fields).filter(([, value]) => value != null).map(([name, value]) =>
-      div({ class: value.length > 20 && "long" }, dt(name), dd(value))));
+      div({ class: value.length > 18 && "long" }, dt(name), dd(value))));
 
 /** A column is `[name, cell, class]`. The first one names its row. */
 export function table(columns, items, whenEmpty) {

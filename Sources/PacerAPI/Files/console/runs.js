@@ -20,7 +20,7 @@ export const runsTable = (runs) => table([
   ["When", (run) => when(run.started_at ?? run.run_at ?? run.scheduled_at)],
   ["Late by", (run) => spanOrNothing(format.lateness(run)), "number"],
   ["Took", duration, "number minor"],
-  ["Result", outcome],
+  ["Result", outcome, "long"],
 ], runs, "There are no such runs.");
 
 export async function runsPage({ fields, status }) {

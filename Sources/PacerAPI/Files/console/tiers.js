@@ -8,16 +8,16 @@ const { input, small } = html;
 
 // `blank` is what an empty field means, where it may be left empty.
 const PERKS = {
-  messages: { label: "Messages a month", blank: "Unlimited" },
-  calls: { label: "Calls a month", blank: "Unlimited" },
+  messages: { label: "Messages a month", blank: "No limit" },
+  calls: { label: "Calls a month", blank: "No limit" },
   call_minutes: { label: "Minutes a call" },
   nutrition_days: { label: "Days a nutrition plan is open", blank: "Lasting" },
   attachments: { label: "Attachments" },
   customised_plan: { label: "Customised plan" },
 };
 const FLAGS = {
-  attachments: "Off, no tier may send attachments",
-  rating_prompts: "Off, nobody is asked for a rating",
+  attachments: "When off, no tier may send attachments",
+  rating_prompts: "When off, nobody is asked for a rating",
 };
 
 function control(tier, perk, value) {
@@ -55,7 +55,6 @@ export async function tiersPage() {
     ...Object.entries(tiers).map(([tier, perks]) =>
       [format.words(tier), (perk) => control(tier, perk, perks[perk])]),
   ], [...new Set([...Object.keys(PERKS), ...Object.keys(tiers.freemium)])]);
-  matrix.classList.add("thirds");
   return [
     heading("Tiers", "A change applies at once. An empty field sets no limit."),
     form(save,

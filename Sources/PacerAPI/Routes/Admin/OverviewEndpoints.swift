@@ -28,8 +28,8 @@ enum OverviewEndpoints {
     try exchange.store.read { db in
       var load: ComingLoad = ComingLoad(days: 30, from: db.now)
       try load.add(Fitness.rulebook, in: db)
-      try load.add(exchange.backend.catalog, in: db)
       try load.add(Delivery.job, counting: db.outbox.waiting)
+      try load.add(exchange.backend.catalog, in: db)
       return load.json
     }
   }
