@@ -22,6 +22,17 @@ struct LockoutTests {
     #expect(try world.signIn() == "ok")
   }
 
+  @Test(arguments: ["12:05:00", "12:20:00"])
+  func aClockSetBackRevivesNoClearedFailure(success: String) throws {
+    let (world, _) = try World.withAccount()
+    try world.failSignIn(times: 4)
+    try world.jump(to: "2027-01-10T\(success)Z")
+    #expect(try world.signIn() == "ok")
+    try world.jump(to: "2027-01-10T12:04:00Z")
+    try world.failSignIn(times: 1)
+    #expect(try world.signIn() == "ok")
+  }
+
   @Test(arguments: ["sara", "nobody"])
   func membersAndStrangersGetTheSameRefusal(id: String) throws {
     let (world, _) = try World.withAccount()

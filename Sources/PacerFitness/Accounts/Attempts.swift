@@ -51,9 +51,13 @@ struct Attempts: Feature {
       """)
   }
 
+  /// For good, and those past their window too, so that a clock set back revives none.
   func clear(_ kind: Kind, of claimant: Claimant) throws {
     try db.run(
-      "UPDATE pacer_attempts SET counts_until = \(now) WHERE \(counting(kind, of: claimant))")
+      """
+      UPDATE pacer_attempts SET counts_until = 0
+      WHERE subject = \(claimant.subject) AND kind = \(kind) AND counts_until > 0
+      """)
   }
 
   func counting(_ kind: Kind, of claimant: Claimant) -> SQL {
