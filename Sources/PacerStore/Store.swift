@@ -97,6 +97,8 @@ package final class Store {
 extension Connection {
   func transaction<Value>(_ begin: SQL, _ body: () throws -> Value) throws -> Value {
     try query(begin)
+    expectsTransaction = true
+    defer { (expectsTransaction, abortedBy) = (false, nil) }
     do {
       let value: Value = try body()
       try query("COMMIT")

@@ -8,6 +8,9 @@ package struct Transaction {
   /// Read once, after the lock is won. SQL never asks for the time itself.
   package let now: Instant
 
+  /// False once SQLite has rolled back by itself, as it may after a full disk or an I/O error.
+  package var isOpen: Bool { connection.isInTransaction }
+
   /// Returns the number of rows changed.
   @discardableResult
   package func run(_ sql: SQL) throws -> Int {

@@ -11,6 +11,10 @@ final class Connection {
   /// The size of the write-ahead log after this connection's last commit.
   private(set) var walPages: Int = 0
   var definedFunctions: Set<String> = []
+  /// The error at which SQLite itself rolled back the transaction that is under way. Whoever catches
+  /// it gets it again from each later statement, which would otherwise commit on its own.
+  var abortedBy: StoreError?
+  var expectsTransaction: Bool = false
   private var statements: [StatementText: Statement] = [:]
   private var waiting: Stopwatch = Stopwatch()
 
@@ -72,6 +76,7 @@ final class Connection {
   }
 
   func step(_ statement: Statement, text: String) throws -> Bool {
+    if let abortedBy { throw abortedBy }
     let code: Int32 = sqlite3_step(statement.handle)
     if code != SQLITE_ROW && code != SQLITE_DONE { try check(code, in: text) }
     return code == SQLITE_ROW
@@ -80,7 +85,10 @@ final class Connection {
   func check(_ code: Int32, in statement: String) throws {
     guard code != SQLITE_OK else { return }
     let message: String = String(cString: sqlite3_errmsg(handle))
-    throw StoreError(code: code, message: message, path: path, statement: statement)
+    let error: StoreError = StoreError(
+      code: code, message: message, path: path, statement: statement)
+    if expectsTransaction, !isInTransaction { abortedBy = abortedBy ?? error }
+    throw error
   }
 
   /// One that is in use is compiled again, so that a `visit` may run the same query.
