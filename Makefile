@@ -13,7 +13,7 @@ SWIFT_FLAGS := -Xswiftc -warnings-as-errors --disable-build-manifest-caching
 # A binary named by PACER=path is packaged as it is. So is the last build, where sudo hides Swift.
 FRESH_BUILD := $(and $(filter file,$(origin PACER)),$(shell command -v swift),build)
 
-.PHONY: build install deb demo test bench lint format clean
+.PHONY: build install deb demo test soak mutants bench lint format clean
 
 # The Swift runtime is linked in, so the binary runs where there is no toolchain.
 build:
@@ -35,6 +35,12 @@ test: lint build
 	@$(NEED) $(TEST_PACKAGES)
 	swift test $(SWIFT_FLAGS)
 	PACER=$(PACER) $(VENV)/bin/pytest -q -n 3 -p no:cacheprovider Tests/EndToEnd
+
+soak:
+	@Tests/PacerSimulationTests/Scripts/soak.sh $(or $(SEED),1-1000)
+
+mutants:
+	@Tests/PacerSimulationTests/Scripts/mutants.sh
 
 bench: build $(VENV)/ready
 	@$(NEED) faketime time wrk

@@ -19,7 +19,8 @@ func targetWithFiles(_ name: String, also others: [Target.Dependency] = []) -> T
 }
 
 func tests(of name: String, exclude: [String] = []) -> Target {
-  .testTarget(name: name + "Tests", dependencies: [.target(name: name)] + below(name), exclude: exclude)
+  .testTarget(
+    name: name + "Tests", dependencies: [.target(name: name)] + below(name), exclude: exclude)
 }
 
 let package: Package = Package(
@@ -49,5 +50,8 @@ let package: Package = Package(
     tests(of: "PacerFitness"),
     tests(of: "PacerTime", exclude: ["Vectors"]),
     tests(of: "PacerSystem"),
+    .testTarget(
+      name: "PacerSimulationTests", dependencies: below("PacerAPI") + ["CSQLite"],
+      exclude: ["Scripts"]),
   ]
 )

@@ -62,6 +62,7 @@ package enum Log {
       let head: [String] = isJournal ? [] : [style.timestamp(), level.rawValue]
       line = (head + [text.printable] + fields.fields.compactMap(pair)).joined(separator: " ")
     }
+    if let standIn = Thread.standIn { return standIn.log(line) }
     // If standard error itself is broken, there is nowhere left to say so.
     _ = writeAll(((isJournal ? "<\(level.journalPriority)>" : "") + line + "\n").bytes, to: 2)
   }

@@ -1,4 +1,5 @@
 import Glibc
+import PacerSystem
 import Synchronization
 
 /// Tells the calendar time, which can jump either way. To measure a duration, use `Stopwatch`.
@@ -29,7 +30,9 @@ package final class FakeClock: WallClock {
 
 /// Measures real time since its creation, whatever happens to the wall clock.
 package struct Stopwatch: Hashable, Sendable {
-  package static var monotonicMicroseconds: Int { microseconds(on: CLOCK_MONOTONIC) }
+  package static var monotonicMicroseconds: Int {
+    Thread.standIn?.monotonicMicroseconds ?? microseconds(on: CLOCK_MONOTONIC)
+  }
 
   private let start: Int = Stopwatch.monotonicMicroseconds
 

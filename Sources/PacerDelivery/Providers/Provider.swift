@@ -56,5 +56,7 @@ package struct Carrier: Sendable {
   /// Completes "Messages are …".
   package let summary: String
   var limits: SendLimits = .oneAtATime
+  /// Takes the place of the sending threads: it is handed each send, to make when it chooses.
+  var executor: (@Sendable (_ send: @escaping @Sendable () -> Void) -> Void)?
   package let makeProvider: @Sendable () throws -> any Provider
 }

@@ -32,12 +32,20 @@ final class Lane {
 
   func post(_ claim: Claim) {
     held[claim.message.isSecurity, default: 0] += 1
+    if let executor = carrier.executor {
+      line.add(claim)
+      return executor { [line] in
+        var provider: (any Provider)?
+        line.sendNext(through: &provider)
+      }
+    }
     do {
       if threads < min(carrier.limits.concurrency, inFlight) {
         try Thread.detach { [line] in line.serve() }
         threads += 1
       }
       line.add(claim)
+      line.tickets.post(())
     } catch {
       line.report(Completion(claim: claim, result: .down("\(error)"), answer: "\(error)"))
     }
@@ -72,7 +80,6 @@ private final class Line: Sendable {
         claim.message.isSecurity ? claims.firstIndex { !$0.message.isSecurity } : nil
       claims.insert(claim, at: place ?? claims.count)
     }
-    tickets.post(())
   }
 
   func recall() {
@@ -85,21 +92,23 @@ private final class Line: Sendable {
 
   func serve() {
     var provider: (any Provider)?
-    while tickets.take() != nil {
-      // The claim is chosen after the wait, so a security message takes the very next slot.
-      if claims.withLock({ !$0.isEmpty }) { throttle?.waitForSlot() }
-      guard let claim = claims.withLock({ $0.isEmpty ? nil : $0.removeFirst() }) else { continue }
-      var completion: Completion
-      do {
-        let ready: any Provider = try provider ?? carrier.makeProvider()
-        provider = ready
-        completion = claim.send(through: ready, with: delivery)
-      } catch {
-        completion = Completion(claim: claim, result: .down("\(error)"), answer: "\(error)")
-      }
-      // The outage is reported first, or the recalled claims would be taken up again.
-      report(completion)
-      if completion.stopsRoute { recall() }
+    while tickets.take() != nil { sendNext(through: &provider) }
+  }
+
+  func sendNext(through provider: inout (any Provider)?) {
+    // The claim is chosen after the wait, so a security message takes the very next slot.
+    if claims.withLock({ !$0.isEmpty }) { throttle?.waitForSlot() }
+    guard let claim = claims.withLock({ $0.isEmpty ? nil : $0.removeFirst() }) else { return }
+    var completion: Completion
+    do {
+      let ready: any Provider = try provider ?? carrier.makeProvider()
+      provider = ready
+      completion = claim.send(through: ready, with: delivery)
+    } catch {
+      completion = Completion(claim: claim, result: .down("\(error)"), answer: "\(error)")
     }
+    // The outage is reported first, or the recalled claims would be taken up again.
+    report(completion)
+    if completion.stopsRoute { recall() }
   }
 }

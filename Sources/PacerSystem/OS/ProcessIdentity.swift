@@ -6,7 +6,9 @@ package struct ProcessIdentity: Hashable, Sendable, RawRepresentable {
   package let pid: Int32
   package let startTicks: String
 
-  package static let current: ProcessIdentity =
+  package static var current: ProcessIdentity { Thread.standIn?.process ?? own }
+
+  private static let own: ProcessIdentity =
     ProcessIdentity(running: getpid())
     ?? ProcessIdentity(bootID: currentBootID, pid: getpid(), startTicks: "0")
 
@@ -41,6 +43,7 @@ package struct ProcessIdentity: Hashable, Sendable, RawRepresentable {
   package var isFromThisBoot: Bool { bootID == Self.currentBootID }
 
   package var isAlive: Bool {
+    if let standIn = Thread.standIn { return standIn.isAlive(self) }
     guard isFromThisBoot else { return false }
     if let running = ProcessIdentity(running: pid) { return running == self }
     // /proc may hide other users' processes, but the kernel still admits that they exist.

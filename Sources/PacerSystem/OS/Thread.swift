@@ -19,6 +19,7 @@ package enum Thread {
   }
 
   package static func sleep(microseconds: Int) {
+    if let standIn { return standIn.sleep(microseconds: microseconds) }
     usleep(UInt32(clamping: microseconds))
   }
 

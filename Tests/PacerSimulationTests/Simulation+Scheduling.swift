@@ -1,0 +1,105 @@
+import PacerEngine
+import PacerStore
+import PacerSystem
+import PacerTime
+
+extension Simulation {
+  private static let mostMoves: Int = 2000
+
+  func startDaemon() throws {
+    let process: Process = try machine.spawn()
+    let store: Store = try product.open(in: process)
+    let scheduler: Scheduler = try process.standingIn {
+      try product.catalog.scheduler(at: Workplace(store: store, bell: try Bell()))
+    }
+    daemons.append(Daemon(process: process, scheduler: scheduler))
+    trace.note("start", "process \(process.process.pid)")
+  }
+
+  /// A few steps and sends in any order, which may leave work half done.
+  func work(moves: Int) throws {
+    for _ in 0..<moves {
+      if daemons.isEmpty { try startDaemon() }
+      _ = try advance(dice.pick(daemons))
+    }
+  }
+
+  /// Lets the schedulers run until they are idle, and then nothing may be due. It gives up when a
+  /// fault strikes.
+  func settle() throws {
+    if daemons.isEmpty { try startDaemon() }
+    // Long enough for a failed job's rest to end, and for leases to be looked at again.
+    machine.microseconds += 2_000_000
+    let strikes: Int = machine.strikes
+    var busy: [Daemon] = daemons
+    for _ in 0..<Self.mostMoves {
+      let daemon: Daemon = dice.pick(busy)
+      if try advance(daemon) {
+        busy = daemons
+      } else {
+        busy.removeAll { $0.process === daemon.process }
+      }
+      guard machine.strikes == strikes else { return }
+      guard busy.isEmpty else { continue }
+      // The store notes the time only once an hour, so a little under a day may count as a gap.
+      if now - lastSettled > .hours(22) { purgesWaitUntil = highWater + .days(1) }
+      lastSettled = now
+      trace.note("idle")
+      return try checker.requireNothingDue(at: now, purges: now >= purgesWaitUntil)
+    }
+    throw Violation(.unsettled, "the schedulers never come to rest")
+  }
+
+  /// `pacer run JOB`, for everyone or for one member, beside whatever the daemons are doing.
+  func runByHand(for member: Int64?) throws {
+    let name: String = dice.pick([
+      "quota-reset", "subscription-renewal", "plan-refresh", "nutrition-lock", "lockout-expiry",
+      "account-purge", "outbox",
+    ])
+    trace.note("runByHand", "\(name) for \(member ?? 0)")
+    let process: Process = try machine.spawn()
+    defer {
+      machine.end(process)
+      process.sends = []
+    }
+    let store: Store = try product.open(in: process)
+    let job: JobDefinition = try product.catalog.job(named: name)
+    let scheduler: Scheduler? = try attempt(in: process) {
+      let workplace: Workplace = Workplace(
+        store: store, bell: try Bell(), trigger: .manual,
+        member: member.map(MemberKey.init(rawValue:)))
+      try store.write {
+        try $0.jobStates.requestSweep(of: job.name, for: workplace.member, by: Self.admin)
+      }
+      return Scheduler([try product.catalog.activity(job, at: workplace)], at: workplace)
+    }
+    guard let scheduler else { return }
+    for _ in 0..<Self.mostMoves {
+      guard process.isRunning, try advance(Daemon(process: process, scheduler: scheduler)) else {
+        return
+      }
+      if dice.chance(30) { try work(moves: 1) }
+    }
+    throw Violation(.unsettled, "the run of \(name) never ends")
+  }
+
+  /// One send or one step. Returns whether the daemon may have more to do.
+  private func advance(_ daemon: Daemon) throws -> Bool {
+    let process: Process = daemon.process
+    defer { buryTheDead() }
+    if !process.sends.isEmpty, dice.chance(70) {
+      process.standingIn(process.sends.removeFirst())
+      try checker.record(provider.takeCalls())
+      return true
+    }
+    let strikes: Int = machine.strikes
+    let step: Scheduler.Step? = try attempt(in: process, daemon.scheduler.step)
+    for failure in step?.failures ?? [] { try excuse(failure.error, strikesBefore: strikes) }
+    nextDue = step?.nextDue
+    if step?.didWork == true || machine.strikes > strikes {
+      trace.note("step", "of process \(process.process.pid)")
+      try check()
+    }
+    return step?.didWork == true || !process.sends.isEmpty
+  }
+}

@@ -1,0 +1,74 @@
+import PacerEngine
+import PacerStore
+import PacerSystem
+import PacerTime
+
+@testable import PacerDelivery
+@testable import PacerFitness
+
+/// The product, wired as the daemon wires it, with the real job files and a simulated provider.
+struct Installation {
+  let app: Fitness
+  let catalog: JobCatalog
+  let location: StoreLocation
+  let passwordHash: PasswordHash
+
+  static let password: String = "correct horse"
+
+  private static let parts: Result<Parts, any Error> = Result { try Parts() }
+
+  /// Slow to make, and the same for every run.
+  private struct Parts: Sendable {
+    let app: Fitness
+    let settings: DeliverySettings
+    let texts: MessageTexts
+    let passwordHash: PasswordHash
+    let jobFiles: [(path: String, text: String)]
+
+    init() throws {
+      let file: INIFile = try INIFile(text: "[Accounts]\nPasswordCost=4", path: "pacer.conf")
+      let all: Settings = Settings(file.entries)
+      // Digests made with the key are indexed, so a random one would vary the pages written.
+      let folder: String = try Files.makeTemporaryFolder()
+      try Files.write((String(repeating: "A", count: 43) + "=").bytes, to: folder + "/key")
+      let key: SealingKey = try SealingKey.load(from: folder + "/key")
+      try Files.remove(folder)
+      app = Fitness(settings: try FitnessSettings(all), key: key, library: try PlanLibrary())
+      settings = try DeliverySettings(all)
+      texts = try MessageTexts(files: Fitness.messageFiles)
+      passwordHash = try app.settings.accounts.passwords.hash(Secret(Installation.password))
+      let root: String = #filePath.split(separator: "/").dropLast(4).map { "/" + $0 }.joined()
+      let names: [String] =
+        app.deadlineJobs.map(\.name.rawValue)
+        + ["security-scan", "outbox", "retention", "account-purge"]
+      jobFiles = try names.map { "\(root)/jobs/\($0).job" }.map {
+        ($0, String(utf8: try Files.read($0, limit: 65_536)))
+      }
+    }
+  }
+
+  init(on machine: Machine, clock: FakeClock, provider: FlakyProvider) throws {
+    let parts: Parts = try Self.parts.get()
+    app = parts.app
+    passwordHash = parts.passwordHash
+    location = StoreLocation(path: machine.path, clock: clock)
+    let delivery: Delivery = Delivery(
+      settings: parts.settings, texts: parts.texts, key: app.key, check: NoticeCheck(app),
+      defaultFolder: machine.folder + "/mail", isSandbox: false)
+    let carrier: Carrier = Carrier(
+      name: "simulated", summary: "simulated", executor: { Process.current?.sends.append($0) },
+      makeProvider: { provider })
+    let outbox: BuiltInJob = BuiltInJob(
+      Delivery.job, .activity { Dispatcher(delivery, at: $0) { _ in carrier } })
+    let sweeps: [any DeadlineJob] = app.deadlineJobs + [SecurityScan(app, delivery: delivery)]
+    catalog = try JobCatalog(
+      builtIn: sweeps.map(BuiltInJob.init) + [outbox] + app.privacyJobs(for: delivery),
+      files: parts.jobFiles,
+      surroundings: JobSurroundings(
+        reach: .loopbackOnly, key: app.key, alert: delivery.alertAdmins(ofFailed:result:in:)))
+  }
+
+  func open(in process: Process) throws -> Store {
+    try process.standingIn { try process.machine.sparing { try location.open() } }
+  }
+}
