@@ -87,7 +87,18 @@ def test_the_served_demo_is_lively_accessible_and_can_be_mended_and_reset(bare, 
     page.get_by_role("button", name="Retry message").click()
     expect(page.locator("dl").get_by_text("Sent")).to_be_visible()
 
+    visit(page, "jobs/nutrition-lock", "nutrition-lock")
+    press(page, "Pause nutrition-lock", announcing="paused")
     press(page, "+1 day", announcing="9 Feb 2027, 09:00")
+    expect(page.get_by_text("Tue, 9 Feb 2027, 09:00 UTC", exact=True)).to_be_visible()
+    locks = bare.events("nutrition.expired")
+    press(page, "Dry run nutrition-lock")
+    expect(page.get_by_role("dialog")).to_contain_text("nutrition.expired")
+    audit(page)
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("button", name="Dry run")).to_be_focused()
+    assert bare.events("nutrition.expired") == locks
+    press(page, "Resume nutrition-lock", announcing="resumed")
     visit(page, "overview", "Overview")
     expect(page.get_by_text("Nothing needs attention")).to_be_visible()
     press(page, "Reset…")
@@ -145,11 +156,6 @@ def test_an_admin_steers_jobs_and_tiers_by_keyboard_under_their_own_name(site, b
     arrive(page, "Audit")
 
     visit(page, "jobs/quota-reset", "quota-reset")
-    press(page, "Dry run quota-reset")
-    expect(page.get_by_role("dialog")).to_contain_text("quota.reset")
-    audit(page)
-    page.keyboard.press("Escape")
-    expect(page.get_by_role("button", name="Dry run")).to_be_focused()
     assert site.pacer.events("quota.reset") == []
     press(page, "Run quota-reset", announcing="settled 1 item")
     assert len(site.pacer.events("quota.reset")) == 1
