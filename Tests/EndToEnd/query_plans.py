@@ -20,7 +20,7 @@ def recording(library, log):
 
 
 def statements(log):
-    return {" ".join(text.split()) for text in log.read_text().split("\0") if text}
+    return {" ".join(text.split()) for text in log.read_text().split("\0")[:-1]}
 
 
 def scans(pacer, texts):
@@ -29,7 +29,8 @@ def scans(pacer, texts):
     with contextlib.closing(pacer.connect()) as db:
         db.create_function("pacer_local_period_end", 4, max)
         for text in texts:
-            if not re.match("SELECT|WITH|INSERT|REPLACE|UPDATE|DELETE", text):
+            # The tables of a dry run are only in its copy of the store.
+            if not re.match("SELECT|WITH|INSERT|REPLACE|UPDATE|DELETE", text) or "_watch" in text:
                 continue
             numbered = {*re.findall(r"\?\d+", text)}
             blanks = len(numbered) or re.sub("'[^']*'", "", text).count("?")
