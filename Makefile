@@ -5,6 +5,7 @@ TEST_PACKAGES := python3-venv chromium cron dpkg-dev fakeroot faketime gcc man-d
 NEED := Tests/Scripts/need-packages.sh
 PACER := .build/release/pacer
 VENV := .build/venv
+CODE := swift js css c sh
 PREFIX ?= /usr/local
 DEB_FOLDER := .build
 # Without a fresh plan, SwiftPM misses edits to files that were added to an embedded folder.
@@ -49,6 +50,8 @@ bench: build $(VENV)/ready
 
 lint: $(VENV)/ready
 	swift format lint --strict --parallel --recursive Package.swift Sources Tests
+	@# The formatter passes long comments and strings.
+	! LC_ALL=C.UTF-8 grep -rnE '.{101}' Sources Tests systemd $(CODE:%=--include='*.%')
 	$(VENV)/bin/ruff check Tests
 	$(VENV)/bin/ruff format --check Tests
 

@@ -18,7 +18,7 @@ extension Delivery {
       .send(OutgoingMessage(message: message, recipient: recipient, wording: wording, attempt: 1))
   }
 
-  /// A message's words, with a stand-in for each value that is not given. Links and codes never are.
+  /// A message's words, with a stand-in for each value not given. Links and codes never are.
   package func preview(of kind: String, values: JSON, for recipient: Recipient, at now: Instant)
     throws -> Wording
   {

@@ -32,7 +32,9 @@ package struct Delivery: Sendable {
   {
     Dispatcher(self, at: workplace) { route in
       guard let provider else { return carrier(for: route) }
-      return Carrier(name: "stand-in", summary: "given to a stand-in", limits: isDemo ? .standIn : .oneAtATime) { provider }
+      return Carrier(
+        name: "stand-in", summary: "given to a stand-in", limits: isDemo ? .standIn : .oneAtATime
+      ) { provider }
     }
   }
 

@@ -31,7 +31,7 @@ package final class Listener: Sendable {
     let address: ListenAddress
 
     package var description: String {
-      "another program is listening on \(address). Stop it, or choose another address with --listen."
+      "another program is listening on \(address). Stop it, or give --listen another address."
     }
   }
 

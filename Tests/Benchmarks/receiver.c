@@ -19,7 +19,8 @@ static void *serve(void *argument) {
   while ((count = read(connection, request + size, sizeof request - size - 1)) > 0) {
     request[size += count] = '\0';
     char *body = strstr(request, "\r\n\r\n"), *length = strcasestr(request, length_header);
-    if (!body || !length || strlen(body + 4) < (size_t)atol(length + strlen(length_header))) continue;
+    if (!body || !length || strlen(body + 4) < (size_t)atol(length + strlen(length_header)))
+      continue;
     if (write(connection, reply, strlen(reply)) < 0) break;
     size = 0;
   }

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: deb.sh BINARY FOLDER. Writes a Debian package to FOLDER. Run it from the top of the checkout.
+# Usage: deb.sh BINARY FOLDER. Writes a Debian package there. Run it from the checkout's top.
 set -eu
 umask 022
 here=$(dirname "$0")
@@ -13,7 +13,8 @@ gzip -9n "$root/usr/share/man/man1/pacer.1"
 # The libraries' package names and versions differ between releases, so they come from the binary.
 touch "$work/debian/control"
 mkdir "$root/DEBIAN"
-libraries=$(cd "$work" && dpkg-shlibdeps -O --ignore-missing-info --warnings=0 "$root/usr/bin/pacer")
+libraries=$(cd "$work" &&
+  dpkg-shlibdeps -O --ignore-missing-info --warnings=0 "$root/usr/bin/pacer")
 version=$("$root/usr/bin/pacer" --version)
 sed -e "s/@VERSION@/${version#pacer }/" \
   -e "s/@ARCHITECTURE@/$(dpkg --print-architecture)/" \

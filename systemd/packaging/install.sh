@@ -7,7 +7,8 @@ to=$root$prefix
 
 case $prefix in
   /*[!A-Za-z0-9/._+-]* | [!/]* | "")
-    echo "PREFIX goes into the units, so it must be an absolute path of letters, digits and /._+-" >&2
+    echo "PREFIX goes into the units, so it must be an absolute path" \
+      "of letters, digits and /._+-" >&2
     exit 2
     ;;
 esac

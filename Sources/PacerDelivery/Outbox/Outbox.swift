@@ -31,7 +31,8 @@ package struct Outbox: Sendable {
     try db.run(
       """
       UPDATE pacer_outbox
-      SET state = \(Turn.Ending.dropped), result = \(reason), finished_at = \(db.now), secrets = NULL
+      SET state = \(Turn.Ending.dropped), result = \(reason), finished_at = \(db.now),
+        secrets = NULL
       WHERE member = \(member) AND state = 'waiting'
       """)
   }

@@ -34,7 +34,10 @@ package struct OutboxRepairs {
   /// Drops waiting messages and dead letters. Returns how many.
   package func cancel(_ filter: MessageFilter) throws -> Int {
     try change("message.cancel", filter, where: "state IN ('waiting', 'dead')") { db in
-      "state = 'dropped', result = \("cancelled by \(actor)" as String), finished_at = \(db.now), secrets = NULL"
+      """
+      state = 'dropped', result = \("cancelled by \(actor)" as String), finished_at = \(db.now),
+      secrets = NULL
+      """
     }
   }
 

@@ -66,7 +66,10 @@ package struct Events {
   /// A member's latest events, oldest first.
   package func latest(of member: MemberKey, limit: Int) throws -> [JSON] {
     let cursor: EventKey? = try db.value(
-      "SELECT id FROM pacer_events WHERE member = \(member) ORDER BY id DESC LIMIT 1 OFFSET \(limit)"
+      """
+      SELECT id FROM pacer_events WHERE member = \(member)
+      ORDER BY id DESC LIMIT 1 OFFSET \(limit)
+      """
     )
     return try page(after: cursor, matching: Filter(member: member), limit: limit)
   }

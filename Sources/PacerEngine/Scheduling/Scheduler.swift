@@ -103,7 +103,7 @@ package final class Scheduler {
           step.nextDue.lower(to: time)
           faults[activity.name] = nil
         }
-      } catch where db.isOpen {
+      } catch  where db.isOpen {
         fail(activity, with: error, in: &step)
       }
     }

@@ -66,7 +66,8 @@ package struct SecurityScan: DeadlineJob {
     let busy: [String] = try db.all(
       """
       SELECT client \(recent) AND client IS NOT NULL
-      GROUP BY client HAVING count(*) >= \(settings.failuresPerClient) ORDER BY count(*) DESC, client
+      GROUP BY client HAVING count(*) >= \(settings.failuresPerClient)
+      ORDER BY count(*) DESC, client
       """)
     let clients: [String] = try busy.filter { try isNews("client \($0)", at: time, in: db) }
     guard isSpread || !clients.isEmpty else { return }

@@ -24,8 +24,7 @@ package struct EventWords {
 
   package func localTime(_ time: Instant) -> String {
     let civil: CivilTime = zone.civilTime(at: time)
-    let clock: String = "\(civil.time.hour.padded(to: 2)):\(civil.time.minute.padded(to: 2))"
-    return "\(civil.date) \(clock)"
+    return "\(civil.date) \(civil.time.withoutSeconds)"
   }
 
   func bothTimes(_ time: Instant) -> String { "\(time) (\(localTime(time)) in \(zone))" }

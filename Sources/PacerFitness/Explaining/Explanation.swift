@@ -53,7 +53,7 @@ package struct Explanation {
     if member.status == .deleted { lines.append("Was deleted, and is waiting for the purge.") }
     return try lines
       + scope.db.setAside.list(member: member.key, limit: 10).map {
-        "\($0["job"].plainText) could not settle a deadline, and set it aside: \($0["reason"].plainText)"
+        "\($0["job"].plainText) set a deadline aside: \($0["reason"].plainText)"
       }
   }
 

@@ -36,7 +36,8 @@ package struct Identities: Feature {
     let added: Int = try db.run(
       """
       INSERT INTO pacer_identities
-      VALUES (\(member.key), \(identity.provider), \(identity.digest), \(now)) ON CONFLICT DO NOTHING
+      VALUES (\(member.key), \(identity.provider), \(identity.digest), \(now))
+      ON CONFLICT DO NOTHING
       """)
     guard added == 1 else {
       throw Refusal(

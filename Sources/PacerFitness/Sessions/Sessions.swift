@@ -107,7 +107,8 @@ package struct Sessions: Feature {
     try db.run(
       """
       DELETE FROM \(table) WHERE key IN (
-        SELECT key FROM \(table) WHERE member = \(member) ORDER BY \(order) LIMIT -1 OFFSET \(count))
+        SELECT key FROM \(table) WHERE member = \(member)
+        ORDER BY \(order) LIMIT -1 OFFSET \(count))
       """)
   }
 }

@@ -11,8 +11,8 @@ final class Connection {
   /// The size of the write-ahead log after this connection's last commit.
   private(set) var walPages: Int = 0
   var definedFunctions: Set<String> = []
-  /// The error at which SQLite itself rolled back the transaction that is under way. Whoever catches
-  /// it gets it again from each later statement, which would otherwise commit on its own.
+  /// The error at which SQLite itself rolled back the transaction that is under way. Whoever
+  /// catches it gets it again from each later statement, which would otherwise commit on its own.
   var abortedBy: StoreError?
   var expectsTransaction: Bool = false
   private var statements: [StatementText: Statement] = [:]

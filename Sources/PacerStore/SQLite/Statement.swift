@@ -14,7 +14,9 @@ final class Statement {
   }
 
   private var nextColumn: Int = 0
-  private lazy var columnIndices: [String: Int] = Dictionary(zip(columnNames, 0...)) { first, _ in first }
+  private lazy var columnIndices: [String: Int] = Dictionary(zip(columnNames, 0...)) { first, _ in
+    first
+  }
 
   init(handle: OpaquePointer) { self.handle = handle }
 
@@ -35,7 +37,8 @@ final class Statement {
 
   /// Columns are mostly read in their order, which spares a look-up.
   func index(of name: String) -> Int? {
-    let isNext: Bool = nextColumn < columnNames.count && columnNames[nextColumn] == name
+    let isNext: Bool =
+      nextColumn < columnNames.count && columnNames[nextColumn] == name
       && columnIndices.count == columnNames.count
     guard let index = isNext ? nextColumn : columnIndices[name] else { return nil }
     nextColumn = index + 1
@@ -74,7 +77,9 @@ struct StatementText: Hashable {
   func hash(into hasher: inout Hasher) {
     var text: String = text
     let sample: Int = text.withUTF8 { bytes in
-      stride(from: 0, to: min(bytes.count, 256), by: 5).reduce(bytes.count) { $0 &* 31 &+ Int(bytes[$1]) }
+      stride(from: 0, to: min(bytes.count, 256), by: 5).reduce(bytes.count) {
+        $0 &* 31 &+ Int(bytes[$1])
+      }
     }
     hasher.combine(sample)
   }

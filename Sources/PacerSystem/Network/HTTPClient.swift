@@ -41,8 +41,8 @@ package final class HTTPClient {
     self.caFile = caFile
   }
 
-  /// Any status is a reply. An `input` failure means the call itself is not allowed, so repeating it
-  /// is useless.
+  /// Any status is a reply. An `input` failure means the call itself is not allowed, so repeating
+  /// it is useless.
   package func send(_ request: HTTPCall) -> Result<HTTPReply, Failure> {
     Result { () throws(Failure) in
       let outcome: CurlHandle.Outcome = try handle(for: request.reach).perform(

@@ -19,7 +19,7 @@ package final class SoleUse {
       throw Failure.system("cannot lock \(path)")
     }
     // A connection that has not read yet holds no lock, but a lease notices any open descriptor.
-    // Where leases are not to be had, the lock has to do. SIGURG is ignored, where SIGIO would kill.
+    // Without leases, the lock has to do. SIGURG is ignored, where SIGIO would kill.
     guard fcntl(file.number, Self.setSignal, SIGURG) == 0 else { return }
     if fcntl(file.number, Self.setLease, F_WRLCK) != 0 && errno == EAGAIN { return nil }
   }

@@ -48,7 +48,7 @@ extension TimeOfDay: Parsable, CustomStringConvertible, JSONValue {
 
   package var json: JSON { .string(description) }
 
-  var withoutSeconds: String { "\(hour.padded(to: 2)):\(minute.padded(to: 2))" }
+  package var withoutSeconds: String { "\(hour.padded(to: 2)):\(minute.padded(to: 2))" }
   var withSeconds: String { "\(withoutSeconds):\(second.padded(to: 2))" }
 }
 

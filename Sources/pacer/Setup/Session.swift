@@ -33,8 +33,8 @@ struct Session {
     isSandbox = pair.product.backend.isSandbox
   }
 
-  /// The product on a throwaway copy of the store of `original`, with no way out of it: actions have
-  /// stand-ins, no provider is set up, and the mail folder is one that does not exist.
+  /// The product on a throwaway copy of the store of `original`, with no way out of it: actions
+  /// have stand-ins, no provider is set up, and the mail folder is one that does not exist.
   init(
     rehearsing original: Session, under settings: Configuration, on copy: Store,
     provider: any Provider & Sendable

@@ -43,7 +43,7 @@ final class Rehearsal {
     try copy.store.moveClock(to: time)
   }
 
-  /// By job, the rows settled and runs made since the last call, which must be before the clock moves.
+  /// By job, the rows settled and runs made since the last call. Call it before the clock moves.
   func takeWork(in db: Transaction) throws -> [String: Int] {
     let runs: [JobName: Int] = try db.runs.workDoneNow()
     var work: [String: Int] = Fitness.rulebook.settled.take().byName

@@ -21,8 +21,8 @@ struct AttendedRuns {
     let runs: [Run] = try finish(as: call.actor)
     let lines: [String] = runs.map { run in
       let occasion: String = isBackfill ? " for \(run.scheduledAt)" : ""
-      return
-        "\(run.job)\(occasion) \(run.state.rawValue): \(run.result?.printable ?? "") (run \(run.key))"
+      let result: String = run.result?.printable ?? ""
+      return "\(run.job)\(occasion) \(run.state.rawValue): \(result) (run \(run.key))"
     }
     if call.wantsJSON {
       let details: [JSON] = try store.read { db in try keys.map(db.runs.detail) }
