@@ -8,13 +8,14 @@ VENV := .build/venv
 CODE := swift js css c sh
 PREFIX ?= /usr/local
 DEB_FOLDER := .build
+FUZZ_SECONDS ?= 60
 # Without a fresh plan, SwiftPM misses edits to files that were added to an embedded folder.
 SWIFT_FLAGS := -Xswiftc -warnings-as-errors --disable-build-manifest-caching
 
 # A binary named by PACER=path is packaged as it is. So is the last build, where sudo hides Swift.
 FRESH_BUILD := $(and $(filter file,$(origin PACER)),$(shell command -v swift),build)
 
-.PHONY: build install deb demo test soak mutants bench lint format clean
+.PHONY: build install deb demo test soak mutants fuzz bench lint format clean
 
 # The Swift runtime is linked in, so the binary runs where there is no toolchain.
 build:
@@ -42,6 +43,12 @@ soak:
 
 mutants:
 	@Tests/PacerSimulationTests/Scripts/mutants.sh
+
+fuzz:
+	@$(NEED) $(BUILD_PACKAGES)
+	PACER_FUZZER=1 swift build -c release --product Fuzzer --scratch-path .build/fuzz \
+		-Xswiftc -sanitize=fuzzer,address -Xswiftc -enable-testing $(SWIFT_FLAGS)
+	@Tests/HostileInputTests/Fuzzer/run.sh .build/fuzz $(FUZZ_SECONDS) $(ONLY)
 
 bench: build $(VENV)/ready
 	@$(NEED) faketime time wrk

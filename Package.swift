@@ -23,6 +23,18 @@ func tests(of name: String, exclude: [String] = []) -> Target {
     name: name + "Tests", dependencies: [.target(name: name)] + below(name), exclude: exclude)
 }
 
+/// The properties of the parsers are driven by seeded tests or, for `make fuzz`, by libFuzzer.
+func hostileInput() -> Target {
+  let modules: [Target.Dependency] = below("PacerAPI") + ["PacerHTTP"]
+  guard Context.environment["PACER_FUZZER"] != nil else {
+    return .testTarget(
+      name: "HostileInputTests", dependencies: modules, exclude: ["Fuzzer", "Inputs"])
+  }
+  return .executableTarget(
+    name: "Fuzzer", dependencies: modules, path: "Tests/HostileInputTests",
+    exclude: ["Seeded", "Inputs", "Fuzzer/run.sh"])
+}
+
 let package: Package = Package(
   name: "pacer",
   products: [.executable(name: "pacer", targets: ["pacer"])],
@@ -53,5 +65,6 @@ let package: Package = Package(
     .testTarget(
       name: "PacerSimulationTests", dependencies: below("PacerAPI") + ["CSQLite"],
       exclude: ["Scripts"]),
+    hostileInput(),
   ]
 )

@@ -37,16 +37,4 @@ struct SeededGenerator: RandomNumberGenerator {
   mutating func instant(from start: Instant, within span: Span) -> Instant {
     start + Span(milliseconds: .random(in: 0...span.milliseconds, using: &self))
   }
-
-  /// Makes one to three edits, drawing new material from `fragments`.
-  mutating func mutate(_ original: [UInt8], with fragments: [[UInt8]]) -> [UInt8] {
-    var bytes = original
-    for _ in 0..<Int.random(in: 1...3, using: &self) {
-      let start = Int.random(in: 0...bytes.count, using: &self)
-      let fragment = fragments.randomElement(using: &self) ?? []
-      let removed = [0, 1, fragment.count, fragment.count].randomElement(using: &self) ?? 0
-      bytes.replaceSubrange(start..<min(start + removed, bytes.count), with: fragment)
-    }
-    return bytes
-  }
 }

@@ -25,9 +25,13 @@ package final class CSVReader {
   private var isSourceEmpty: Bool = false
 
   /// The header is the first line that `isHeader` accepts, split by any of the usual delimiters.
-  package init(path: String, isHeader: ([String]) -> Bool) throws {
-    self.path = path
-    source = try TextReader(path: path)
+  package convenience init(path: String, isHeader: ([String]) -> Bool) throws {
+    try self.init(TextReader(path: path), isHeader: isHeader)
+  }
+
+  init(_ source: TextReader, isHeader: ([String]) -> Bool) throws {
+    self.source = source
+    path = source.name
     var candidates: [UInt8] = Self.delimiters
     var firstText: String?
     while line <= Self.headerSearchLines, try hasMoreText() {

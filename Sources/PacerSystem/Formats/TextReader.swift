@@ -4,22 +4,30 @@ package final class TextReader {
   private static let longestCharacterBytes: Int = 4
 
   package private(set) var bytesRead: Int
-  private let file: Descriptor
+  let name: String
+  private let read: () throws -> [UInt8]
   private let encoding: TextEncoding
   private var undecoded: [UInt8]
   private var isAtEnd: Bool = false
   private var line: Int = 1
   private var followsReturn: Bool = false
 
-  package init(path: String) throws {
-    file = try Descriptor(reading: path)
+  package convenience init(path: String) throws {
+    let file: Descriptor = try Descriptor(reading: path)
+    try self.init(name: path) { try file.read(upTo: Self.chunkBytes) }
+  }
+
+  /// `read` gives more bytes, or none at the end.
+  init(name: String, read: @escaping () throws -> [UInt8]) throws {
+    self.name = name
+    self.read = read
     var start: [UInt8] = []
     while start.count < TextEncoding.sampleBytes, !isAtEnd {
-      let chunk: [UInt8] = try file.read(upTo: Self.chunkBytes)
+      let chunk: [UInt8] = try read()
       start += chunk
       isAtEnd = chunk.isEmpty
     }
-    let (encoding, markBytes): (TextEncoding, Int) = try TextEncoding.detect(in: start, path: path)
+    let (encoding, markBytes): (TextEncoding, Int) = try TextEncoding.detect(in: start, path: name)
     self.encoding = encoding
     undecoded = Array(start.dropFirst(markBytes))
     bytesRead = start.count
@@ -29,7 +37,7 @@ package final class TextReader {
   package func next() throws -> [UInt8]? {
     while !isAtEnd || !undecoded.isEmpty {
       if !isAtEnd {
-        let chunk: [UInt8] = try file.read(upTo: Self.chunkBytes)
+        let chunk: [UInt8] = try read()
         bytesRead += chunk.count
         undecoded += chunk
         isAtEnd = chunk.isEmpty
@@ -66,22 +74,24 @@ package final class TextReader {
 
   private var binary: Failure {
     .input(
-      "\(file.name):\(line): this is binary data, not text",
+      "\(name):\(line): this is binary data, not text",
       remedy: "Check that it is the right file, and save it as UTF-8.")
   }
 
   private var unreadable: Failure {
     if encoding == .utf8, undecoded.contains(0) { return binary }
     return .input(
-      "\(file.name):\(line): the text is not valid \(encoding.name)",
+      "\(name):\(line): the text is not valid \(encoding.name)",
       remedy: "Save the file as UTF-8 (in a spreadsheet, 'CSV UTF-8'): "
         + "older code pages give the same bytes different letters.")
   }
 }
 
 extension Files {
+  package static let largestText: Int = 1 << 20
+
   /// A small text file, as UTF-8 with LF line ends.
-  package static func readText(_ path: String, limit: Int = 1 << 20) throws -> String {
+  package static func readText(_ path: String, limit: Int = largestText) throws -> String {
     let reader: TextReader = try TextReader(path: path)
     var text: [UInt8] = []
     while let chunk = try reader.next() {
