@@ -2,11 +2,18 @@ import PacerSystem
 import PacerTime
 
 extension Store {
+  /// The end of the year 8999. Where the calendar ends, every "later" would be due at once.
+  static let lastFakeTime: Instant = Instant(milliseconds: 221_845_391_999_999)
+
   /// Sets a sandbox's clock for every process. It then stands still until it is moved again.
   /// A jump of over a day is a gap, unless the caller `isTravelling` through every deadline.
   package func moveClock(to time: Instant, isTravelling: Bool = false) throws {
     guard try read({ try $0.get(.fakeNow) }) != time else { return }
     try requireSandbox()
+    guard time <= Self.lastFakeTime else {
+      throw Failure.input(
+        "the sandbox clock cannot go to \(time)", remedy: "Give a time before the year 9000.")
+    }
     try write { db in
       let current: Instant = try db.get(.fakeNow) ?? time
       if time < current {

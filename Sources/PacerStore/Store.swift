@@ -90,7 +90,8 @@ package final class Store {
   private func begin() throws -> Transaction {
     let db: Transaction = Transaction(connection: connection, now: .earliest)
     try Migrations.refuseNewer(db.get(.format) ?? 0, path: location.path)
-    return Transaction(connection: connection, now: try db.get(.fakeNow) ?? location.clock.now)
+    let fake: Instant? = try db.get(.fakeNow).map { min($0, Self.lastFakeTime) }
+    return Transaction(connection: connection, now: fake ?? location.clock.now)
   }
 }
 

@@ -14,7 +14,8 @@ struct DispatcherTests {
     try bench.queue(Message(.link, to: nil, secrets: secrets))
     let next = try bench.settle()
     let stored = try bench.column(
-      "SELECT CAST(secrets AS TEXT) || data || result FROM pacer_outbox")
+      "SELECT data || result FROM pacer_outbox WHERE NOT instr(secrets, CAST('s3cret' AS BLOB))")
+    try #require(stored.count == 1)
     #expect(stored[0].hasSuffix("451 disliked [redacted]") && !stored[0].contains("s3cret"))
     try bench.settle(at: next)
     #expect(bench.provider.seen.last?.wording.body == "Open https://example.com/r/s3cret")

@@ -5,12 +5,14 @@ struct TemplateParser {
   typealias Line = (text: String, number: Int)
 
   private static let maximumDepth: Int = 8
+  private static let mostPlaceholders: Int = 500
   private static let escapable: String.UnicodeScalarView = #"{}#[\"#.unicodeScalars
 
   private let path: String
   /// Scalars, since an Arabic vowel mark would join the brace before it in one `Character`.
   private var rest: ArraySlice<(scalar: Unicode.Scalar, line: Int)>
   private var line: Int
+  private var placeholderCount: Int = 0
 
   static func parse(_ lines: [Line], path: String) throws -> Template {
     let scalars: [(scalar: Unicode.Scalar, line: Int)] = lines.flatMap { line in
@@ -37,9 +39,11 @@ struct TemplateParser {
     var text: String = ""
     while rest.first?.scalar != "}", let scalar = next() {
       if scalar == "{" {
+        try countPlaceholder()
         parts += [.text(text), try placeholder(counting: counting, depth: depth)]
         text = ""
       } else if scalar == "#", let counting {
+        try countPlaceholder()
         parts += [.text(text), .value(counting, nil)]
         text = ""
       } else {
@@ -49,6 +53,15 @@ struct TemplateParser {
       }
     }
     return Template(parts: parts + [.text(text)])
+  }
+
+  /// Each one is searched for among a message's values, and may bring in a long one.
+  private mutating func countPlaceholder() throws {
+    placeholderCount += 1
+    guard placeholderCount <= Self.mostPlaceholders else {
+      throw Failure.input(
+        "the text has more than \(Self.mostPlaceholders) placeholders", remedy: "Shorten it.")
+    }
   }
 
   private mutating func placeholder(counting: String?, depth: Int) throws -> Template.Part {

@@ -82,7 +82,8 @@ package struct Rulebook<Scope: RuleScope>: Sendable {
       let isUnmoved: Bool = try scope.db.exists(
         """
         SELECT 1 FROM \(column.table)
-        WHERE rowid = \(deadline.item) AND \(column.column) = \(deadline.dueAt)
+        WHERE rowid = \(deadline.item)
+          AND max(\(column.column), \(Instant.earliest)) = \(deadline.dueAt)
         """)
       if isUnmoved { throw Failure.work("the rule left its deadline in place") }
     }

@@ -49,14 +49,18 @@ package struct InboxJob: DeadlineJob {
   }
 
   private static let longestBatch: Span = .milliseconds(20)
+  /// Well over what a column may hold, since only a value that is loaded can be refused by name.
+  private static let largestLoaded: Int = 4 << 20
 
   private func apply(_ arrival: Arrival, in db: Transaction) throws {
     guard let inbox = inboxes.first(where: { $0.name == arrival.inbox }) else {
       throw Failure.work("nothing reads the inbox \(arrival.inbox.rawValue.quoted)")
     }
-    let entry: InboxEntry? = try db.first(
-      "SELECT * FROM \(inbox.name.table) WHERE entry = \(arrival.entry)"
-    ) { try InboxEntry($0, arrival: arrival.key, now: db.now) }
+    let entry: InboxEntry? = try db.refusingValues(over: Self.largestLoaded) {
+      try db.first("SELECT * FROM \(inbox.name.table) WHERE entry = \(arrival.entry)") {
+        try InboxEntry($0, arrival: arrival.key, now: db.now)
+      }
+    }
     guard let entry else {
       throw Failure.input("the row's entry number was changed", remedy: "Insert the row again.")
     }

@@ -49,7 +49,7 @@ package struct SecurityScan: DeadlineJob {
       "SELECT due_at FROM pacer_security_scans WHERE due_at <= \(db.now) ORDER BY 1 LIMIT \(limit)")
     for time in due {
       try scan(at: time, in: db)
-      try db.run("DELETE FROM pacer_security_scans WHERE due_at = \(time)")
+      try db.run("DELETE FROM pacer_security_scans WHERE due_at <= \(time)")
     }
     return due.count
   }

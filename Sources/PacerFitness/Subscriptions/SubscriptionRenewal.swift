@@ -20,7 +20,9 @@ struct SubscriptionRenewal: Rule {
     guard tier != .freemium else { return }
     subscription.nextTier = nil
     subscription.startsAt = deadline.dueAt
+    // A damaged date far behind the deadline would otherwise replay every month since.
     subscription.renewal = subscription.renewal.adding(months: subscription.cycle.months)
+      .first(after: deadline.dueAt, every: subscription.cycle)
     try scope.subscriptions.save(subscription, of: member.key)
     try scope.db.events.record(
       "subscription.renewed", member: member.key, dueAt: deadline.dueAt,

@@ -1,6 +1,20 @@
 import CSQLite
 import PacerSystem
 
+extension Transaction {
+  /// Makes the queries in `body` refuse a value of over `limit` bytes before it is in memory.
+  package func refusingValues<Value>(over limit: Int, _ body: () throws -> Value) throws -> Value {
+    let usual: Int32 = sqlite3_limit(connection.handle, SQLITE_LIMIT_LENGTH, Int32(clamping: limit))
+    defer { sqlite3_limit(connection.handle, SQLITE_LIMIT_LENGTH, usual) }
+    do {
+      return try body()
+    } catch let error as StoreError where error.code == SQLITE_TOOBIG {
+      throw Failure.input(
+        "a value of over \(limit.counting("byte")) is too long", remedy: "Shorten it.")
+    }
+  }
+}
+
 extension Row {
   /// The columns of a row that another program wrote, without its NULLs. Drivers bind text as
   /// bytes too, so both come back as text: whole, valid and at most `limit` bytes long.

@@ -62,7 +62,9 @@ extension SQLValue {
         ? UnsafeRawPointer(sqlite3_value_text(value)) : sqlite3_value_blob(value)
       let bytes: UnsafeRawBufferPointer = UnsafeRawBufferPointer(
         start: start, count: start == nil ? 0 : Int(sqlite3_value_bytes(value)))
-      self = type == SQLITE_TEXT ? .text(String(utf8: bytes)) : .blob(Array(bytes))
+      // Repaired text would no longer match its own row, and a search for it might never end.
+      let text: String? = type == SQLITE_TEXT ? String(validating: bytes, as: UTF8.self) : nil
+      self = text.map(SQLValue.text) ?? .blob(Array(bytes))
     default: self = .null
     }
   }

@@ -68,9 +68,18 @@ extension Int64: Storable {
   }
 }
 
+/// A count or an amount, on which the rules do plain arithmetic. Keys are `Int64`.
 extension Int: Storable {
+  /// Beyond any real count, and far enough from overflow to be summed and scaled.
+  private static let storable: ClosedRange<Int64> = -(1 << 48)...(1 << 48)
+
   package var sqlValue: SQLValue { .integer(Int64(self)) }
-  package init(sqlValue: SQLValue) throws { self.init(clamping: try Int64(sqlValue: sqlValue)) }
+
+  package init(sqlValue: SQLValue) throws {
+    let number: Int64 = try Int64(sqlValue: sqlValue)
+    guard Self.storable.contains(number) else { throw sqlValue.mismatch("a smaller number") }
+    self.init(number)
+  }
 }
 
 extension Bool: Storable {
@@ -86,6 +95,7 @@ extension Double: Storable {
       self.init(try Int64(sqlValue: sqlValue))
       return
     }
+    guard abs(number) <= 0x1p48 else { throw sqlValue.mismatch("a smaller number") }
     self = number
   }
 }
@@ -123,7 +133,7 @@ extension Instant: Storable {
 
 extension Span: Storable {
   package var sqlValue: SQLValue { .integer(milliseconds) }
-  package init(sqlValue: SQLValue) throws { self = .milliseconds(try Int(sqlValue: sqlValue)) }
+  package init(sqlValue: SQLValue) throws { self.init(milliseconds: try Int64(sqlValue: sqlValue)) }
 }
 
 extension Zone: StoredAsText {}

@@ -20,7 +20,16 @@ package struct INIFile: Sendable {
   package let entries: [INIEntry]
   package let sections: [(name: String, line: Int)]
 
+  private static let mostLines: Int = 5000
+
   package init(text: String, path: String) throws {
+    let lineEnds: Int = max(
+      text.utf8.count { $0 == .lineFeed }, text.utf8.count { $0 == .carriageReturn })
+    guard lineEnds <= Self.mostLines else {
+      throw Failure.input(
+        "\(path) has more than \(Self.mostLines.counting("line"))",
+        remedy: "Check that it is the right file.")
+    }
     var entries: [INIEntry] = []
     var sections: [(name: String, line: Int)] = []
     for (content, line) in Self.statements(in: text) {

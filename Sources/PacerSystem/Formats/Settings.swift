@@ -2,6 +2,8 @@
 /// is also the list of known settings.
 package final class Settings {
   private let entries: [INIEntry]
+  /// By folded section name, then folded key.
+  private var index: [String: [String: [INIEntry]]] = [:]
   private var variables: [Variable] = []
   private var variablePrefix: String = ""
   private var knownSections: [String] = []
@@ -15,7 +17,12 @@ package final class Settings {
     let value: String
   }
 
-  package init(_ entries: [INIEntry]) { self.entries = entries }
+  package init(_ entries: [INIEntry]) {
+    self.entries = entries
+    for entry in entries {
+      index[entry.section.folded, default: [:]][entry.key.folded, default: []].append(entry)
+    }
+  }
 
   package func section(_ name: String) -> SettingsSection {
     if knownKeys[name.folded] == nil {
@@ -85,9 +92,7 @@ package final class Settings {
     }
     let overrides: [INIEntry] = variables.filter { $0.setting == foldedSection + foldedKey }
       .map { INIEntry(section: section, key: key, value: $0.value, place: $0.name) }
-    let written: [INIEntry] = entries.filter {
-      $0.key.folded == foldedKey && $0.section.folded == foldedSection
-    }
+    let written: [INIEntry] = index[foldedSection]?[foldedKey] ?? []
     let isSet: (INIEntry) -> Bool = { !$0.value.unquoted.isEmpty }
     return (overrides.filter(isSet), written.filter(isSet))
   }

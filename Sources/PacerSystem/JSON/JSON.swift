@@ -34,7 +34,21 @@ package enum JSON: Sendable, Equatable {
 
   /// This object with the fields of `other` added or replaced.
   package func merging(_ other: JSON) -> JSON {
-    other.fields.reduce(into: self) { $0[$1.name] = $1.value }
+    // A search for each field is quickest for a few, but quadratic for an object from outside.
+    guard other.fields.count > 16 else {
+      return other.fields.reduce(into: self) { $0[$1.name] = $1.value }
+    }
+    var merged: [Field] = fields
+    var positions: [String: Int] = Dictionary(zip(merged.map(\.name), 0...)) { first, _ in first }
+    for field in other.fields {
+      if let position = positions[field.name] {
+        merged[position] = field
+      } else {
+        positions[field.name] = merged.count
+        merged.append(field)
+      }
+    }
+    return .object(merged)
   }
 
   package var fields: [Field] { if case .object(let fields) = self { fields } else { [] } }

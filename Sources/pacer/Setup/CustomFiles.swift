@@ -8,6 +8,7 @@ struct CustomFiles: Sendable {
 
   private static let suffixes: [String] = [".job", ".message", ".plan", ".exercises"]
   private static let maximumCount: Int = 2000
+  private static let maximumBytes: Int = 16 << 20
 
   init(in folder: String?, despite problems: Problems = Problems()) throws {
     self.folder = folder
@@ -15,9 +16,13 @@ struct CustomFiles: Sendable {
       Files.status(of: path)?.isFolder == true ? try Self.paths(in: path) : [path]
     }.filter { !problems.blame($0) }
     let wanted: [String] = paths.filter { path in Self.suffixes.contains { path.hasSuffix($0) } }
-    guard wanted.count <= Self.maximumCount else {
+    let bytes: Int = wanted.reduce(0) {
+      $0 + min(Files.status(of: $1)?.size ?? 0, Files.largestText)
+    }
+    guard wanted.count <= Self.maximumCount, bytes <= Self.maximumBytes else {
       throw Failure.input(
-        "\(folder ?? "") holds more than \(Self.maximumCount.counting("file"))",
+        "\(folder ?? "") holds more than \(Self.maximumCount.counting("file")) or "
+          + Self.maximumBytes.counting("byte"),
         remedy: "Check that it is the right folder.")
     }
     try paths.forEach(Self.refuseMisnamed)
