@@ -95,9 +95,9 @@ def fill_empty_tables(pacer):
 
 
 def copy(original, pacer):
-    with contextlib.closing(original.connect()) as source:
-        with contextlib.closing(pacer.connect()) as target:
-            source.backup(target)
+    source, target = original.connect(), pacer.connect()
+    with contextlib.closing(source), contextlib.closing(target):
+        source.backup(target)
     shutil.copy(f"{original.db}.key", f"{pacer.db}.key")
     pacer.env["PACER_JOBS"] = os.fspath(original.folder / "jobs")
     return pacer
