@@ -29,7 +29,7 @@ SOUND_ROWS = {
     "messages": [{"member": "layla", "subject": "Hello", "body": "There"}],
 }
 DAMAGE = [
-    *(("counts", value) for value in (LEAST, MOST, LARGEST_COUNT)),
+    *(("counts", value) for value in (LEAST, MOST, 0, LARGEST_COUNT)),
     *(("times", value) for value in (LEAST, YEAR_300000)),
     ("text", NOT_UTF8),
 ]
@@ -134,20 +134,21 @@ def test_a_renewal_date_in_the_year_1_is_not_replayed(demo):
 
 
 @pytest.mark.parametrize("value", [MOST, "3652058d"])
-def test_every_setting_is_refused_or_usable(demo, value):
+def test_every_setting_is_refused_or_usable(pacer, value):
+    pacer.add_members("id,email", "a,a@example.com")
     lines = {
         f"[{each['section']}]\n{each['key']}={value}\n"
-        for each in demo.json("check")["known_settings"]
+        for each in pacer.json("check")["known_settings"]
         # These would name other files or hosts.
         if not re.search("URL|Listen|Path|Jobs|Folder|File", each["key"])
     }
     while lines:
         ordered = sorted(lines)
-        demo.configure("".join(ordered))
-        told = survive(demo, "check").stderr.decode()
+        pacer.configure("".join(ordered))
+        told = survive(pacer, "check").stderr.decode()
         refused = {ordered[int(n) // 2 - 1] for n in re.findall(r"(?m)^\S* +\S*conf:(\d+)", told)}
         if not refused:
             break
         lines -= refused
     assert told == ""
-    assert b"quota-reset" in survive(demo, "tick", "--now", "2027-03-12").stdout
+    assert b"quota-reset" in survive(pacer, "tick", "--now", "2027-03-12").stdout

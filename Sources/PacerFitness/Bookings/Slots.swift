@@ -147,9 +147,11 @@ package struct Slots: Feature {
 
   private func availability(of coach: MemberKey) throws -> Availability? {
     try db.first("SELECT * FROM pacer_availability WHERE member = \(coach)") { row in
-      Availability(
-        hours: try row["hours"], slotMinutes: try row["slot_minutes"], capacity: try row["capacity"]
-      )
+      let minutes: Int = try row["slot_minutes"]
+      return Availability(
+        hours: try row["hours"],
+        slotMinutes: minutes.clamped(to: Self.minutes),
+        capacity: try row["capacity"])
     }
   }
 
