@@ -108,5 +108,6 @@ def overwrite(pacer, places, value):
     with contextlib.closing(pacer.connect()) as db, db:
         db.execute("BEGIN")
         for table, column in places:
-            db.execute(f'UPDATE OR IGNORE {table} SET "{column}" = {value}')
+            change = f"COLUMN = {value}".replace("COLUMN", f'"{column}"')
+            db.execute(f"UPDATE OR IGNORE {table} SET {change}")
         return db.total_changes

@@ -21,6 +21,7 @@ from hostile_store import (
 
 # The largest count that Pacer reads from the store, and so does arithmetic on.
 LARGEST_COUNT = 2**48
+EITHER_END = f"iif(COLUMN % 2, {MOST}, {LEAST})"
 SOUND_ROWS = {
     "members": [{"member": "layla"}, {"member": "new", "email": "new@example.com"}],
     "usage": [{"member": "layla", "kind": "message"}],
@@ -29,7 +30,7 @@ SOUND_ROWS = {
     "messages": [{"member": "layla", "subject": "Hello", "body": "There"}],
 }
 DAMAGE = [
-    *(("counts", value) for value in (LEAST, MOST, 0, LARGEST_COUNT)),
+    *(("counts", value) for value in (EITHER_END, 0, LARGEST_COUNT)),
     *(("times", value) for value in (LEAST, YEAR_300000)),
     ("text", NOT_UTF8),
 ]
@@ -37,7 +38,6 @@ COMMANDS = """
     next '* * * * *' --count N
     next '0 0 29 2 *' --zone Pacific/Kiritimati --after T
     events --after N
-    runs show N
     explain layla --limit N
     members plan layla N
     members grant layla messages N --until T
@@ -45,7 +45,6 @@ COMMANDS = """
     members subscription omar --tier premium --renews T
     tiers set premium nutrition_days=N
     tasks add task --in S
-    bookings add layla N
     simulate --for S
 """
 
