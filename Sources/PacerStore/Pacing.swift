@@ -9,12 +9,13 @@ package final class Pacing {
   private var sinceForeignCommit: Stopwatch?
   private var sincePause: Stopwatch = Stopwatch()
   private var sinceLongGap: Stopwatch = Stopwatch()
+  private var isRested: Bool = false
 
   private static let memory: Span = .seconds(5)
   private static let discoveryInterval: Span = .milliseconds(50)
   private static let pauseMicroseconds: Int = 2000
-  /// SQLite's usual busy handler ends up trying only every 100 ms, and may miss each short gap.
-  private static let longPause: (interval: Span, microseconds: Int) = (.seconds(3), 105_000)
+  private static let longGapInterval: Span = .seconds(3)
+  package static let longGap: Span = .milliseconds(105)
 
   package init(store: Store) { self.store = store }
 
@@ -27,12 +28,9 @@ package final class Pacing {
   /// someone else is writing, and otherwise just often enough to discover them.
   package func yield() throws {
     guard !store.location.isThrowaway else { return }
-    if isContended {
-      sinceLongGap = Stopwatch()
-    } else if sinceLongGap.elapsed >= Self.longPause.interval {
-      Thread.sleep(microseconds: Self.longPause.microseconds)
-      sinceLongGap = Stopwatch()
-    }
+    // One batch starves nobody, and a pause after it would only make the next timer late.
+    defer { isRested = false }
+    guard !isRested else { return }
     if isContended || sincePause.elapsed >= Self.discoveryInterval {
       Thread.sleep(microseconds: Self.pauseMicroseconds)
       sincePause = Stopwatch()
@@ -40,10 +38,22 @@ package final class Pacing {
     try lookForWriters()
   }
 
+  /// SQLite's usual busy handler ends up trying only every 100 ms, and may miss each short gap until
+  /// it gives up. Call this in long work, when nothing else needs the time.
+  package func leaveLongGapIfDue() throws {
+    guard !store.location.isThrowaway, sinceLongGap.elapsed >= Self.longGapInterval else { return }
+    let gap: Stopwatch = Stopwatch()
+    while !isContended, gap.elapsed < Self.longGap {
+      Thread.sleep(microseconds: Self.pauseMicroseconds)
+      try lookForWriters()
+    }
+    sinceLongGap = Stopwatch()
+  }
+
   /// Call before a batch that follows a rest, during which anyone could have the lock.
   package func resume() throws {
     guard !store.location.isThrowaway else { return }
-    (sincePause, sinceLongGap) = (Stopwatch(), Stopwatch())
+    (sincePause, sinceLongGap, isRested) = (Stopwatch(), Stopwatch(), true)
     try lookForWriters()
   }
 
@@ -95,6 +105,7 @@ extension Store {
       total += done
       guard done >= limit else { return total }
       try pacing.yield()
+      try pacing.leaveLongGapIfDue()
     }
   }
 }

@@ -1,6 +1,7 @@
 """How late work starts, on the real clock."""
 
 import contextlib
+import random
 import threading
 import time
 
@@ -11,14 +12,14 @@ from stores import workplace
 # isort: split
 from harness import until
 
-TIMERS = 300
-SPACING = 0.037
+TIMERS = 500
 
 
 def set_timers(add, ahead):
+    gaps = random.Random(1)
     for _ in range(TIMERS):
         add(int(time.time() * 1000) + ahead)
-        time.sleep(SPACING)
+        time.sleep(gaps.uniform(0.02, 0.08))
 
 
 def of_peer(kind):

@@ -32,7 +32,7 @@ struct CommandAction: Action {
   var rehearsal: any Action { StandIn(would: "run \(command)") }
 
   func perform(_ attempt: Attempt) throws -> Outcome {
-    let store: Store = try attempt.location.open()
+    let store: Store = try attempt.spare.take()
     let run: Run = attempt.run
     let facts: [String: String] = [
       "PACER_DB": Files.resolved(attempt.location.path), "PACER_JOB_NAME": run.job.rawValue,

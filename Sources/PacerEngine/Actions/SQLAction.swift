@@ -12,7 +12,7 @@ struct SQLAction: Action {
   var rehearsal: any Action { self }
 
   func perform(_ attempt: Attempt) throws -> Outcome {
-    let store: Store = try attempt.location.open()
+    let store: Store = try attempt.spare.take()
     let outcome: Outcome
     do {
       // A query that only reads holds up nobody, however slow it is.

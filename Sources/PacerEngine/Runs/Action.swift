@@ -69,10 +69,12 @@ package final class Attempt: Sendable {
   package let location: StoreLocation
   let echo: Echo?
   let queue: RunQueue
+  let spare: SpareStore
   private let stopwatch: Mutex<Stopwatch> = Mutex(Stopwatch())
   private let requestedStop: Mutex<Stop?> = Mutex(nil)
 
-  init(run: Run, queue: RunQueue, location: StoreLocation, echo: Echo?) {
+  init(run: Run, queue: RunQueue, location: StoreLocation, spare: SpareStore, echo: Echo?) {
+    self.spare = spare
     self.run = run
     self.queue = queue
     self.location = location

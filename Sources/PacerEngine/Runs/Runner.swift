@@ -8,6 +8,7 @@ final class Runner: Activity {
   private let action: any Action
   private let queue: RunQueue
   private let workplace: Workplace
+  private let spare: SpareStore
   private var attempts: [RunKey: Attempt] = [:]
   private let results: Mailbox<(RunKey, Outcome)> = Mailbox()
   /// Kept until a commit has taken them, so that a full disk loses no result.
@@ -18,6 +19,7 @@ final class Runner: Activity {
     self.action = action
     self.queue = queue
     self.workplace = workplace
+    spare = SpareStore(for: workplace.store.location)
     leases = LeaseWatch(
       owners: """
         SELECT DISTINCT owner FROM pacer_runs INDEXED BY pacer_runs_owned
@@ -76,12 +78,15 @@ final class Runner: Activity {
 
   private func start(_ run: Run) {
     let attempt: Attempt = Attempt(
-      run: run, queue: queue, location: workplace.store.location, echo: workplace.echo)
+      run: run, queue: queue, location: workplace.store.location, spare: spare, echo: workplace.echo
+    )
     attempts[run.key] = attempt
     Log.info("started", ["job": name, "run": run.key, "attempt": run.attempt])
     do {
       try Thread.detach { [action, results, bell = workplace.bell] in
-        results.post((run.key, action.outcome(of: attempt)))
+        let outcome: Outcome = action.outcome(of: attempt)
+        attempt.spare.refill()
+        results.post((run.key, outcome))
         bell.ring()
       }
     } catch {

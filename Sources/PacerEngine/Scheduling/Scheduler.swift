@@ -26,7 +26,7 @@ package final class Scheduler {
   private var resting: [JobName: Stopwatch] = [:]
   package private(set) var isShuttingDown: Bool = false
   private var isRetired: Bool = false
-  private var wasIdle: Bool = true
+  private var lastDue: [JobName] = []
 
   package static let restAfterFailure: Span = .seconds(1)
 
@@ -47,8 +47,7 @@ package final class Scheduler {
   package func step() throws -> Step {
     resting = resting.filter { $0.value.elapsed < Self.restAfterFailure }
     var (step, due): (Step, [any Activity]) = try workplace.store.read(survey)
-    if wasIdle { try workplace.pacing.resume() }
-    wasIdle = due.isEmpty
+    try pace(step, due: due.map(\.name))
     for activity in due {
       do {
         if step.hold == nil {
@@ -76,6 +75,15 @@ package final class Scheduler {
     isShuttingDown = true
     retire()
     for activity in activities { activity.shutDown() }
+  }
+
+  private func pace(_ step: Step, due: [JobName]) throws {
+    defer { lastDue = due }
+    guard !lastDue.isEmpty else { return try workplace.pacing.resume() }
+    // Only work that is already under way may be kept waiting.
+    if due == lastDue, step.nextDue ?? .latest > step.now + Pacing.longGap {
+      try workplace.pacing.leaveLongGapIfDue()
+    }
   }
 
   private func survey(_ db: Transaction) throws -> (Step, due: [any Activity]) {

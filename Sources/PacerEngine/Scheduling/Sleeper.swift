@@ -13,6 +13,7 @@ package final class Sleeper {
   private static let longestSleep: Span = .seconds(1)
   /// A commit becomes visible a little after its last write, and brings no event of its own.
   private static let afterWrite: (poll: Span, window: Span) = (.milliseconds(2), .milliseconds(100))
+  private static let lastStretch: Span = .milliseconds(2)
   private static let pollWithoutWatch: Span = .milliseconds(20)
 
   package init(store: Store) {
@@ -27,6 +28,19 @@ package final class Sleeper {
 
   /// Call before looking at the store, so that a commit made during the look is not slept through.
   package func mark() throws { commitMark = try store.foreignCommitMark() }
+
+  /// Like `sleep`, until the system's clock shows `time`. A sleep counts whole milliseconds and would
+  /// overshoot, so the last two are spent in short naps.
+  package func sleep(until time: Instant, orUntil sources: [Descriptor]) throws {
+    let wait: Span = time - SystemClock().now
+    guard wait <= Self.lastStretch else {
+      return try sleep(for: wait - Self.lastStretch, orUntil: sources)
+    }
+    let stopwatch: Stopwatch = Stopwatch()
+    while SystemClock().now < time, stopwatch.elapsed <= Self.lastStretch {
+      Thread.sleep(microseconds: 100)
+    }
+  }
 
   /// Returns early if another connection has committed since `mark()`, or a source is readable.
   package func sleep(for span: Span?, orUntil sources: [Descriptor]) throws {

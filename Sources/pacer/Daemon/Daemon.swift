@@ -100,8 +100,10 @@ final class Daemon {
     manager.show(status: status)
     if step.didWork { return }
     // A fake clock brings no deadline nearer. Whoever moves it commits, which wakes the sleeper.
-    let wait: Span? = step.isClockFake ? nil : step.nextDue.map { $0 - SystemClock().now }
-    try sleeper.sleep(for: [wait, manager.timeToNextFeed].compactMap { $0 }.min(), orUntil: wakers)
+    guard !step.isClockFake, let due = step.nextDue,
+      due - SystemClock().now < manager.timeToNextFeed ?? .days(1)
+    else { return try sleeper.sleep(for: manager.timeToNextFeed, orUntil: wakers) }
+    try sleeper.sleep(until: due, orUntil: wakers)
   }
 
   private func handleSignals() {
