@@ -68,6 +68,7 @@ final class Simulation {
     server = (founder, try founder.standingIn { try product.location.initialise(sandbox: false).0 })
     let end: Instant = now + Self.length
     let faultRate: Int = dice.pick([5, 10, 20])
+    let stride: Span = .hours(dice.pick([30, 72, 96, 120]))
     for _ in 0..<dice.roll(2...5) { try join() }
     while now < end {
       if dice.chance(faultRate) { try injectFault() }
@@ -75,16 +76,16 @@ final class Simulation {
       if dice.chance(75) { try settle() } else { try work(moves: dice.roll(0...3)) }
       if dice.chance(30) { machine.spell = nil }
       if dice.chance(10) { (machine.trap, provider.isDown) = (nil, false) }
-      passTime()
+      passTime(upTo: stride)
     }
     try calmDown()
   }
 
   /// Favours the moments at which something falls due, and the last ones at which it must not.
-  private func passTime() {
+  private func passTime(upTo stride: Span) {
     let deadline: Instant? = checker.people.values
       .flatMap { Array($0.due.values) + [$0.purgeAt ?? .earliest] }.filter { $0 > now }.min()
-    var time: Instant = now + dice.span(upTo: dice.chance(15) ? .minutes(5) : .hours(36))
+    var time: Instant = now + dice.span(upTo: dice.chance(15) ? .minutes(5) : stride)
     if let deadline, deadline <= time, dice.chance(60) {
       time = deadline - .milliseconds(dice.chance(40) ? 1 : 0)
     } else if let nextDue, nextDue > now, dice.chance(10) {
