@@ -13,11 +13,17 @@ struct Checkpointer {
   /// Where the log stood when a reader last kept a checkpoint from finishing.
   private var blockedAtPages: Int = 0
 
-  mutating func checkpointIfDue(_ connection: Connection) {
+  /// Where the log stood at the last checkpoint, which only the next commit changes.
+  private var movedAtPages: Int = 0
+
+  mutating func checkpointIfDue(_ connection: Connection, isIdle: Bool = false) {
+    guard connection.walPages != movedAtPages || !isIdle else { return }
     if connection.walPages < blockedAtPages { blockedAtPages = 0 }
     let wait: Int =
-      blockedAtPages == 0 ? Self.pagesBetweenCheckpoints : max(100, blockedAtPages / 8)
+      blockedAtPages == 0
+      ? Self.pagesBetweenCheckpoints / (isIdle ? 2 : 1) : max(100, blockedAtPages / 8)
     guard connection.walPages >= blockedAtPages + wait else { return }
+    movedAtPages = connection.walPages
     do {
       blockedAtPages = try checkpoint(connection) ? 0 : connection.walPages
     } catch {

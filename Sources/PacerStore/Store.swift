@@ -72,6 +72,9 @@ package final class Store {
   @discardableResult
   package func checkpoint() throws -> Bool { try checkpointer.checkpoint(connection) }
 
+  /// Takes a quiet moment for a checkpoint that would otherwise soon hold up some work.
+  package func checkpointAhead() { checkpointer.checkpointIfDue(connection, isIdle: true) }
+
   /// The app's connections never checkpoint, so their writes pile up while Pacer has none.
   package func checkpointIfLogIsLarge() throws {
     if location.walBytes > Checkpointer.walSizeLimit { try checkpoint() }

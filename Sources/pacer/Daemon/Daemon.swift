@@ -24,6 +24,7 @@ final class Daemon {
 
   /// Work still in flight after this is left to its lease, and is taken up again at the next start.
   private static let longestShutdown: Span = .seconds(45)
+  private static let checkpointTime: Span = .milliseconds(15)
   private static let zoneCheckInterval: Span = .seconds(10)
 
   init(_ call: Call, address: ListenAddress?, signals: Signals) throws {
@@ -99,6 +100,9 @@ final class Daemon {
     condition.note(fault: shifts.fault)
     manager.show(status: status)
     if step.didWork { return }
+    if shifts.inFlight == 0, step.nextDue ?? .latest > step.now + Self.checkpointTime {
+      shifts.store.checkpointAhead()
+    }
     // A fake clock brings no deadline nearer. Whoever moves it commits, which wakes the sleeper.
     guard !step.isClockFake, let due = step.nextDue,
       due - SystemClock().now < manager.timeToNextFeed ?? .days(1)
