@@ -126,3 +126,17 @@ def test_deadlines_that_coincide_do_not_depend_on_who_comes_first(tmp_path, firs
     assert [type for type, _ in events if type in expected] == expected
     assert state["tier"] == "freemium"
     assert after_coinciding_deadlines(tmp_path / first, first) == (events, state)
+
+
+def test_a_new_cycle_with_a_date_keeps_the_start_of_the_running_period(pacer):
+    add_sara(pacer, "")
+    changed = subscription(pacer, "--renews", "2027-03-01", "--cycle", "yearly")
+    assert (changed["started_at"], changed["unused_share"]) == (START, 1)
+    assert changed["renews_at"] == "2027-02-28T22:00:00Z"
+
+
+def test_the_audit_log_names_a_member_by_id_and_shows_what_changed(site):
+    site.join("sara", tier="premium")
+    site.sign_in("sara").delete(PATH)
+    entry = site.pacer("audit").stdout.splitlines()[1]
+    assert "member:sara" in entry and entry.endswith("next tier freemium")

@@ -16,13 +16,17 @@ package struct Audit {
       """)
   }
 
-  /// Newest first.
+  /// Newest first. A member who acted is stored by key, so that a purge leaves no id, and shown by id.
   package func page(before cursor: Int? = nil, member: MemberKey? = nil, limit: Int) throws
     -> [JSON]
   {
     try db.records(
       """
-      SELECT id, at, actor, action, subject,
+      SELECT id, at,
+        coalesce((SELECT 'member:' || m.id FROM pacer_members m
+          WHERE actor GLOB 'member:*' AND m.key = CAST(substr(actor, 8) AS INTEGER)),
+          actor) AS actor,
+        action, subject,
         (SELECT m.id FROM pacer_members m WHERE m.key = pacer_audit.member) AS member,
         before AS "before:json", after AS "after:json"
       FROM pacer_audit WHERE id < \(cursor ?? Int.max) AND \("member", ifGiven: member)

@@ -30,7 +30,7 @@ package enum Caller: Sendable {
 }
 
 extension Actor {
-  init(member: MemberKey) { self.init(rawValue: "member:\(member)") }
+  package init(member: MemberKey) { self.init(rawValue: "member:\(member)") }
 }
 
 package struct MemberSession: Sendable {

@@ -96,7 +96,9 @@ extension Bookings {
     }
     guard isOutcome != (now >= booking.startsAt) else { return }
     throw isOutcome
-      ? Refusal(.conflict, "call_not_started", "the call starts at \(booking.startsAt)")
+      ? Refusal(
+        .conflict, "call_not_started",
+        "the call has no outcome until it starts at \(booking.startsAt)")
       : Refusal(.conflict, "call_started", "the call started at \(booking.startsAt)")
   }
 }

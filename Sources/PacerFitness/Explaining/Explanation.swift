@@ -32,9 +32,10 @@ package struct Explanation {
   private func summary() throws -> [String] {
     let period: QuotaPeriod = try scope.quotas.period(of: member.key)
     let used: [String] = try Usage.allCases.map { usage in
-      let limit: String =
-        try scope.quotas.limit(on: usage, for: member).map(String.init) ?? "unlimited"
-      return "\(period.used(usage)) of \(limit) \(usage.plural)"
+      let count: Int = period.used(usage)
+      return try scope.quotas.limit(on: usage, for: member)
+        .map { "\(count) of \($0.counting(usage.rawValue))" }
+        ?? "\(count.counting(usage.rawValue)) (no limit)"
     }
     let anchor: String =
       period.anchor == .utc ? "00:00 UTC on the 1st" : "local midnight on day \(period.anchorDay)"
@@ -67,7 +68,7 @@ package struct Explanation {
     }
     let edits: [(Instant, JSON)] = try scope.db.audit.page(member: member.key, limit: limit)
       .reversed().map {
-        let text: String = "\($0["actor"].plainText) did \($0["action"].plainText) by hand."
+        let text: String = "Audit log: \($0["action"].plainText), by \($0["actor"].plainText)."
         let data: JSON = ["before": $0["before"], "after": $0["after"]]
         return (try time($0["at"]), ["type": "audit", "text": text, "data": data])
       }
@@ -95,7 +96,9 @@ package struct Explanation {
         sent - queued < .minutes(2) ? "" : ", after waiting \((sent - queued).rounded)"
       return "Sent at \(words.localTime(sent))\(wait)\(tries > 1 ? ", on attempt \(tries)" : "")."
     case .waiting:
-      return "Waiting until \(words.localTime(try time(message["next_attempt_at"])))\(reason)."
+      let next: Instant = try time(message["next_attempt_at"])
+      return (next > scope.now ? "Waiting until \(words.localTime(next))" : "Due to be sent")
+        + "\(reason)."
     case .sending: return "Being sent."
     case .dropped: return "Dropped\(reason)."
     case .dead: return "Not delivered\(reason)."

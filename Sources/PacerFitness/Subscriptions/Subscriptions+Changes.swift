@@ -75,13 +75,19 @@ extension Subscriptions {
       throw Failure.input("a date is more than ten years ahead", remedy: "Check its year.")
     }
     var subscription: Subscription = try paid(member.key)
+    let isNewCycle: Bool = change.cycle ?? subscription.cycle != subscription.cycle
     subscription.cycle = change.cycle ?? subscription.cycle
     if let end = change.paidThrough?.instant(in: member.zone) {
       subscription.paidThrough = end
       subscription.lapsesAt = max(now, end + settings.subscriptions.grace)
     }
     try save(subscription, of: member.key)
-    if let renews = change.renews { try setRenewal(renews, for: member) }
+    guard let renews = change.renews, var moved = try moving(to: renews, for: member) else {
+      return
+    }
+    // A new cycle counts from the renewal on, so it says nothing of when this period began.
+    if isNewCycle { moved.startsAt = subscription.startsAt }
+    try save(moved, of: member.key)
   }
 
   private func schedule(_ tier: Tier, for member: Member) throws {

@@ -14,7 +14,7 @@ enum MachineChecks {
 
   /// A release is named for its year, and every year has had at least one by the end of April.
   static func zones(at now: Instant) -> Finding {
-    let remedy: String = "Install the latest tzdata package, then restart the daemon."
+    let remedy: String = "Install the latest tzdata package."
     guard let version = ZoneDatabase.version, let year = Int(version.prefix(4)) else {
       return .warn("tzdata", "\(ZoneDatabase.folder) names no release", remedy: remedy)
     }

@@ -10,7 +10,7 @@ CREATE TABLE pacer_accounts (
   last_sign_in_at INTEGER,
   is_unverified INTEGER NOT NULL DEFAULT 0
 ) STRICT;
-INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$DRpRD9xYaHnTktpzLRi4SuRdZTmMS1JrpUfSbTmrhkD96EQJOIvGW',NULL,X'E4ECFFED9A0C85A13A27F0013F659E572EEC07A4DF06843A4ADF2F341A30CF88',1802077200000,1802077200000,0);
+INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$FQ/oI7P6kf6U9dYLhgkGwud8rMbWQ0voLKzlvb6ZLmOm1a8hC7kaa',NULL,X'CB67C071762E0076DC9FCAF25549595DB4EB4BB30AD3A4D8EC0D591622BC0056',1802077200000,1802077200000,0);
 CREATE TABLE pacer_activity_log (
   member INTEGER NOT NULL REFERENCES pacer_members,
   kind TEXT NOT NULL,
@@ -56,11 +56,11 @@ CREATE TABLE pacer_attempts (
   forget_at INTEGER NOT NULL
 ) STRICT;
 INSERT INTO "pacer_attempts" VALUES('2','reset_request',2,'127.0.0.1',1802077200000,1802080800000,1802163600000);
-INSERT INTO "pacer_attempts" VALUES('3','wrong_password',3,'127.0.0.1',1802077200000,1802077200000,1802163600000);
-INSERT INTO "pacer_attempts" VALUES('3','wrong_password',3,'127.0.0.1',1802077200000,1802077200000,1802163600000);
-INSERT INTO "pacer_attempts" VALUES('3','wrong_password',3,'127.0.0.1',1802077200000,1802077200000,1802163600000);
-INSERT INTO "pacer_attempts" VALUES('3','wrong_password',3,'127.0.0.1',1802077200000,1802077200000,1802163600000);
-INSERT INTO "pacer_attempts" VALUES('3','wrong_password',3,'127.0.0.1',1802077200000,1802077200000,1802163600000);
+INSERT INTO "pacer_attempts" VALUES('3','wrong_password',3,'127.0.0.1',1802077200000,0,1802163600000);
+INSERT INTO "pacer_attempts" VALUES('3','wrong_password',3,'127.0.0.1',1802077200000,0,1802163600000);
+INSERT INTO "pacer_attempts" VALUES('3','wrong_password',3,'127.0.0.1',1802077200000,0,1802163600000);
+INSERT INTO "pacer_attempts" VALUES('3','wrong_password',3,'127.0.0.1',1802077200000,0,1802163600000);
+INSERT INTO "pacer_attempts" VALUES('3','wrong_password',3,'127.0.0.1',1802077200000,0,1802163600000);
 CREATE TABLE pacer_audit (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   at INTEGER NOT NULL,
@@ -138,7 +138,7 @@ CREATE TABLE pacer_deletions (
   id_digest BLOB,
   leftovers TEXT
 ) STRICT;
-INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'35df5c8fa35e67be5e27883c80f39fb7',X'981B3F04AD9565BEC5556521BF756AE4679A4C535960AA62D8A68DD2FF89E3F8',NULL);
+INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'5c539bd4cc4372864bcc33e7c07f4593',X'E1A2907B42F43874620DCC530E288A744AFD883A4CAD735E0E7910375C79738C',NULL);
 CREATE TABLE pacer_events (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   type TEXT NOT NULL,
@@ -195,7 +195,7 @@ INSERT INTO "pacer_events" VALUES(47,'streak.broken',4,1801515600000,18015156000
 INSERT INTO "pacer_events" VALUES(48,'booking.requested',3,1801555200000,1801555200000,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","coach":"selin"}');
 INSERT INTO "pacer_events" VALUES(49,'message.sent',3,1801555200000,1801555200000,'{"message":15,"kind":"booking-update","channel":"email","attempts":1}');
 INSERT INTO "pacer_events" VALUES(50,'message.sent',1,1801555200000,1801555200000,'{"message":16,"kind":"booking-update","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(51,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"35df5c8fa35e67be5e27883c80f39fb7"}');
+INSERT INTO "pacer_events" VALUES(51,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"5c539bd4cc4372864bcc33e7c07f4593"}');
 INSERT INTO "pacer_events" VALUES(52,'reminder.due',3,1801584000000,1801584000000,'{"kind":"workout","date":"2027-02-02","time":"18:00"}');
 INSERT INTO "pacer_events" VALUES(53,'message.sent',3,1801584000000,1801584000000,'{"message":17,"kind":"workout-reminder","channel":"email","attempts":1}');
 INSERT INTO "pacer_events" VALUES(54,'plan.created',4,1801674000000,1801674000000,'{"plan":4,"level":0,"kind":"customised"}');
@@ -276,8 +276,8 @@ CREATE TABLE pacer_keys (
   created_at INTEGER NOT NULL,
   revoked_at INTEGER
 ) STRICT;
-INSERT INTO "pacer_keys" VALUES('service','service',X'DF179473D3A4E3116B17E6A786033DD58F9D180616882EDB264F5860854EA737',1802077200000,NULL);
-INSERT INTO "pacer_keys" VALUES('admin','admin',X'CF87438E9110EADCFCAD5EDFC6424CE87539D219A824342ED406D8E54658ADB8',1802077200000,NULL);
+INSERT INTO "pacer_keys" VALUES('service','service',X'AD0FFCA2F63C41236DA896B222DB5D8CF33A66DD09774C7B1337D84B2F8A8A6F',1802077200000,NULL);
+INSERT INTO "pacer_keys" VALUES('admin','admin',X'EF1228494BC7692F8FC01A88240F01D5A4799EE2C8C6F783CE7D1E18E6B15FC6',1802077200000,NULL);
 CREATE TABLE pacer_lockouts (
   subject TEXT NOT NULL,
   method TEXT NOT NULL,
@@ -308,7 +308,7 @@ INSERT INTO "pacer_members" VALUES(3,'omar','omar@example.com',NULL,'Omar','Afri
 INSERT INTO "pacer_members" VALUES(4,'emre','emre@example.com',NULL,'Emre','Europe/Istanbul','tr','member','premium','active',1,1799053200000,1801242000000);
 INSERT INTO "pacer_members" VALUES(6,'sara','sara@example.com','+966501234567','سارة','Asia/Riyadh','en','member','freemium','active',1,1802077200000,1802077200000);
 CREATE TABLE pacer_meta (key TEXT PRIMARY KEY, value ANY) STRICT;
-INSERT INTO "pacer_meta" VALUES('identity','fd27d03fe24e40a6ce54e41e26260ded');
+INSERT INTO "pacer_meta" VALUES('identity','5f7f7936c2e1bd2320d5c75b2e2b5f01');
 INSERT INTO "pacer_meta" VALUES('members',5);
 INSERT INTO "pacer_meta" VALUES('format',1);
 INSERT INTO "pacer_meta" VALUES('sandbox',1);
@@ -365,26 +365,26 @@ CREATE TABLE pacer_outbox (
   finished_at INTEGER,
   result TEXT
 ) STRICT;
-INSERT INTO "pacer_outbox" VALUES(3,'4b69fd4a2b84136430b17cd5a8b89a91','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/4b69fd4a2b84136430b17cd5a8b89a91.eml');
-INSERT INTO "pacer_outbox" VALUES(4,'265cb4a51ab5d419993f9e2167150b0b','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/265cb4a51ab5d419993f9e2167150b0b.eml');
-INSERT INTO "pacer_outbox" VALUES(5,'7feb0f766a2c85a9670fb31311c8ac69','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/7feb0f766a2c85a9670fb31311c8ac69.eml');
-INSERT INTO "pacer_outbox" VALUES(6,'61153c9f79ea04c619a54fa3bece2dd2','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/61153c9f79ea04c619a54fa3bece2dd2.eml');
-INSERT INTO "pacer_outbox" VALUES(7,'c43087e545e793a7410b0cec021c7246','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/c43087e545e793a7410b0cec021c7246.eml');
-INSERT INTO "pacer_outbox" VALUES(8,'3190f2a08249937f68b90d63a1a9a28a','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/3190f2a08249937f68b90d63a1a9a28a.eml');
-INSERT INTO "pacer_outbox" VALUES(9,'74adb951f09870e74243000c3d1f0519','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/74adb951f09870e74243000c3d1f0519.eml');
-INSERT INTO "pacer_outbox" VALUES(10,'4f5a5ed8794238aa424a09b60696585b','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/4f5a5ed8794238aa424a09b60696585b.eml');
-INSERT INTO "pacer_outbox" VALUES(11,'0a5daf600b7311591920708325686ef1','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/0a5daf600b7311591920708325686ef1.eml');
-INSERT INTO "pacer_outbox" VALUES(12,'1f90dadba1c9b12a28584120bf7104b0','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/1f90dadba1c9b12a28584120bf7104b0.eml');
-INSERT INTO "pacer_outbox" VALUES(13,'f252a1964447ee44b4733e52b2a72519','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/f252a1964447ee44b4733e52b2a72519.eml');
-INSERT INTO "pacer_outbox" VALUES(14,'9ab9b3c8f72668c11afd799f748efd49','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/9ab9b3c8f72668c11afd799f748efd49.eml');
-INSERT INTO "pacer_outbox" VALUES(15,'88a60d4d8bf1a73cb9170d93c1d93869','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"member"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/88a60d4d8bf1a73cb9170d93c1d93869.eml');
-INSERT INTO "pacer_outbox" VALUES(16,'a55a3fe0a76cfee2128d23b5f5e29379','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"coach"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/a55a3fe0a76cfee2128d23b5f5e29379.eml');
-INSERT INTO "pacer_outbox" VALUES(17,'5560f553089a692d2b25ff7673271c03','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/5560f553089a692d2b25ff7673271c03.eml');
-INSERT INTO "pacer_outbox" VALUES(18,'98346b14fb1a47f7493f777f414c83bd','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"member"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/98346b14fb1a47f7493f777f414c83bd.eml');
-INSERT INTO "pacer_outbox" VALUES(19,'78a16e2050b42e6beaaca061c460393d','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"coach"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/78a16e2050b42e6beaaca061c460393d.eml');
-INSERT INTO "pacer_outbox" VALUES(20,'916ec3f5d31c63abcd4203f78d551310','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/916ec3f5d31c63abcd4203f78d551310.eml');
-INSERT INTO "pacer_outbox" VALUES(21,'00337a09faece0a3237bc96f45505fb6','password-reset','email','email',1,2,NULL,'{"token_key":2,"expires_at":"2027-02-08T10:00:00Z"}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/00337a09faece0a3237bc96f45505fb6.eml');
-INSERT INTO "pacer_outbox" VALUES(22,'ee1170ed5627759fcf4d5a0a9ff73447','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/ee1170ed5627759fcf4d5a0a9ff73447.eml');
+INSERT INTO "pacer_outbox" VALUES(3,'9f0f00f091cc1bc484b04d624749da79','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/9f0f00f091cc1bc484b04d624749da79.eml');
+INSERT INTO "pacer_outbox" VALUES(4,'49a6918e5892b25450d9d43378176ff1','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/49a6918e5892b25450d9d43378176ff1.eml');
+INSERT INTO "pacer_outbox" VALUES(5,'f33a9a851dc7365781b34c0715f9fee9','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/f33a9a851dc7365781b34c0715f9fee9.eml');
+INSERT INTO "pacer_outbox" VALUES(6,'e1f2ca465536e0eca1d0a79016aa046b','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/e1f2ca465536e0eca1d0a79016aa046b.eml');
+INSERT INTO "pacer_outbox" VALUES(7,'b6c873c0d4090ac1e6d1299239c2a147','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/b6c873c0d4090ac1e6d1299239c2a147.eml');
+INSERT INTO "pacer_outbox" VALUES(8,'7639090a30a71041ec10bc233292d7ca','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/7639090a30a71041ec10bc233292d7ca.eml');
+INSERT INTO "pacer_outbox" VALUES(9,'ed443085e89a4aa517d2c1d166d1f3ba','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/ed443085e89a4aa517d2c1d166d1f3ba.eml');
+INSERT INTO "pacer_outbox" VALUES(10,'78222d2917693e9a113493ee68440952','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/78222d2917693e9a113493ee68440952.eml');
+INSERT INTO "pacer_outbox" VALUES(11,'4707789401e3c4063774f8c6665fd44b','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/4707789401e3c4063774f8c6665fd44b.eml');
+INSERT INTO "pacer_outbox" VALUES(12,'aac0d9ee970b874efded29dda516883d','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/aac0d9ee970b874efded29dda516883d.eml');
+INSERT INTO "pacer_outbox" VALUES(13,'8ad39aa2cdac688fee28551ec85de563','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/8ad39aa2cdac688fee28551ec85de563.eml');
+INSERT INTO "pacer_outbox" VALUES(14,'c69ee33d5d2919b2ab4b7af18c05118f','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/c69ee33d5d2919b2ab4b7af18c05118f.eml');
+INSERT INTO "pacer_outbox" VALUES(15,'b8de3d5acfa52bf2278307c3d3b78e46','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"member"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/b8de3d5acfa52bf2278307c3d3b78e46.eml');
+INSERT INTO "pacer_outbox" VALUES(16,'7536e324b93747fbc0c9e282558ee763','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"coach"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/7536e324b93747fbc0c9e282558ee763.eml');
+INSERT INTO "pacer_outbox" VALUES(17,'f2f54c7945ec7caca43df3a147f1e934','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/f2f54c7945ec7caca43df3a147f1e934.eml');
+INSERT INTO "pacer_outbox" VALUES(18,'a098a354dd5ecb595258b32c82daabc0','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"member"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/a098a354dd5ecb595258b32c82daabc0.eml');
+INSERT INTO "pacer_outbox" VALUES(19,'1ecdbc22b328fde5b2d75d13e6a010b7','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"coach"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/1ecdbc22b328fde5b2d75d13e6a010b7.eml');
+INSERT INTO "pacer_outbox" VALUES(20,'88a2b08ae82255030faaedf16eaccd43','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/88a2b08ae82255030faaedf16eaccd43.eml');
+INSERT INTO "pacer_outbox" VALUES(21,'feebf9e13a44ffdaa193edc84dd82555','password-reset','email','email',1,2,NULL,'{"token_key":2,"expires_at":"2027-02-08T10:00:00Z"}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/feebf9e13a44ffdaa193edc84dd82555.eml');
+INSERT INTO "pacer_outbox" VALUES(22,'45c8e37c42e5d4fd5f5b32be2e78332f','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/45c8e37c42e5d4fd5f5b32be2e78332f.eml');
 CREATE TABLE pacer_outbox_attempts (
   message INTEGER NOT NULL REFERENCES pacer_outbox,
   attempt INTEGER NOT NULL,
@@ -393,26 +393,26 @@ CREATE TABLE pacer_outbox_attempts (
   answer TEXT NOT NULL,
   PRIMARY KEY (message, attempt)
 ) STRICT, WITHOUT ROWID;
-INSERT INTO "pacer_outbox_attempts" VALUES(3,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/4b69fd4a2b84136430b17cd5a8b89a91.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/265cb4a51ab5d419993f9e2167150b0b.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/7feb0f766a2c85a9670fb31311c8ac69.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/61153c9f79ea04c619a54fa3bece2dd2.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/c43087e545e793a7410b0cec021c7246.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/3190f2a08249937f68b90d63a1a9a28a.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/74adb951f09870e74243000c3d1f0519.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/4f5a5ed8794238aa424a09b60696585b.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/0a5daf600b7311591920708325686ef1.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/1f90dadba1c9b12a28584120bf7104b0.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/f252a1964447ee44b4733e52b2a72519.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/9ab9b3c8f72668c11afd799f748efd49.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/88a60d4d8bf1a73cb9170d93c1d93869.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/a55a3fe0a76cfee2128d23b5f5e29379.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/5560f553089a692d2b25ff7673271c03.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/98346b14fb1a47f7493f777f414c83bd.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/78a16e2050b42e6beaaca061c460393d.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/916ec3f5d31c63abcd4203f78d551310.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/00337a09faece0a3237bc96f45505fb6.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/ee1170ed5627759fcf4d5a0a9ff73447.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(3,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/9f0f00f091cc1bc484b04d624749da79.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/49a6918e5892b25450d9d43378176ff1.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/f33a9a851dc7365781b34c0715f9fee9.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/e1f2ca465536e0eca1d0a79016aa046b.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/b6c873c0d4090ac1e6d1299239c2a147.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/7639090a30a71041ec10bc233292d7ca.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/ed443085e89a4aa517d2c1d166d1f3ba.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/78222d2917693e9a113493ee68440952.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/4707789401e3c4063774f8c6665fd44b.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/aac0d9ee970b874efded29dda516883d.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/8ad39aa2cdac688fee28551ec85de563.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/c69ee33d5d2919b2ab4b7af18c05118f.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/b8de3d5acfa52bf2278307c3d3b78e46.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/7536e324b93747fbc0c9e282558ee763.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/f2f54c7945ec7caca43df3a147f1e934.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/a098a354dd5ecb595258b32c82daabc0.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/1ecdbc22b328fde5b2d75d13e6a010b7.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/88a2b08ae82255030faaedf16eaccd43.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/feebf9e13a44ffdaa193edc84dd82555.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/45c8e37c42e5d4fd5f5b32be2e78332f.eml');
 CREATE TABLE pacer_outbox_outages (
   route TEXT PRIMARY KEY,
   began_at INTEGER NOT NULL,
@@ -545,7 +545,7 @@ CREATE TABLE pacer_receipts (
   at INTEGER NOT NULL,
   answer TEXT
 ) STRICT;
-INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'16F7122962B7F9989DB5A06FE31C45568380F6525CF4B5E3617829AB6C2578C0',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
+INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'60D400B739FF3F16B3E429D16CCF0881F04E8F33686BAA80B5D27347953DC9FA',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
 CREATE TABLE pacer_reminders (
   member INTEGER NOT NULL REFERENCES pacer_members,
   kind TEXT NOT NULL,
@@ -805,7 +805,7 @@ CREATE TABLE pacer_sessions (
   refresh_until INTEGER,
   forget_at INTEGER
 ) STRICT;
-INSERT INTO "pacer_sessions" VALUES(1,6,X'55181EC4C36864FC948248FC22C99D02AC7F9464E2CAE418C0B6B374DE4F4CBE',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL);
+INSERT INTO "pacer_sessions" VALUES(1,6,X'B6C74B8C8C90FE653F6AFBD4ACDD1683C446F90EBDBEF68372B573E2870B0E43',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL);
 CREATE TABLE pacer_set_aside (
   source TEXT NOT NULL,
   item INTEGER NOT NULL,
@@ -927,7 +927,7 @@ CREATE TABLE pacer_tokens (
   ends_at INTEGER NOT NULL,
   ending TEXT NOT NULL DEFAULT 'expired'
 ) STRICT;
-INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'390B64C6235F35FC9DE248839F6788A2BE4F067653B97AC52679F8664BE61874',1802077200000,1802080800000,'expired');
+INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'E9699257768B264B7E71458688AFD0623FC944348F691DC5ECF500EB687928CE',1802077200000,1802080800000,'expired');
 CREATE TABLE pacer_usage_receipts (
   member INTEGER NOT NULL REFERENCES pacer_members,
   key TEXT NOT NULL,

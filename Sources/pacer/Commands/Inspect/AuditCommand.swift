@@ -10,8 +10,20 @@ struct AuditCommand: Command {
     examples: ["pacer audit", "pacer audit --member layla@example.com --json"])
 
   private static let table: Table = Table(
-    ["at", "actor", "action", "subject", "member", "before", "after"],
+    [
+      "at", "actor", "action", "subject", "member", changed("before", from: "after"),
+      changed("after", from: "before"),
+    ],
     whenEmpty: "Nothing has been audited.")
+
+  /// Leaves out the fields that stayed the same, which would crowd out those that did not.
+  private static func changed(_ side: String, from other: String) -> Table.Column {
+    Table.Column(side) { entry in
+      let fields: [JSON.Field] = entry[side].fields
+      return fields.isEmpty
+        ? entry[side] : .object(fields.filter { entry[other][$0.name] != $0.value })
+    }
+  }
 
   func run(_ call: Call) throws {
     let session: Session = try call.open()
