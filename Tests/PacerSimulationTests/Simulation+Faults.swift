@@ -32,12 +32,11 @@ extension Simulation {
       try cutPower(as: fault)
     case .outage:
       try cutPower(as: fault)
-      setClock(to: now + dice.span(upTo: .days(dice.chance(30) ? 80 : 10)))
-      try inspect { _ = try $0.acceptClock(by: Self.admin) }
-    case .clockBack: stepClockBack(upTo: dice.pick([.seconds(2), .minutes(20), .hours(20)]))
+      try setClock(to: now + dice.span(upTo: .days(dice.chance(30) ? 80 : 10)))
+    case .clockBack: try stepClockBack(upTo: dice.pick([.seconds(2), .minutes(20), .hours(20)]))
     case .clockAhead:
       trace.note(fault.rawValue)
-      setClock(to: now + dice.span(upTo: .days(4)))
+      try setClock(to: now + dice.span(upTo: .days(4)))
     case .clockWild: try setClockWild()
     case .secondScheduler:
       guard daemons.count < 2 else { return }
@@ -47,14 +46,17 @@ extension Simulation {
   }
 
   /// Never by a day in all: records of failed sign-ins go after that, which the model leaves out.
-  func stepClockBack(upTo longest: Span) {
+  func stepClockBack(upTo longest: Span) throws {
     trace.note(Fault.clockBack.rawValue)
-    setClock(to: max(now - dice.span(upTo: longest), highWater - .hours(23)))
+    try setClock(to: max(now - dice.span(upTo: longest), highWater - .hours(23)))
   }
 
   private func cutPower(as fault: Fault) throws {
     trace.note(fault.rawValue)
     machine.cutPower()
+    if case .failure(let error) = Result(catching: runningServer) {
+      throw Violation(.lost, "the store did not survive a power cut: \(error)")
+    }
     try inspect { store in
       try store.read { db in
         for key in checker.people.keys.sorted() { try checker.compare(key, in: db) }

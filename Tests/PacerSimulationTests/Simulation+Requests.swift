@@ -91,8 +91,8 @@ extension Simulation {
     for _ in 0..<dice.roll(3...8) {
       try ask(.signIn(isRight: dice.chance(15)), of: key)
       guard !checker.isClockWild else { return }
-      if dice.chance(8) { stepClockBack(upTo: .minutes(10)) }
-      setClock(to: now + dice.pick([.zero, .seconds(20), .minutes(1), .minutes(5)]))
+      if dice.chance(8) { try stepClockBack(upTo: .minutes(10)) }
+      try setClock(to: now + dice.pick([.zero, .seconds(20), .minutes(1), .minutes(5)]))
     }
   }
 

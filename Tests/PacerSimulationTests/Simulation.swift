@@ -76,13 +76,13 @@ final class Simulation {
       if dice.chance(75) { try settle() } else { try work(moves: dice.roll(0...3)) }
       if dice.chance(30) { machine.spell = nil }
       if dice.chance(10) { (machine.trap, provider.isDown) = (nil, false) }
-      passTime(upTo: stride)
+      try passTime(upTo: stride)
     }
     try calmDown()
   }
 
   /// Favours the moments at which something falls due, and the last ones at which it must not.
-  private func passTime(upTo stride: Span) {
+  private func passTime(upTo stride: Span) throws {
     let deadline: Instant? = checker.people.values
       .flatMap { Array($0.due.values) + [$0.purgeAt ?? .earliest] }.filter { $0 > now }.min()
     var time: Instant = now + dice.span(upTo: dice.chance(15) ? .minutes(5) : stride)
@@ -91,25 +91,27 @@ final class Simulation {
     } else if let nextDue, nextDue > now, dice.chance(10) {
       time = min(time, nextDue)
     }
-    setClock(to: time)
+    try setClock(to: time)
   }
 
-  func setClock(to time: Instant) {
+  func setClock(to time: Instant) throws {
     machine.microseconds += max(0, Int((time - now).milliseconds)) * 1000
     clock.set(time)
     highWater = max(highWater, time)
+    // After 45 days without a commit all work is held, until an admin vouches for the clock.
+    if time - lastSettled > .days(44) { try inspect { _ = try $0.acceptClock(by: Self.admin) } }
   }
 
   /// With no more faults, everything must come to its end.
   private func calmDown() throws {
     (machine.trap, machine.spell, provider.isDown, provider.failureRate) = (nil, nil, false, 0)
-    setClock(to: highWater)
+    try setClock(to: highWater)
     let (earliest, latest): (Instant, Instant) = (now + .days(2), now + .days(10))
     repeat {
       guard now < latest else {
         throw Violation(.unsettled, "messages \(checker.ledger.unfinished) never ended")
       }
-      setClock(to: now + .hours(5))
+      try setClock(to: now + .hours(5))
       try settle()
     } while now < earliest || !checker.ledger.unfinished.isEmpty
     try inspect { store in
