@@ -38,8 +38,8 @@ package final class Pacing {
     try lookForWriters()
   }
 
-  /// SQLite's usual busy handler ends up trying only every 100 ms, and may miss each short gap until
-  /// it gives up. Call this in long work, when nothing else needs the time.
+  /// SQLite's usual busy handler ends up trying only every 100 ms, and may miss each short gap
+  /// until it gives up. Call this in long work, when nothing else needs the time.
   package func leaveLongGapIfDue() throws {
     guard !store.location.isThrowaway, sinceLongGap.elapsed >= Self.longGapInterval else { return }
     let gap: Stopwatch = Stopwatch()

@@ -16,7 +16,7 @@ package struct Audit {
       """)
   }
 
-  /// Newest first. A member who acted is stored by key, so that a purge leaves no id, and shown by id.
+  /// Newest first. A member who acted is shown by id, but stored by key for the sake of a purge.
   package func page(before cursor: Int? = nil, member: MemberKey? = nil, limit: Int) throws
     -> [JSON]
   {

@@ -29,8 +29,8 @@ package final class Sleeper {
   /// Call before looking at the store, so that a commit made during the look is not slept through.
   package func mark() throws { commitMark = try store.foreignCommitMark() }
 
-  /// Like `sleep`, until the system's clock shows `time`. A sleep counts whole milliseconds and would
-  /// overshoot, so the last two are spent in short naps.
+  /// Like `sleep`, until the system's clock shows `time`. A sleep counts whole milliseconds and
+  /// would overshoot, so the last two are spent in short naps.
   package func sleep(until time: Instant, orUntil sources: [Descriptor]) throws {
     let wait: Span = time - SystemClock().now
     guard wait <= Self.lastStretch else {
