@@ -7,7 +7,8 @@ import PacerSystem
 /// checkpoints skip pages. Holding the write lock on a second connection rules that commit out.
 struct Checkpointer {
   static let walSizeLimit: Int = 16 << 20
-  private static let pagesBetweenCheckpoints: Int = 1000
+  /// A checkpoint holds up every writer, and takes about 10 ms at this size.
+  private static let pagesBetweenCheckpoints: Int = 500
 
   private var writeBlocker: Connection?
   /// Where the log stood when a reader last kept a checkpoint from finishing.
@@ -16,13 +17,15 @@ struct Checkpointer {
   /// Where the log stood at the last checkpoint, which only the next commit changes.
   private var movedAtPages: Int = 0
 
-  mutating func checkpointIfDue(_ connection: Connection, isIdle: Bool = false) {
-    guard connection.walPages != movedAtPages || !isIdle else { return }
+  /// Returns whether it tried.
+  @discardableResult
+  mutating func checkpointIfDue(_ connection: Connection, isAhead: Bool = false) -> Bool {
+    guard connection.walPages != movedAtPages else { return false }
     if connection.walPages < blockedAtPages { blockedAtPages = 0 }
     let wait: Int =
       blockedAtPages == 0
-      ? Self.pagesBetweenCheckpoints / (isIdle ? 2 : 1) : max(100, blockedAtPages / 8)
-    guard connection.walPages >= blockedAtPages + wait else { return }
+      ? Self.pagesBetweenCheckpoints / (isAhead ? 2 : 1) : max(100, blockedAtPages / 8)
+    guard connection.walPages >= blockedAtPages + wait else { return false }
     movedAtPages = connection.walPages
     do {
       blockedAtPages = try checkpoint(connection) ? 0 : connection.walPages
@@ -31,6 +34,7 @@ struct Checkpointer {
       blockedAtPages = connection.walPages
       Log.warn("checkpoint postponed", ["error": "\(error)"])
     }
+    return true
   }
 
   /// Returns whether the whole log was moved.

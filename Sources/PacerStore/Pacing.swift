@@ -9,20 +9,25 @@ package final class Pacing {
   private var sinceForeignCommit: Stopwatch?
   private var sincePause: Stopwatch = Stopwatch()
   private var sinceLongGap: Stopwatch = Stopwatch()
+  private let age: Stopwatch = Stopwatch()
   private var isRested: Bool = false
 
-  private static let memory: Span = .seconds(5)
+  private static let memory: Span = .minutes(1)
   private static let discoveryInterval: Span = .milliseconds(50)
   private static let pauseMicroseconds: Int = 2000
+  /// Until it has had time to look, a new process assumes that it is not alone.
+  private static let youth: Span = .milliseconds(200)
   private static let longGapInterval: Span = .seconds(3)
   package static let longGap: Span = .milliseconds(105)
 
   package init(store: Store) { self.store = store }
 
   /// How long the work of one batch may take, before its commit.
-  package var budgetMicroseconds: Int { isContended ? 1000 : 10_000 }
+  package var budgetMicroseconds: Int { isContended ? 4800 : 10_000 }
 
-  private var isContended: Bool { sinceForeignCommit.map { $0.elapsed < Self.memory } ?? false }
+  private var isContended: Bool {
+    age.elapsed < Self.youth || sinceForeignCommit.map { $0.elapsed < Self.memory } == true
+  }
 
   /// Call between batches. Pausing halves throughput, so it is done after every batch only while
   /// someone else is writing, and otherwise just often enough to discover them.
@@ -31,7 +36,12 @@ package final class Pacing {
     // One batch starves nobody, and a pause after it would only make the next timer late.
     defer { isRested = false }
     guard !isRested else { return }
-    if isContended || sincePause.elapsed >= Self.discoveryInterval {
+    if isContended {
+      pause(afterHolding: store.lastLockMicroseconds)
+      // On its own, since straight after a batch the two would be one long hold.
+      let checkpoint: Stopwatch = Stopwatch()
+      if store.checkpointAhead() { pause(afterHolding: checkpoint.elapsedMicroseconds) }
+    } else if sincePause.elapsed >= Self.discoveryInterval {
       Thread.sleep(microseconds: Self.pauseMicroseconds)
       sincePause = Stopwatch()
     }
@@ -55,6 +65,12 @@ package final class Pacing {
     guard !store.location.isThrowaway else { return }
     (sincePause, sinceLongGap, isRested) = (Stopwatch(), Stopwatch(), true)
     try lookForWriters()
+  }
+
+  /// SQLite's usual busy handler tries again after 1, 2 and then 5 ms. A gap as long as the sleep
+  /// that a waiter has reached cannot be missed, so a hold of under 8 ms costs it at most 8.
+  private func pause(afterHolding microseconds: Int) {
+    Thread.sleep(microseconds: microseconds < 1000 ? 1100 : microseconds < 3000 ? 2100 : 5100)
   }
 
   private func lookForWriters() throws {

@@ -10,6 +10,8 @@ package final class Store {
   /// Fresher than the stored last known time, which is written only once an hour.
   private var lastTrusted: Instant = .earliest
   private var isAtLastKnownTime: Bool = false
+  /// How long the latest commit held the write lock.
+  private(set) var lastLockMicroseconds: Int = 0
 
   package static let lockTime: Histogram = Histogram(
     "pacer_write_lock_seconds", "How long each of this process's commits held the write lock.")
@@ -47,7 +49,8 @@ package final class Store {
       held = Stopwatch()
       return try body(begin())
     }
-    Self.lockTime.observe(microseconds: held.elapsedMicroseconds)
+    lastLockMicroseconds = held.elapsedMicroseconds
+    Self.lockTime.observe(microseconds: lastLockMicroseconds)
     checkpointer.checkpointIfDue(connection)
     return value
   }
@@ -73,7 +76,8 @@ package final class Store {
   package func checkpoint() throws -> Bool { try checkpointer.checkpoint(connection) }
 
   /// Takes a quiet moment for a checkpoint that would otherwise soon hold up some work.
-  package func checkpointAhead() { checkpointer.checkpointIfDue(connection, isIdle: true) }
+  @discardableResult
+  package func checkpointAhead() -> Bool { checkpointer.checkpointIfDue(connection, isAhead: true) }
 
   /// The app's connections never checkpoint, so their writes pile up while Pacer has none.
   package func checkpointIfLogIsLarge() throws {

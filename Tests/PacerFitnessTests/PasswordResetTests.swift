@@ -39,6 +39,15 @@ struct PasswordResetTests {
     }
   }
 
+  @Test func aClockSetBackRevivesNoLinkThatANewerOneReplaced() throws {
+    try request()
+    let old = try token()
+    try world.jump(to: "2027-01-10T13:01:00Z")
+    try request()
+    try world.jump(to: "2027-01-10T12:30:00Z")
+    #expect(try reset(old) == "token_invalid")
+  }
+
   @Test func aLinkWorksOnceUnlocksAndIsConfirmed() throws {
     try world.failSignIn(times: 5)
     try request()

@@ -26,7 +26,8 @@ package final class Scheduler {
   private var resting: [JobName: Stopwatch] = [:]
   package private(set) var isShuttingDown: Bool = false
   private var isRetired: Bool = false
-  private var lastDue: [JobName] = []
+  /// How long each activity has had work at every step.
+  private var busy: [JobName: Stopwatch] = [:]
 
   package static let restAfterFailure: Span = .seconds(1)
 
@@ -78,10 +79,12 @@ package final class Scheduler {
   }
 
   private func pace(_ step: Step, due: [JobName]) throws {
-    defer { lastDue = due }
-    guard !lastDue.isEmpty else { return try workplace.pacing.resume() }
-    // Only work that is already under way may be kept waiting.
-    if due == lastDue, step.nextDue ?? .latest > step.now + Pacing.longGap {
+    if busy.isEmpty { try workplace.pacing.resume() }
+    busy = Dictionary(due.map { ($0, busy[$0] ?? Stopwatch()) }) { first, _ in first }
+    // Only work that has long been under way may be kept waiting.
+    if !due.isEmpty, busy.values.allSatisfy({ $0.elapsed >= .seconds(1) }),
+      step.nextDue ?? .latest > step.now + Pacing.longGap
+    {
       try workplace.pacing.leaveLongGapIfDue()
     }
   }

@@ -73,7 +73,13 @@ struct Tokens: Feature {
 
   @discardableResult
   func end(where condition: SQL, as ending: String) throws -> Int {
+    // One that has expired is out of use only by the clock, which may yet be set back.
     try db.run(
+      """
+      UPDATE pacer_tokens SET digest = CAST(key AS BLOB)
+      WHERE \(condition) AND ends_at <= \(now) AND ending = 'expired'
+      """)
+    return try db.run(
       "UPDATE pacer_tokens SET ends_at = \(now), ending = \(ending) WHERE \(condition) AND \(live)")
   }
 
