@@ -20,8 +20,8 @@ package protocol Host: Sendable {
     throws -> Instant
 }
 
-/// The product as it is configured now.
-package struct Backend: Sendable {
+/// The product as it is configured now. A class, so that a request need not copy it.
+package final class Backend: Sendable {
   let fitness: Fitness
   let delivery: Delivery
   let catalog: JobCatalog

@@ -5,7 +5,8 @@ import PacerSystem
 import PacerTime
 
 /// The app's business rules, configured. Every operation is reached through a `Scope`.
-package struct Fitness: Sendable {
+/// A class, since each feature of each scope would otherwise copy all the settings.
+package final class Fitness: Sendable {
   package let settings: FitnessSettings
   let key: SealingKey
   let library: PlanLibrary

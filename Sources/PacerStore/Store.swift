@@ -96,9 +96,15 @@ package final class Store {
 
   private func begin() throws -> Transaction {
     let db: Transaction = Transaction(connection: connection, now: .earliest)
-    try Migrations.refuseNewer(db.get(.format) ?? 0, path: location.path)
-    let fake: Instant? = try db.get(.fakeNow).map { min($0, Self.lastFakeTime) }
-    return Transaction(connection: connection, now: fake ?? location.clock.now)
+    // One statement for both, since every transaction pays for it.
+    let facts: (format: Int?, fakeNow: Instant?)? = try db.first(
+      """
+      SELECT (SELECT value FROM pacer_meta WHERE key = 'format'),
+        (SELECT value FROM pacer_meta WHERE key = 'fake_now')
+      """
+    ) { (row: Row) throws -> (format: Int?, fakeNow: Instant?) in (try row[0], try row[1]) }
+    try Migrations.refuseNewer(facts?.format ?? 0, path: location.path)
+    return Transaction(connection: connection, now: facts?.fakeNow ?? location.clock.now)
   }
 }
 

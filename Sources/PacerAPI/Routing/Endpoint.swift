@@ -3,7 +3,7 @@ import PacerSystem
 
 /// One row of the route table. Access control, validation and the OpenAPI document all follow
 /// from it, so a handler only calls an operation and returns.
-struct Endpoint: Sendable {
+final class Endpoint: Sendable {
   enum Method: String, Sendable {
     case get, post, put, patch, delete
   }
@@ -22,6 +22,8 @@ struct Endpoint: Sendable {
   let traits: Traits
   let handler: @Sendable (Exchange) throws -> any Reply
   private let pattern: [String]
+  /// Last first, since that is where paths differ.
+  private let fixedParts: [(index: Int, part: String)]
 
   struct Traits: OptionSet, Sendable {
     let rawValue: Int
@@ -52,16 +54,17 @@ struct Endpoint: Sendable {
     self.lane = lane ?? (method == .get ? .reading : .writing)
     self.traits = traits
     self.handler = handler
-    pattern = path.split(separator: "/").map(String.init)
+    let parts: [String] = path.split(separator: "/").map(String.init)
+    pattern = parts
+    fixedParts = parts.indices.reversed().map { ($0, parts[$0]) }.filter { !$0.1.hasPrefix("{") }
   }
 
   var pathParameters: [String] { pattern.compactMap(Self.variable) }
 
   /// The values of the path's variables, if it matches.
   func match(_ segments: [String]) -> [JSON.Field]? {
-    guard segments.count == pattern.count,
-      zip(pattern, segments).allSatisfy({ $0 == $1 || $0.utf8.first == UInt8(ascii: "{") })
-    else { return nil }
+    guard segments.count == pattern.count else { return nil }
+    for (index, part) in fixedParts where segments[index] != part { return nil }
     return zip(pattern, segments).compactMap { part, value in
       Self.variable(part).map { JSON.Field($0, value) }
     }

@@ -40,17 +40,21 @@ package struct Quotas: Feature {
 
   /// The tier's, with any extras that were granted. Nil if unlimited.
   package func limit(on usage: Usage, for member: Member) throws -> Int? {
-    try usage.limit(in: scope.tiers.perks(of: member.tier)).map {
-      try $0 + scope.overrides.extra(usage, for: member.key)
-    }
+    try limit(on: usage, for: member, with: scope.tiers.perks(of: member.tier))
+  }
+
+  private func limit(on usage: Usage, for member: Member, with perks: Perks) throws -> Int? {
+    try usage.limit(in: perks).map { try $0 + scope.overrides.extra(usage, for: member.key) }
   }
 
   /// What is left and when it resets.
   package func report(on member: Member) throws -> JSON {
     let period: QuotaPeriod = try period(of: member.key)
+    let perks: Perks = try scope.tiers.perks(of: member.tier)
     var report: JSON = [:]
     for usage in Usage.allCases {
-      report[usage.plural] = Self.balance(period.used(usage), of: try limit(on: usage, for: member))
+      report[usage.plural] = Self.balance(
+        period.used(usage), of: try limit(on: usage, for: member, with: perks))
     }
     return report.merging(Self.reset(of: period, for: member)).merging([
       "started_at": period.startsAt, "anchor": period.anchor,

@@ -72,7 +72,8 @@ extension UInt8 {
 extension BinaryInteger {
   package func padded(to width: Int) -> String {
     let digits: String = String(self)
-    return String(repeating: "0", count: Swift.max(0, width - digits.count)) + digits
+    if digits.utf8.count >= width { return digits }
+    return String(repeating: "0", count: width - digits.utf8.count) + digits
   }
 
   /// With a comma between thousands.

@@ -1,3 +1,4 @@
+import PacerAPI
 import Synchronization
 
 /// The configuration in force and the product built from it, for any thread. A reload swaps both
@@ -8,6 +9,8 @@ final class CurrentProduct: Sendable {
   private let pair: Mutex<Pair>
 
   init(of session: Session) { pair = Mutex((session.configuration, session.product)) }
+
+  var backend: Backend { pair.withLock { $0.product.backend } }
 
   func get() -> Pair { pair.withLock { $0 } }
 

@@ -11,7 +11,7 @@ struct DaemonHost: Host {
   let current: CurrentProduct
   let link: DaemonLink
 
-  var backend: Backend { current.get().product.backend }
+  var backend: Backend { current.backend }
   var stall: String? { link.stall }
 
   func status(of store: Store) throws -> JSON {
