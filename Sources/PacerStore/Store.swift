@@ -104,7 +104,8 @@ package final class Store {
       """
     ) { (row: Row) throws -> (format: Int?, fakeNow: Instant?) in (try row[0], try row[1]) }
     try Migrations.refuseNewer(facts?.format ?? 0, path: location.path)
-    return Transaction(connection: connection, now: facts?.fakeNow ?? location.clock.now)
+    let fake: Instant? = facts?.fakeNow.map { min($0, Self.lastFakeTime) }
+    return Transaction(connection: connection, now: fake ?? location.clock.now)
   }
 }
 
