@@ -48,7 +48,8 @@ let package: Package = Package(
     .target(name: "PacerHTTP", dependencies: ["PacerTime", "PacerSystem"]),
     targetWithFiles("PacerStore", also: ["CSQLite"]),
     .target(name: "PacerTime", dependencies: ["PacerSystem"]),
-    .target(name: "PacerSystem", dependencies: ["CLinux", "CCrypto", "CCurl"]),
+    .target(name: "PacerSystem", dependencies: ["CLinux", "CCrypto", "CCurl", "CSupervisor"]),
+    .target(name: "CSupervisor"),
 
     .systemLibrary(name: "CLinux"),
     .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),

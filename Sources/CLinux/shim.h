@@ -1,19 +1,30 @@
 // Linux interfaces that Swift's Glibc module leaves out.
-#include <spawn.h>
+#include <linux/futex.h>
 #include <sys/eventfd.h>
 #include <sys/file.h>
 #include <sys/inotify.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/statvfs.h>
+#include <sys/syscall.h>
 #include <sys/timerfd.h>
+#include <unistd.h>
 
-// Whether Swift sees these two depends on whether Glibc or CCurl is compiled first.
+// Whether Swift sees these flags depends on whether Glibc or CCurl is compiled first.
 static const int datagram_socket_kind = SOCK_DGRAM | SOCK_CLOEXEC;
+static const int stream_socket_kind = SOCK_STREAM | SOCK_CLOEXEC;
 
 // glibc has these, but declares them only under _GNU_SOURCE.
 int accept4(int socket, struct sockaddr *peer, socklen_t *length, int flags);
 int memfd_create(const char *name, unsigned int flags);
 int pipe2(int descriptors[2], int flags);
-int posix_spawn_file_actions_addchdir_np(posix_spawn_file_actions_t *actions, const char *path);
-int posix_spawn_file_actions_addclosefrom_np(posix_spawn_file_actions_t *actions, int lowest);
+
+// Swift cannot call a variadic function. The timeout is relative, so no clock's step affects it.
+static inline void futex_wait_while_zero(unsigned *word, const struct timespec *timeout) {
+  syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, 0, timeout);
+}
+
+static inline void futex_set_and_wake(unsigned *word) {
+  __atomic_store_n(word, 1, __ATOMIC_RELEASE);
+  syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1);
+}

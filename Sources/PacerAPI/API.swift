@@ -40,7 +40,7 @@ package final class API: Service {
 
   private let host: any Host
   private let phrases: Phrases
-  private let pools: [StorePool] = Lane.allCases.map(StorePool.init)
+  private let lanes: Lanes = Lanes()
 
   package init(host: any Host) throws {
     self.host = host
@@ -52,8 +52,7 @@ package final class API: Service {
       let (endpoint, variables): (Endpoint, JSON) = try Self.route(request)
       let backend: Backend = host.backend
       let stopwatch: Stopwatch = Stopwatch()
-      let response: Response = try pools[endpoint.lane.rawValue].lend(from: backend.location) {
-        store in
+      let response: Response = try lanes.lend(in: endpoint.lane, from: backend.location) { store in
         answer(
           Exchange(
             request, to: endpoint, variables: variables, host: host, backend: backend, store: store,

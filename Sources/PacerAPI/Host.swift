@@ -28,10 +28,12 @@ package final class Backend: Sendable {
   let settings: APISettings
   let location: StoreLocation
   package let isSandbox: Bool
+  let filesSetAside: Int
+  let isKeySound: Bool
 
   package init(
     fitness: Fitness, delivery: Delivery, catalog: JobCatalog, settings: APISettings,
-    location: StoreLocation, isSandbox: Bool
+    location: StoreLocation, isSandbox: Bool, filesSetAside: Int, isKeySound: Bool
   ) {
     self.fitness = fitness
     self.delivery = delivery
@@ -39,5 +41,7 @@ package final class Backend: Sendable {
     self.settings = settings
     self.location = location
     self.isSandbox = isSandbox
+    self.filesSetAside = filesSetAside
+    self.isKeySound = isKeySound
   }
 }

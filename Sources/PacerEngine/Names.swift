@@ -27,3 +27,8 @@ package enum Entity {
   package enum Event {}
   package enum Run {}
 }
+
+extension EventType {
+  package static let jobFailed: EventType = "job.failed"
+  package static let inboxRejected: EventType = "inbox.rejected"
+}

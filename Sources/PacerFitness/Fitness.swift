@@ -54,11 +54,13 @@ package final class Fitness: Sendable {
     [MemberInbox(app: self), UsageInbox(app: self), ActivityInbox(app: self)]
   }
 
-  package func scope(_ db: Transaction) -> Scope { scope(db, asOf: db.now) }
+  package func scope(_ db: Transaction) -> Scope {
+    Scope(app: self, db: db, now: db.now, inboxFirst: .here)
+  }
 
-  /// For a report that arrives late: operations act as they would have at `time`.
+  /// For applying a report, which may be late: operations act as they would have at `time`.
   func scope(_ db: Transaction, asOf time: Instant) -> Scope {
-    Scope(app: self, db: db, now: min(time, db.now))
+    Scope(app: self, db: db, now: min(time, db.now), inboxFirst: .done)
   }
 
   /// The message texts that are compiled in.

@@ -9,11 +9,20 @@ package struct Scope: RuleScope {
   package let db: Transaction
   /// The transaction's time, or an earlier one while a late report is applied.
   let now: Instant
+  package let inboxFirst: InboxFirst
 
-  /// The member as of now, with every deadline that has passed settled first. An operation that
-  /// comes from outside starts here. A rule never does: it is already part of the settling.
+  package var inbox: InboxJob { InboxJob(app.inboxes) }
+
+  /// For a batch; see `Rulebook.isReady`.
+  func isReady(toSettle member: MemberKey) throws -> Bool {
+    try Fitness.rulebook.isReady(toSettle: member, in: self)
+  }
+
+  /// The member as of now, after their waiting reports and every deadline that has passed. An
+  /// operation that comes from outside starts here. A rule never does: it is part of the settling.
   package func settled(_ member: MemberKey) throws -> Member {
-    try Fitness.rulebook.settle(member, until: now, in: app.scope(db))
+    let present: Scope = Scope(app: app, db: db, now: db.now, inboxFirst: inboxFirst)
+    try Fitness.rulebook.settle(member, until: now, in: present)
     return try members.get(member)
   }
 }
@@ -30,15 +39,18 @@ extension Feature {
 }
 
 extension Fitness {
+  /// `body` is undone and run again if it settles a member whose reports are still waiting.
   package func write<Value>(to store: Store, _ body: (Scope) throws -> Value) throws -> Value {
-    try store.write { try body(scope($0)) }
+    try InboxJob(inboxes).write(to: store) { db, inboxFirst in
+      try body(Scope(app: self, db: db, now: db.now, inboxFirst: inboxFirst))
+    }
   }
 
   package func read<Value>(from store: Store, _ body: (Scope) throws -> Value) throws -> Value {
     try store.read { try body(scope($0)) }
   }
 
-  /// Reads an up-to-date member, and takes the write lock only if a deadline of theirs has passed.
+  /// Reads an up-to-date member, and takes the write lock only if there is something to settle.
   package func read<Value>(
     _ member: MemberKey, from store: Store, _ body: (Scope, Member) throws -> Value
   ) throws -> Value {

@@ -10,6 +10,8 @@ final class Conversation {
   private let peer: String?
   private let server: Server
   private var sinceRequestBegan: Stopwatch = Stopwatch()
+  /// This request's share of the memory for bodies.
+  private var reservedBytes: Int = 0
   private var date: (unixSeconds: Int64, text: String) = (0, "")
 
   private static let lingerTime: Span = .seconds(1)
@@ -22,13 +24,16 @@ final class Conversation {
 
   func run() {
     var reader: RequestReader = RequestReader(limits: server.limits, receive: receive)
+    defer { releaseMemory() }
     do {
-      while var request = try reader.next(invite: {
-        try send("HTTP/1.1 100 Continue\r\n\r\n".bytes)
-      }) {
+      while var request = try reader.next(
+        invite: { try send("HTTP/1.1 100 Continue\r\n\r\n".bytes) }, reserve: reserveMemory)
+      {
         request.peer = peer
         let isClosing: Bool = try server.whileAnswering {
           let response: Response = server.service.respond(to: request)
+          request.body = []
+          releaseMemory()
           let isClosing: Bool = !request.keepsAlive || server.isStopping
           try send(response, isClosing: isClosing, withBody: request.method != "HEAD")
           return isClosing
@@ -37,6 +42,7 @@ final class Conversation {
         sinceRequestBegan = Stopwatch()
       }
     } catch let error as ProtocolError {
+      releaseMemory()
       refuse(error)
     } catch {
       Log.debug("a client left in mid-request")
@@ -57,15 +63,34 @@ final class Conversation {
     }
   }
 
+  private func reserveMemory(_ bytes: Int) throws {
+    let patience: Span = server.limits.transferTime
+    guard server.bodyMemory.acquire(bytes, withinMilliseconds: patience.milliseconds) else {
+      throw ProtocolError(503, "too many large requests are waiting")
+    }
+    reservedBytes = bytes
+    // The wait was not the client's doing.
+    sinceRequestBegan = Stopwatch()
+  }
+
+  private func releaseMemory() {
+    if reservedBytes > 0 { server.bodyMemory.release(reservedBytes) }
+    reservedBytes = 0
+  }
+
   private func receive(isMidRequest: Bool) throws -> [UInt8] {
     let limits: Limits = server.limits
+    if !isMidRequest { server.connections.mark(socket, isIdle: true) }
     let patience: Span =
       isMidRequest ? limits.transferTime - sinceRequestBegan.elapsed : limits.idleTime
     guard wait(for: POLLIN, upTo: patience) else {
       guard isMidRequest else { return [] }
       throw ProtocolError(408, "the request took longer than \(limits.transferTime) to arrive")
     }
-    if !isMidRequest { sinceRequestBegan = Stopwatch() }
+    if !isMidRequest {
+      server.connections.mark(socket, isIdle: false)
+      sinceRequestBegan = Stopwatch()
+    }
     return try socket.read(upTo: 16 << 10)
   }
 
@@ -75,6 +100,7 @@ final class Conversation {
       date = (now.unixSeconds, now.emailDate.dropLast("+0000".count) + "GMT")
     }
     try send(response.serialised(date: date.text, isClosing: isClosing, withBody: withBody))
+    if withBody { try response.spool?.eachPiece(send) }
   }
 
   private func send(_ bytes: [UInt8]) throws {

@@ -14,18 +14,24 @@ package struct RequestReader {
     self.receive = receive
   }
 
-  /// Nil if the stream ends between requests. `invite` answers `Expect: 100-continue`.
-  package mutating func next(invite: () throws -> Void = {}) throws -> Request? {
+  /// Nil if the stream ends between requests. `invite` answers `Expect: 100-continue`, and
+  /// `reserve` is asked once for the memory that a large body may take, before that is read.
+  package mutating func next(
+    invite: () throws -> Void = {}, reserve: (_ bytes: Int) throws -> Void = { _ in }
+  ) throws -> Request? {
     if buffer.isEmpty { buffer = try receive(false)[...] }
     guard !buffer.isEmpty else { return nil }
     lineRoom = limits.headBytes
     var request: Request = try Request(lines: try lines())
     let framing: Framing = try request.framing()
-    if case .length(let length) = framing { try checkBody(size: length) }
+    if case .length(let length) = framing {
+      try checkBody(size: length)
+      if length > limits.smallBodyBytes { try reserve(length) }
+    }
     if request.headers["expect"]?.lowercased() == "100-continue" { try invite() }
     switch framing {
     case .length(let length): request.body = try take(length)
-    case .chunked: request.body = try chunks()
+    case .chunked: request.body = try chunks(reserve: reserve)
     }
     return request
   }
@@ -60,7 +66,7 @@ package struct RequestReader {
     }
   }
 
-  private mutating func chunks() throws -> [UInt8] {
+  private mutating func chunks(reserve: (Int) throws -> Void) throws -> [UInt8] {
     var body: [UInt8] = []
     while true {
       lineRoom = limits.headBytes
@@ -70,6 +76,9 @@ package struct RequestReader {
       }
       let size: Int = digits.reduce(0) { $0 * 16 + ($1.hexValue ?? 0) }
       try checkBody(size: body.count + size)
+      if (body.count..<body.count + size).contains(limits.smallBodyBytes) {
+        try reserve(limits.bodyBytes)
+      }
       body += try take(size)
       guard try take(2) == [0x0D, 0x0A] else {
         throw ProtocolError(400, "a chunk does not end where it says, or has trailers")
@@ -84,9 +93,15 @@ package struct RequestReader {
   }
 
   private mutating func take(_ count: Int) throws -> [UInt8] {
-    while buffer.count < count { try fill() }
-    defer { buffer = buffer.dropFirst(count) }
-    return Array(buffer[..<(buffer.startIndex + count)])
+    var taken: [UInt8] = []
+    taken.reserveCapacity(count)
+    while taken.count < count {
+      if buffer.isEmpty { try fill() }
+      let part: ArraySlice<UInt8> = buffer.prefix(count - taken.count)
+      taken += part
+      buffer = buffer.dropFirst(part.count)
+    }
+    return taken
   }
 
   private mutating func fill() throws {

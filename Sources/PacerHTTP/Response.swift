@@ -4,6 +4,8 @@ package struct Response: Sendable {
   package var status: Int
   package var headers: [(name: String, value: String)]
   package var body: [UInt8]
+  /// Follows `body`, for what is too large to hold in memory.
+  package var spool: Spool?
 
   package init(_ status: Int, type: String? = nil, body: [UInt8] = []) {
     self.status = status
@@ -26,7 +28,7 @@ package struct Response: Sendable {
       let isPlain: Bool = value.utf8.allSatisfy { $0 >= 0x20 }
       head += "\(name): \(isPlain ? value : value.printable)\r\n"
     }
-    if status != 204 { head += "Content-Length: \(body.count)\r\n" }
+    if status != 204 { head += "Content-Length: \(body.count + (spool?.size ?? 0))\r\n" }
     head += isClosing ? "Connection: close\r\n\r\n" : "\r\n"
     return withBody && status != 204 ? head.bytes + body : head.bytes
   }

@@ -1,4 +1,5 @@
 import PacerSystem
+import PacerTime
 import Synchronization
 
 /// What a server serves. It is called on many threads at once.
@@ -12,16 +13,21 @@ package final class Server: Sendable {
   package let address: ListenAddress
   let service: any Service
   let limits: Limits
+  let connections: Connections = Connections()
+  let bodyMemory: Semaphore
   private let stopBell: Bell
   private let stopping: Atomic<Bool> = Atomic(false)
-  private let connections: Atomic<Int> = Atomic(0)
   private let answering: Atomic<Int> = Atomic(0)
 
   /// Starts to accept at once.
   package init(_ listener: Listener, service: any Service, limits: Limits) throws {
     address = listener.address
     self.service = service
+    var limits: Limits = limits
+    // The other half is for the jobs and the store.
+    limits.connections = min(limits.connections, max(1, Descriptor.limit / 2))
     self.limits = limits
+    bodyMemory = Semaphore(max(limits.sharedBodyBytes, limits.bodyBytes))
     stopBell = try Bell()
     try Thread.detach { [self] in accept(from: listener) }
   }
@@ -43,27 +49,47 @@ package final class Server: Sendable {
   }
 
   private func accept(from listener: Listener) {
+    var sinceWarning: Stopwatch?
+    func warn(_ text: String, _ fields: JSON) {
+      guard sinceWarning.map({ $0.elapsed >= .minutes(1) }) ?? true else { return }
+      sinceWarning = Stopwatch()
+      Log.warn(text, fields)
+    }
     while !isStopping {
       waitUntilReadable([listener.socket, stopBell.descriptor], milliseconds: .max)
       do {
-        if let (socket, peer) = try listener.accept() { try converse(on: socket, with: peer) }
+        guard let (socket, peer) = try listener.accept() else { continue }
+        if connections.count >= limits.connections {
+          let hasRoom: Bool = connections.closeLongestIdle()
+          warn(
+            hasRoom ? "closing idle connections to make room" : "refusing connections",
+            ["limit": limits.connections])
+          guard hasRoom else {
+            Conversation(socket: socket, peer: peer, server: self).refuse(
+              ProtocolError(503, "\(limits.connections) connections are open"), lingering: false)
+            continue
+          }
+        }
+        try converse(on: socket, with: peer)
       } catch {
         // Out of descriptors or threads. Waiting lets some come free.
-        Log.error("cannot take a connection", ["error": "\(error)"])
-        waitUntilReadable([stopBell.descriptor], milliseconds: 250)
+        warn("cannot take a connection", ["error": "\(error)"])
+        let hasRoom: Bool = connections.closeLongestIdle()
+        waitUntilReadable([stopBell.descriptor], milliseconds: hasRoom ? 2 : 250)
       }
     }
   }
 
   private func converse(on socket: Descriptor, with peer: String?) throws {
-    guard connections.load(ordering: .relaxed) < limits.connections else {
-      let error: ProtocolError = ProtocolError(503, "\(limits.connections) connections are open")
-      return Conversation(socket: socket, peer: peer, server: self).refuse(error, lingering: false)
+    connections.add(socket)
+    do {
+      try Thread.detach { [self] in
+        Conversation(socket: socket, peer: peer, server: self).run()
+        connections.remove(socket)
+      }
+    } catch {
+      connections.remove(socket)
+      throw error
     }
-    try Thread.detach { [self] in
-      Conversation(socket: socket, peer: peer, server: self).run()
-      connections.subtract(1, ordering: .relaxed)
-    }
-    connections.add(1, ordering: .relaxed)
   }
 }

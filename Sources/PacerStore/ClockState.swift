@@ -22,10 +22,11 @@ package struct ClockState: Sendable {
   /// Why nothing may be written, if that is so.
   package var hold: Failure? {
     guard let lastKnown, lead > longestJump else { return nil }
-    return .work(
+    return Failure.work(
       "all work is on hold: the clock says \(now), \(lead.wholeDays.counting("day")) after the "
         + "store's last known time, \(lastKnown)",
-      remedy: "Correct the clock or, if it is right, run 'pacer clock accept'.")
+      remedy: "Correct the clock or, if it is right, run 'pacer clock accept'."
+    ).because(.passing)
   }
 }
 

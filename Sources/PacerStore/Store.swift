@@ -1,26 +1,34 @@
+import CSQLite
 import PacerSystem
 import PacerTime
 
-/// One thread's way into the SQLite file. Another thread opens its own from `location`.
+/// One thread's way into the SQLite file. Another thread opens its own from `location`, and so
+/// writes through the same gate.
 package final class Store {
   package private(set) var location: StoreLocation
+  /// Whether someone is waiting for each write, so that batches should make room for them.
+  package var servesRequests: Bool = false
   let connection: Connection
+  let gate: WriteGate
   private let presence: FileLock
-  private var checkpointer: Checkpointer = Checkpointer()
   /// Fresher than the stored last known time, which is written only once an hour.
   private var lastTrusted: Instant = .earliest
   private var isAtLastKnownTime: Bool = false
-  /// How long the latest commit held the write lock.
-  private(set) var lastLockMicroseconds: Int = 0
 
   package static let lockTime: Histogram = Histogram(
     "pacer_write_lock_seconds", "How long each of this process's commits held the write lock.")
+  package static let longGap: Span = .milliseconds(Pacing.longGap / 1000)
 
-  init(location: StoreLocation, connection: Connection, presence: FileLock) {
+  init(location: StoreLocation, connection: Connection, presence: FileLock) throws {
+    try presence.sign(as: .current)
+    gate = try location.gate ?? WriteGate(for: connection, isPaced: !location.isThrowaway)
     self.location = location
+    self.location.gate = gate
     self.connection = connection
     self.presence = presence
   }
+
+  deinit { if gate.identity.isLost { connection.skipCheckpointOnClose() } }
 
   /// Never waits for a writer, and never blocks one.
   package func read<Value>(_ body: (Transaction) throws -> Value) throws -> Value {
@@ -44,15 +52,20 @@ package final class Store {
 
   /// Only for an admin who vouches for the clock.
   package func writeDespiteHold<Value>(_ body: (Transaction) throws -> Value) throws -> Value {
-    var held: Stopwatch = Stopwatch()
-    let value: Value = try connection.transaction("BEGIN IMMEDIATE") {
-      held = Stopwatch()
-      return try body(begin())
+    try gate.write(on: connection, isRequest: servesRequests) { microseconds in
+      var db: Transaction = try begin()
+      db.budget = TimeBudget(microseconds: microseconds)
+      return try body(db)
     }
-    lastLockMicroseconds = held.elapsedMicroseconds
-    Self.lockTime.observe(microseconds: lastLockMicroseconds)
-    checkpointer.checkpointIfDue(connection)
-    return value
+  }
+
+  /// Throws `StoreLost` if the file is no longer the one that was opened. Every write asks too.
+  package func confirmIdentity() throws { try gate.identity.confirm(through: connection) }
+
+  /// Whether a process that had the store open is still running, in any PID namespace.
+  package func isAlive(_ process: ProcessIdentity) throws -> Bool {
+    if let standIn = Thread.standIn { return standIn.isAlive(process) }
+    return try process == .current || presence.isSigned(by: process) || process.isSeenRunning
   }
 
   package func clockState() throws -> ClockState { try read(clockState(in:)) }
@@ -67,28 +80,21 @@ package final class Store {
   package func allow(jumpsUpTo span: Span) { location.longestJump = span }
 
   /// Changes whenever another connection commits.
-  package func foreignCommitMark() throws -> Int {
-    try Transaction(connection: connection, now: .earliest).count("PRAGMA data_version")
-  }
+  package func foreignCommitMark() throws -> Int { try connection.commitMark() }
 
-  /// Returns whether the whole write-ahead log was moved into the database.
-  @discardableResult
-  package func checkpoint() throws -> Bool { try checkpointer.checkpoint(connection) }
+  /// Call in long work, when nothing else needs the time. It sleeps for `longGap` every few
+  /// seconds, unless another writer has shown itself.
+  package func leaveLongGapIfDue() { gate.leaveLongGapIfDue() }
 
   /// Takes a quiet moment for a checkpoint that would otherwise soon hold up some work.
-  @discardableResult
-  package func checkpointAhead() -> Bool { checkpointer.checkpointIfDue(connection, isAhead: true) }
-
-  /// The app's connections never checkpoint, so their writes pile up while Pacer has none.
-  package func checkpointIfLogIsLarge() throws {
-    if location.walBytes > Checkpointer.walSizeLimit { try checkpoint() }
-  }
+  package func checkpointAhead() { gate.checkpointAhead(connection) }
 
   private func checkingClock(_ db: Transaction) throws -> Transaction {
     let clock: ClockState = try clockState(in: db)
     if let hold = clock.hold {
       guard isAtLastKnownTime, let lastKnown = clock.lastKnown else { throw hold }
-      return Transaction(connection: connection, now: max(lastKnown, lastTrusted))
+      return Transaction(
+        connection: connection, now: max(lastKnown, lastTrusted), budget: db.budget)
     }
     if let refreshAt = clock.refreshAt, refreshAt <= db.now { try db.trustClock() }
     return db
@@ -110,6 +116,13 @@ package final class Store {
 }
 
 extension Connection {
+  func commitMark() throws -> Int {
+    try Transaction(connection: self, now: .earliest).count("PRAGMA data_version")
+  }
+
+  /// The last connection to close would move the log into whatever file is now there.
+  func skipCheckpointOnClose() { pacer_sqlite_skip_checkpoint_on_close(handle) }
+
   func transaction<Value>(_ begin: SQL, _ body: () throws -> Value) throws -> Value {
     try query(begin)
     expectsTransaction = true

@@ -11,6 +11,8 @@ package struct StoreLocation: Sendable {
   package var longestJump: Span = ClockState.usualLongestJump
   /// A copy that will be deleted: it needs no durability, and must reach no other file.
   var isThrowaway: Bool = false
+  /// Set in an open store's own location, for the further connections of its process.
+  var gate: WriteGate?
 
   package init(path: String, clock: any WallClock = SystemClock()) {
     self.path = path
@@ -24,8 +26,16 @@ package struct StoreLocation: Sendable {
   package var walBytes: Int { Files.status(of: walPath)?.size ?? 0 }
   var lockPath: String { sidecar("-lock") }
 
-  /// Opens an existing store. An older format is upgraded only if `migrating`.
-  package func open(migrating: Bool = false) throws -> Store {
+  /// What opening does with a store of an older format.
+  package enum OlderFormat {
+    case refuse, upgrade
+    /// For work that needs nothing of any later format.
+    case accept
+  }
+
+  /// Opens an existing store.
+  package func open(ifOlder policy: OlderFormat = .refuse) throws -> Store {
+    try gate?.identity.confirmNames()
     guard Files.exists(path) else {
       throw Failure.input(
         "there is no store at \(path)",
@@ -39,14 +49,14 @@ package struct StoreLocation: Sendable {
         "\(path) is not a Pacer store",
         remedy: "Check --db, or add Pacer to this file with 'pacer init --db \(path)'.")
     }
-    guard format == Migrations.latest || migrating else {
+    guard format == Migrations.latest || policy != .refuse else {
       throw Failure.input(
         "\(path) has the older store format \(format)", remedy: "Upgrade it with 'pacer init'.")
     }
-    let store: Store = Store(
-      location: self, connection: connection, presence: try earlyPresence ?? announcePresence())
-    if migrating { try connection.useWriteAheadLog() }
-    if format < Migrations.latest {
+    if policy == .upgrade { try connection.useWriteAheadLog() }
+    let store: Store = try Store(
+      location: self, connection: connection, presence: earlyPresence ?? announcePresence())
+    if format < Migrations.latest, policy == .upgrade {
       try store.atLastKnownTime { try store.write(Migrations.apply) }
     }
     return store
@@ -75,7 +85,7 @@ package struct StoreLocation: Sendable {
       }
       return isNew
     }
-    return (Store(location: self, connection: connection, presence: presence), isNew)
+    return (try Store(location: self, connection: connection, presence: presence), isNew)
   }
 
   package func isDemo() throws -> Bool {

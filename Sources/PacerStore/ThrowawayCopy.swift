@@ -12,10 +12,12 @@ package final class ThrowawayCopy {
   package init(of original: Store, checkStop: () throws -> Void) throws {
     let folder: String = Files.folder(of: Files.resolved(original.location.path))
     try Self.requireRoom(for: original.location, in: folder)
-    draft = try Draft(of: original.connection, in: folder, isChecked: false, checkStop: checkStop)
+    draft = try Draft(
+      of: original.connection, in: folder, isChecked: false, isAlive: original.isAlive,
+      checkStop: checkStop)
     var location: StoreLocation = StoreLocation(path: draft.path, clock: original.location.clock)
     location.isThrowaway = true
-    store = try location.open(migrating: true)
+    store = try location.open(ifOlder: .upgrade)
     try store.writeDespiteHold { db in
       try db.trustClock()
       try db.set(.lastKnown, to: nil)

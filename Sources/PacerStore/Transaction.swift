@@ -7,9 +7,13 @@ package struct Transaction {
   let connection: Connection
   /// Read once, after the lock is won. SQL never asks for the time itself.
   package let now: Instant
+  var budget: TimeBudget?
 
   /// False once SQLite has rolled back by itself, as it may after a full disk or an I/O error.
   package var isOpen: Bool { connection.isInTransaction }
+
+  /// Grows with every row that this connection changes.
+  package var changeCount: Int64 { sqlite3_total_changes64(connection.handle) }
 
   /// Returns the number of rows changed.
   @discardableResult
@@ -78,9 +82,8 @@ package struct Transaction {
       try run("RELEASE item")
       return .success(value)
     } catch {
-      if (error as? StoreError)?.isEnvironmental == true || !connection.isInTransaction {
-        throw error
-      }
+      let isMachineAtFault: Bool = error.mayPass || (error as? StoreError)?.isEnvironmental == true
+      if isMachineAtFault || !connection.isInTransaction { throw error }
       try run("ROLLBACK TO item")
       try run("RELEASE item")
       return .failure(error)

@@ -10,6 +10,8 @@ package struct Failure: Error, Equatable, CustomStringConvertible {
   /// Why a well-formed request got nowhere, for callers that answer these in their own way.
   package enum Obstacle: Sendable {
     case missing, wrongState
+    /// Nothing is wrong with the work, which may succeed later as it is.
+    case passing
   }
 
   package let kind: Kind
@@ -30,6 +32,11 @@ package struct Failure: Error, Equatable, CustomStringConvertible {
     Failure(kind: kind, cause: "\(place): \(cause)", remedy: remedy, obstacle: obstacle)
   }
 
+  /// Whether it is led by `place`: a path, `path:line` or the name of a variable.
+  package func isAbout(_ place: String) -> Bool {
+    ["\(place):", "\(place) ", "cannot read \(place):"].contains(where: cause.hasPrefix)
+  }
+
   package func because(_ obstacle: Obstacle) -> Failure {
     Failure(kind: kind, cause: cause, remedy: remedy, obstacle: obstacle)
   }
@@ -46,4 +53,18 @@ package func locating<Value>(_ place: String, _ body: () throws -> Value) throws
   } catch let failure as Failure {
     throw failure.at(place)
   }
+}
+
+/// An error that can tell whether it will pass by itself, as a full disk or a held lock does.
+package protocol PassingError: Error {
+  var isPassing: Bool { get }
+}
+
+extension Failure: PassingError {
+  package var isPassing: Bool { obstacle == .passing }
+}
+
+extension Error {
+  /// Whether the same work may succeed later, so that it must not be counted as having failed.
+  package var mayPass: Bool { (self as? any PassingError)?.isPassing ?? false }
 }

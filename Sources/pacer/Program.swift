@@ -1,4 +1,5 @@
 import PacerFitness
+import PacerStore
 import PacerSystem
 
 enum Program {
@@ -93,7 +94,9 @@ enum Program {
       return .success
     } catch {
       Output.note("pacer: \(error)")
-      return error is Refusal || (error as? Failure)?.kind == .input ? .badInput : .workFailed
+      // Starting again would not bring a lost store back, and might damage what is in its place.
+      let needsAdmin: Bool = error is Refusal || error is StoreLost
+      return needsAdmin || (error as? Failure)?.kind == .input ? .badInput : .workFailed
     }
   }
 }

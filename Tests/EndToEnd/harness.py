@@ -4,11 +4,14 @@ import contextlib
 import json
 import os
 import queue
+import re
+import signal
 import socket
 import sqlite3
 import subprocess
 import threading
 import time
+from datetime import datetime
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -24,6 +27,17 @@ def until(condition, what="the condition"):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(0.01)
     return result
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rsplit(")")[-1].split()[0] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
+def ms(text):
+    return int(datetime.fromisoformat(text.replace("Z", "+00:00")).timestamp() * 1000)
 
 
 def free_port():
@@ -57,6 +71,14 @@ class Process:
         status = self.popen.wait(PATIENCE)
         self._reader.join(PATIENCE)
         return status
+
+    def peak_mebibytes(self):
+        status = Path(f"/proc/{self.popen.pid}/status").read_text()
+        return int(re.search(r"VmHWM:\s+(\d+)", status)[1]) / 1024
+
+    def reload(self, expecting="reloaded"):
+        self.popen.send_signal(signal.SIGHUP)
+        return self.await_log(expecting)
 
     def stop(self):
         self.popen.terminate()
@@ -140,6 +162,17 @@ class Pacer:
 
     def value(self, statement, *values):
         return self.sql(statement, *values)[0][0]
+
+    def insert(self, inbox, times=1, **row):
+        """Adds a row to an inbox table, as the app would."""
+        marks = ", ".join("?" * len(row))
+        statement = f"INSERT INTO pacer_inbox_{inbox} ({', '.join(row)}) VALUES ({marks})"
+        with contextlib.closing(self.connect()) as connection, connection:
+            connection.execute("BEGIN IMMEDIATE")
+            connection.executemany(statement, [tuple(row.values())] * times)
+
+    def problems(self):
+        return "\n".join(self.json("status")["problems"])
 
     def dump(self):
         with contextlib.closing(self.connect()) as connection:

@@ -51,4 +51,5 @@ def scans(pacer, texts):
 def check_new_statements(pacer, log):
     new = statements(log) - _seen
     _seen.update(new)
-    assert scans(pacer, new) == []
+    found = scans(pacer, new)
+    assert found == [], found

@@ -1,6 +1,7 @@
 import json
 import re
 
+import pytest
 from harness import ROOT, START
 
 
@@ -70,3 +71,46 @@ def test_quotes_and_comments_are_no_part_of_a_path_or_description(bare):
     bare.configure("[Store]\nJobs=jobs  # our own\n")
     read = {job["name"]: job["description"] for job in bare.json("check")["jobs"]}
     assert [read[name] for name in written] == ["Export # 2", "Export #2", ""]
+
+
+@pytest.mark.parametrize(
+    ("lines", "warning"),
+    [
+        (["SQL=SELEKT"], "syntax error"),
+        (["SQL=SELECT 1; DELETE FROM nope"], "no such table: nope"),
+        (["SQL=DELETE FROM carts WHERE id = :paylod"], "Did you mean ':payload'?"),
+        (["SQL=BEGIN; DELETE FROM carts; COMMIT"], "already one transaction"),
+        (["Command=/nope --fast"], "no program /nope"),
+        (["Command=no-such-program; true"], "no program no-such-program"),
+        (["Command=/etc/passwd"], "cannot be run"),
+        (["Command=true", "WorkingDirectory=/nope"], "no folder /nope"),
+        (["Command=echo a \\", "# b \\", "c"], "job.job:3: this continues"),
+        (["SQL=CREATE TEMP TABLE t (n); INSERT INTO t SELECT id FROM carts"], None),
+        (["SQL=PRAGMA user_version = 9; DELETE FROM carts"], None),
+        (["Command=cd /tmp && A=1 ./later"], None),
+        (["Command=A=1 $SHELL"], None),
+        (["Command=./sh -c true", "WorkingDirectory=/bin"], None),
+    ],
+)
+def test_what_would_fail_at_run_time_is_a_warning(pacer, lines, warning):
+    pacer.sql("CREATE TABLE carts AS SELECT 1 AS id")
+    pacer.add_job("job", *lines)
+    before = pacer.dump()
+    report = pacer.json("check")
+    assert report["ok"]
+    assert [warning in each for each in report["warnings"]] == ([True] if warning else [])
+    assert ("All is well" in pacer("check").stdout) == (warning is None)
+    assert (pacer.dump(), pacer.value("PRAGMA user_version")) == (before, 0)
+
+
+def test_with_no_store_files_events_and_syntax_are_still_looked_at(bare):
+    bare.add_job("typo", "SQL=SELEKT")
+    bare.add_job("later", "SQL=DELETE FROM carts")
+    for name in ["x.jobs", "notes.md", "export.sh", "old.job.bak", "old.job~"]:
+        bare.write(f"jobs/{name}", "[Job]\nCommand=true\n")
+    events = "subscription.downgrade, quota.*, job.failed"
+    secret = "whsec_" + "A" * 32
+    bare.configure(f"[Subscriber crm]\nURL=http://127.0.0.1:1\nSecret={secret}\nEvents={events}\n")
+    typo, event, name = bare.json("check")["warnings"]
+    assert "typo.job" in typo and "x.jobs" in name
+    assert "Did you mean 'subscription.downgraded'?" in event

@@ -178,3 +178,34 @@ def test_a_schedule_waits_after_a_gap_and_repeats_no_time(bare, set_clock):
         bare("tick")
         counts.append(bare.value(f"SELECT count(*) FROM {attempts}"))
     assert counts == [0, 0, 1, 1, 1]
+
+
+@pytest.mark.parametrize("by_daemon", [False, True])
+def test_schedules_that_a_wrong_clock_parked_are_a_finding_and_resume(bare, set_clock, by_daemon):
+    bare.add_job("daily", "Schedule=@daily", "Command=echo $PACER_SCHEDULED_AT >> ran")
+    bare.add_job("flaky", "Command=test -e ok", "Retries=1")
+    bare("tasks", "add", "flaky", "--in", "1h")
+    bare("tick")
+    set_clock("2027-03-02 12:00:00")
+    bare("tick")
+    set_clock("2027-01-31 14:00:00")
+    bare.write("ok", "")
+    if by_daemon:
+        bare.serve()
+    assert "parked the schedule of backup and 3 other jobs" in bare.problems()
+    assert "by a clock that ran ahead" in bare("doctor", status=1).stdout
+    assert bare.json("clock", "accept")["accepted"]
+    set_clock("2027-02-01 03:30:00")
+    if not by_daemon:
+        bare("tick")
+    until(lambda: bare.json("runs", "backup")[0]["state"] == "succeeded")
+    until(lambda: "2027-02-01T00:00:00Z" in (bare.folder / "ran").read_text())
+    until(lambda: bare.json("tasks")[0]["state"] == "succeeded")
+    until(lambda: "ran ahead" not in bare("doctor").stdout)
+
+
+def test_inbox_rows_that_nothing_has_come_for_are_a_finding(bare, set_clock):
+    bare.insert("usage", member="a", kind="message")
+    assert bare.problems() == ""
+    set_clock("2027-01-31 15:00:00")
+    assert "nothing has run for 3h" in bare.problems()

@@ -96,14 +96,14 @@ def test_only_a_sandbox_has_a_clock_and_it_only_goes_forward(pacer):
         ("pacer.conf", "[Members]\nTimeZone=Asia/Riyad\n", "Did you mean 'Asia/Riyadh'?"),
     ],
 )
-def test_a_bad_file_is_named_by_line_and_changes_nothing(pacer, name, text, complaint):
+def test_a_bad_file_is_named_by_line_and_bad_settings_change_nothing(pacer, name, text, complaint):
     pacer.write("jobs/.keep", "")
     pacer.configure("")
     pacer.write(name, text)
     before = pacer.dump()
     error = pacer("tick", "--jobs", "jobs", "--now", "2027-03-01", status=2).stderr
     assert f"{name}:2" in error and complaint in error
-    assert pacer.dump() == before
+    assert (pacer.dump() == before) == (name == "pacer.conf")
 
 
 def test_a_disabled_job_does_not_sweep(pacer):

@@ -14,17 +14,12 @@ from systemd_socket import NotifySocket
 FEBRUARY = "2027-02-01T00:00:00Z"
 
 
-def reload(daemon, expecting="reloaded"):
-    daemon.popen.send_signal(signal.SIGHUP)
-    return daemon.await_log(expecting)
-
-
 @pytest.mark.parametrize("path", [None, "notify"], ids=["abstract", "file"])
 def test_systemd_hears_of_readiness_reloading_and_stopping(pacer, path):
     systemd = NotifySocket(pacer, path and pacer.folder / path)
     daemon = pacer.serve()
     before = time.monotonic_ns() // 1000
-    reload(daemon)
+    daemon.reload()
     assert daemon.stop() == 0
     systemd.next_with("STOPPING")
 
@@ -65,7 +60,7 @@ def test_a_watchdog_meant_for_another_process_is_not_fed(pacer):
     systemd = NotifySocket(pacer)
     pacer.env |= {"WATCHDOG_USEC": "1", "WATCHDOG_PID": str(os.getpid())}
     daemon = pacer.serve()
-    reload(daemon)
+    daemon.reload()
     daemon.stop()
     systemd.next_with("STOPPING")
     assert not any("WATCHDOG" in message for message in systemd.messages)
@@ -108,7 +103,7 @@ def test_json_logs_are_one_object_a_line_and_outlast_a_refused_reload(pacer):
     daemon = pacer.serve()
     pacer.configure("[Log]\nFormat=text\nLevel=error\n")
     pacer.add_job("quota-reset", "Enabled=maybe")
-    reload(daemon, "keeping")
+    daemon.reload("keeping")
     daemon.stop()
     lines = [json.loads(line) for line in daemon.log]
     assert [(line["level"], line["message"]) for line in lines] == [
@@ -140,14 +135,14 @@ def test_a_bad_file_keeps_the_old_configuration_until_it_is_mended(pacer, name, 
 
     pacer.add_job("quota-reset", "Enabled=yes")
     bad = pacer.write(name, text)
-    assert place in reload(daemon, "keeping the old configuration")
+    assert place in daemon.reload("keeping the old configuration")
     assert place in systemd.next_with("READY")["STATUS"]
-    reload(daemon, "keeping the old configuration")
+    daemon.reload("keeping the old configuration")
     assert pacer.value("SELECT count(*) FROM pacer_events") == 0
 
     bad.unlink()
     pacer.configure("")
-    reload(daemon)
+    daemon.reload()
     systemd.next_with("RELOADING")
     until(lambda: systemd.messages[-1] == {"READY": "1", "STATUS": "Running"})
     until(lambda: pacer.events("quota.reset"))
@@ -161,8 +156,8 @@ def test_a_send_in_flight_outlasts_reloads_and_the_next_uses_the_new_text(pacer)
         pacer.add_members("id,email", "a,a@example.com", options=["--invite"])
         assert server.reached.wait(PATIENCE)
         pacer.write("jobs/welcome.message", "[en]\nSubject: New words\nShort: {link}\n\n{link}\n")
-        reload(daemon)
-        reload(daemon)
+        daemon.reload()
+        daemon.reload()
         server.release.set()
         until(lambda: pacer.events("message.sent"))
         pacer.add_members("id,email", "b,b@example.com", options=["--invite"])
@@ -181,7 +176,7 @@ def test_a_running_command_outlasts_a_reload_that_removes_its_job(pacer):
     pacer.move_clock("2027-01-11T00:00:00Z")
     with gate.open("w") as words:
         job.unlink()
-        reload(daemon)
+        daemon.reload()
         words.write("to the end")
     daemon.await_log("succeeded")
     assert pacer.sql("SELECT state, output FROM pacer_run_attempts") == [

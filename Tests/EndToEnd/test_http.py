@@ -67,15 +67,15 @@ def test_one_connection_carries_pipelined_chunked_and_invited_requests(site):
 
 
 def test_slow_clients_time_out_and_connections_are_capped(pacer):
-    pacer.env |= {"PACER_API_REQUEST_TIMEOUT": "200ms", "PACER_API_CONNECTIONS": "1"}
+    pacer.env |= {"PACER_API_REQUEST_TIMEOUT": "1s", "PACER_API_CONNECTIONS": "1"}
     site = Site(pacer)
     with connect(site) as first:
         stream = first.makefile("rb")
         first.sendall(GET + b"\r\n")
         assert reply(stream)[0] == 200
+        first.sendall(GET)
         with connect(site) as second:
             assert reply(second.makefile("rb"))[0] == 503
-        first.sendall(GET)
         assert reply(stream)[0] == 408
 
 

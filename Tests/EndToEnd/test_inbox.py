@@ -1,20 +1,10 @@
 import contextlib
 import json
-from datetime import datetime
 
 import pytest
-from harness import START
+from harness import START, ms
 
 INTAKE = '{"gender": "female", "goal": "stay_fit", "location": "home"}'
-
-
-def ms(text):
-    return int(datetime.fromisoformat(text.replace("Z", "+00:00")).timestamp() * 1000)
-
-
-def insert(pacer, inbox, **row):
-    marks = ", ".join("?" * len(row))
-    pacer.sql(f"INSERT INTO pacer_inbox_{inbox} ({', '.join(row)}) VALUES ({marks})", *row.values())
 
 
 def used(pacer, member="a"):
@@ -27,17 +17,17 @@ def history(pacer):
 
 @pytest.fixture
 def studio(pacer):
-    insert(pacer, "members", member="c", email="c@example.com", role="coach")
-    insert(pacer, "members", member="a", email="a@example.com", coach="c", intake=INTAKE)
+    pacer.insert("members", member="c", email="c@example.com", role="coach")
+    pacer.insert("members", member="a", email="a@example.com", coach="c", intake=INTAKE)
     pacer("tick")
     return pacer
 
 
 def test_rows_apply_once_in_order_across_the_tables(pacer):
-    insert(pacer, "usage", member="a", kind="message")
-    insert(pacer, "members", member="a", email="A@example.com", name="Amal")
-    insert(pacer, "usage", member="a", kind="message", amount=25)
-    insert(pacer, "members", member="a", timezone="Africa/Cairo")
+    pacer.insert("usage", member="a", kind="message")
+    pacer.insert("members", member="a", email="A@example.com", name="Amal")
+    pacer.insert("usage", member="a", kind="message", amount=25)
+    pacer.insert("members", member="a", timezone="Africa/Cairo")
     assert pacer.json("status")["inbox"] == {"waiting": 4, "rejected": 0}
     pacer("tick")
     pacer("tick")
@@ -53,17 +43,17 @@ def test_rows_apply_once_in_order_across_the_tables(pacer):
 
 
 def test_values_may_be_bound_as_any_driver_binds_them(pacer):
-    insert(pacer, "members", member=7, email=b"a@example.com", anchor_day=3.0, name="")
-    insert(pacer, "usage", member="7", kind="message", amount="2", at=str(ms(START)))
-    insert(pacer, "usage", member=7.0, kind=b"message", amount=3.0, at=ms(START) + 0.5)
+    pacer.insert("members", member=7, email=b"a@example.com", anchor_day=3.0, name="")
+    pacer.insert("usage", member="7", kind="message", amount="2", at=str(ms(START)))
+    pacer.insert("usage", member=7.0, kind=b"message", amount=3.0, at=ms(START) + 0.5)
     pacer("tick")
     assert (pacer.json("inbox"), used(pacer, "7")) == ([], 5)
 
 
 def test_a_repeated_key_counts_once(studio):
     for _ in range(2):
-        insert(studio, "usage", member="a", kind="message", idempotency_key="k")
-        insert(studio, "activity", member="a", kind="call", idempotency_key="k")
+        studio.insert("usage", member="a", kind="message", idempotency_key="k")
+        studio.insert("activity", member="a", kind="call", idempotency_key="k")
     studio("tick")
     assert (studio.json("inbox"), used(studio)) == ([], 1)
     assert studio.sql("SELECT member, coach FROM pacer_view_rating_prompts") == [("a", "c")]
@@ -108,9 +98,9 @@ def test_each_bad_value_is_rejected_with_its_reason_and_the_rest_go_on(studio):
         ("tasks", "run_at", 300_000 * 365 * 86_400_000, "in the future"),
     ]
     for inbox, column, value, _ in faults:
-        insert(studio, inbox, **sound[inbox] | {column: value})
+        studio.insert(inbox, **sound[inbox] | {column: value})
     studio.sql("INSERT INTO pacer_inbox_members (member, name) VALUES ('a', CAST(x'c328' AS TEXT))")
-    insert(studio, "usage", **sound["usage"])
+    studio.insert("usage", **sound["usage"])
     studio("tick")
     reasons = [row["reason"] for row in studio.json("inbox")]
     for expected, reason in zip([fault[3] for fault in faults] + ["UTF-8"], reasons, strict=True):
@@ -122,7 +112,7 @@ def test_each_bad_value_is_rejected_with_its_reason_and_the_rest_go_on(studio):
 
 def test_rejected_rows_are_retried_or_discarded_and_audited(pacer):
     for member in "abc":
-        insert(pacer, "usage", member=member, kind="message")
+        pacer.insert("usage", member=member, kind="message")
     pacer("inbox", "discard", 1, status=2)
     pacer("tick")
     pacer.add_members("id,email", "a,a@example.com")
@@ -144,7 +134,7 @@ def test_a_task_runs_once_at_its_time_with_its_payload(pacer):
     due = "2027-01-11T00:00:00Z"
     pacer.add_job("export", f"Command=/usr/bin/tee {pacer.folder / 'payload'}")
     for _ in range(2):
-        insert(pacer, "tasks", job="export", run_at=ms(due), payload='{"n": 1}', unique_key="k")
+        pacer.insert("tasks", job="export", run_at=ms(due), payload='{"n": 1}', unique_key="k")
     pacer.tick("2027-01-10T23:59:59Z")
     assert pacer.sql("SELECT state, next_attempt_at FROM pacer_view_tasks") == [("queued", ms(due))]
     pacer.tick(due)
@@ -154,37 +144,37 @@ def test_a_task_runs_once_at_its_time_with_its_payload(pacer):
 
 def test_after_an_outage_a_new_members_usage_counts_in_its_own_month(pacer):
     january = ms("2027-01-31T23:00:00Z")
-    insert(pacer, "members", member="a", email="a@example.com", at=january)
-    insert(pacer, "usage", member="a", kind="message", amount=3, at=january)
-    insert(pacer, "usage", member="a", kind="message", at=ms("2027-02-01T00:00:00Z"))
+    pacer.insert("members", member="a", email="a@example.com", at=january)
+    pacer.insert("usage", member="a", kind="message", amount=3, at=january)
+    pacer.insert("usage", member="a", kind="message", at=ms("2027-02-01T00:00:00Z"))
     pacer.tick("2027-02-02T00:00:00Z")
     assert [event["data"]["messages"] for event in pacer.events("quota.reset")] == [3]
     assert used(pacer) == 1
 
 
 def test_usage_from_before_the_first_period_gets_one(studio):
-    insert(studio, "usage", member="a", kind="message", at=ms("2026-12-31T23:59:59Z"))
+    studio.insert("usage", member="a", kind="message", at=ms("2026-12-31T23:59:59Z"))
     studio("tick")
     assert history(studio) == [(ms("2026-12-01T00:00:00Z"), ms("2027-01-01T00:00:00Z"), 1)]
     assert used(studio) == 0
 
 
 def test_after_an_outage_a_chat_behind_a_long_backlog_still_postpones_its_prompt(studio):
-    insert(studio, "activity", member="a", kind="chat")
+    studio.insert("activity", member="a", kind="chat")
     studio("tick")
     with contextlib.closing(studio.connect()) as db, db:
         db.execute("BEGIN IMMEDIATE")
         db.executemany(
             "INSERT INTO pacer_inbox_activity (member, kind) VALUES (?, 'seen')", [("c",)] * 2500
         )
-    insert(studio, "activity", member="a", kind="chat", at=ms("2027-01-10T12:29:00Z"))
+    studio.insert("activity", member="a", kind="chat", at=ms("2027-01-10T12:29:00Z"))
     studio.tick("2027-01-10T14:00:00Z")
     assert [e["due_at"] for e in studio.events("rating.prompted")] == ["2027-01-10T12:59:00Z"]
 
 
 def test_after_an_outage_workouts_count_towards_the_next_plan(studio):
     for day in range(11, 23):
-        insert(studio, "activity", member="a", kind="workout", at=ms(f"2027-01-{day}T08:00:00Z"))
+        studio.insert("activity", member="a", kind="workout", at=ms(f"2027-01-{day}T08:00:00Z"))
     studio.tick("2027-01-25T00:00:00Z")
     assert studio.sql("SELECT member, number, level FROM pacer_view_plans") == [("a", 2, 1)]
 
@@ -192,7 +182,7 @@ def test_after_an_outage_workouts_count_towards_the_next_plan(studio):
 def test_after_an_outage_an_upgrade_still_prevents_a_lock(studio):
     end = ms("2027-01-17T12:00:00Z")
     studio.sql("INSERT INTO pacer_nutrition VALUES (2, ?, ?, ?, NULL)", ms(START), end, end)
-    insert(studio, "members", member="a", tier="premium", at=end - 1)
+    studio.insert("members", member="a", tier="premium", at=end - 1)
     studio.tick("2027-01-20T00:00:00Z")
     assert studio.events("nutrition.expired") == []
     assert studio.sql("SELECT member, expires_at FROM pacer_view_nutrition") == [("a", None)]

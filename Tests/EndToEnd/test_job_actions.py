@@ -1,21 +1,13 @@
 import re
 import signal
-from pathlib import Path
 
 import pytest
-from harness import START, until
+from harness import START, is_running, until
 from standardwebhooks import Webhook
 from web_server import WebServer
 
 # Leaves the pids of a command and of its child, neither of which heeds SIGTERM.
 STUBBORN = "Command=trap '' TERM; sleep 999 & echo $$ $! > pids.part; mv pids.part pids; wait"
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rsplit(")")[-1].split()[0] != "Z"
-    except (FileNotFoundError, ProcessLookupError):
-        return False
 
 
 def take_pids(pacer):
@@ -61,18 +53,57 @@ def test_a_hanging_command_and_its_children_are_killed(pacer):
     await_death(take_pids(pacer))
 
 
+# Each leaves the pid of a descendant that has slipped out of the command's process group.
+NOTE = "sh -c 'echo $$ > pids.part; mv pids.part pids; exec sleep 999'"
+ESCAPES = [f"timeout 999 {NOTE}", f"(setsid env -i {NOTE} > /dev/null 2>&1 &)"]
+AWAIT_NOTE = "until [ -e pids ]; do sleep 0.01; done"
+
+
+@pytest.mark.parametrize("escape", ESCAPES)
+@pytest.mark.parametrize("end", ["exit", "timeout", "cancel", "death"])
+def test_no_descendant_outlives_its_run(pacer, escape, end):
+    rest = AWAIT_NOTE if end == "exit" else "sleep 999"
+    timeout = ["Timeout=1s"] if end == "timeout" else []
+    pacer.add_job("escape", f"Command={escape} & {rest}", *timeout)
+    running = pacer.start("run", "escape")
+    if end in ("exit", "timeout"):
+        assert running.wait() == (end == "timeout")
+        assert not any(map(is_running, take_pids(pacer)))
+        return
+    pids = take_pids(pacer)
+    running.kill() if end == "death" else pacer("cancel", "escape")
+    await_death(pids)
+
+
+def test_a_descendant_in_another_session_is_asked_to_stop_first(pacer):
+    tidy = "trap 'touch tidied; exit' TERM; touch ready; sleep 999 & wait"
+    pacer.add_job("tidy", f'Command=setsid sh -c "{tidy}" & wait')
+    running = pacer.start("run", "tidy")
+    until((pacer.folder / "ready").exists)
+    pacer("cancel", "tidy")
+    assert running.wait() == 1
+    assert (pacer.folder / "tidied").exists()
+
+
+def test_a_command_that_kills_its_supervisor_still_ends(pacer):
+    pacer.add_job("rogue", f"Command={NOTE} & {AWAIT_NOTE}; kill -9 $PPID; wait")
+    assert "signal 9" in pacer("run", "rogue", status=1).stderr
+    await_death(take_pids(pacer))
+
+
+def test_a_continued_line_is_never_a_comment(pacer):
+    pacer.add_job("both", "Command=echo a \\", "; touch b")
+    assert pacer("run", "both").stdout == "a\n"
+    assert (pacer.folder / "b").exists()
+
+
 def test_a_gigabyte_of_output_leaves_memory_flat(pacer):
     pacer.add_job("loud", "Command=head -c 1000000000 /dev/zero | tr '\\0' x; echo END")
     daemon = pacer.serve()
-
-    def peak_kibibytes():
-        status = Path(f"/proc/{daemon.popen.pid}/status").read_text()
-        return int(re.search(r"VmHWM:\s+(\d+)", status)[1])
-
-    before = peak_kibibytes()
+    before = daemon.peak_mebibytes()
     task = pacer.json("tasks", "add", "loud")["id"]
     daemon.await_log("succeeded job=loud")
-    assert peak_kibibytes() - before < 16 * 1024
+    assert daemon.peak_mebibytes() - before < 16
     [attempt] = pacer.json("runs", "show", task)["history"]
     assert attempt["output"].endswith("xxEND\n") and len(attempt["output"]) < 17_000
 
@@ -131,6 +162,35 @@ def test_sql_runs_in_one_transaction_with_its_times_bound(pacer):
     assert "no such table: missing" in pacer("run", "broken", status=1).stderr
     assert "already one transaction" in pacer("run", "commits", status=1).stderr
     assert pacer.sql("SELECT * FROM notes") == [(1799584260000, 1799584200000)]
+
+
+@pytest.mark.parametrize(("setting", "orphans"), [([], 0), (["ForeignKeys=no"], 1)])
+def test_sql_honours_foreign_keys_unless_told_not_to(pacer, setting, orphans):
+    pacer.sql("CREATE TABLE parent (id INTEGER PRIMARY KEY)")
+    pacer.sql("CREATE TABLE child (parent REFERENCES parent ON DELETE CASCADE)")
+    pacer.add_job("fill", "SQL=INSERT INTO parent VALUES (1); INSERT INTO child VALUES (1)")
+    pacer.add_job("prune", "SQL=DELETE FROM parent", "After=fill", *setting)
+    pacer("tasks", "add", "fill")
+    pacer("tick")
+    assert pacer.sql("SELECT * FROM parent") == []
+    assert pacer.value("SELECT count(*) FROM child") == orphans
+
+
+def test_a_deferred_foreign_key_fails_the_run_at_its_commit(pacer):
+    pacer.sql("CREATE TABLE parent (id INTEGER PRIMARY KEY)")
+    pacer.sql("CREATE TABLE child (parent REFERENCES parent DEFERRABLE INITIALLY DEFERRED)")
+    pacer.add_job("orphan", "SQL=INSERT INTO child VALUES (7)")
+    assert "FOREIGN KEY" in pacer("run", "orphan", status=1).stderr
+    assert pacer.sql("SELECT * FROM child") == []
+
+
+def test_what_sql_leaves_on_its_connection_reaches_no_later_run(pacer):
+    pacer.sql("CREATE TABLE notes (n)")
+    scratch = "CREATE TEMP TABLE scratch AS SELECT 1; INSERT INTO notes SELECT * FROM scratch"
+    pacer.add_job("temporary", f"SQL={scratch}")
+    pacer.insert("tasks", times=3, job="temporary")
+    pacer("tick")
+    assert pacer.value("SELECT count(*) FROM notes") == 3
 
 
 @pytest.mark.parametrize("verb", ["SELECT count(*)", "INSERT INTO notes SELECT max(n)"])

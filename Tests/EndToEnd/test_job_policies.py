@@ -1,4 +1,5 @@
 import pytest
+from api_client import Site
 from harness import until
 
 RECORD = "Command=echo $PACER_SCHEDULED_AT >> ran"
@@ -174,3 +175,76 @@ def test_a_cancelled_task_never_runs_and_frees_its_key(pacer):
     pacer("tick")
     assert ran(pacer) == []
     assert pacer.json("tasks", "add", "job", "--key", "k")["created"]
+
+
+def test_a_time_due_under_both_the_old_and_the_new_schedule_runs(pacer):
+    pacer.add_job("edited", "Schedule=0 3 * * *", RECORD)
+    pacer("tick")
+    pacer.tick("2027-01-11T02:59:30Z")
+    pacer.add_job("edited", "Schedule=0 3,15 * * *", RECORD, "Missed=all")
+    pacer.tick("2027-01-11T03:00:30Z")
+    assert (ran(pacer), states(pacer, "edited")) == (["2027-01-11T03:00:00Z"], ["succeeded"])
+
+
+@pytest.mark.parametrize("absence", ["removed", "disabled", "unscheduled"])
+def test_a_job_that_returns_waits_for_its_time(pacer, absence):
+    nightly(pacer)
+    file = pacer.add_job(
+        "nightly", RECORD, *["Schedule=@daily", "Enabled=no"] * (absence == "disabled")
+    )
+    if absence == "removed":
+        file.unlink()
+    pacer.tick("2027-01-29T12:00:00Z")
+    nightly(pacer)
+    assert states(pacer, "nightly") == []
+    pacer.tick("2027-01-30T00:30:00Z")
+    assert ran(pacer) == at_0030(30)
+
+
+def test_a_tick_without_the_job_files_costs_the_daemon_no_time(pacer):
+    nightly(pacer)
+    pacer.serve()
+    pacer("tick", env=pacer.env | {"PACER_JOBS": ""})
+    pacer.move_clock("2027-01-11T00:31:00Z")
+    assert until(lambda: ran(pacer)) == at_0030(11)
+
+
+def test_a_time_missed_while_its_file_was_bad_is_made_up(pacer):
+    nightly(pacer)
+    pacer.add_job("nightly", "nonsense")
+    pacer("tick", "--now", "2027-01-11T12:00:00Z", status=2)
+    nightly(pacer)
+    assert ran(pacer) == at_0030(11)
+
+
+def test_tick_reports_a_task_that_was_queued_before_it(pacer):
+    pacer.add_job("job", RECORD)
+    pacer("tasks", "add", "job")
+    assert pacer("tick").stdout == "job: 1 run\n"
+
+
+@pytest.mark.parametrize(
+    ("change", "finding", "reason"),
+    [("rename", "but no job file", "unknown_job"), ("disable", "but is disabled", "disabled_job")],
+)
+def test_tasks_that_nobody_will_run_are_a_finding(pacer, change, finding, reason):
+    file = pacer.add_job("old", RECORD)
+    task = pacer.json("tasks", "add", "old", "--in", "1h")["id"]
+    if change == "rename":
+        file.rename(file.with_name("new.job"))
+    else:
+        pacer.add_job("old", RECORD, "Enabled=no")
+    assert f"old has 1 run waiting, {finding}" in pacer.problems()
+    assert finding in pacer("doctor", status=int(change == "rename")).stdout
+    assert f'pacer_stuck{{reason="{reason}"}} 1' in Site(pacer).anyone.get("/metrics").text
+    assert states(pacer, "old") == ["queued"]
+    pacer("tasks", "cancel", task)
+    assert pacer.problems() == ""
+
+
+def test_a_dead_letter_stays_a_finding_after_a_later_success(pacer):
+    pacer.add_job("picky", "Command=grep -q good")
+    for payload in ('"bad"', '"good"'):
+        pacer("tasks", "add", "picky", "--payload", payload)
+    pacer("tick", status=1)
+    assert "picky has 1 task that failed for good" in pacer.problems()

@@ -6,12 +6,11 @@ import resource
 import pytest
 from harness import PATIENCE, until
 from mail_server import SlowMailServer
+from mishaps import disk_full
 from systemd_socket import NotifySocket
 
 FEBRUARY = "2027-02-01T00:00:00Z"
-# No page fits below this limit on file size, so every commit fails as on a full disk.
 FULL = (1024, resource.RLIM_INFINITY)
-ROOMY = (resource.RLIM_INFINITY, resource.RLIM_INFINITY)
 
 
 @pytest.fixture
@@ -42,15 +41,13 @@ def test_the_daemon_outlasts_a_full_disk_and_sends_nothing_twice(pacer, app):
         daemon = pacer.serve()
         pacer.add_members("id,email", "b,b@example.com", options=["--invite"])
         assert server.reached.wait(PATIENCE)
-        resource.prlimit(daemon.popen.pid, resource.RLIMIT_FSIZE, FULL)
-        server.release.set()
-        assert "free space" in daemon.await_log("work=outbox")
-        pacer.move_clock(FEBRUARY)
-        assert "free space" in daemon.await_log("work=quota-reset")
-        assert "free space" in systemd.next_with("STATUS", "Retrying")["STATUS"]
-        assert pacer.events("message.sent") == pacer.events("quota.reset") == []
-
-        resource.prlimit(daemon.popen.pid, resource.RLIMIT_FSIZE, ROOMY)
+        with disk_full(daemon):
+            server.release.set()
+            assert "free space" in daemon.await_log("work=outbox")
+            pacer.move_clock(FEBRUARY)
+            assert "free space" in daemon.await_log("work=quota-reset")
+            assert "free space" in systemd.next_with("STATUS", "Retrying")["STATUS"]
+            assert pacer.events("message.sent") == pacer.events("quota.reset") == []
         daemon.await_log("recovered")
         systemd.next_with("STATUS", "Running")
         until(lambda: len(pacer.events("quota.reset")) == 2)
@@ -68,3 +65,29 @@ def test_a_locked_database_fails_a_tick_and_only_delays_the_daemon(pacer, app):
     daemon.await_log("recovered")
     assert len(pacer.events("quota.reset")) == 1
     assert daemon.stop() == 0
+
+
+def grow_log(pacer, app):
+    app.execute("CREATE TABLE IF NOT EXISTS uploads (content)")
+    for _ in range(20):
+        app.execute("INSERT INTO uploads VALUES (randomblob(1000000))")
+    log = pacer.folder / "pacer.db-wal"
+    assert log.stat().st_size > 20_000_000
+    return log
+
+
+def test_an_idle_tick_checkpoints_and_trims_what_only_the_app_wrote(pacer, app):
+    log = grow_log(pacer, app)
+    assert "Nothing was due" in pacer("tick").stdout
+    assert log.stat().st_size < 1_000_000 < 20_000_000 < pacer.db.stat().st_size
+
+
+def test_the_daemon_trims_the_log_once_a_long_reader_has_left(pacer, app):
+    pacer.serve()
+    with contextlib.closing(pacer.connect()) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM pacer_meta").fetchall()
+        log = grow_log(pacer, app)
+        pacer("tick")
+        assert log.stat().st_size > 20_000_000
+    until(lambda: log.stat().st_size < 1_000_000)

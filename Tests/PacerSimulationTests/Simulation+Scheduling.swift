@@ -63,16 +63,9 @@ extension Simulation {
       process.sends = []
     }
     let store: Store = try product.open(in: process)
-    let job: JobDefinition = try product.catalog.job(named: name)
-    let scheduler: Scheduler? = try attempt(in: process) {
-      let workplace: Workplace = Workplace(
-        store: store, bell: try Bell(), trigger: .manual,
-        member: member.map(MemberKey.init(rawValue:)))
-      try store.write {
-        try $0.jobStates.requestSweep(of: job.name, for: workplace.member, by: Self.admin)
-      }
-      return Scheduler([try product.catalog.activity(job, at: workplace)], at: workplace)
-    }
+    let request: ManualRun = try ManualRun(
+      of: name, in: product.catalog, member: member.map(MemberKey.init(rawValue:)), by: Self.admin)
+    let scheduler: Scheduler? = try attempt(in: process) { try request.scheduler(on: store) }
     guard let scheduler else { return }
     for _ in 0..<Self.mostMoves {
       guard process.isRunning, try advance(Daemon(process: process, scheduler: scheduler)) else {

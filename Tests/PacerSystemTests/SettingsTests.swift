@@ -7,9 +7,9 @@ import Testing
   }
 
   @Test func readsUnitSyntax() throws {
-    let text = "# note\r\n [Job] ; note\r\n  A = one \\\n; note\n   two\nA=x=y\nB=c:\\\\\nC=\n"
+    let text = "# note\r\n [Job] ; note\r\n  A = one \\\n; more \\\n   two\nA=x=y\nB=c:\\\\\nC=\n"
     let file = try INIFile(text: text, path: "j")
-    #expect(file.entries.map(\.value) == ["one two", "x=y", #"c:\\"#, ""])
+    #expect(file.entries.map(\.value) == ["one ; more two", "x=y", #"c:\\"#, ""])
     #expect(file.entries.map(\.place) == ["j:3", "j:6", "j:7", "j:8"])
     #expect(file.sections.map(\.line) == [2])
   }

@@ -23,6 +23,7 @@ enum MonitoringEndpoints {
       exchange in
       let families: [String] =
         try exchange.store.read { try gauges(of: exchange.backend, in: $0) } + [
+          try stuckWork(of: exchange.backend, in: exchange.store),
           Exposition.gauge(
             "pacer_ready", "1 while the scheduler is at work.",
             [([:], exchange.host.stall == nil ? 1 : 0)]),
@@ -32,6 +33,17 @@ enum MonitoringEndpoints {
       return Response(200, type: "text/plain; version=0.0.4", body: families.joined().bytes)
     },
   ]
+
+  private static func stuckWork(of backend: Backend, in store: Store) throws -> String {
+    let blockages: [Blockage] =
+      try backend.catalog.blockages(in: store) + backend.delivery.blockages(in: store)
+    return Exposition.gauge(
+      "pacer_stuck", "Runs, messages and schedules that wait with nobody to do them, by reason.",
+      Blockage.Reason.allCases.map { reason in
+        let count: Int = blockages.filter { $0.reason == reason }.reduce(0) { $0 + $1.count }
+        return (["reason": reason.rawValue], Double(count))
+      })
+  }
 
   private static func gauges(of backend: Backend, in db: Transaction) throws -> [String] {
     let outbox: JSON = try db.outbox.summary()
@@ -44,6 +56,9 @@ enum MonitoringEndpoints {
     return [
       Exposition.gauge("pacer_overdue_rows", "Rows and runs whose time has passed.", overdue),
       gauge("pacer_set_aside_rows", "Rows that could not be settled.", try db.setAside.count()),
+      gauge(
+        "pacer_set_aside_files", "Bad files that the daemon runs without.", backend.filesSetAside),
+      gauge("pacer_key_ok", "1 while the daemon has the store's key.", backend.isKeySound ? 1 : 0),
       Exposition.gauge(
         "pacer_outbox_messages", "Messages in the outbox, by state.",
         ["waiting", "sending", "dead"].map { (["state": $0], Double(outbox[$0].int ?? 0)) }),

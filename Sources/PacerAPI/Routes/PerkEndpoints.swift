@@ -16,7 +16,11 @@ enum PerkEndpoints {
       .post, "/v1/members/{id}/usage", "Use one message or call of the quota", access: .member,
       body: [.choice("kind", Usage.self, "What is used").required], traits: .idempotent
     ) { exchange in
-      try exchange.write { try $0.quotas.use(exchange.required("kind"), by: exchange.member) }
+      try exchange.write { scope in
+        // The inbox may report the same use under the same key.
+        try scope.quotas.use(
+          exchange.required("kind"), by: exchange.member, idempotencyKey: exchange.idempotencyKey)
+      }
     },
     Endpoint(
       .get, "/v1/members/{id}/entitlements/attachments", "Whether attachments are allowed now",

@@ -1,18 +1,14 @@
 import PacerEngine
 import PacerFitness
+import PacerHTTP
 import PacerStore
 import PacerSystem
 
 enum PrivacyEndpoints {
   static let all: [Endpoint] = [
     Endpoint(
-      .get, "/v1/members/{id}/export", "All of a member's data", access: .member, lane: .writing
-    ) { exchange in
-      try exchange.store.write {
-        try $0.audit.recordExport(of: exchange.member, by: exchange.actor)
-      }
-      return try exchange.readMember { try $0.privacy.export($1) }
-    },
+      .get, "/v1/members/{id}/export", "All of a member's data", access: .member, lane: .slow,
+      handler: export),
     Endpoint(
       .delete, "/v1/members/{id}", "End a member's access now, and purge their data later",
       access: .member, status: 202
@@ -39,6 +35,17 @@ enum PrivacyEndpoints {
       .post, "/v1/admin/demo/reset", "Put a demo store back as it was seeded", access: .sandbox,
       status: 202, handler: resetDemo),
   ]
+
+  private static func export(_ exchange: Exchange) throws -> any Reply {
+    // Beside the store, so that personal data stays on its volume.
+    var spool: Spool = try Spool(in: Files.folder(of: exchange.store.location.walPath))
+    try exchange.fitness.export(exchange.member, by: exchange.actor, from: exchange.store) {
+      try spool.append($0.bytes)
+    }
+    var response: Response = Response(200, type: "application/json")
+    response.spool = spool
+    return response
+  }
 
   private static func resetDemo(_ exchange: Exchange) throws -> JSON {
     try exchange.write { scope in

@@ -95,6 +95,10 @@ final class Exchange {
 
   func secret(_ name: String) throws -> Secret { Secret(try required(name)) }
 
+  var idempotencyKey: String? {
+    endpoint.traits.contains(.idempotent) ? request.headers["idempotency-key"] : nil
+  }
+
   // MARK: The store
 
   func read<Value>(_ work: (Scope) throws -> Value) throws -> Value {
@@ -107,9 +111,7 @@ final class Exchange {
   }
 
   func write(_ work: (Scope) throws -> JSON) throws -> JSON {
-    guard endpoint.traits.contains(.idempotent), let key = request.headers["idempotency-key"] else {
-      return try fitness.write(to: store, work)
-    }
+    guard let key = idempotencyKey else { return try fitness.write(to: store, work) }
     guard (1...Self.longestIdempotencyKey).contains(key.utf8.count) else {
       throw Failure.input("an Idempotency-Key has 1 to \(Self.longestIdempotencyKey) bytes")
     }

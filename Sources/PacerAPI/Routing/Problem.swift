@@ -49,7 +49,8 @@ extension Problem {
     default:
       // The cause may name files on this machine, so it goes only to the log.
       Log.error("a request failed", ["error": "\(error)"])
-      let isPassing: Bool = error is Failure || (error as? StoreError)?.isEnvironmental == true
+      let isPassing: Bool =
+        error is Failure || error is StoreLost || (error as? StoreError)?.isEnvironmental == true
       self =
         isPassing
         ? .busy("the store cannot do this now; the daemon's log says why")

@@ -4,7 +4,7 @@ import PacerSystem
 
 /// Queues a message in the same commit as the change that it tells of.
 package struct Outbox: Sendable {
-  private let key: SealingKey
+  let key: SealingKey
 
   package init(key: SealingKey) { self.key = key }
 
@@ -44,6 +44,35 @@ package struct Outbox: Sendable {
       UPDATE pacer_outbox SET state = 'waiting', owner = NULL, attempt = attempt - 1
       WHERE owner IS NOT NULL
       """)
+  }
+
+  /// Brings back what was put off while a clock ran ahead.
+  package func rewind(in db: Transaction) throws {
+    try db.run("UPDATE pacer_outbox_outages SET probe_at = \(db.now) WHERE probe_at > \(db.now)")
+    try db.run(
+      """
+      UPDATE pacer_outbox SET due_at = \(db.now), retry_until = NULL
+      WHERE state = 'waiting' AND obstacle IS NULL AND due_at > \(db.now)
+        AND (created_at > \(db.now) OR EXISTS (
+          SELECT 1 FROM pacer_outbox_attempts WHERE message = key AND at > \(db.now)))
+      """)
+  }
+
+  /// Whether the key opens the newest link or code that is waiting; true if none is.
+  package func opensWhatIsWaiting(in db: Transaction) throws -> Bool {
+    try canOpen(
+      db.value(
+        """
+        SELECT secrets FROM pacer_outbox WHERE finished_at IS NULL AND secrets IS NOT NULL
+        ORDER BY key DESC LIMIT 1
+        """))
+  }
+
+  /// Tells one set of keys from another.
+  var keyName: String { key.fingerprints.joined(separator: " ") }
+
+  func canOpen(_ sealed: [UInt8]?) -> Bool {
+    if case .failure = Result(catching: { try sealed.map(key.open) }) { false } else { true }
   }
 
   /// The secrets of a stored message, as values for its text.

@@ -21,7 +21,7 @@ package struct OutboxRepairs {
     ) { db in
       """
       state = 'waiting', due_at = \(db.now), finished_at = NULL, retry_until = NULL,
-      forgiven_attempts = attempt
+      forgiven_attempts = attempt, obstacle = NULL
       """
     }
     // The admin may just have mended the provider, so it is probed at once.
@@ -39,6 +39,28 @@ package struct OutboxRepairs {
       secrets = NULL
       """
     }
+  }
+
+  /// Makes dead letters of the waiting messages whose link or code the key does not open. Returns
+  /// how many.
+  package func abandonSealed(under delivery: Delivery) throws -> Int {
+    var cursor: MessageKey = MessageKey(rawValue: 0)
+    var count: Int = 0
+    try store.writeInBatches { db, limit in
+      let rows: [(MessageKey, [UInt8]?)] = try db.all(
+        """
+        SELECT key, iif(state = 'waiting', secrets, NULL) FROM pacer_outbox
+        WHERE finished_at IS NULL AND key > \(cursor) ORDER BY key LIMIT \(limit)
+        """)
+      for (key, secrets) in rows where !delivery.outbox.canOpen(secrets) {
+        try Turn(delivery, in: db).finish(
+          key, as: .dead, because: "the key that sealed it was lost")
+        count += 1
+      }
+      cursor = rows.last?.0 ?? cursor
+      return rows.count
+    }
+    return count
   }
 
   /// Fails unless each of them can be retried.

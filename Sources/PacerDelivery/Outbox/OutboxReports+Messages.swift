@@ -48,8 +48,8 @@ extension OutboxReports {
   private static let columns: SQL = """
     key AS id, kind, channel,
     (SELECT m.id FROM pacer_members m WHERE m.key = pacer_outbox.member) AS member, state,
-    created_at, CASE state WHEN 'waiting' THEN due_at END AS next_attempt_at, finished_at,
-    attempt AS attempts, result
+    created_at, iif(state = 'waiting' AND obstacle IS NULL, due_at, NULL) AS next_attempt_at,
+    finished_at, attempt AS attempts, result
     """
 
   /// Newest first.

@@ -18,6 +18,8 @@ package enum Verdict: Sendable, Equatable {
   case send(Recipient)
   case hold(until: Instant, reason: String)
   case drop(reason: String)
+  /// It takes more than this batch to find out. Ask again in the next.
+  case undecided
 }
 
 package struct Recipient: Sendable, Equatable {

@@ -38,6 +38,7 @@ struct Backlog {
     try db.value(
       """
       SELECT due_at \(waiting) AND route = \(route) AND is_security = \(isSecurity)
+        AND due_at < \(Instant.latest)
       ORDER BY due_at LIMIT 1
       """)
   }

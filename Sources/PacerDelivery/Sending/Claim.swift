@@ -30,7 +30,7 @@ struct Claim: Sendable {
       result = try provider.send(outgoing)
       if case .sent = result { SentLog.shared.record(outgoing, secrets: secrets) }
     } catch {
-      result = .permanent("\(error)")
+      result = error.mayPass ? .down("\(error)") : .permanent("\(error)")
     }
     // A spam filter may quote the link that it disliked.
     let answer: String =

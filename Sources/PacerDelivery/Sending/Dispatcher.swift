@@ -20,8 +20,11 @@ package final class Dispatcher: Activity {
   private let completions: Mailbox<Completion> = Mailbox()
   /// Kept until a commit succeeds, since forgetting a result would send the message again.
   private var unrecorded: [Completion] = []
-  private var leases: LeaseWatch = LeaseWatch(
-    owners: "SELECT DISTINCT owner FROM pacer_outbox WHERE owner IS NOT NULL")
+  private var leases: LeaseWatch
+  /// What other processes have held messages for, and this one may be able to send them despite.
+  private var clearable: [Obstacle] = []
+  /// Looking only once a second keeps two processes from passing a message back and forth.
+  private var sinceObstacleCheck: Stopwatch?
   private var size: BatchSize = BatchSize()
   private var tally: Tally
   private var isShutDown: Bool = false
@@ -33,6 +36,9 @@ package final class Dispatcher: Activity {
     self.delivery = delivery
     self.workplace = workplace
     self.carrier = carrier
+    leases = LeaseWatch(
+      owners: "SELECT DISTINCT owner FROM pacer_outbox WHERE owner IS NOT NULL", in: workplace.store
+    )
     receipts = ReceiptWatch(delivery, at: workplace)
     tally = Tally(job: Delivery.job, trigger: workplace.trigger)
   }
@@ -80,7 +86,11 @@ package final class Dispatcher: Activity {
   private var isStarting: Bool { mayStart && !isShutDown }
 
   private func nextStart(in db: Transaction) throws -> Instant? {
-    if try leases.findsDeadOwner(in: db) { return db.now }
+    if sinceObstacleCheck.map({ $0.elapsed >= .seconds(1) }) ?? true {
+      sinceObstacleCheck = Stopwatch()
+      clearable = try db.heldMessages.obstacles().filter(delivery.mayClear)
+    }
+    if try leases.findsDeadOwner(in: db) || !clearable.isEmpty { return db.now }
     let backlog: Backlog = Backlog(of: workplace.member, in: db)
     var due: Instant? = try backlog.nextExpiry()
     due.lower(to: try delivery.nextDetour(from: backlog, in: db))
@@ -98,8 +108,11 @@ package final class Dispatcher: Activity {
     let backlog: Backlog = Backlog(of: workplace.member, in: db)
     let routes: [Route] = try backlog.routes()
     // Each kind of work gets a share of the batch, so that none can starve another.
-    let share: Int = max(1, size.rows(within: workplace.pacing) / (routes.count + 1))
+    let share: Int = max(1, size.rows(in: db) / (routes.count + 1))
     for owner in leases.deadOwners { try turn.reclaim(from: owner) }
+    clearable = try clearable.filter {
+      try db.heldMessages.release(from: $0, limit: share) == share
+    }
     try turn.dropExpired(from: backlog, limit: share)
     try turn.detourDue(from: backlog, limit: share)
     for route in routes {

@@ -17,10 +17,16 @@ extension Turn {
     -> Int
   {
     let (before, end): (Int, Int) = (claims.count, examined + limit)
+    // These stay at the head of the queue, and must not keep the rest from their turn.
+    var undecided: Set<MessageKey> = []
     while case let wanted = min(room - (claims.count - before), end - examined), wanted > 0 {
-      let keys: [MessageKey] = try backlog.due(on: route, isSecurity: isSecurity, limit: wanted)
-      for key in keys { try handling(key) { try consider(key, on: route) } }
-      examined += keys.count
+      let keys: [MessageKey] = try backlog.due(
+        on: route, isSecurity: isSecurity, limit: wanted + undecided.count
+      ).filter { !undecided.contains($0) }
+      for key in keys.prefix(wanted) {
+        try handling(key) { if try !consider(key, on: route) { undecided.insert(key) } }
+        examined += 1
+      }
       if keys.count < wanted { break }
     }
     return claims.count - before
@@ -28,24 +34,41 @@ extension Turn {
 
   private static let expiredReason: String = "it expired before it could be sent"
 
-  private func consider(_ key: MessageKey, on route: Route) throws {
-    let row: (QueuedMessage, Instant?)? = try db.first(
+  /// Returns false if it is still undecided.
+  private func consider(_ key: MessageKey, on route: Route) throws -> Bool {
+    let row: (QueuedMessage, Instant?, [UInt8]?)? = try db.first(
       "SELECT * FROM pacer_outbox WHERE key = \(key) AND state = 'waiting'"
-    ) { (try QueuedMessage(row: $0), try $0["expires_at"]) }
-    guard let (message, expiry) = row else { return }
-    if let expiry, expiry <= db.now { return try drop(key, because: Self.expiredReason) }
-    if message.isEvent, let subscriber = message.address {
-      return try lease(message, on: route, for: Recipient(address: subscriber))
+    ) { (try QueuedMessage(row: $0), try $0["expires_at"], try $0["secrets"]) }
+    guard let (message, expiry, secrets) = row else { return true }
+    if let expiry, expiry <= db.now {
+      try drop(key, because: Self.expiredReason)
+    } else if message.isEvent, let subscriber = message.address {
+      try lease(message, on: route, for: Recipient(address: subscriber))
+    } else if let obstacle = delivery.obstacle(to: message, sealing: secrets) {
+      try db.heldMessages.hold(key, for: obstacle)
+    } else {
+      return try act(on: delivery.check.verdict(on: message, in: db), about: message, on: route)
     }
-    switch try delivery.check.verdict(on: message, in: db) {
+    return true
+  }
+
+  private func act(on verdict: Verdict, about message: QueuedMessage, on route: Route) throws
+    -> Bool
+  {
+    let key: MessageKey = message.key
+    switch verdict {
+    case .undecided: return false
     case .drop(let reason): try drop(key, because: reason)
     case .hold(let time, let reason):
       try postpone(key, until: time > db.now ? time : db.now + Self.shortestHold, because: reason)
     case .send(let recipient):
-      guard let reason = try db.suppressions.reason(for: recipient.address, on: message.channel)
-      else { return try lease(message, on: route, for: recipient) }
-      try drop(key, because: "the address is suppressed: \(reason)")
+      if let reason = try db.suppressions.reason(for: recipient.address, on: message.channel) {
+        try drop(key, because: "the address is suppressed: \(reason)")
+      } else {
+        try lease(message, on: route, for: recipient)
+      }
     }
+    return true
   }
 
   private func lease(_ message: QueuedMessage, on route: Route, for recipient: Recipient) throws {

@@ -52,7 +52,7 @@ final class Turn {
     try db.run(
       """
       UPDATE pacer_outbox SET state = 'waiting', owner = NULL, due_at = \(time), result = \(reason)
-      WHERE key = \(key)
+      WHERE key = \(key) AND finished_at IS NULL
       """)
   }
 

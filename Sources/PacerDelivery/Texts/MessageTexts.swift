@@ -6,6 +6,8 @@ package struct MessageTexts: Sendable {
   package static let fileSuffix: String = ".message"
 
   private var files: [String: MessageFile] = [:]
+  /// By kind, why its file was set aside. Messages of that kind wait.
+  package private(set) var faults: [String: Failure] = [:]
   private let brand: String?
 
   /// A later file replaces an earlier one of the same name. Files of other types are passed over.
@@ -13,11 +15,24 @@ package struct MessageTexts: Sendable {
     self.brand = brand
     let builtIn: [(path: String, text: String)] = EmbeddedFiles.all.map { ($0.key, $0.value) }
     for (path, text) in builtIn + files where path.hasSuffix(Self.fileSuffix) {
-      let kind: String = String(Files.name(of: path).dropLast(Self.fileSuffix.count))
-      let file: MessageFile = try MessageFile(text: text, path: path)
-      if let replaced = self.files[kind] { try Self.refuseSlips(in: file, replacing: replaced) }
-      self.files[kind] = file
+      try add(text, from: path)
     }
+  }
+
+  /// Takes an admin's file, or sets it aside if it is bad.
+  package mutating func add(_ text: Result<String, Failure>, from path: String) throws {
+    do {
+      try add(text.get(), from: path)
+    } catch let failure as Failure {
+      faults[Files.stem(of: path, ending: Self.fileSuffix)] = failure
+    }
+  }
+
+  private mutating func add(_ text: String, from path: String) throws {
+    let kind: String = Files.stem(of: path, ending: Self.fileSuffix)
+    let file: MessageFile = try MessageFile(text: text, path: path)
+    if let replaced = files[kind] { try Self.refuseSlips(in: file, replacing: replaced) }
+    files[kind] = file
   }
 
   package var kinds: [String] { files.keys.sorted() }
@@ -31,6 +46,7 @@ package struct MessageTexts: Sendable {
   }
 
   package func wording(of kind: String, values: JSON, for recipient: Recipient) throws -> Wording {
+    if let fault = faults[kind] { throw fault }
     guard let text = files[kind]?[recipient.language] else {
       throw Failure.work(
         "there is no text for messages of kind \(kind.quoted)",

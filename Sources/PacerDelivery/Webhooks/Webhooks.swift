@@ -24,6 +24,16 @@ package struct Webhooks: Sendable {
   package var routes: [Route] { subscribers.map(\.route) }
   package var fanOut: any DeadlineJob { FanOut(subscribers: subscribers, outbox: outbox) }
 
+  /// Each subscriber's patterns that none of `types` matches.
+  package func doubts(knowing types: [EventType]) -> [Failure] {
+    subscribers.flatMap { subscriber in
+      subscriber.patterns.filter { !types.contains(where: $0.matches) }.map { pattern in
+        Failure.unknown("event", pattern.text, among: types.map(\.rawValue))
+          .at("[Subscriber \(subscriber.name)] Events")
+      }
+    }
+  }
+
   package func enrolment(in store: Store) -> any Activity {
     Enrolment(of: routes, in: store)
   }

@@ -31,8 +31,14 @@ struct CommandAction: Action {
 
   var rehearsal: any Action { StandIn(would: "run \(command)") }
 
+  func doubts(checkingSQLWith check: ScriptCheck) -> [Failure] {
+    if let folder, Files.status(of: folder)?.isFolder != true {
+      return [.input("WorkingDirectory: there is no folder \(folder)", remedy: "Check the path.")]
+    }
+    return ProgramSearch(for: command, from: folder, path: variables["PATH"]).doubts
+  }
+
   func perform(_ attempt: Attempt) throws -> Outcome {
-    let store: Store = try attempt.spare.take()
     let run: Run = attempt.run
     let facts: [String: String] = [
       "PACER_DB": Files.resolved(attempt.location.path), "PACER_JOB_NAME": run.job.rawValue,
@@ -42,45 +48,55 @@ struct CommandAction: Action {
     let child: ChildProcess = try ChildProcess(
       command: command, environment: facts.merging(variables) { _, own in own }, folder: folder,
       input: run.payload?.bytes ?? [], mergingOutput: attempt.echo == nil)
-    try store.write { db in
-      try db.run("UPDATE pacer_runs SET child = \(child.identity) WHERE id = \(run.key)")
+    attempt.suspendTimeout()
+    try attempt.connections.forLeases.lend(from: attempt.location) { store in
+      try attempt.checkStop()
+      try store.write { try attempt.queue.noteStart(of: run, as: child.identity, in: $0) }
     }
+    try attempt.checkStop()
+    attempt.restartTimeout()
     try child.release()
-    return try watch(child, during: attempt)
+    do {
+      return try watch(child, during: attempt)
+    } catch {
+      // The command has begun, so no error makes it free to start again.
+      return .failure("\(error)")
+    }
   }
 
   private func watch(_ child: ChildProcess, during attempt: Attempt) throws -> Outcome {
     var reader: OutputReader = OutputReader(child.outputs, echo: attempt.echo)
     var sinceStop: Stopwatch?
     while true {
-      // A stopping group is given until its output closes, so that children can clean up too.
-      if child.exit != nil && (sinceStop == nil || reader.isClosed) { break }
+      let hasExited: Bool = child.exit != nil
+      // A stopping command is given until its output closes, so that children can clean up too.
+      if hasExited && (sinceStop == nil || reader.isClosed) { break }
       if let sinceStop, sinceStop.elapsed >= killAfter { break }
       if sinceStop == nil && attempt.stop != nil {
         child.askToStop()
         sinceStop = Stopwatch()
       }
-      try reader.read()
+      try reader.read(orUntil: hasExited ? [] : [child.control])
     }
     try reader.drain()
-    let (result, status): (String, Int?) =
+    var outcome: Outcome =
       switch child.exit {
-      case .status(let status): ("exit status \(status)", status)
-      case .signal(let signal): ("ended by signal \(signal)", nil)
-      case nil: ("killed", nil)
+      case .status(let status):
+        Outcome(ending: status == 0 ? .succeeded : .failed, result: "exit status \(status)")
+      case .signal(let signal): .failure("ended by signal \(signal)")
+      case nil: .failure("killed")
       }
     // A command may answer SIGTERM with status 0, but it has not finished its work.
-    let stopped: String? = sinceStop == nil ? nil : attempt.stopInWords
-    return Outcome(
-      isSuccess: status == 0 && stopped == nil, result: stopped ?? result, exitStatus: status,
-      output: reader.tail.text)
+    if sinceStop != nil, let stopped = attempt.outcomeOfStop { outcome = stopped }
+    if case .status(let status) = child.exit { outcome.exitStatus = status }
+    outcome.output = reader.tail.text
+    return outcome
   }
 }
 
 private struct OutputReader {
   private(set) var tail: OutputTail = OutputTail()
   private var sources: [(pipe: Descriptor, echo: Int32?)]
-  private var napMilliseconds: Int64 = 1
 
   init(_ pipes: [Descriptor], echo: Echo?) {
     sources = Array(zip(pipes, [echo?.output, echo?.errors]))
@@ -88,14 +104,9 @@ private struct OutputReader {
 
   var isClosed: Bool { sources.isEmpty }
 
-  /// Waits briefly at first, since most commands are short, and never long enough to miss a stop.
-  mutating func read() throws {
-    if waitUntilReadable(sources.map(\.pipe), milliseconds: napMilliseconds) {
-      try readWhatIsThere()
-      napMilliseconds = 1
-    } else {
-      napMilliseconds = min(napMilliseconds * 2, 100)
-    }
+  /// Never waits long enough to miss a stop.
+  mutating func read(orUntil others: [Descriptor]) throws {
+    if waitUntilReadable(sources.map(\.pipe) + others, milliseconds: 50) { try readWhatIsThere() }
   }
 
   /// Takes what the pipes hold, without waiting on a leftover process that keeps writing.

@@ -8,14 +8,20 @@ struct PingedAction: Action {
 
   private static let timeoutSeconds: Int = 5
 
+  var hasEffectsAtOnce: Bool { action.hasEffectsAtOnce }
   var rehearsal: any Action { action.rehearsal }
+
+  func doubts(checkingSQLWith check: ScriptCheck) -> [Failure] {
+    action.doubts(checkingSQLWith: check)
+  }
 
   func perform(_ attempt: Attempt) throws -> Outcome {
     ping("/start", about: attempt.run, saying: "")
     attempt.restartTimeout()
     let outcome: Outcome = action.outcome(of: attempt)
     // A failure that will be retried is no reason to wake anyone.
-    let suffix: String = outcome.isSuccess ? "" : attempt.wouldBeRetried ? "/log" : "/fail"
+    let isOver: Bool = attempt.stop == .cancelled || !attempt.queue.repeats(attempt.run, outcome)
+    let suffix: String = outcome.ending == .succeeded ? "" : isOver ? "/fail" : "/log"
     ping(suffix, about: attempt.run, saying: outcome.result)
     return outcome
   }

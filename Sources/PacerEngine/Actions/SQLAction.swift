@@ -1,45 +1,74 @@
 import PacerStore
 import PacerSystem
 import PacerTime
+import Synchronization
 
 /// `SQL=`: statements run in one transaction with the record of their success, so exactly once.
-struct SQLAction: Action {
-  let script: Script
+final class SQLAction: Action {
+  private let script: Script
+  private let isKnownToWrite: Atomic<Bool> = Atomic(false)
 
   /// SQL that writes keeps every other writer waiting, and the app commonly gives up after 5 s.
   static let usualTimeout: Span = .seconds(3)
+  private static let parameters: [String] = [":now", ":scheduled_at", ":payload", ":run_id"]
+
+  init(_ script: Script) { self.script = script }
 
   var rehearsal: any Action { self }
 
+  func doubts(checkingSQLWith check: ScriptCheck) -> [Failure] {
+    guard case .failure(let error) = Result(catching: { try check(script, Self.parameters) }) else {
+      return []
+    }
+    return [(error as? Failure ?? .input("\(error)")).at("SQL")]
+  }
+
   func perform(_ attempt: Attempt) throws -> Outcome {
-    let store: Store = try attempt.spare.take()
-    let outcome: Outcome
+    let outcome: Outcome = try query(attempt) ?? write(attempt)
+    attempt.show(outcome.output)
+    return outcome
+  }
+
+  /// A query that only reads holds up nobody, however slow it is. Nil if the script writes.
+  private func query(_ attempt: Attempt) throws -> Outcome? {
+    attempt.suspendTimeout()
+    guard !isKnownToWrite.load(ordering: .relaxed) else { return nil }
     do {
-      // A query that only reads holds up nobody, however slow it is.
-      outcome = try store.read { try run(attempt, mayWrite: false, in: $0) }
+      return try attempt.connections.forQueries.lend(from: attempt.location) { store in
+        try store.read { try run(attempt, mayWrite: false, in: $0) }
+      }
     } catch is Script.NeedsWriteLock {
-      outcome = try store.write { db in
-        attempt.restartTimeout()
+      isKnownToWrite.store(true, ordering: .relaxed)
+      return nil
+    }
+  }
+
+  private func write(_ attempt: Attempt) throws -> Outcome {
+    attempt.suspendTimeout()
+    return try attempt.connections.forWritingSQL.lend(from: attempt.location) { store in
+      try attempt.checkStop()
+      return try store.write(for: script) { db in
+        try attempt.queue.requireLease(on: attempt.run, in: db)
         let outcome: Outcome = try run(attempt, mayWrite: true, in: db)
         try attempt.queue.finish(attempt.run, with: outcome, in: db)
         return outcome
       }
     }
-    attempt.echo?.show(outcome.output)
-    return outcome
   }
 
   private func run(_ attempt: Attempt, mayWrite: Bool, in db: Transaction) throws -> Outcome {
-    let parameters: [String: SQLValue] = [
-      ":now": db.now.sqlValue, ":scheduled_at": attempt.run.scheduledAt.sqlValue,
-      ":payload": attempt.run.payload.sqlValue, ":run_id": attempt.run.key.sqlValue,
-    ]
+    try attempt.checkStop()
+    attempt.restartTimeout()
+    let run: Run = attempt.run
+    let values: [any Storable] = [db.now, run.scheduledAt, run.payload, run.key]
     var tail: OutputTail = OutputTail()
     let changed: Int = try db.run(
-      script, parameters: parameters, mayWrite: mayWrite, shouldStop: { attempt.stop != nil },
+      script,
+      parameters: Dictionary(uniqueKeysWithValues: zip(Self.parameters, values.map(\.sqlValue))),
+      mayWrite: mayWrite, shouldStop: { attempt.stop != nil },
       visit: { tail.append((try $0.record().text + "\n").bytes) })
     return Outcome(
-      isSuccess: true, result: "\(changed.counting("row")) changed", items: changed,
+      ending: .succeeded, result: "\(changed.counting("row")) changed", items: changed,
       output: tail.text)
   }
 }

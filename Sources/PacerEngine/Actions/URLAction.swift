@@ -9,6 +9,7 @@ struct URLAction: Action {
 
   static let usualTimeout: Span = .seconds(30)
 
+  var hasEffectsAtOnce: Bool { true }
   var rehearsal: any Action { StandIn(would: "post to \(url.host)") }
 
   func perform(_ attempt: Attempt) throws -> Outcome {
@@ -29,8 +30,8 @@ struct URLAction: Action {
     tail.append(reply.body)
     attempt.echo?.show(tail.text)
     return Outcome(
-      isSuccess: (200..<300).contains(reply.status), result: "HTTP \(reply.status)",
-      output: tail.text)
+      ending: (200..<300).contains(reply.status) ? .succeeded : .failed,
+      result: "HTTP \(reply.status)", output: tail.text)
   }
 }
 

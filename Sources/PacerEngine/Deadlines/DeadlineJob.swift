@@ -7,13 +7,20 @@ package protocol DeadlineJob: Sendable {
   var name: JobName { get }
   /// When the earliest row is due.
   func nextDue(in db: Transaction) throws -> Instant?
-  /// Settles at most `limit` rows that are due by `db.now`, and returns how many.
+  /// Settles about `limit` rows that are due by `db.now`, and returns how many.
   func settle(limit: Int, member: MemberKey?, in db: Transaction) throws -> Int
   /// How many rows are due, for monitors.
   func overdue(in db: Transaction) throws -> Int
+  /// Whether a member's own request settles the same rows, so that stopping the job stops nothing.
+  var holdsAnyway: Bool { get }
+  /// Whether its rows come a few at a time all day, so that its runs are counted by the minute.
+  var isTrickle: Bool { get }
 }
 
 extension DeadlineJob {
+  package var holdsAnyway: Bool { false }
+  package var isTrickle: Bool { false }
+
   /// A job that cannot count its rows still shows that it is behind.
   package func overdue(in db: Transaction) throws -> Int {
     try nextDue(in: db) ?? .latest <= db.now ? 1 : 0
@@ -35,6 +42,8 @@ private struct RuleJob<Scope: RuleScope>: DeadlineJob {
   let rulebook: Rulebook<Scope>
   let scope: @Sendable (Transaction) -> Scope
 
+  var holdsAnyway: Bool { rules.allSatisfy { $0.rank != nil } }
+
   func nextDue(in db: Transaction) throws -> Instant? {
     try rules.compactMap { try $0.deadlines.earliest(in: db) }.min()
   }
@@ -53,8 +62,11 @@ private struct RuleJob<Scope: RuleScope>: DeadlineJob {
       if member == nil, let count = try settleTogether(due, of: rule, in: db) {
         return settled + count
       }
-      for deadline in due { try rulebook.settle(deadline, of: rule, in: scope(db)) }
-      settled += due.count
+      for deadline in due {
+        settled += try rulebook.settle(deadline, of: rule, in: scope(db))
+        // Rows differ too much in cost for a count alone to bound the time that the lock is held.
+        guard db.hasTimeLeft else { return settled }
+      }
     }
     return settled
   }
@@ -68,12 +80,12 @@ private struct RuleJob<Scope: RuleScope>: DeadlineJob {
     else { return nil }
     let range: DeadlineRange = DeadlineRange(dueAt: first.dueAt, items: first.item...last.item)
     guard try !db.setAside.contains(range, in: rule.deadlines),
-      try !rulebook.hasWork(before: rule, at: range.dueAt, in: db)
+      try !rulebook.hasWork(before: rule, at: range.dueAt, in: db),
+      try db.arrivals.firstReport() == nil
+        || !peers.compactMap(\.member).contains(where: { try db.arrivals.hasReport(about: $0) })
     else { return nil }
     switch try db.isolating({ try rule.settleTogether(range, in: scope(db)) }) {
-    case .success(let isDone):
-      if isDone { rulebook.settled.add(peers.count, to: name) }
-      return isDone ? peers.count : nil
+    case .success(let isDone): return isDone ? peers.count : nil
     case .failure(let error):
       Log.debug("settling one by one to find a bad row", ["job": name, "error": "\(error)"])
       return nil

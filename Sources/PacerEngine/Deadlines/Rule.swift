@@ -29,6 +29,9 @@ extension Rule {
 /// A transaction, with whatever else the rules need.
 package protocol RuleScope {
   var db: Transaction { get }
+  /// Applies the reports that come before a member's deadlines.
+  var inbox: InboxJob { get }
+  var inboxFirst: InboxFirst { get }
 }
 
 /// One row whose time has come.

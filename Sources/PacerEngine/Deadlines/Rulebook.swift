@@ -2,11 +2,11 @@ import PacerStore
 import PacerSystem
 import PacerTime
 
-/// Settles each member's deadlines in order of due time and then rank, whoever asks. That is why a
-/// job, a late tick and the member's own request all come to the same result.
+/// Settles each member's waiting reports, and then their deadlines in order of due time and rank,
+/// whoever asks. That is why a job, a late tick and the member's own request all come to the same
+/// result, and leave the same history.
 package struct Rulebook<Scope: RuleScope>: Sendable {
   package let rules: [any Rule<Scope>]
-  package let settled: SettledCount = SettledCount()
   /// The rules that a member's request may settle, in rank order.
   private let ranked: [any Rule<Scope>]
   /// Every pending deadline of the member `?1` up to the time `?2`.
@@ -26,20 +26,36 @@ package struct Rulebook<Scope: RuleScope>: Sendable {
   /// Whether `settle(member)` would change anything. A read asks this before taking the lock.
   package func hasWorkDue(for member: MemberKey, in db: Transaction) throws -> Bool {
     try db.exists(agenda.binding(member.sqlValue, db.now.sqlValue))
+      || db.arrivals.hasReport(about: member)
+  }
+
+  /// For a batch that is about to settle `member`: applies their reports for as long as it has
+  /// time. If this is false, it should leave the member to a later batch.
+  package func isReady(toSettle member: MemberKey, in scope: Scope) throws -> Bool {
+    try scope.inbox.catchUp(with: member, mayStop: true, in: scope.db)
   }
 
   /// Brings one member up to `time`, and never past the present.
   package func settle(_ member: MemberKey, until time: Instant, in scope: Scope) throws {
-    try settle(member, through: (min(time, scope.db.now), ranked.count), in: scope)
+    let db: Transaction = scope.db
+    switch scope.inboxFirst {
+    case .here: _ = try scope.inbox.catchUp(with: member, mayStop: false, in: db)
+    case .beforehand(let horizon) where try db.arrivals.hasReport(about: member, upTo: horizon):
+      throw ReportsWaiting(member: member, horizon: try horizon ?? db.arrivals.latest())
+    case .beforehand, .done: break
+    }
+    try settle(member, through: (min(time, db.now), ranked.count), for: nil, in: scope)
   }
 
-  /// Settles one deadline, after all that come before it for its member.
-  func settle(_ deadline: Deadline, of rule: any Rule<Scope>, in scope: Scope) throws {
-    if let member = deadline.member, let position = position(of: rule) {
-      try settle(member, through: (deadline.dueAt, position), in: scope)
-    } else {
+  /// Settles one deadline, after all that come before it for its member. Returns how many of the
+  /// rule's job it settled, which the caller is to record; none if the batch ran out of time first.
+  func settle(_ deadline: Deadline, of rule: any Rule<Scope>, in scope: Scope) throws -> Int {
+    guard let member = deadline.member, let position = position(of: rule) else {
       try apply(rule, to: deadline, in: scope)
+      return 1
     }
+    guard try isReady(toSettle: member, in: scope) else { return 0 }
+    return try settle(member, through: (deadline.dueAt, position), for: rule.job, in: scope)
   }
 
   /// Whether any member has a deadline that must be settled before those of `rule` at `dueAt`.
@@ -54,12 +70,24 @@ package struct Rulebook<Scope: RuleScope>: Sendable {
     ranked.firstIndex { type(of: $0) == type(of: rule) }
   }
 
-  private func settle(_ member: MemberKey, through last: (Instant, Int), in scope: Scope) throws {
+  /// Returns how many were the `sweeper`'s own. Any other job gets its credit here.
+  @discardableResult
+  private func settle(
+    _ member: MemberKey, through last: (Instant, Int), for sweeper: JobName?, in scope: Scope
+  ) throws -> Int {
+    var own: Int = 0
     while let next = try first(for: member, by: last.0, in: scope.db),
       (next.deadline.dueAt, next.position) <= last
     {
-      try apply(ranked[next.position], to: next.deadline, in: scope)
+      let rule: any Rule<Scope> = ranked[next.position]
+      try apply(rule, to: next.deadline, in: scope)
+      if rule.job == sweeper {
+        own += 1
+      } else {
+        try scope.db.runs.credit(1, to: rule.job, dueAt: next.deadline.dueAt)
+      }
     }
+    return own
   }
 
   private func first(for member: MemberKey, by time: Instant, in db: Transaction) throws
@@ -87,7 +115,6 @@ package struct Rulebook<Scope: RuleScope>: Sendable {
         """)
       if isUnmoved { throw Failure.work("the rule left its deadline in place") }
     }
-    settled.add(1, to: rule.job)
     if case .failure(let error) = outcome {
       try scope.db.setAside.add(deadline, in: column, job: rule.job, reason: "\(error)")
     }

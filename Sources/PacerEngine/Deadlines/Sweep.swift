@@ -27,16 +27,19 @@ package final class Sweep: Activity {
   }
 
   package func takeTurn() throws {
-    let limit: Int = size.rows(within: workplace.pacing)
-    tally = try workplace.store.write { db in
+    (tally, isMemberDone) = try workplace.store.write { db in
       // Another process may have got here first.
-      guard let due = try job.nextDue(in: db), due <= db.now else { return tally }
+      guard let due = try job.nextDue(in: db), due <= db.now else { return (tally, isMemberDone) }
       EngineMetrics.lateness.observe(seconds: (db.now - due).inSeconds, ["job": name.rawValue])
-      let stopwatch: Stopwatch = Stopwatch()
-      let settled: Int = try job.settle(limit: limit, member: workplace.member, in: db)
+      let (stopwatch, changes): (Stopwatch, Int64) = (Stopwatch(), db.changeCount)
+      let settled: Int = try job.settle(limit: size.rows(in: db), member: workplace.member, in: db)
       size.learn(rows: settled, took: stopwatch)
-      isMemberDone = workplace.member != nil && settled == 0
-      return try tally.adding(settled, dueAt: due, in: db)
+      let isDone: Bool = workplace.member != nil && db.changeCount == changes
+      guard job.isTrickle && workplace.trigger == .deadline else {
+        return (try tally.adding(settled, dueAt: due, in: db), isDone)
+      }
+      try db.runs.credit(settled, to: name, dueAt: due)
+      return (tally, isDone)
     }
   }
 }

@@ -38,7 +38,7 @@ package struct ComingLoad: JSONValue {
 
   /// Queued runs and scheduled times. Takes out the work of disabled jobs, so it comes last.
   package mutating func add(_ catalog: JobCatalog, in db: Transaction) throws {
-    for job in catalog.jobs where job.isEnabled && job.action != nil {
+    for job in catalog.jobs where job.isRunnable && job.action != nil {
       let queued: SQL = catalog.queue(of: job).queued
       var isCapped: Bool = false
       try add(job.name) { [now] day in
@@ -51,7 +51,7 @@ package struct ComingLoad: JSONValue {
       }
       if isCapped { capped.insert(job.name) }
     }
-    for job in catalog.jobs where !job.isEnabled { counts[job.name] = nil }
+    for job in catalog.jobs where !job.isRunnable { counts[job.name] = nil }
   }
 
   /// The busiest job first.

@@ -26,6 +26,11 @@ package struct Run: Sendable {
   package let attempt: Int
   /// The attempts that count against the job's `Retries=`.
   package let countedAttempts: Int
+  /// The attempts in a row that were interrupted, and how many of those by a process's death.
+  let interruptions: Int
+  let deaths: Int
+  /// Whether an admin's own process is running it, and waiting for its end.
+  var isReserved: Bool = false
   /// JSON text, exactly as it was given.
   package let payload: String?
   package let result: String?
@@ -38,6 +43,8 @@ package struct Run: Sendable {
     scheduledAt = try row["scheduled_at"]
     attempt = try row["attempt"]
     countedAttempts = try attempt - row["forgiven_attempts"]
+    interruptions = try row["interruptions"]
+    deaths = try row["deaths"]
     payload = try row["payload"]
     result = try row["result"]
   }

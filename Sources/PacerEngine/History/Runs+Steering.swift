@@ -23,21 +23,39 @@ extension Runs {
     try db.audit.record("task.retry", on: "\(run.job) \(key)", by: actor)
   }
 
-  /// Returns how many.
-  package func retryFailedTasks(of job: JobName?, by actor: Actor) throws -> Int {
-    let count: Int = try retry(where: "state = 'failed' AND \("job", ifGiven: job)")
-    try db.audit.record(
-      "task.retry", on: job?.rawValue ?? "all", by: actor, after: ["tasks": count])
-    return count
-  }
-
-  private func retry(where condition: SQL) throws -> Int {
+  fileprivate func retry(where condition: SQL) throws -> Int {
     try db.run(
       """
       UPDATE pacer_runs
       SET state = 'queued', run_at = \(db.now), finished_at = NULL, forgiven_attempts = attempt
       WHERE trigger = 'task' AND \(condition)
       """)
+  }
+}
+
+extension Store {
+  /// Gives every failed task, or those of one job, a fresh set of attempts. Returns how many.
+  package func retryFailedTasks(of job: JobName?, by actor: Actor) throws -> Int {
+    // The cursor keeps a task that fails again meanwhile from being taken twice.
+    var cursor: RunKey = RunKey(rawValue: 0)
+    var count: Int = 0
+    try writeInBatches { db, limit in
+      let keys: [RunKey] = try db.all(
+        """
+        SELECT id FROM pacer_runs INDEXED BY pacer_runs_failed
+        WHERE state = 'failed' AND id > \(cursor) ORDER BY id LIMIT \(limit)
+        """)
+      for key in keys {
+        count += try db.runs.retry(where: "id = \(key) AND \("job", ifGiven: job)")
+      }
+      cursor = keys.last ?? cursor
+      if keys.count < limit {
+        try db.audit.record(
+          "task.retry", on: job?.rawValue ?? "all", by: actor, after: ["tasks": count])
+      }
+      return keys.count
+    }
+    return count
   }
 }
 

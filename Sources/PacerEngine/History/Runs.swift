@@ -66,21 +66,61 @@ package struct Runs {
       """)
   }
 
-  package func latest() throws -> RunKey {
-    try db.value("SELECT max(id) FROM pacer_runs") ?? RunKey(rawValue: 0)
-  }
-
-  /// What each job has done since `cursor`.
-  package func totals(after cursor: RunKey) throws -> [JSON] {
-    try db.records(
+  /// By job, how many tasks have failed for good.
+  package func deadTasks() throws -> [(JobName, Int)] {
+    try db.all(
       """
-      SELECT job, count(*) AS runs, sum(items) AS items FROM pacer_runs NOT INDEXED
-      WHERE id > \(cursor) AND started_at IS NOT NULL GROUP BY job
+      SELECT job, count(*) FROM pacer_runs INDEXED BY pacer_runs_failed
+      WHERE state = 'failed' AND trigger = 'task' GROUP BY job
       """)
   }
 
-  func isBeingCancelled(_ key: RunKey) throws -> Bool {
-    try db.exists("SELECT 1 FROM pacer_runs WHERE id = \(key) AND cancel_reason IS NOT NULL")
+  func latest() throws -> RunKey {
+    try db.value("SELECT max(id) FROM pacer_runs") ?? RunKey(rawValue: 0)
+  }
+
+  /// The first in a job's queue.
+  struct Head {
+    let job: JobName
+    let runAt: Instant
+    let deaths: Int
+  }
+
+  /// One seek for each job that has runs queued. A damaged name or time is passed over.
+  func heads(of only: JobName? = nil, reservedFor owner: ProcessIdentity? = nil) throws -> [Head] {
+    var heads: [Head] = []
+    var last: SQLValue = .text("")
+    while let (job, runAt, deaths): (SQLValue, Instant, Int64) = try db.first(
+      """
+      SELECT job, run_at, deaths FROM pacer_runs INDEXED BY pacer_runs_queued
+      WHERE state = 'queued' AND \(only.map { "job = \($0)" } ?? "job > CAST(\(last) AS TEXT)" as SQL)
+        AND run_at IS NOT NULL AND owner IS \(owner)
+      ORDER BY job, run_at LIMIT 1
+      """)
+    {
+      if case .text(let name) = job {
+        heads.append(Head(job: JobName(rawValue: name), runAt: runAt, deaths: Int(deaths)))
+      }
+      guard only == nil else { break }
+      last = job
+    }
+    return heads
+  }
+
+  /// The `FROM … WHERE …` of the runs that a process holds or has reserved.
+  static func leased(of job: JobName?) -> SQL {
+    """
+    pacer_runs INDEXED BY pacer_runs_owned
+    WHERE state IN ('queued', 'running') AND owner IS NOT NULL AND \("job", ifGiven: job)
+    """
+  }
+
+  func beingCancelled() throws -> [RunKey] {
+    try db.all(
+      """
+      SELECT id FROM pacer_runs INDEXED BY pacer_runs_owned
+      WHERE state = 'running' AND owner IS NOT NULL AND cancel_reason IS NOT NULL
+      """)
   }
 
   /// A queued run ends here and now. A running one is marked, for its owner to stop.
@@ -89,7 +129,7 @@ package struct Runs {
     try db.run(
       """
       UPDATE pacer_runs SET state = 'cancelled', result = \(reason), finished_at = \(db.now),
-        run_at = NULL, owner = NULL, unique_key = NULL
+        run_at = NULL, owner = NULL, unique_key = NULL, interruptions = 0, deaths = 0
       WHERE \(condition) AND state = 'queued'
       """)
       + db.run(

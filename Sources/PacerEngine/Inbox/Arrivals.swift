@@ -67,11 +67,28 @@ package struct Arrivals {
     )
   }
 
-  func waitingRange() throws -> ClosedRange<ArrivalKey>? {
-    guard let first = try firstWaiting()?.key else { return nil }
-    let last: ArrivalKey? = try db.value(
-      "SELECT max(id) FROM pacer_arrivals WHERE rejected_at IS NULL")
-    return first...(last ?? first)
+  /// A report is a row that may move a member's deadlines.
+  func firstReport() throws -> Arrival? {
+    try db.first(
+      """
+      SELECT * FROM pacer_arrivals INDEXED BY pacer_arrivals_reports
+      WHERE rejected_at IS NULL AND inbox IN ('members', 'usage', 'activity') ORDER BY id LIMIT 1
+      """, as: Arrival.init)
+  }
+
+  func hasReport(about member: MemberKey, upTo horizon: ArrivalKey? = nil) throws -> Bool {
+    guard try firstReport() != nil,
+      let id: SQLValue = try db.value("SELECT id FROM pacer_members WHERE key = \(member)")
+    else { return false }
+    return try db.exists(
+      """
+      SELECT 1 FROM pacer_reports r CROSS JOIN pacer_arrivals a USING (inbox, entry)
+      WHERE r.member = \(id) AND +a.rejected_at IS NULL AND +a.id <= \(horizon?.rawValue ?? .max)
+      """)
+  }
+
+  func latest() throws -> ArrivalKey {
+    try db.value("SELECT max(id) FROM pacer_arrivals") ?? ArrivalKey(rawValue: 0)
   }
 
   func reject(_ arrival: Arrival, reason: String) throws {
@@ -81,7 +98,7 @@ package struct Arrivals {
       WHERE id = \(arrival.key)
       """)
     // The reason may quote a member's details, so it stays with the row and goes when that does.
-    try db.events.record("inbox.rejected", member: nil, arrival.json)
+    try db.events.record(.inboxRejected, member: nil, arrival.json)
     Log.error("inbox row rejected", ["id": arrival.key, "inbox": arrival.inbox])
   }
 

@@ -19,36 +19,62 @@ package struct InboxName: Name {
 /// Applies the rows of all inboxes in the order of insertion. A row is deleted in the commit that
 /// holds its effects, so it applies exactly once.
 package struct InboxJob: DeadlineJob {
-  package let name: JobName = "inbox"
+  package static let name: JobName = "inbox"
+
   private let inboxes: [any Inbox]
 
   package init(_ inboxes: [any Inbox]) { self.inboxes = inboxes }
 
-  func adding(_ inbox: any Inbox) -> InboxJob { InboxJob(inboxes + [inbox]) }
+  package var name: JobName { Self.name }
+  package var isTrickle: Bool { true }
 
   package func nextDue(in db: Transaction) throws -> Instant? {
-    try db.arrivals.waitingRange() == nil ? nil : db.now
+    try db.arrivals.firstWaiting() == nil ? nil : db.now
   }
+
+  package func overdue(in db: Transaction) throws -> Int { try db.arrivals.count(.waiting) }
 
   package func settle(limit: Int, member: MemberKey?, in db: Transaction) throws -> Int {
     guard member == nil else {
       throw Failure.input("its rows apply in order, whoever they name", remedy: "Drop --member.")
     }
-    // Rows differ too much in cost for a count alone to bound the time that the lock is held.
-    let stopwatch: Stopwatch = Stopwatch()
     var settled: Int = 0
-    while settled < limit, stopwatch.elapsed < Self.longestBatch,
+    while settled < limit, settled == 0 || db.hasTimeLeft,
       let arrival = try db.arrivals.firstWaiting()
     {
-      if case .failure(let error) = try db.isolating({ try apply(arrival, in: db) }) {
-        try db.arrivals.reject(arrival, reason: "\(error)")
-      }
+      try applyOrReject(arrival, in: db)
       settled += 1
     }
     return settled
   }
 
-  private static let longestBatch: Span = .milliseconds(20)
+  /// Applies reports in their order until none up to `horizon` is left about `member`, or until
+  /// the batch is out of time if it `mayStop`. Returns whether none is left. Tasks and messages are
+  /// left to the job: they move no deadline, and this process may not have their files.
+  func catchUp(
+    with member: MemberKey, upTo horizon: ArrivalKey? = nil, mayStop: Bool, in db: Transaction
+  ) throws -> Bool {
+    var applied: Int = 0
+    var isCaughtUp: Bool = true
+    while try db.arrivals.hasReport(about: member, upTo: horizon) {
+      guard applied == 0 || !mayStop || db.hasTimeLeft, let arrival = try db.arrivals.firstReport()
+      else {
+        isCaughtUp = false
+        break
+      }
+      try applyOrReject(arrival, in: db)
+      applied += 1
+    }
+    try db.runs.credit(applied, to: name, dueAt: db.now)
+    return isCaughtUp
+  }
+
+  private func applyOrReject(_ arrival: Arrival, in db: Transaction) throws {
+    if case .failure(let error) = try db.isolating({ try apply(arrival, in: db) }) {
+      try db.arrivals.reject(arrival, reason: "\(error)")
+    }
+  }
+
   /// Well over what a column may hold, since only a value that is loaded can be refused by name.
   private static let largestLoaded: Int = 4 << 20
 

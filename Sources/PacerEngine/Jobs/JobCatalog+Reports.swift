@@ -10,11 +10,15 @@ extension JobCatalog {
       let paused: Set<JobName> = try db.jobStates.paused()
       return try jobs.map { job in
         let state: String =
-          !job.isEnabled ? "disabled" : paused.contains(job.name) ? "paused" : "active"
+          if job.fault != nil {
+            "set aside"
+          } else {
+            !job.isEnabled ? "disabled" : paused.contains(job.name) ? "paused" : "active"
+          }
         return [
           "name": job.name, "description": job.description, "state": state,
           "when": job.whenInWords, "schedule": job.timetable?.schedule.description,
-          "next_due_at": job.isEnabled ? try nextDue(of: job, at: workplace, in: db) : nil,
+          "next_due_at": job.isRunnable ? try nextDue(of: job, at: workplace, in: db) : nil,
           "last_run": try db.runs.last(of: job.name),
           "set_aside": try db.setAside.count(job: job.name),
         ]
@@ -27,6 +31,7 @@ extension JobCatalog {
     try jobs.compactMap { job in
       switch job.work {
       case .deadlines(let deadlines): (job.name, try deadlines.overdue(in: db))
+      case .inbox(let inboxes): (job.name, try InboxJob(inboxes).overdue(in: db))
       case .action:
         (
           job.name,
@@ -39,16 +44,18 @@ extension JobCatalog {
     }
   }
 
-  private func nextDue(of job: JobDefinition, at workplace: Workplace, in db: Transaction) throws
+  func nextDue(of job: JobDefinition, at workplace: Workplace, in db: Transaction) throws
     -> Instant?
   {
     guard job.action != nil else { return try activity(job, at: workplace).nextDue(in: db) }
-    let queue: RunQueue = queue(of: job)
+    var due: Instant? = try queue(of: job).nextStart(in: db)
+    guard let timetable = job.timetable else { return due }
+    let cursor: ScheduleCursor = try db.jobStates.cursor(of: job.name)
+    let move: Instant = cursor.nextMove(under: timetable)
     // A schedule that has not been seen yet asks for a turn now, but its first run is later.
-    let scheduled: Instant? = try queue.nextScheduled(in: db)
-    var due: Instant? =
-      scheduled == db.now ? job.timetable?.next(after: db.now - .milliseconds(1)) : scheduled
-    due.lower(to: try queue.nextStart(reservedFor: nil, in: db))
+    due.lower(
+      to: timetable.next(
+        after: move == .earliest ? max(cursor.time, db.now - .milliseconds(1)) : cursor.time))
     return due
   }
 }

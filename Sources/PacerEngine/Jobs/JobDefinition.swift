@@ -16,6 +16,13 @@ package struct JobDefinition: Sendable {
   /// Jobs whose success starts this one.
   package var after: [JobName] = []
 
+  /// Why it cannot run as things are, such as a mistake in its file. Its runs wait.
+  package var fault: Failure?
+  /// The file that had the last word on it.
+  package var path: String = ""
+
+  /// Whether schedulers do its work.
+  package var isRunnable: Bool { isEnabled && fault == nil }
   package var action: (any Action)? { if case .action(let action) = work { action } else { nil } }
 
   package var whenInWords: String {
@@ -30,8 +37,21 @@ package enum Work: Sendable {
   case deadlines(any DeadlineJob)
   /// Keeps deadlines of its own, and threads to work on them.
   case activity(@Sendable (Workplace) throws -> any Activity)
+  /// Applies the rows of these inboxes, and of the one for tasks.
+  case inbox([any Inbox])
   /// Runs from start to end on a thread of its own.
   case action(any Action)
+}
+
+extension Work {
+  /// Whether requests do the same work for their own member, whatever becomes of the job.
+  package var holdsAnyway: Bool {
+    switch self {
+    case .deadlines(let job): job.holdsAnyway
+    case .inbox: true
+    case .activity, .action: false
+    }
+  }
 }
 
 /// Work that is compiled in. Its job file has the same name.

@@ -6,30 +6,27 @@ import PacerTime
 struct JobFile {
   let name: JobName
   let path: String
-  private(set) var entries: [INIEntry]
+  private(set) var entries: [INIEntry] = []
+  /// Why the file could not be read, if it could not.
+  private(set) var fault: Failure?
 
-  static let suffix: String = ".job"
   private static let actionKeys: [String] = ["Command", "SQL", "URL"]
 
-  init(path: String, text: String) throws {
-    let stem: String = String(Files.name(of: path).dropLast(Self.suffix.count))
-    let isPlain: Bool = stem.allSatisfy {
-      $0.isASCII && ($0.isLetter || $0.isNumber || "-_.".contains($0))
+  init(_ source: JobSource) throws {
+    name = try source.name()
+    path = source.path
+    do {
+      entries = try INIFile(text: source.text.get(), path: path).entries
+    } catch let failure as Failure {
+      fault = failure
     }
-    guard isPlain, (1...64).contains(stem.count), !stem.hasPrefix("-") else {
-      throw Failure.input(
-        "\(path): \(stem.quoted) cannot be a job's name",
-        remedy: "Rename the file, using up to 64 letters, digits, '-', '_' and '.'.")
-    }
-    name = JobName(rawValue: stem)
-    self.path = path
-    entries = try INIFile(text: text, path: path).entries
   }
 
   /// Keeps the keys of a built-in file that this one does not mention.
   mutating func inherit(from base: JobFile) {
     let own: Set<String> = Set(entries.map(\.key.folded))
     entries += base.entries.filter { !own.contains($0.key.folded) }
+    fault = fault ?? base.fault
   }
 
   func place(of key: String) -> String { Settings(entries).section("Job").place(of: key) }
@@ -37,13 +34,17 @@ struct JobFile {
   func definition(among builtIn: [BuiltInJob], in surroundings: JobSurroundings) throws
     -> JobDefinition
   {
+    if let fault { throw fault }
     let settings: Settings = Settings(entries)
     let job: SettingsSection = settings.section("Job")
     let (work, usualTimeout): (Work, Span?) = try work(in: job, among: builtIn, in: surroundings)
     var definition: JobDefinition = JobDefinition(
       name: name, description: try job.value("Description", default: ""),
-      isEnabled: try job.value("Enabled", default: true), work: work)
+      isEnabled: try job.value("Enabled", default: true), work: work, path: path)
     if let action = definition.action {
+      if action is URLAction, try job.secret("Secret") == nil {
+        definition.fault = surroundings.secretFault
+      }
       let zone: Zone = try job.value("TimeZone", default: .utc)
       definition.timetable = try job.optional("Schedule").map {
         Timetable(schedule: $0, zone: zone)
@@ -64,6 +65,18 @@ struct JobFile {
     return definition
   }
 
+  /// What is left of a job whose file is bad: enough for its runs to be queued and reclaimed.
+  func placeholder(for failure: Failure, among builtIn: [BuiltInJob]) -> JobDefinition {
+    let job: SettingsSection = Settings(entries).section("Job")
+    let work: Work = builtIn.first { $0.name == name }?.work ?? .action(StandIn(would: "not run"))
+    // These may be among the mistakes, one of which is being reported.
+    return JobDefinition(
+      name: name, description: "", isEnabled: (try? job.value("Enabled", default: true)) ?? true,
+      work: work, policy: (try? RunPolicy(job, usualTimeout: nil)) ?? RunPolicy(),
+      after: (try? job.list("After").map(JobName.init(rawValue:))) ?? [], fault: failure, path: path
+    )
+  }
+
   private func work(
     in job: SettingsSection, among builtIn: [BuiltInJob], in surroundings: JobSurroundings
   ) throws -> (Work, usualTimeout: Span?) {
@@ -79,7 +92,9 @@ struct JobFile {
       return (.action(try CommandAction(command, job)), nil)
     }
     if let text = try job.verbatim("SQL") {
-      return (.action(SQLAction(script: Script(text))), SQLAction.usualTimeout)
+      let script: Script = Script(
+        text, enforcingForeignKeys: try job.value("ForeignKeys", default: true))
+      return (.action(SQLAction(script)), SQLAction.usualTimeout)
     }
     guard let url = try job.optional("URL", check: Self.requireHTTP) else {
       throw missingWork(among: builtIn)

@@ -4,10 +4,10 @@ import PacerSystem
 /// What admins have paused. Pausing stops a job's sweep, never its rule: a member's own request
 /// still settles what is due.
 package struct JobStates {
-  fileprivate let db: Transaction
+  let db: Transaction
 
   package func paused() throws -> Set<JobName> {
-    Set(try db.all("SELECT name FROM pacer_jobs WHERE paused") as [JobName])
+    Set(try db.all("SELECT name FROM pacer_jobs WHERE paused = 1") as [JobName])
   }
 
   /// Returns whether that changed anything.
@@ -23,10 +23,10 @@ package struct JobStates {
     return true
   }
 
-  /// Prepares a deadline job's run by hand, which tries its set-aside rows again.
-  package func requestSweep(of job: JobName, for member: MemberKey?, by actor: Actor) throws {
-    try db.setAside.release(job: job, member: member)
-    try db.audit.record("job.run", on: job.rawValue, by: actor, member: member)
+  /// Whether the store has heard of the job, though its file may be gone or unreadable.
+  package func knows(_ job: JobName) throws -> Bool {
+    try db.exists("SELECT 1 FROM pacer_jobs WHERE name = \(job)")
+      || db.exists("SELECT 1 FROM pacer_runs WHERE job = \(job)")
   }
 }
 

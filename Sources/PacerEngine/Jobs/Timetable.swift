@@ -1,3 +1,4 @@
+import PacerSystem
 import PacerTime
 
 /// A schedule in a zone.
@@ -22,16 +23,13 @@ package struct Timetable: Sendable, CustomStringConvertible {
       return following
     }
   }
+}
 
-  /// The last `count` times after `start` and up to `end`. It looks back from the end, so a year's
-  /// outage of a job that runs every second costs no more than a minute's.
-  func last(_ count: Int, after start: Instant, through end: Instant) -> [Instant] {
-    var window: Span = .seconds(1)
-    while true {
-      let from: Instant = max(start, end - window)
-      let found: [Instant] = times(after: from).prefix { $0 <= end }
-      if found.count >= count || from == start { return found.suffix(count) }
-      window = window * 2
-    }
+extension Timetable: Parsable {
+  /// Reads its `description`.
+  package init(parsing text: String) throws {
+    let words: [Substring] = text.split(separator: " ")
+    schedule = try Schedule(parsing: words.dropLast().joined(separator: " "))
+    zone = try Zone(parsing: String(words.last ?? ""))
   }
 }

@@ -13,16 +13,4 @@ extension Runs {
       WHERE owner IS NOT NULL
       """)
   }
-
-  /// By job, the rows settled and the runs made at this very instant of a fake clock.
-  package func workDoneNow() throws -> [JobName: Int] {
-    let totals: [(JobName, Int)] = try db.all(
-      """
-      SELECT job, sum(CASE WHEN EXISTS (SELECT 1 FROM pacer_run_attempts WHERE run = id)
-        THEN 1 ELSE coalesce(items, 1) END)
-      FROM pacer_runs INDEXED BY pacer_runs_finished
-      WHERE finished_at = \(db.now) AND started_at IS NOT NULL GROUP BY job
-      """)
-    return Dictionary(totals, uniquingKeysWith: +)
-  }
 }

@@ -1,121 +1,78 @@
 import PacerStore
 import PacerSystem
-import PacerTime
-import Synchronization
+
+/// Compiles a script that may use these parameters, and throws what SQLite would.
+package typealias ScriptCheck = (Script, _ parameters: [String]) throws -> Void
 
 /// Work that runs from start to end on its own thread, so it may be slow.
 package protocol Action: Sendable {
-  /// Throwing fails the attempt. It should return soon after `attempt.stop` is set.
+  /// Throwing fails the attempt, unless the error may pass: so throw such an error only while
+  /// nothing is done that would be done twice. It should return soon after `attempt.stop` is set.
   func perform(_ attempt: Attempt) throws -> Outcome
+  /// Whether it may reach outside the store as soon as it is started, in a way that must not be
+  /// repeated without `Retries=`.
+  var hasEffectsAtOnce: Bool { get }
   /// What takes its place on a copy of the store. Only work that stays in the store may be itself.
   var rehearsal: any Action { get }
+  /// What would make it fail, as far as that can be seen without running it.
+  func doubts(checkingSQLWith check: ScriptCheck) -> [Failure]
 }
 
 extension Action {
+  package var hasEffectsAtOnce: Bool { false }
   package var rehearsal: any Action { StandIn(would: "work on files outside the store") }
+  package func doubts(checkingSQLWith check: ScriptCheck) -> [Failure] { [] }
 
   func outcome(of attempt: Attempt) -> Outcome {
     do {
       return try perform(attempt)
+    } catch  where error.mayPass {
+      return .interrupted(by: .machine, "\(error)")
     } catch {
-      return .failure(attempt.stopInWords ?? "\(error)")
+      return attempt.outcomeOfStop ?? .failure("\(error)")
     }
-  }
-}
-
-/// The descriptors to which a run's output is copied for an admin who is watching.
-package struct Echo: Sendable {
-  let output: Int32
-  let errors: Int32
-
-  package init(output: Int32, errors: Int32) {
-    self.output = output
-    self.errors = errors
-  }
-
-  /// The run's record keeps the text too, so a closed pipe loses nothing.
-  func show(_ text: String) {
-    _ = writeAll((text.isEmpty || text.hasSuffix("\n") ? text : text + "\n").bytes, to: output)
   }
 }
 
 /// How an attempt ended.
 package struct Outcome: Sendable {
-  package let isSuccess: Bool
+  package enum Ending: Sendable, Equatable {
+    case succeeded, failed
+    /// Not the job's doing. The run goes back in the queue, and uses no retry.
+    case interrupted(Interruption)
+
+    var name: String {
+      switch self {
+      case .succeeded: "succeeded"
+      case .failed: "failed"
+      case .interrupted: "interrupted"
+      }
+    }
+  }
+
+  package enum Interruption: Sendable {
+    /// A held lock, a full disk, no descriptors.
+    case machine
+    case shutdown
+    /// Of the process that held the run.
+    case death
+  }
+
+  package let ending: Ending
   package let result: String
   package var items: Int?
   package var exitStatus: Int?
   package var output: String = ""
 
   package static func success(_ result: String, items: Int? = nil) -> Outcome {
-    Outcome(isSuccess: true, result: result, items: items)
+    Outcome(ending: .succeeded, result: result, items: items)
   }
 
   package static func failure(_ result: String) -> Outcome {
-    Outcome(isSuccess: false, result: result)
-  }
-}
-
-/// One try at a run.
-package final class Attempt: Sendable {
-  package enum Stop: Sendable, Equatable {
-    case timedOut
-    case cancelled
-    /// The run goes back in the queue, and the attempt does not count.
-    case shuttingDown
+    Outcome(ending: .failed, result: result)
   }
 
-  package let run: Run
-  package let location: StoreLocation
-  let echo: Echo?
-  let queue: RunQueue
-  let spare: SpareStore
-  private let stopwatch: Mutex<Stopwatch> = Mutex(Stopwatch())
-  private let requestedStop: Mutex<Stop?> = Mutex(nil)
-
-  init(run: Run, queue: RunQueue, location: StoreLocation, spare: SpareStore, echo: Echo?) {
-    self.spare = spare
-    self.run = run
-    self.queue = queue
-    self.location = location
-    self.echo = echo
-  }
-
-  /// Timeouts use real time, even on a fake clock.
-  package var timeLeft: Span { queue.job.policy.timeout - stopwatch.withLock { $0.elapsed } }
-
-  /// Time spent waiting to begin is not the job's own.
-  func restartTimeout() {
-    stopwatch.withLock { $0 = Stopwatch() }
-  }
-
-  var wouldBeRetried: Bool {
-    stop != .cancelled && queue.retries(run, isInterrupted: stop == .shuttingDown)
-  }
-
-  package var stop: Stop? {
-    requestedStop.withLock { $0 } ?? (timeLeft <= .zero ? .timedOut : nil)
-  }
-
-  /// Prints for the admin who is watching, if there is one.
-  package func show(_ text: String) { echo?.show(text) }
-
-  /// For long work to call between its steps.
-  package func checkStop() throws {
-    if let stopInWords { throw Failure.work(stopInWords) }
-  }
-
-  var stopInWords: String? {
-    switch stop {
-    case .timedOut: "timed out after \(queue.job.policy.timeout)"
-    case .cancelled: "cancelled"
-    case .shuttingDown: "interrupted by a shutdown"
-    case nil: nil
-    }
-  }
-
-  func requestStop(_ reason: Stop) {
-    let first: Stop = stop ?? reason
-    requestedStop.withLock { $0 = first }
+  static func interrupted(by cause: Interruption, _ result: String) -> Outcome {
+    Outcome(ending: .interrupted(cause), result: result)
   }
 }

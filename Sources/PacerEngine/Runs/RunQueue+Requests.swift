@@ -7,8 +7,8 @@ extension RunQueue {
   package static let largestBackfill: Int = 10_000
 
   /// Queues a run for now, under the job's overlap policy.
-  package func request(
-    payload: Payload? = nil, owner: ProcessIdentity? = nil, by actor: Actor, in db: Transaction
+  func request(
+    payload: Payload?, owner: ProcessIdentity?, by actor: Actor, in db: Transaction
   ) throws -> RunKey? {
     if let obstacle = try makeRoom(in: db) {
       throw Failure.work(
@@ -23,35 +23,48 @@ extension RunQueue {
   }
 
   /// Queues the scheduled times in `period`, except those that have succeeded or are under way.
-  package func backfill(
-    _ period: ClosedRange<Instant>, owner: ProcessIdentity?, by actor: Actor, in db: Transaction
+  func backfill(
+    _ period: ClosedRange<Instant>, owner: ProcessIdentity?, by actor: Actor, in store: Store
   ) throws -> [RunKey] {
     guard let timetable = job.timetable else {
       throw Failure.input("\(job.name) has no Schedule to fill in", remedy: "Drop --from and --to.")
     }
     // Times that are still to come belong to the schedule.
+    let end: Instant = min(period.upperBound, try store.read(\.now))
     let times: [Instant] = timetable.times(after: period.lowerBound - .milliseconds(1))
-      .prefix(Self.largestBackfill + 1).prefix { $0 <= min(period.upperBound, db.now) }
+      .prefix(Self.largestBackfill + 1).prefix { $0 <= end }
     guard times.count <= Self.largestBackfill else {
       throw Failure.input(
         "that is more than \(Self.largestBackfill.counting("run"))", remedy: "Fill in less at once."
       )
     }
-    let runs: [RunKey] = try times.compactMap { time in
-      try add(.backfill, scheduledAt: time, owner: owner, in: db)
-        ?? db.value(
-          """
-          UPDATE pacer_runs SET state = 'queued', trigger = 'backfill', run_at = scheduled_at,
-            finished_at = NULL, owner = \(owner)
-          WHERE job = \(job.name) AND scheduled_at = \(time) AND trigger IN ('schedule', 'backfill')
-            AND state IN ('skipped', 'failed', 'cancelled')
-          RETURNING id
-          """)
+    var (rest, runs): (ArraySlice<Instant>, [RunKey]) = (times[...], [])
+    try store.writeInBatches { db, limit in
+      let batch: ArraySlice<Instant> = rest.prefix(limit)
+      rest = rest.dropFirst(limit)
+      runs += try batch.compactMap { try fillIn($0, owner: owner, in: db) }
+      if batch.count < limit {
+        try db.audit.record(
+          "job.backfill", on: job.name.rawValue, by: actor,
+          after: ["from": period.lowerBound, "to": period.upperBound, "runs": runs.count])
+      }
+      return batch.count
     }
-    try db.audit.record(
-      "job.backfill", on: job.name.rawValue, by: actor,
-      after: ["from": period.lowerBound, "to": period.upperBound, "runs": runs.count])
     return runs
+  }
+
+  private func fillIn(_ time: Instant, owner: ProcessIdentity?, in db: Transaction) throws
+    -> RunKey?
+  {
+    try add(.backfill, scheduledAt: time, owner: owner, in: db)
+      ?? db.value(
+        """
+        UPDATE pacer_runs SET state = 'queued', trigger = 'backfill', run_at = scheduled_at,
+          finished_at = NULL, owner = \(owner)
+        WHERE job = \(job.name) AND scheduled_at = \(time) AND trigger IN ('schedule', 'backfill')
+          AND state IN ('skipped', 'failed', 'cancelled')
+        RETURNING id
+        """)
   }
 
   /// Returns the task with this `uniqueKey` instead, if there is one.

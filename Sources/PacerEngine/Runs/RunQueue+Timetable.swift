@@ -2,36 +2,33 @@ import PacerStore
 import PacerSystem
 import PacerTime
 
-/// Turns scheduled times into runs. A cursor that only moves forward marks what has been dealt
-/// with, so neither a second process nor a clock stepping back repeats a time.
+/// Turns scheduled times into runs.
 extension RunQueue {
-  /// When the cursor next has to move.
-  func nextScheduled(in db: Transaction) throws -> Instant? {
+  /// Queues what the schedule calls for up to now, and returns its next time.
+  @discardableResult
+  package func queueScheduled(isReturning: Bool = true, in db: Transaction) throws -> Instant? {
     guard let timetable = job.timetable else { return nil }
-    let (known, cursor): (String?, Instant?) = try position(in: db)
-    guard let cursor, known == timetable.description else { return db.now }
-    return timetable.next(after: cursor)
+    let cursor: ScheduleCursor = try db.jobStates.cursor(of: job.name)
+    if cursor.nextMove(under: timetable) <= db.now {
+      try db.jobStates.moveCursor(of: job.name, to: max(cursor.time, db.now), under: timetable)
+      let start: Instant = isReturning ? start(after: cursor, at: db.now) : cursor.time
+      try queue(
+        DueTimes(of: timetable, edited: cursor.timetable, after: start, through: db.now), in: db)
+    }
+    return timetable.next(after: max(cursor.time, db.now))
   }
 
-  package func queueScheduled(in db: Transaction) throws {
-    guard let timetable = job.timetable, try nextScheduled(in: db) ?? .latest <= db.now else {
-      return
-    }
-    let (known, stored): (String?, Instant?) = try position(in: db)
-    var cursor: Instant = stored ?? .earliest
-    // A new or changed schedule starts now. It has missed nothing.
-    if known != timetable.description { cursor = max(cursor, db.now - .milliseconds(1)) }
-    try db.run(
-      """
-      INSERT INTO pacer_jobs (name, timetable, cursor_at)
-      VALUES (\(job.name), \(timetable.description), \(max(cursor, db.now)))
-      ON CONFLICT DO UPDATE SET timetable = excluded.timetable, cursor_at = excluded.cursor_at
-      """)
-    guard let first = timetable.next(after: cursor), first <= db.now else { return }
+  /// A job that was away has missed nothing, unless that was only a moment, as during a deploy.
+  private func start(after cursor: ScheduleCursor, at now: Instant) -> Instant {
+    guard let left = cursor.absentSince else { return cursor.time }
+    let isBrief: Bool = left <= now && now - left <= job.policy.grace
+    return max(cursor.time, (isBrief ? left : now) - .milliseconds(1))
+  }
+
+  private func queue(_ due: DueTimes, in db: Transaction) throws {
+    guard let first = due.first else { return }
     let policy: RunPolicy = job.policy
-    let wanted: [Instant] =
-      timetable
-      .last(policy.missed == .all ? policy.backlog : 1, after: cursor, through: db.now)
+    let wanted: [Instant] = due.last(policy.missed == .all ? policy.backlog : 1)
       .filter { policy.missed != .skip || db.now - $0 <= policy.grace }
     if wanted.first != first {
       let end: Instant = wanted.first ?? db.now
@@ -51,7 +48,11 @@ extension RunQueue {
     let waitingCount: Int = try db.count("SELECT count(*) FROM pacer_runs WHERE \(waiting)")
     switch job.policy.overlap {
     case .skip:
-      return try waitingCount + runningCount(in: db) > 0 ? "the last run is still going" : nil
+      // One that was interrupted must not cost the job its next time too.
+      let interrupted: Int = try db.count(
+        "SELECT count(*) FROM pacer_runs WHERE \(waiting) AND attempt > 0")
+      let going: Int = try waitingCount - min(1, interrupted) + runningCount(in: db)
+      return going > 0 ? "the last run is still going" : nil
     case .queue, .allow:
       return waitingCount >= job.policy.backlog ? "\(waitingCount) runs are already waiting" : nil
     case .replace:
@@ -59,11 +60,6 @@ extension RunQueue {
       try db.runs.cancel(where: running, reason: "replaced by a newer run")
       return nil
     }
-  }
-
-  private func position(in db: Transaction) throws -> (String?, Instant?) {
-    try db.first("SELECT timetable, cursor_at FROM pacer_jobs WHERE name = \(job.name)")
-      ?? (nil, nil)
   }
 
   private func skip(_ time: Instant, because reason: String, in db: Transaction) throws {

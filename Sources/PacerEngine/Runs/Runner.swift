@@ -2,95 +2,222 @@ import PacerStore
 import PacerSystem
 import PacerTime
 
-/// Starts one job's runs, each on its own thread, and records how they end.
+/// Starts the runs of every job, each on its own thread, and records how they end. Its cost follows
+/// the jobs that have runs queued, not the number of jobs.
 final class Runner: Activity {
+  let name: JobName = "(runs)"
   var mayStart: Bool = true
-  private let action: any Action
-  private let queue: RunQueue
+  private(set) var setbacks: [JobName: Setback] = [:]
+  private let catalog: JobCatalog
   private let workplace: Workplace
-  private let spare: SpareStore
+  /// Set in an admin's own process, which does only the runs of this job that it has reserved.
+  private let attended: JobName?
+  private let connections: RunConnections = RunConnections()
+  private var schedules: Schedules
   private var attempts: [RunKey: Attempt] = [:]
-  private let results: Mailbox<(RunKey, Outcome)> = Mailbox()
+  private let results: Mailbox<(Attempt, Outcome)> = Mailbox()
   /// Kept until a commit has taken them, so that a full disk loses no result.
-  private var unrecorded: [(run: RunKey, outcome: Outcome)] = []
+  private var unrecorded: [(attempt: Attempt, outcome: Outcome)] = []
   private var leases: LeaseWatch
 
-  init(_ action: any Action, queue: RunQueue, at workplace: Workplace) {
-    self.action = action
-    self.queue = queue
-    self.workplace = workplace
-    spare = SpareStore(for: workplace.store.location)
-    leases = LeaseWatch(
-      owners: """
-        SELECT DISTINCT owner FROM pacer_runs INDEXED BY pacer_runs_owned
-        WHERE job = \(queue.job.name) AND owner IS NOT NULL
-        """)
+  /// What one commit brought about. None of it is acted on until that has succeeded.
+  private struct Changes {
+    var claimed: [Run] = []
+    var failures: [(job: JobName, error: any Error)] = []
+    var reclaimed: Set<JobName> = []
   }
 
-  var name: JobName { queue.job.name }
+  private static let longestRest: Span = .seconds(16)
+
+  init(of catalog: JobCatalog, attending job: JobName? = nil, at workplace: Workplace) {
+    self.catalog = catalog
+    self.workplace = workplace
+    attended = job
+    schedules = Schedules(of: catalog)
+    leases = LeaseWatch(
+      owners: "SELECT DISTINCT owner FROM \(Runs.leased(of: job))", in: workplace.store)
+  }
+
   var inFlight: Int { attempts.count }
 
-  /// An admin's own process does only the runs that it reserved.
-  private var isAttended: Bool { workplace.trigger == .manual }
-  private var reservation: ProcessIdentity? { isAttended ? .current : nil }
+  private var reservation: ProcessIdentity? { attended == nil ? nil : .current }
 
   func nextDue(in db: Transaction) throws -> Instant? {
-    unrecorded += results.takeAll().map { (run: $0.0, outcome: $0.1) }
-    for attempt in attempts.values where try db.runs.isBeingCancelled(attempt.run.key) {
-      attempt.requestStop(.cancelled)
+    unrecorded += results.takeAll().map { (attempt: $0.0, outcome: $0.1) }
+    for key in attempts.isEmpty ? [] : try db.runs.beingCancelled() {
+      attempts[key]?.requestStop(.cancelled)
     }
     if try !unrecorded.isEmpty || leases.findsDeadOwner(in: db) { return db.now }
     guard mayStart else { return nil }
-    var due: Instant? = try queue.nextStart(reservedFor: reservation, in: db)
-    if !isAttended { due.lower(to: try queue.nextScheduled(in: db)) }
+    let holds: Holds = try holds(in: db)
+    var due: Instant? = attended == nil ? try schedules.nextDue(holds, in: db) : nil
+    var capacity: Capacity?
+    for head in try heads(in: db) {
+      guard let job = startable(head.job, holds) else { continue }
+      let start: Instant = max(head.runAt, holds.endOfWait(for: job) ?? .earliest)
+      if start <= db.now {
+        let known: Capacity = try capacity ?? Capacity(most: catalog.surroundings.mostRuns, in: db)
+        capacity = known
+        if known.isUsedUp { break }
+        guard known.room(for: job) > 0, known.admits(deaths: head.deaths) else { continue }
+        return start
+      }
+      due.lower(to: start)
+    }
+    if due ?? .latest > db.now { forgetSetbacks(outside: holds.resting) }
     return due
   }
 
   func takeTurn() throws {
-    let claimed: [Run] = try workplace.store.write { db in
-      for (key, outcome) in unrecorded {
-        guard let attempt = attempts[key] else { continue }
-        try queue.finish(attempt.run, with: outcome, stop: attempt.stop, in: db)
+    var planned: Schedules = schedules
+    let changes: Changes = try workplace.store.write { db in
+      var changes: Changes = Changes()
+      for (attempt, outcome) in unrecorded {
+        try isolating(attempt.run.job, &changes, in: db) {
+          try attempt.queue.finish(attempt.run, with: outcome, in: db)
+        }
       }
-      for owner in leases.deadOwners { try queue.reclaim(from: owner, in: db) }
-      guard mayStart else { return [] }
-      if !isAttended { try queue.queueScheduled(in: db) }
-      if let due = try queue.nextStart(reservedFor: reservation, in: db), due <= db.now {
-        EngineMetrics.lateness.observe(seconds: (db.now - due).inSeconds, ["job": name.rawValue])
-      }
-      return try queue.claim(reservedFor: reservation, in: db)
+      for owner in leases.deadOwners { try reclaim(from: owner, &changes, in: db) }
+      guard mayStart else { return changes }
+      let holds: Holds = try holds(in: db)
+      if attended == nil { changes.failures += try planned.queueDue(holds, in: db) }
+      try claim(&changes, holds, in: db)
+      return changes
     }
-    for (key, outcome) in unrecorded {
-      attempts[key] = nil
-      EngineMetrics.outcomes.add(
-        1, ["job": name.rawValue, "outcome": outcome.isSuccess ? "succeeded" : "failed"])
-      let fields: JSON = ["job": name, "run": key, "result": outcome.result]
-      if outcome.isSuccess { Log.info("succeeded", fields) } else { Log.warn("failed", fields) }
-    }
-    unrecorded = []
+    schedules = planned
     leases.forget()
-    for run in claimed { start(run) }
+    for (attempt, outcome) in unrecorded { note(outcome, of: attempt.run) }
+    unrecorded = []
+    for job in changes.reclaimed { rest(job, after: Self.death) }
+    for (job, error) in changes.failures {
+      Log.error("will try again", ["work": job, "error": "\(error)"])
+      rest(job, after: error)
+    }
+    for run in changes.claimed { start(run) }
   }
 
   func shutDown() {
     for attempt in attempts.values { attempt.requestStop(.shuttingDown) }
   }
 
-  private func start(_ run: Run) {
-    let attempt: Attempt = Attempt(
-      run: run, queue: queue, location: workplace.store.location, spare: spare, echo: workplace.echo
+  private static let death: Failure = Failure.work("its process died").because(.passing)
+
+  /// An admin's own run goes ahead even when the job is paused or waiting.
+  private func holds(in db: Transaction) throws -> Holds {
+    var holds: Holds = attended == nil ? try Holds(in: db) : Holds()
+    holds.resting = Set(setbacks.filter(\.value.isResting).keys)
+    return holds
+  }
+
+  private func startable(_ name: JobName, _ holds: Holds) -> JobDefinition? {
+    guard let job = catalog[name], job.action != nil, !holds.stop(name) else {
+      return nil
+    }
+    return job.isRunnable || name == attended ? job : nil
+  }
+
+  private func heads(in db: Transaction) throws -> [Runs.Head] {
+    try db.runs.heads(of: attended, reservedFor: reservation)
+  }
+
+  private func claim(_ changes: inout Changes, _ holds: Holds, in db: Transaction) throws {
+    // A job that is about to rest must not take up again what has just been put back.
+    let setBack: Set<JobName> = changes.reclaimed.union(
+      unrecorded.filter { $0.outcome.ending == .interrupted(.machine) }.map(\.attempt.run.job))
+    var capacity: Capacity = try Capacity(most: catalog.surroundings.mostRuns, in: db)
+    for head in try heads(in: db).filter({ $0.runAt <= db.now }).sorted(by: { $0.runAt < $1.runAt })
+    {
+      guard let job = startable(head.job, holds), holds.endOfWait(for: job) == nil,
+        !setBack.contains(job.name), capacity.room(for: job) > 0
+      else { continue }
+      let runs: [Run]? = try isolating(job.name, &changes, in: db) {
+        try catalog.queue(of: job).claim(reservedFor: reservation, within: &capacity, in: db)
+      }
+      guard let runs, !runs.isEmpty else { continue }
+      changes.claimed += runs
+      EngineMetrics.lateness.observe(
+        seconds: (db.now - head.runAt).inSeconds, ["job": job.name.rawValue])
+      if !db.hasTimeLeft { break }
+    }
+  }
+
+  private func reclaim(from owner: ProcessIdentity, _ changes: inout Changes, in db: Transaction)
+    throws
+  {
+    let owned: SQL = "\(Runs.leased(of: attended)) AND owner = \(owner)"
+    try db.run(
+      "UPDATE pacer_runs SET owner = NULL WHERE id IN (SELECT id FROM \(owned) AND state = 'queued')"
     )
+    let orphans: [(RunKey, JobName, ProcessIdentity?, Bool)] = try db.all(
+      "SELECT id, job, child, has_effects FROM \(owned) AND state = 'running'")
+    for (key, job, child, hasEffects) in orphans {
+      try isolating(job, &changes, in: db) {
+        // Its supervisor has seen to this, unless that was killed too.
+        try child?.killGroup()
+        try catalog.queue(ofAny: job).reclaim(
+          db.runs.get(key), from: owner, hasEffects: hasEffects, in: db)
+      }
+      if !hasEffects { changes.reclaimed.insert(job) }
+    }
+  }
+
+  /// One job's damaged row must not hold up the others.
+  @discardableResult
+  private func isolating<Value>(
+    _ job: JobName, _ changes: inout Changes, in db: Transaction, _ work: () throws -> Value
+  ) throws -> Value? {
+    switch try db.isolating(work) {
+    case .success(let value): return value
+    case .failure(let error):
+      changes.failures.append((job, error))
+      return nil
+    }
+  }
+
+  private func note(_ outcome: Outcome, of run: Run) {
+    attempts[run.key] = nil
+    EngineMetrics.outcomes.add(1, ["job": run.job.rawValue, "outcome": outcome.ending.name])
+    let fields: JSON = ["job": run.job, "run": run.key, "result": outcome.result]
+    let text: String = outcome.ending.name
+    if outcome.ending == .succeeded { Log.info(text, fields) } else { Log.warn(text, fields) }
+    switch outcome.ending {
+    case .interrupted(.machine):
+      rest(run.job, after: Failure.work(outcome.result).because(.passing))
+    case .interrupted: break
+    case .succeeded, .failed:
+      setbacks[run.job] = nil
+      workplace.runCount.add(runOf: run.job, items: outcome.items)
+    }
+  }
+
+  /// Attempts that were in flight together are one setback.
+  private func rest(_ job: JobName, after error: any Error) {
+    guard setbacks[job]?.isResting != true else { return }
+    setbacks[job] = Setback(error, following: setbacks[job], longestRest: Self.longestRest)
+  }
+
+  /// For when nothing is due: a job that has rested and has nothing going has nothing to try again.
+  private func forgetSetbacks(outside resting: Set<JobName>) {
+    setbacks = setbacks.filter { job, _ in
+      resting.contains(job) || attempts.values.contains { $0.run.job == job }
+    }
+  }
+
+  private func start(_ run: Run) {
+    let queue: RunQueue = catalog.queue(ofAny: run.job)
+    guard let action = queue.job.action else { return }
+    let attempt: Attempt = Attempt(
+      run: run, queue: queue, location: workplace.store.location, connections: connections,
+      echo: workplace.echo)
     attempts[run.key] = attempt
-    Log.info("started", ["job": name, "run": run.key, "attempt": run.attempt])
+    Log.info("started", ["job": run.job, "run": run.key, "attempt": run.attempt])
     do {
-      try Thread.detach { [action, results, bell = workplace.bell] in
-        let outcome: Outcome = action.outcome(of: attempt)
-        attempt.spare.refill()
-        results.post((run.key, outcome))
+      try Thread.detach { [results, bell = workplace.bell] in
+        results.post((attempt, action.outcome(of: attempt)))
         bell.ring()
       }
     } catch {
-      results.post((run.key, .failure("\(error)")))
+      results.post((attempt, .interrupted(by: .machine, "\(error)")))
     }
   }
 }

@@ -7,25 +7,29 @@ package struct Heartbeat: Sendable {
   package let process: ProcessIdentity
   /// How long ago the daemon's loop last came round.
   package let age: Span
+  /// How many files it is running without. They may have been mended since.
+  package let filesSetAside: Int
 
   package static let interval: Span = .seconds(5)
   package static let stalledAfter: Span = .seconds(60)
 
   /// Nil if no daemon is running on the store.
-  package init?(of location: StoreLocation) throws {
-    guard Files.exists(Self.path(location)) else { return nil }
-    let words: [Substring] = String(utf8: try Files.read(Self.path(location), limit: 4096))
+  package init?(of store: Store) throws {
+    let path: String = Self.path(store.location)
+    guard Files.exists(path) else { return nil }
+    let words: [Substring] = String(utf8: try Files.read(path, limit: 4096))
       .split(whereSeparator: \.isWhitespace)
-    guard words.count == 2, let process = ProcessIdentity(rawValue: String(words[0])),
-      let beat = UInt32(words[1]), process.isAlive
+    guard words.count >= 2, let process = ProcessIdentity(rawValue: String(words[0])),
+      let beat = UInt32(words[1]), try store.isAlive(process)
     else { return nil }
     self.process = process
     age = .seconds(max(0, Self.uptimeSeconds - Int(beat)))
+    filesSetAside = words.dropFirst(2).first.flatMap { Int($0) } ?? 0
   }
 
-  package static func beat(for location: StoreLocation) throws {
+  package static func beat(for location: StoreLocation, filesSetAside: Int) throws {
     // A fixed length, written in place, needs no free space and is never seen half done.
-    let line: String = "\(ProcessIdentity.current.rawValue) \(uptimeSeconds)"
+    let line: String = "\(ProcessIdentity.current.rawValue) \(uptimeSeconds) \(filesSetAside)"
     let padding: String = String(repeating: " ", count: max(0, 127 - line.count))
     try Files.overwrite((line + padding + "\n").bytes, at: path(location))
   }

@@ -6,6 +6,7 @@ import PacerTime
 /// keeps its work for as long as it takes.
 package struct LeaseWatch {
   private let owners: SQL
+  private let store: Store
   private var sinceCheck: Stopwatch?
   /// Stays set until `forget()`, so that a failed turn is asked for again.
   package private(set) var deadOwners: [ProcessIdentity] = []
@@ -13,17 +14,27 @@ package struct LeaseWatch {
   private static let interval: Span = .seconds(1)
 
   /// `owners` selects the distinct owners of the leases now held.
-  package init(owners: SQL) { self.owners = owners }
+  package init(owners: SQL, in store: Store) {
+    self.owners = owners
+    self.store = store
+  }
 
   /// Whether there is anything to reclaim. Looks at most once a second.
   package mutating func findsDeadOwner(in db: Transaction) throws -> Bool {
     if sinceCheck.map({ $0.elapsed >= Self.interval }) ?? true {
       sinceCheck = Stopwatch()
-      let held: [ProcessIdentity] = try db.all(owners)
-      deadOwners = held.filter { $0 != .current && !$0.isAlive }
+      deadOwners = try store.deadOwners(among: owners, in: db)
     }
     return !deadOwners.isEmpty
   }
 
   package mutating func forget() { deadOwners = [] }
+}
+
+extension Store {
+  /// A damaged name is nobody's, so nothing can be said of it.
+  package func deadOwners(among owners: SQL, in db: Transaction) throws -> [ProcessIdentity] {
+    let held: [ProcessIdentity?] = try db.all(owners) { try? $0[0] }
+    return try held.compactMap { $0 }.filter { try !isAlive($0) }
+  }
 }

@@ -3,25 +3,36 @@ import PacerSystem
 import PacerTime
 
 extension Scheduler {
-  /// Does all that is due and waits for what that starts. Returns the next deadline.
-  /// A job that fails does not hold up the rest; its error is thrown at the end.
+  /// Work still in flight this long after a stop is left to its lease.
+  package static let longestShutdown: Span = .seconds(45)
+  /// With the rests between them, these take about 7 s.
+  private static let setbacksWaitedOut: Int = 3
+
+  /// Does all that is due and waits for what that starts, however long the store makes it wait to
+  /// record the results. Returns the next deadline. A job that fails does not hold up the rest;
+  /// its error is thrown at the end.
   @discardableResult
   package func settleAll(stoppingOn signals: Signals? = nil) throws -> Instant? {
-    var failures: [(job: JobName, error: any Error)] = []
+    var sinceStop: Stopwatch?
     while true {
-      if signals?.next() != nil { shutDown() }
-      workplace.bell.reset()
-      let step: Step = try step()
-      failures += step.failures
-      if step.didWork { continue }
-      if inFlight > 0 && failures.count < Self.failuresBeforeGivingUp {
-        let sources: [Descriptor?] = [workplace.bell.descriptor, signals?.descriptor]
-        waitUntilReadable(sources.compactMap { $0 }, milliseconds: 100)
-        continue
+      if signals?.next() != nil, sinceStop == nil {
+        shutDown()
+        sinceStop = Stopwatch()
       }
-      if let hold = step.hold { throw hold }
-      if let first = failures.first { throw Failure.work("\(first.job): \(first.error)") }
-      return step.nextDue
+      workplace.bell.reset()
+      let outcome: Result<Step, any Error> = Result(catching: step)
+      if case .success(let step) = outcome, step.didWork { continue }
+      if case .failure(let error) = outcome, !error.mayPass { throw error }
+      guard isWorthWaitingFor, sinceStop?.elapsed ?? .zero < Self.longestShutdown else {
+        return try conclude(outcome.get())
+      }
+      if case .success(let step) = outcome {
+        for (job, error) in step.failures where error.mayPass {
+          Log.warn("will try again", ["work": job, "error": "\(error)"])
+        }
+      }
+      let sources: [Descriptor?] = [workplace.bell.descriptor, signals?.descriptor]
+      waitUntilReadable(sources.compactMap { $0 }, milliseconds: 100)
     }
   }
 
@@ -37,6 +48,26 @@ extension Scheduler {
     }
   }
 
-  /// Results in flight are worth a few tries to record, but not an endless wait.
-  private static let failuresBeforeGivingUp: Int = 3
+  private var isWorthWaitingFor: Bool {
+    activities.contains { activity in
+      // Results are lost only to an error that no waiting will mend.
+      let isHopeless: Bool =
+        setbacks[activity.name].map { !$0.error.mayPass && $0.count > Self.setbacksWaitedOut }
+        == true
+      if activity.inFlight > 0 { return !isHopeless }
+      return activity.mayStart && !isShuttingDown && setbacks[activity.name] == nil
+        && activity.setbacks.values.contains {
+          $0.error.mayPass && $0.count <= Self.setbacksWaitedOut
+        }
+    }
+  }
+
+  private func conclude(_ step: Step) throws -> Instant? {
+    if let hold = step.hold { throw hold }
+    let all: [JobName: Setback] = activities.reduce(setbacks) { all, activity in
+      all.merging(activity.setbacks) { first, _ in first }
+    }
+    guard let (job, setback) = all.min(by: { $0.key < $1.key }) else { return step.nextDue }
+    throw Failure.work("\(job): \(setback.error)")
+  }
 }

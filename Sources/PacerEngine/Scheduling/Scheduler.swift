@@ -18,27 +18,24 @@ package final class Scheduler {
   }
 
   package let workplace: Workplace
-  /// The last error of each activity that has not got past it yet.
-  package private(set) var faults: [JobName: any Error] = [:]
-  private var activities: [any Activity]
-  private let jobsThatWait: [JobDefinition]
-  /// Activities that failed, and how long ago. They rest while the others go on.
-  private var resting: [JobName: Stopwatch] = [:]
   package private(set) var isShuttingDown: Bool = false
+  private(set) var activities: [any Activity]
+  /// Activities that failed and have not got past it yet. They rest while the others go on.
+  private(set) var setbacks: [JobName: Setback] = [:]
+  private let jobs: [JobName: JobDefinition]
   private var isRetired: Bool = false
   /// How long each activity has had work at every step.
   private var busy: [JobName: Stopwatch] = [:]
 
-  package static let restAfterFailure: Span = .seconds(1)
-
   /// `jobs` says which of the activities wait after a gap.
   package init(_ activities: [any Activity], at workplace: Workplace, jobs: [JobDefinition] = []) {
-    self.activities =
-      activities.filter { $0 is InboxSweep } + activities.filter { !($0 is InboxSweep) }
-      + [Timekeeper(store: workplace.store)]
+    self.activities = activities + [Timekeeper(store: workplace.store)]
     self.workplace = workplace
-    jobsThatWait = workplace.trigger == .manual ? [] : jobs.filter { $0.waitAfterGap > .zero }
+    self.jobs = Dictionary(jobs.map { ($0.name, $0) }) { first, _ in first }
   }
+
+  /// The last error of each activity that has not got past it yet.
+  package var faults: [JobName: any Error] { setbacks.mapValues(\.error) }
 
   package var inFlight: Int { activities.reduce(0) { $0 + $1.inFlight } }
 
@@ -46,9 +43,9 @@ package final class Scheduler {
   package func prepend(_ activity: any Activity) { activities.insert(activity, at: 0) }
 
   package func step() throws -> Step {
-    resting = resting.filter { $0.value.elapsed < Self.restAfterFailure }
+    try workplace.store.confirmIdentity()
     var (step, due): (Step, [any Activity]) = try workplace.store.read(survey)
-    try pace(step, due: due.map(\.name))
+    leaveLongGap(in: step, due: due.map(\.name))
     for activity in due {
       do {
         if step.hold == nil {
@@ -56,13 +53,15 @@ package final class Scheduler {
         } else {
           try workplace.store.atLastKnownTime(activity.takeTurn)
         }
-        faults[activity.name] = nil
+        // The lock can be had again, so whoever gave up on it need rest no longer.
+        setbacks = setbacks.filter { $0.key != activity.name && !$0.value.isBusy }
         step.didWork = true
-        try workplace.pacing.yield()
+      } catch let loss as StoreLost {
+        throw loss
       } catch {
         fail(activity, with: error, in: &step)
         // The others would each wait out the same lock.
-        if (error as? StoreError)?.isBusy == true { break }
+        if setbacks[activity.name]?.isBusy == true { break }
       }
     }
     return step
@@ -78,14 +77,13 @@ package final class Scheduler {
     for activity in activities { activity.shutDown() }
   }
 
-  private func pace(_ step: Step, due: [JobName]) throws {
-    if busy.isEmpty { try workplace.pacing.resume() }
+  private func leaveLongGap(in step: Step, due: [JobName]) {
     busy = Dictionary(due.map { ($0, busy[$0] ?? Stopwatch()) }) { first, _ in first }
     // Only work that has long been under way may be kept waiting.
     if !due.isEmpty, busy.values.allSatisfy({ $0.elapsed >= .seconds(1) }),
-      step.nextDue ?? .latest > step.now + Pacing.longGap
+      step.nextDue ?? .latest > step.now + Store.longGap
     {
-      try workplace.pacing.leaveLongGapIfDue()
+      workplace.store.leaveLongGapIfDue()
     }
   }
 
@@ -94,25 +92,25 @@ package final class Scheduler {
       now: db.now, isClockFake: try db.get(.fakeNow) != nil,
       hold: try workplace.store.clockState(in: db).hold)
     // An admin's own run goes ahead even when the job is paused or waiting.
-    var stopped: Set<JobName> = workplace.trigger == .manual ? [] : try db.jobStates.paused()
-    for job in jobsThatWait {
-      guard let end = try job.endOfWait(in: db) else { continue }
-      stopped.insert(job.name)
-      step.nextDue.lower(to: end)
-    }
+    let holds: Holds = workplace.trigger == .manual ? Holds() : try Holds(in: db)
     var due: [any Activity] = []
-    var areSweepsHeld: Bool = false
-    for activity in activities where resting[activity.name] == nil {
-      activity.mayStart = !isRetired && step.hold == nil && !stopped.contains(activity.name)
+    for activity in activities where setbacks[activity.name]?.isResting != true {
+      let endOfWait: Instant? = jobs[activity.name].flatMap(holds.endOfWait)
+      step.nextDue.lower(to: endOfWait)
+      // What went wrong in starting work must not keep the results of other work from the store.
+      let isDraining: Bool =
+        setbacks[activity.name]?.error.mayPass == false && activity.inFlight > 0
+      activity.mayStart =
+        !isRetired && !isDraining && step.hold == nil && endOfWait == nil
+        && !holds.stop(activity.name)
       guard step.hold == nil || activity.inFlight > 0 else { continue }
       do {
         let time: Instant? = try activity.nextDue(in: db)
-        if let inbox = activity as? InboxSweep { areSweepsHeld = inbox.holdsSweeps }
         if let time, time <= db.now {
-          if !(areSweepsHeld && activity is Sweep) { due.append(activity) }
+          due.append(activity)
         } else {
           step.nextDue.lower(to: time)
-          faults[activity.name] = nil
+          if !isDraining { setbacks[activity.name] = nil }
         }
       } catch  where db.isOpen {
         fail(activity, with: error, in: &step)
@@ -122,10 +120,13 @@ package final class Scheduler {
   }
 
   private func fail(_ activity: any Activity, with error: any Error, in step: inout Step) {
-    resting[activity.name] = Stopwatch()
-    faults[activity.name] = error
+    setbacks[activity.name] = Setback(error, following: setbacks[activity.name])
     step.failures.append((activity.name, error))
   }
+}
+
+extension Setback {
+  fileprivate var isBusy: Bool { (error as? StoreError)?.isBusy == true }
 }
 
 extension Instant? {

@@ -19,24 +19,24 @@ final class Timekeeper: Activity {
 }
 
 extension Store {
-  /// An admin's word that the clock is right. Returns false if it was not in doubt.
-  package func acceptClock(by actor: Actor) throws -> Bool {
+  /// An admin's word that the clock is right. Whatever a clock that ran ahead has put off goes on
+  /// from now; `rewind` does that for work outside the engine. False if it was not in doubt.
+  package func acceptClock(by actor: Actor, rewind: (Transaction) throws -> Void = { _ in }) throws
+    -> Bool
+  {
     try writeDespiteHold { db in
       let clock: ClockState = try clockState(in: db)
-      guard clock.hold != nil || clock.lead < .zero else { return false }
-      try db.trustClock()
+      let schedules: Int = try db.jobStates.rewind()
+      guard clock.hold != nil || clock.lead < .zero || schedules > 0 else { return false }
+      if clock.lastKnown != nil { try db.trustClock() }
+      try db.run(
+        "UPDATE pacer_runs SET run_at = \(db.now) WHERE state = 'queued' AND started_at > \(db.now)"
+      )
+      try rewind(db)
       try db.audit.record(
         "clock.accept", on: "clock", by: actor, before: ["last_known_at": clock.lastKnown],
         after: ["last_known_at": db.now])
       return true
     }
-  }
-}
-
-extension JobDefinition {
-  /// Until when a gap keeps this job from starting; nil if none does.
-  package func endOfWait(in db: Transaction) throws -> Instant? {
-    guard waitAfterGap > .zero, let gapEnd = try db.lastGapEnd() else { return nil }
-    return gapEnd + waitAfterGap > db.now ? gapEnd + waitAfterGap : nil
   }
 }

@@ -36,7 +36,6 @@ package final class ZoneShift: Activity {
   }
 
   package func takeTurn() throws {
-    let limit: Int = size.rows(within: workplace.pacing)
     let isFinished: Bool = try workplace.store.write { db in
       if try db.get(.zoneEdition) != edition {
         guard !hasProposed else { return false }
@@ -44,6 +43,7 @@ package final class ZoneShift: Activity {
         try db.set(.zoneCursor, to: MemberKey(rawValue: 0))
       }
       guard let cursor = try db.get(.zoneCursor) else { return false }
+      let limit: Int = size.rows(in: db)
       let stopwatch: Stopwatch = Stopwatch()
       let members: [MemberKey] = try batch(cursor, limit, db)
       size.learn(rows: members.count, took: stopwatch)

@@ -12,6 +12,16 @@ package struct BackupJob: Action {
 
   package func perform(_ attempt: Attempt) throws -> Outcome {
     let store: Store = try attempt.location.open()
+    do {
+      return try backUp(store, during: attempt)
+    } catch  where error.mayPass && (error as? StoreError)?.isBusy != true && !Descriptor.areScarce
+    {
+      // A copy that does not fit would fill the disk again at each try, and admins must hear of it.
+      return .failure("\(error)")
+    }
+  }
+
+  private func backUp(_ store: Store, during attempt: Attempt) throws -> Outcome {
     let (now, isSandbox): (Instant, Bool) = try store.read {
       ($0.now, try $0.get(.isSandbox) == true)
     }

@@ -9,6 +9,8 @@ extension Accounts {
   /// no caller can reveal which it was.
   package func requestReset(for email: EmailAddress, from client: String? = nil) throws {
     let rules: AccountSettings = settings.accounts
+    // For everyone alike, or the refusal would tell whose address it is.
+    try scope.app.key.requireSound()
     let claimant: Claimant = try claimant(email)
     guard try scope.attempts.count(.resetRequest, of: claimant) < rules.resetsPerWindow else {
       return

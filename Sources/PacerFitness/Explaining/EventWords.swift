@@ -1,3 +1,4 @@
+import PacerEngine
 import PacerSystem
 import PacerTime
 
@@ -10,6 +11,12 @@ package struct EventWords {
     (EmbeddedFiles.all["events.txt"] ?? "").split(separator: "\n").filter { !$0.hasPrefix("#") }
       .compactMap { $0.cut(at: " ").map { ($0.before, $0.after.trimmed) } }
   ) { first, _ in first }
+
+  /// Every type of event that there is.
+  package static var types: [EventType] {
+    sentences.keys.sorted().map(EventType.init(rawValue:))
+      + [.jobFailed, .inboxRejected, "security.suspicious"]
+  }
 
   package init(zone: Zone) { self.zone = zone }
 

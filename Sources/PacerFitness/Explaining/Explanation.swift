@@ -96,6 +96,7 @@ package struct Explanation {
         sent - queued < .minutes(2) ? "" : ", after waiting \((sent - queued).rounded)"
       return "Sent at \(words.localTime(sent))\(wait)\(tries > 1 ? ", on attempt \(tries)" : "")."
     case .waiting:
+      guard message["next_attempt_at"] != .null else { return "Waiting\(reason)." }
       let next: Instant = try time(message["next_attempt_at"])
       return (next > scope.now ? "Waiting until \(words.localTime(next))" : "Due to be sent")
         + "\(reason)."

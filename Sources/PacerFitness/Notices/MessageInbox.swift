@@ -20,7 +20,9 @@ package struct MessageInbox: Inbox {
     let topic: Topic = try entry.value("kind") ?? Topic(rawValue: CustomMessage.kind.name)
     let (kind, values): (MessageKind, JSON) = try content(of: entry, about: topic)
     // A missing value is found now, while the app can still be told, and not at send time.
-    _ = try texts.wording(of: kind.name, values: values, for: Recipient(address: ""))
+    if texts.faults[kind.name] == nil {
+      _ = try texts.wording(of: kind.name, values: values, for: Recipient(address: ""))
+    }
     let id: MemberID? = try entry.value("member")
     let member: Member? = try id.map { try scope.members.get(scope.members.key(of: $0)) }
     for (channel, address) in try destinations(of: entry, member: member, topic: topic, in: scope) {
@@ -43,7 +45,8 @@ package struct MessageInbox: Inbox {
       let subject: String = try entry.required("subject")
       return (CustomMessage.kind, marks.merging(["subject": subject, "body": body]))
     }
-    guard topic.rawValue != CustomMessage.kind.name, texts.kinds.contains(topic.rawValue) else {
+    let hasFile: Bool = texts.kinds.contains(topic.rawValue) || texts.faults[topic.rawValue] != nil
+    guard topic.rawValue != CustomMessage.kind.name, hasFile else {
       throw Failure.input(
         "the message has no words", remedy: "Give a subject and a body, or add \(topic).message.")
     }

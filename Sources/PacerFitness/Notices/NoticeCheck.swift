@@ -16,6 +16,7 @@ package struct NoticeCheck: SendCheck {
         Recipient(address: address, name: nil, language: defaults.language, zone: defaults.zone))
     }
     let scope: Scope = app.scope(db)
+    guard try scope.isReady(toSettle: key) else { return .undecided }
     let member: Member = try scope.settled(key)
     guard member.status != .deleted else { return .drop(reason: Privacy.dropReason) }
     let notice: Notice? = Notice.named(message.kind)
@@ -40,7 +41,8 @@ package struct NoticeCheck: SendCheck {
     if !isTimely, let end = quiet.end(after: db.now, in: member.zone) {
       return .hold(until: end, reason: "held for quiet hours (\(quiet) \(member.zone))")
     }
-    if message.channel == .email {
+    // A link signed with the wrong key would never work.
+    if message.channel == .email, app.key.fault == nil {
       recipient.unsubscribeLink = scope.preferences.unsubscribeLink(for: key, from: topic)
     }
     return .send(recipient)

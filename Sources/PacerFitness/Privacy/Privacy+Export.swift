@@ -3,25 +3,31 @@ import PacerStore
 import PacerSystem
 
 extension Privacy {
-  /// Everything that the store holds as this member's own, with a list for each table.
-  package func export(_ member: Member) throws -> JSON {
-    var data: JSON = [:]
+  /// Everything that the store holds as this member's own, as JSON with a list for each table. It
+  /// comes a row at a time, so that its size costs no memory.
+  fileprivate func export(_ member: Member, to write: (String) throws -> Void) throws {
+    let head: JSON = [
+      "exported_at": now, "member": try scope.members.profile(of: member),
+      "deletion": try status(of: member.key),
+    ]
+    try write(head.text.dropLast() + #","data":{"#)
+    var beforeTable: String = ""
     for table in try OwnTable.all(in: db) {
       guard let rows = condition(on: table, for: member) else { continue }
       let columns: SQL = table.columns.filter { !$0.isSecret && $0.name != table.owner?.name }
         .map(\.exported).joined(by: ", ")
-      let records: [JSON] = try db.records(
-        """
-        SELECT \(columns.text.isEmpty ? "1 AS present" : columns)
-        FROM \(table.sql) d WHERE \(rows)
-        """
-      )
-      data[String(table.name.dropFirst("pacer_".count))] = .array(records.map(Self.unfolded))
+      try write(beforeTable + String(table.name.dropFirst("pacer_".count)).json.text + ":[")
+      var beforeRow: String = ""
+      try db.each(
+        "SELECT \(columns.text.isEmpty ? "1 AS present" : columns) FROM \(table.sql) d WHERE \(rows)"
+      ) { row in
+        try write(beforeRow + Self.unfolded(row.record()).text)
+        beforeRow = ","
+      }
+      try write("]")
+      beforeTable = ","
     }
-    return [
-      "exported_at": now, "member": try scope.members.profile(of: member),
-      "deletion": try status(of: member.key), "data": data,
-    ]
+    try write("}}")
   }
 
   private func condition(on table: OwnTable, for member: Member) -> SQL? {
@@ -50,10 +56,26 @@ extension Privacy {
   }
 }
 
-extension Audit {
-  /// Apart from the export itself, which is too long a read for the write lock.
-  package func recordExport(of member: MemberKey, by actor: Actor) throws {
-    try record("member.export", on: "member", by: actor, member: member)
+extension Fitness {
+  /// Gives `write` the member's data in pieces of about 64 KiB, and audits that.
+  package func export(
+    _ member: MemberKey, by actor: Actor, from store: Store, to write: (String) throws -> Void
+  ) throws {
+    // Apart from the export itself, which is too long a read for the write lock.
+    try self.write(to: store) { scope in
+      _ = try scope.settled(member)
+      try scope.db.audit.record("member.export", on: "member", by: actor, member: member)
+    }
+    var piece: String = ""
+    try read(from: store) { scope in
+      try scope.privacy.export(scope.members.get(member)) { text in
+        piece += text
+        guard piece.utf8.count >= 64 << 10 else { return }
+        try write(piece)
+        piece = ""
+      }
+    }
+    try write(piece)
   }
 }
 

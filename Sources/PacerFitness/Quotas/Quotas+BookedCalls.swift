@@ -18,7 +18,7 @@ extension Quotas {
     }
     let perks: Perks = try scope.tiers.perks(of: scope.subscriptions.tier(of: member, at: time))
     guard let calls = perks.calls else { return true }
-    let then: Scope = Scope(app: scope.app, db: db, now: time)
+    let then: Scope = Scope(app: scope.app, db: db, now: time, inboxFirst: scope.inboxFirst)
     let limit: Int = try calls + then.overrides.extra(.call, for: member.key)
     let held: Int = try db.count(
       """

@@ -7,9 +7,11 @@ final class Connection {
   let handle: OpaquePointer
   let path: String
   /// How long to wait for another writer.
-  var patience: Span = .seconds(5)
+  var patience: Span = Connection.usualPatience
   /// The size of the write-ahead log after this connection's last commit.
-  private(set) var walPages: Int = 0
+  var walPages: Int?
+  /// False once an admin's SQL may have left something on it, such as a temporary table.
+  var isPristine: Bool = true
   var definedFunctions: Set<String> = []
   /// The error at which SQLite itself rolled back the transaction that is under way. Whoever
   /// catches it gets it again from each later statement, which would otherwise commit on its own.
@@ -18,6 +20,7 @@ final class Connection {
   private var statements: [StatementText: Statement] = [:]
   private var waiting: Stopwatch = Stopwatch()
 
+  static let usualPatience: Span = .seconds(5)
   private static let statementCacheLimit: Int = 500
   /// Run once, before the library's first use.
   private static let setUp: Int32 = pacer_sqlite_skip_memory_statistics()
@@ -36,9 +39,10 @@ final class Connection {
       filename, &opened,
       SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_EXRESCODE, nil)
     guard code == SQLITE_OK, let opened else {
-      sqlite3_close_v2(opened)
-      let message: String = String(cString: sqlite3_errstr(code))
-      throw StoreError(code: code, message: message, path: path, statement: "")
+      defer { sqlite3_close_v2(opened) }
+      throw StoreError(
+        code: code, message: String(cString: sqlite3_errstr(code)), path: path, statement: "",
+        systemCode: sqlite3_system_errno(opened))
     }
     handle = opened
     self.path = path
@@ -86,7 +90,8 @@ final class Connection {
     guard code != SQLITE_OK else { return }
     let message: String = String(cString: sqlite3_errmsg(handle))
     let error: StoreError = StoreError(
-      code: code, message: message, path: path, statement: statement)
+      code: code, message: message, path: path, statement: statement,
+      systemCode: sqlite3_system_errno(handle))
     if expectsTransaction, !isInTransaction { abortedBy = abortedBy ?? error }
     throw error
   }

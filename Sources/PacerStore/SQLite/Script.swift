@@ -7,14 +7,30 @@ package struct Script: Sendable {
   package struct NeedsWriteLock: Error {}
 
   let text: String
+  let enforcesForeignKeys: Bool
 
-  package init(_ text: String) { self.text = text }
+  package init(_ text: String, enforcingForeignKeys: Bool) {
+    self.text = text
+    enforcesForeignKeys = enforcingForeignKeys
+  }
 }
 
-private final class Supervisor {
-  let shouldStop: () -> Bool
+extension Store {
+  /// A write transaction in which `script` can be run.
+  package func write<Value>(for script: Script, _ body: (Transaction) throws -> Value) throws
+    -> Value
+  {
+    // Nothing bounds how long it takes, so the app must not have to show itself first.
+    gate.expectOtherWriters()
+    try connection.enforceForeignKeys(script.enforcesForeignKeys)
+    return try write(body)
+  }
 
-  init(_ shouldStop: @escaping () -> Bool) { self.shouldStop = shouldStop }
+  /// Compiles the script without running it, and throws what SQLite would.
+  package func check(_ script: Script, parameters: [String]) throws {
+    try connection.enforceForeignKeys(script.enforcesForeignKeys)
+    try script.check(parameters: parameters, on: connection)
+  }
 }
 
 extension Transaction {
@@ -23,62 +39,49 @@ extension Transaction {
     _ script: Script, parameters: [String: SQLValue], mayWrite: Bool,
     shouldStop: @escaping () -> Bool, visit: (Row) throws -> Void
   ) throws -> Int {
-    let handle: OpaquePointer = connection.handle
-    let supervisor: Unmanaged<Supervisor> = .passRetained(Supervisor(shouldStop))
-    sqlite3_progress_handler(
-      handle, 1000,
-      { context in
-        context.map { Unmanaged<Supervisor>.fromOpaque($0).takeUnretainedValue().shouldStop() }
-          == true ? 1 : 0
-      }, supervisor.toOpaque())
-    // A COMMIT of its own would split the script from the record that it ran.
-    sqlite3_set_authorizer(
-      handle, { _, action, _, _, _, _ in action == SQLITE_TRANSACTION ? SQLITE_DENY : SQLITE_OK },
-      nil)
-    defer {
-      sqlite3_set_authorizer(handle, nil, nil)
-      sqlite3_progress_handler(handle, 0, nil, nil)
-      supervisor.release()
-    }
+    let reader: ScriptReader = ScriptReader(on: connection, shouldStop: shouldStop)
     var changed: Int = 0
-    try script.text.withCString { start in
-      var rest: UnsafePointer<CChar>? = start
-      while let statement = try compileNext(from: &rest) {
-        guard mayWrite || sqlite3_stmt_readonly(statement.handle) != 0 else {
-          throw Script.NeedsWriteLock()
-        }
-        try bind(parameters, to: statement)
-        let text: String = sqlite3_sql(statement.handle).map { String(cString: $0) } ?? ""
-        let before: Int64 = sqlite3_total_changes64(handle)
-        while try connection.step(statement, text: text) { try visit(Row(statement: statement)) }
-        // The total counts what triggers did too, and the other stands still through a CREATE.
-        if sqlite3_total_changes64(handle) > before { changed += Int(sqlite3_changes64(handle)) }
+    try reader.each(of: script, parameters: parameters) { statement in
+      guard mayWrite || sqlite3_stmt_readonly(statement.handle) != 0 else {
+        throw Script.NeedsWriteLock()
       }
+      let text: String = sqlite3_sql(statement.handle).map { String(cString: $0) } ?? ""
+      let before: Int64 = changeCount
+      while try connection.step(statement, text: text) { try visit(Row(statement: statement)) }
+      // The total counts what triggers did too, and the other stands still through a CREATE.
+      if changeCount > before { changed += Int(sqlite3_changes64(connection.handle)) }
     }
     return changed
   }
+}
 
-  private func compileNext(from rest: inout UnsafePointer<CChar>?) throws -> Statement? {
-    while let start = rest, start.pointee != 0 {
-      var compiled: OpaquePointer?
-      let code: Int32 = sqlite3_prepare_v2(connection.handle, start, -1, &compiled, &rest)
-      guard code != SQLITE_AUTH else {
-        throw Failure.work("the SQL is already one transaction", remedy: "Remove BEGIN and COMMIT.")
-      }
-      try connection.check(code, in: String(cString: start))
-      if let compiled { return Statement(handle: compiled) }
-    }
-    return nil
+extension Script {
+  /// With no store, only the syntax and the parameters can be known.
+  package func checkSyntax(parameters: [String]) throws {
+    let empty: Connection = try Connection(filename: ":memory:", calling: "memory")
+    try check(parameters: parameters, on: empty, lacksTables: true)
   }
 
-  private func bind(_ parameters: [String: SQLValue], to statement: Statement) throws {
-    for offset in 0..<sqlite3_bind_parameter_count(statement.handle) {
-      let name: String =
-        sqlite3_bind_parameter_name(statement.handle, offset + 1).map { String(cString: $0) } ?? "?"
-      guard let value = parameters[name] else {
-        throw Failure.unknown("parameter", name, among: parameters.keys.sorted())
+  fileprivate func check(parameters: [String], on connection: Connection, lacksTables: Bool = false)
+    throws
+  {
+    let reader: ScriptReader = ScriptReader(on: connection, ignoringPragmas: true)
+    do {
+      let nulls: [String: SQLValue] = Dictionary(parameters.map { ($0, .null) }) { first, _ in first
       }
-      try connection.check(statement.bind(value, at: offset + 1), in: name)
+      try reader.each(of: self, parameters: nulls) { _ in }
+    } catch let error as StoreError where lacksTables || reader.changesSchema {
+      // What is missing may be there by the time that the statement runs.
+      if !error.message.hasPrefix("no such ") && !error.message.contains("no column") {
+        throw error
+      }
     }
+  }
+}
+
+extension Connection {
+  /// The setting cannot change inside a transaction.
+  fileprivate func enforceForeignKeys(_ isOn: Bool) throws {
+    try execute(script: "PRAGMA foreign_keys = \(isOn ? "ON" : "OFF")")
   }
 }

@@ -2,18 +2,26 @@ import CSQLite
 import PacerSystem
 
 /// SQLite's refusal, with the statement but never its values.
-package struct StoreError: Error, CustomStringConvertible {
+package struct StoreError: PassingError, CustomStringConvertible {
   package let code: Int32
   package let message: String
   package let path: String
   package let statement: String
+  /// The `errno` behind a file that could not be opened.
+  var systemCode: Int32 = 0
 
   /// True when the machine is at fault and not the row, so the same work may succeed later.
   package var isEnvironmental: Bool { remedy != nil }
+  /// The same, when no one has to mend the store for that.
+  package var isPassing: Bool {
+    shortage != nil
+      || [SQLITE_BUSY, SQLITE_PROTOCOL, SQLITE_FULL, SQLITE_IOERR, SQLITE_NOMEM].contains(
+        primaryCode)
+  }
   package var isBusy: Bool { primaryCode == SQLITE_BUSY }
   package var isInterrupted: Bool { primaryCode == SQLITE_INTERRUPT }
   package var isBadFile: Bool {
-    [SQLITE_NOTADB, SQLITE_CORRUPT, SQLITE_CANTOPEN].contains(primaryCode)
+    [SQLITE_NOTADB, SQLITE_CORRUPT, SQLITE_CANTOPEN].contains(primaryCode) && !isPassing
   }
 
   package var description: String {
@@ -24,6 +32,10 @@ package struct StoreError: Error, CustomStringConvertible {
 
   private var primaryCode: Int32 { code & 0xFF }
 
+  private var shortage: String? {
+    primaryCode == SQLITE_CANTOPEN ? Failure.remedy(forShortage: systemCode) : nil
+  }
+
   private var remedy: String? {
     switch primaryCode {
     case SQLITE_BUSY, SQLITE_PROTOCOL:
@@ -32,7 +44,7 @@ package struct StoreError: Error, CustomStringConvertible {
     case SQLITE_IOERR: "Check the disk and its free space. Nothing was lost."
     case SQLITE_NOMEM: "Free some memory. Nothing was lost."
     case SQLITE_READONLY, SQLITE_CANTOPEN, SQLITE_PERM:
-      "Check that this user can write the file and its folder."
+      shortage ?? "Check that this user can write the file and its folder."
     case SQLITE_NOTADB: "Check that --db names a SQLite file."
     case SQLITE_CORRUPT: "Restore a backup with 'pacer restore'."
     default: nil

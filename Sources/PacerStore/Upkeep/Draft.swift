@@ -10,9 +10,10 @@ final class Draft {
   private static let pagesPerStep: Int32 = 1000
 
   init(
-    of source: Connection, in folder: String, isChecked: Bool = true, checkStop: () throws -> Void
+    of source: Connection, in folder: String, isChecked: Bool = true,
+    isAlive: (ProcessIdentity) throws -> Bool = \.isSeenRunning, checkStop: () throws -> Void
   ) throws {
-    try Self.removeAbandoned(in: folder)
+    try Self.removeAbandoned(in: folder, isAlive: isAlive)
     let maker: String = ProcessIdentity.current.rawValue.bytes.base64URL
     path = "\(folder)/\(Self.prefix)\(maker).\(Random.bytes(4).hex)"
     let number: Int32 = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o600)
@@ -53,12 +54,14 @@ final class Draft {
   }
 
   /// A process that is killed cannot clear up after itself.
-  private static func removeAbandoned(in folder: String) throws {
+  private static func removeAbandoned(in folder: String, isAlive: (ProcessIdentity) throws -> Bool)
+    throws
+  {
     for name in try Files.names(in: folder) where name.hasPrefix(prefix) {
       let maker: ProcessIdentity? = name.dropFirst(prefix.count).cut(at: ".")
         .flatMap { [UInt8](base64: $0.before) }
         .flatMap { ProcessIdentity(rawValue: String(utf8: $0)) }
-      if maker?.isAlive == false { try Files.remove("\(folder)/\(name)") }
+      if try maker.map(isAlive) == false { try Files.remove("\(folder)/\(name)") }
     }
   }
 }

@@ -15,7 +15,8 @@ extension Store {
   /// carry on meanwhile. `checkStop` may throw to abandon it.
   package func backUp(to path: String, checkStop: () throws -> Void) throws -> Int {
     try refuseAsBackup(path)
-    let draft: Draft = try Draft(of: connection, in: Files.folder(of: path), checkStop: checkStop)
+    let draft: Draft = try Draft(
+      of: connection, in: Files.folder(of: path), isAlive: isAlive, checkStop: checkStop)
     try withExtendedLifetime(draft) {
       try Files.setPermissions(0o640, of: draft.path)
       try Files.giveIfRoot(draft.path, toOwnerOf: Files.status(of: location.path))
@@ -47,11 +48,26 @@ extension Store {
     return try trimLog(toBytes: 32 + 3 * frameBytes)
   }
 
-  private func trimLog(toBytes limit: Int) throws -> Bool {
+  /// The app's connections never checkpoint, so their writes pile up while Pacer has none; and a
+  /// log that grew behind a reader keeps its size. This gives way to whoever is using the store.
+  package func tidyLog() throws {
+    do {
+      guard try gate.checkpoint(connection, isUrgent: false), isLogLarge else { return }
+      _ = try atLastKnownTime { try trimLog(toBytes: Self.trimmedLogBytes, tries: 1) }
+    } catch let error as StoreError where error.isBusy {
+      Log.debug("the log stays for now", ["error": "\(error)"])
+    }
+  }
+
+  /// Whether it is past what Pacer's own checkpoints keep it to.
+  package var isLogLarge: Bool { location.walBytes > Self.largeLogBytes }
+
+  private func trimLog(toBytes limit: Int, tries: Int = 10) throws -> Bool {
     try connection.execute(script: "PRAGMA journal_size_limit = 0")
     let outcome: Result<Bool, any Error> = Result {
-      for _ in 0..<Self.trimTries {
-        if try checkpoint() {
+      for round in 0..<tries {
+        if round > 0 { Thread.sleep(microseconds: 20_000) }
+        if try gate.checkpoint(connection, isUrgent: true) {
           try write { db in
             // Removed first, since a commit that changes nothing does not reach the log.
             try db.set(.lastLogTrim, to: nil)
@@ -59,7 +75,6 @@ extension Store {
           }
           if location.walBytes <= limit { return true }
         }
-        Thread.sleep(microseconds: 20_000)
       }
       return false
     }
@@ -67,7 +82,7 @@ extension Store {
     return try outcome.get()
   }
 
-  private static let trimTries: Int = 10
+  private static let largeLogBytes: Int = 4 << 20
   private static let trimmedLogBytes: Int = 1 << 20
 
   private func refuseAsBackup(_ path: String) throws {

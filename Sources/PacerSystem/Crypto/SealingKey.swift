@@ -7,6 +7,14 @@ package struct SealingKey: Sendable {
 
   private let current: [UInt8]
   private let retired: [[UInt8]]
+  /// Why this is not the key that it should be. It then seals nothing, since the right key could
+  /// never open that.
+  package var fault: Failure?
+
+  /// For each line in order, a name that gives nothing away.
+  package var fingerprints: [String] {
+    ([current] + retired).map { Array(Self.signature(of: "name".bytes, key: $0).prefix(8)).hex }
+  }
 
   package static func random() -> SealingKey {
     SealingKey(current: Random.bytes(AESGCM.keyBytes), retired: [])
@@ -51,7 +59,14 @@ package struct SealingKey: Sendable {
     try Descriptor(reading: folder).flushToDisk()
   }
 
-  package func seal(_ message: [UInt8]) throws -> [UInt8] { try AESGCM.seal(message, key: current) }
+  package func requireSound() throws {
+    if let fault { throw fault }
+  }
+
+  package func seal(_ message: [UInt8]) throws -> [UInt8] {
+    try requireSound()
+    return try AESGCM.seal(message, key: current)
+  }
 
   package func open(_ sealed: [UInt8]) throws -> [UInt8] {
     for key in [current] + retired {

@@ -19,10 +19,14 @@ package struct INIFile: Sendable {
   /// In file order, with repeated keys.
   package let entries: [INIEntry]
   package let sections: [(name: String, line: Int)]
+  /// The places of continued lines that start with `#`, and may have been meant as comments.
+  package let continuedRemarks: [String]
 
   private static let mostLines: Int = 5000
 
-  package init(text: String, path: String) throws {
+  package init(text: String, path: String, skipping isSkipped: (String) -> Bool = { _ in false })
+    throws
+  {
     let lineEnds: Int = max(
       text.utf8.count { $0 == .lineFeed }, text.utf8.count { $0 == .carriageReturn })
     guard lineEnds <= Self.mostLines else {
@@ -32,8 +36,10 @@ package struct INIFile: Sendable {
     }
     var entries: [INIEntry] = []
     var sections: [(name: String, line: Int)] = []
-    for (content, line) in Self.statements(in: text) {
+    var remarks: [Int] = []
+    for (content, line) in Self.statements(in: text, remarks: &remarks) {
       let place: String = "\(path):\(line)"
+      if isSkipped(place) { continue }
       try locating(place) {
         if content.hasPrefix("[") { return sections.append((try Self.heading(content), line)) }
         let (key, value): (String, String) = try Self.assignment(content)
@@ -48,17 +54,22 @@ package struct INIFile: Sendable {
     self.path = path
     self.entries = entries
     self.sections = sections
+    continuedRemarks = remarks.map { "\(path):\($0)" }
   }
 
   /// The lines that say something, with continued lines joined by a space.
-  private static func statements(in text: String) -> [(content: String, line: Int)] {
+  private static func statements(in text: String, remarks: inout [Int])
+    -> [(content: String, line: Int)]
+  {
     var statements: [(content: String, line: Int)] = []
     var isContinued: Bool = false
     let lines: [Substring] = text.drop { $0 == "\u{FEFF}" }
       .split(omittingEmptySubsequences: false) { $0 == "\n" || $0 == "\r\n" || $0 == "\r" }
     for (index, line) in lines.enumerated() {
       var content: String = line.trimmed
-      if isComment(content) { continue }
+      // A continued line is never a comment: a command's or SQL's may well start with `;`.
+      if isComment(content) && !isContinued { continue }
+      if content.first == "#" { remarks.append(index + 1) }
       let continues: Bool = !content.reversed().prefix { $0 == "\\" }.count.isMultiple(of: 2)
       if continues { content = content.dropLast().trimmed }
       if isContinued {

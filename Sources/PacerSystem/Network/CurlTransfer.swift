@@ -13,6 +13,7 @@ final class CurlTransfer {
   private(set) var body: [UInt8] = []
   private(set) var isBodyCut: Bool = false
   private(set) var openedSocket: Bool = false
+  private(set) var wasShortOfSockets: Bool = false
   private(set) var refusedAddress: Bool = false
 
   init(reach: Reach, upload: [UInt8]) {
@@ -76,7 +77,9 @@ final class CurlTransfer {
     openedSocket = true
     // Commands that jobs start must not inherit the connection.
     let type: Int32 = target.pointee.socktype | Int32(SOCK_CLOEXEC.rawValue)
-    return socket(target.pointee.family, type, target.pointee.protocol)
+    let number: Int32 = socket(target.pointee.family, type, target.pointee.protocol)
+    if number < 0 { wasShortOfSockets = Failure.remedy(forShortage: errno) != nil }
+    return number
   }
 
   /// The declared field is too short for IPv6; curl allocates the rest behind it.

@@ -42,16 +42,28 @@ package final class HTTPClient {
   }
 
   /// Any status is a reply. An `input` failure means the call itself is not allowed, so repeating
-  /// it is useless.
+  /// it is useless. One that may pass means that nothing was sent.
   package func send(_ request: HTTPCall) -> Result<HTTPReply, Failure> {
     Result { () throws(Failure) in
       let outcome: CurlHandle.Outcome = try handle(for: request.reach).perform(
         Self.options(for: request), at: request.url, timeoutSeconds: request.timeoutSeconds)
       guard outcome.status == CURLE_OK || outcome.transfer.isBodyCut else {
-        throw Failure.work(outcome.reason)
+        throw Self.failure(of: outcome)
       }
       return Self.reply(from: outcome)
     }
+  }
+
+  /// curl reports a lack of descriptors as whichever step happened to need one.
+  private static func failure(of outcome: CurlHandle.Outcome) -> Failure {
+    let beforeSending: [CURLcode] = [
+      CURLE_FAILED_INIT, CURLE_OUT_OF_MEMORY, CURLE_COULDNT_RESOLVE_PROXY,
+      CURLE_COULDNT_RESOLVE_HOST, CURLE_COULDNT_CONNECT, CURLE_SSL_CACERT_BADFILE,
+    ]
+    guard beforeSending.contains(outcome.status),
+      outcome.transfer.wasShortOfSockets || Descriptor.areScarce
+    else { return .work(outcome.reason) }
+    return Failure.work(outcome.reason, remedy: "Raise the limit on open files.").because(.passing)
   }
 
   private func handle(for reach: Reach) throws(Failure) -> CurlHandle {

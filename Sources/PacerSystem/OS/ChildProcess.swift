@@ -1,18 +1,24 @@
 import CLinux
+import CSupervisor
 import Glibc
 
-/// A shell command in a process group of its own.
+/// A shell command under a supervisor process, which adopts whatever the command orphans. No
+/// descendant outlives this object, or this process.
 package final class ChildProcess {
   package enum Exit: Equatable {
     case status(Int)
     case signal(Int)
   }
 
-  package let identity: ProcessIdentity?
+  /// The command's own process, which leads a process group.
+  package private(set) var identity: ProcessIdentity?
   /// Its standard output and, if they were kept apart, its standard error.
   package let outputs: [Descriptor]
-  private let pid: pid_t
+  /// Readable when `exit` has an answer that it has not given yet.
+  package let control: Descriptor
+  private let supervisor: pid_t
   private var gate: Descriptor?
+  private var knownExit: Exit?
 
   /// The command starts only when a line comes on descriptor 3. If this process dies before it has
   /// recorded the child, the pipe closes and the command never runs.
@@ -22,24 +28,39 @@ package final class ChildProcess {
     command: String, environment: [String: String], folder: String?, input: [UInt8],
     mergingOutput: Bool
   ) throws {
-    // A file in memory, unlike a pipe, cannot fill up while the child is not reading.
-    let stdin: Descriptor = try Descriptor(memfd_create("payload", 1), name: "the payload")
-    try stdin.write(input)
-    lseek(stdin.number, 0, SEEK_SET)
-    let (gate, stdout): (Pipe, Pipe) = (try Pipe(), try Pipe())
-    let stderr: Pipe? = mergingOutput ? nil : try Pipe()
-    pid = try Self.spawn(
-      ["/bin/sh", "-c", Self.launcher, command], environment: environment, folder: folder,
-      descriptors: [stdin, stdout.writer, (stderr ?? stdout).writer, gate.reader])
+    do {
+      // A file in memory, unlike a pipe, cannot fill up while the child is not reading.
+      let stdin: Descriptor = try Descriptor(memfd_create("payload", 1), name: "the payload")
+      try stdin.write(input)
+      lseek(stdin.number, 0, SEEK_SET)
+      let (gate, stdout): (Pipe, Pipe) = (try Pipe(), try Pipe())
+      let stderr: Pipe? = mergingOutput ? nil : try Pipe()
+      let link: Pipe = try Pipe { socketpair(AF_UNIX, stream_socket_kind, 0, $0) }
+      supervisor = try Self.supervise(
+        ["/bin/sh", "-c", Self.launcher, command], environment: environment, folder: folder,
+        descriptors: [stdin, stdout.writer, (stderr ?? stdout).writer, gate.reader, link.writer])
+      outputs = [stdout.reader, stderr?.reader].compactMap { $0 }
+      control = link.reader
+      self.gate = gate.writer
+    }
+    // Only a lack of descriptors keeps the supervisor from answering.
+    let pid: Int32 = nextReport() ?? -EMFILE
+    guard pid > 0 else {
+      throw Failure.system("cannot start the command in \(folder ?? ".")", code: -pid)
+    }
     identity = ProcessIdentity(running: pid)
-    outputs = [stdout.reader, stderr?.reader].compactMap { $0 }
-    self.gate = gate.writer
   }
 
-  /// Nothing that the command started outlives it.
   deinit {
-    signalGroup(SIGKILL)
-    _ = retryingInterrupts { waitpid(pid, nil, 0) }
+    shutdown(control.number, Int32(SHUT_RDWR))
+    var status: Int32 = 0
+    _ = retryingInterrupts { waitpid(supervisor, &status, 0) }
+    guard status != 0 else { return }
+    do {
+      try identity?.killGroup()
+    } catch {
+      Log.warn("a command may have outlived its supervisor", ["error": "\(error)"])
+    }
   }
 
   package func release() throws {
@@ -47,53 +68,36 @@ package final class ChildProcess {
     gate = nil
   }
 
-  package func askToStop() { signalGroup(SIGTERM) }
+  /// Sends SIGTERM to every descendant. If the supervisor has gone, `exit` tells.
+  package func askToStop() { send(control.number, [UInt8(0)], 1, Int32(MSG_NOSIGNAL)) }
 
-  /// Leaves the child unreaped, so that its pid cannot pass to another group before `deinit`.
+  /// Nil while the command's own process runs.
   package var exit: Exit? {
-    var info: siginfo_t = siginfo_t()
-    guard waitid(P_PID, id_t(pid), &info, WEXITED | WNOHANG | WNOWAIT) == 0,
-      info._sifields._sigchld.si_pid == pid
-    else { return nil }
-    let code: Int = Int(info._sifields._sigchld.si_status)
-    return info.si_code == CLD_EXITED ? .status(code) : .signal(code)
+    if knownExit == nil, waitUntilReadable([control], milliseconds: 0) {
+      let status: Int = Int(nextReport() ?? SIGKILL)
+      knownExit = status & 0x7F == 0 ? .status(status >> 8) : .signal(status & 0x7F)
+    }
+    return knownExit
   }
 
-  private func signalGroup(_ signal: Int32) { kill(-pid, signal) }
+  /// Nil if the supervisor has gone.
+  private func nextReport() -> Int32? {
+    var number: Int32 = 0
+    let size: Int = MemoryLayout<Int32>.size
+    let count: Int = retryingInterrupts { recv(control.number, &number, size, Int32(MSG_WAITALL)) }
+    return count == size ? number : nil
+  }
 
-  /// `descriptors` become the child's 0, 1, 2 and 3, and it inherits no others.
-  private static func spawn(
+  private static func supervise(
     _ words: [String], environment: [String: String], folder: String?, descriptors: [Descriptor]
   ) throws -> pid_t {
-    var actions: posix_spawn_file_actions_t = posix_spawn_file_actions_t()
-    posix_spawn_file_actions_init(&actions)
-    defer { posix_spawn_file_actions_destroy(&actions) }
-    for (target, source) in descriptors.enumerated() {
-      posix_spawn_file_actions_adddup2(&actions, source.number, Int32(target))
-    }
-    posix_spawn_file_actions_addclosefrom_np(&actions, Int32(descriptors.count))
-    if let folder { posix_spawn_file_actions_addchdir_np(&actions, folder) }
-
-    var attributes: posix_spawnattr_t = posix_spawnattr_t()
-    posix_spawnattr_init(&attributes)
-    defer { posix_spawnattr_destroy(&attributes) }
-    var signals: sigset_t = sigset_t()
-    sigemptyset(&signals)
-    posix_spawnattr_setsigmask(&attributes, &signals)
-    sigfillset(&signals)
-    posix_spawnattr_setsigdefault(&attributes, &signals)
-    posix_spawnattr_setflags(
-      &attributes, Int16(POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF))
-
     let arguments: [UnsafeMutablePointer<CChar>?] = words.map { strdup($0) }
     let variables: [UnsafeMutablePointer<CChar>?] = environment.map { strdup("\($0)=\($1)") }
     defer { for text in arguments + variables { free(text) } }
-    var pid: pid_t = 0
-    let code: Int32 = posix_spawn(
-      &pid, words[0], &actions, &attributes, arguments + [nil], variables + [nil])
-    guard code == 0 else {
-      throw Failure.system("cannot start the command in \(folder ?? ".")", code: code)
+    let pid: pid_t = withExtendedLifetime(descriptors) {
+      pacer_supervise(arguments + [nil], variables + [nil], folder, descriptors.map(\.number))
     }
+    guard pid > 0 else { throw Failure.system("cannot start the command") }
     return pid
   }
 }
@@ -102,9 +106,9 @@ private struct Pipe {
   let reader: Descriptor
   let writer: Descriptor
 
-  init() throws {
+  init(open: (UnsafeMutablePointer<Int32>) -> Int32 = { pipe2($0, O_CLOEXEC) }) throws {
     var ends: [Int32] = [-1, -1]
-    guard pipe2(&ends, O_CLOEXEC) == 0 else { throw Failure.system("cannot open a pipe") }
+    guard open(&ends) == 0 else { throw Failure.system("cannot open a pipe") }
     reader = try Descriptor(ends[0], name: "a pipe")
     writer = try Descriptor(ends[1], name: "a pipe")
   }

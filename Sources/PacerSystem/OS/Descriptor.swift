@@ -25,6 +25,20 @@ package final class Descriptor: Sendable {
 
   deinit { close(number) }
 
+  /// How many the process may have open.
+  package static var limit: Int {
+    var limits: rlimit = rlimit()
+    return getrlimit(Int32(RLIMIT_NOFILE.rawValue), &limits) == 0
+      ? Int(clamping: limits.rlim_cur) : .max
+  }
+
+  /// Whether the process is out of descriptors, or nearly so.
+  package static var areScarce: Bool {
+    let spare: [Int32] = (0..<16).map { _ in open("/", O_RDONLY | O_CLOEXEC) }
+    for number in spare where number >= 0 { close(number) }
+    return spare.contains { $0 < 0 }
+  }
+
   /// Up to `count` bytes; none at the end of the file.
   package func read(upTo count: Int) throws -> [UInt8] {
     try [UInt8](unsafeUninitializedCapacity: count) { buffer, filled in
@@ -66,14 +80,26 @@ package func retryingInterrupts<Result: BinaryInteger>(_ call: () -> Result) -> 
 extension Failure {
   /// Explains the system call that has just failed.
   package static func system(_ action: String, code: Int32 = errno, kind: Kind = .work) -> Failure {
+    let cause: String = "\(action): \(String(cString: strerror(code)).lowercased())"
+    if let remedy = remedy(forShortage: code) {
+      return Failure.work(cause, remedy: remedy).because(.passing)
+    }
     let remedy: String? =
       switch code {
       case ENOENT, ENOTDIR, EISDIR: "Check the path."
       case EACCES, EPERM, EROFS: "Check its owner and permissions."
-      case ENOSPC, EDQUOT: "Free some disk space."
       default: nil
       }
-    let reason: String = String(cString: strerror(code)).lowercased()
-    return Failure(kind: kind, cause: "\(action): \(reason)", remedy: remedy)
+    return Failure(kind: kind, cause: cause, remedy: remedy)
+  }
+
+  /// Nil unless the code says that the machine has run out of something.
+  package static func remedy(forShortage code: Int32) -> String? {
+    switch code {
+    case ENOSPC, EDQUOT, EFBIG: "Free some disk space."
+    case EMFILE, ENFILE: "Raise the limit on open files."
+    case ENOMEM, ENOBUFS, EAGAIN: "Free some memory, or raise the limit on processes."
+    default: nil
+    }
   }
 }

@@ -9,12 +9,14 @@ extension Files {
   }
 
   package static func areSame(_ first: String, _ second: String) -> Bool {
-    var (one, other): (stat, stat) = (stat(), stat())
-    return stat(first, &one) == 0 && stat(second, &other) == 0
-      && (one.st_dev, one.st_ino) == (other.st_dev, other.st_ino)
+    status(of: first).map { $0.identity == status(of: second)?.identity } ?? false
   }
 
   package static func isWritable(_ path: String) -> Bool { access(path, R_OK | W_OK) == 0 }
+
+  package static func isExecutable(_ path: String) -> Bool {
+    access(path, X_OK) == 0 && status(of: path)?.isFolder == false
+  }
 
   /// What an ordinary user may still write to the file system that holds `path`.
   package static func freeBytes(at path: String) throws -> Int {

@@ -1,7 +1,14 @@
 import Glibc
 
 package enum Files {
+  /// What a file is, under whichever name.
+  package struct Identity: Equatable, Sendable {
+    let device: dev_t
+    let inode: ino_t
+  }
+
   package struct Status: Sendable {
+    package let identity: Identity
     package let isFolder: Bool
     package let size: Int
     package let permissions: mode_t
@@ -14,6 +21,7 @@ package enum Files {
     var info: stat = stat()
     guard stat(path, &info) == 0 else { return nil }
     return Status(
+      identity: Identity(device: info.st_dev, inode: info.st_ino),
       isFolder: info.st_mode & S_IFMT == S_IFDIR, size: info.st_size,
       permissions: info.st_mode & 0o7777, owner: info.st_uid, group: info.st_gid,
       modifiedUnixSeconds: info.st_mtim.tv_sec)
@@ -89,6 +97,13 @@ package enum Files {
 
   package static func name(of path: String) -> String {
     path.split(separator: "/").last.map(String.init) ?? path
+  }
+
+  /// The name without `ending`, in any case, or the `.txt` that an editor may have added to it.
+  package static func stem(of path: String, ending: String) -> String {
+    [".txt", ending].reduce(name(of: path)) { stem, last in
+      stem.lowercased().hasSuffix(last) ? String(stem.dropLast(last.count)) : stem
+    }
   }
 
   /// The absolute path with links followed, or `path` itself if it does not exist.

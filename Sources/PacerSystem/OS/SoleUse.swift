@@ -6,7 +6,6 @@ package final class SoleUse {
 
   // Linux's own fcntl commands, which Glibc declares only under _GNU_SOURCE.
   private static let setSignal: Int32 = 10
-  private static let setOpenFileLock: Int32 = 37
   private static let setLease: Int32 = 1024
 
   /// Nil if the file is in use. This process counts too: opening the file again would block.
@@ -14,7 +13,7 @@ package final class SoleUse {
     file = try Descriptor(path: path, flags: O_RDWR)
     var whole: flock = flock()
     whole.l_type = Int16(F_WRLCK)
-    guard fcntl(file.number, Self.setOpenFileLock, &whole) == 0 else {
+    guard fcntl(file.number, FileLock.setOpenFileLock, &whole) == 0 else {
       if errno == EAGAIN || errno == EACCES { return nil }
       throw Failure.system("cannot lock \(path)")
     }

@@ -7,6 +7,8 @@ package protocol StandInSystem: AnyObject {
   var monotonicMicroseconds: Int { get }
 
   func isAlive(_ process: ProcessIdentity) -> Bool
+  /// Takes the work of a new thread, to do at a moment of its own choosing.
+  func detach(_ body: @escaping @Sendable () -> Void) throws
   func sleep(microseconds: Int)
   func log(_ line: String)
 }

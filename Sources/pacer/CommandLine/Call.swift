@@ -16,18 +16,35 @@ struct Call {
   /// Whom the audit log names.
   var actor: Actor { Actor(rawValue: "user:\(Environment["SUDO_USER"] ?? Environment.userName)") }
 
-  /// Checks every file and option first, so that a mistake in any of them changes nothing.
+  /// Checks the settings and options first, so that a mistake in any of them changes nothing.
   func open(migrating: Bool = false) throws -> Session {
-    try open(Configuration(arguments)) { try $0.open(migrating: migrating) }
+    let configuration: Configuration = try Configuration(arguments)
+    let store: Store = try openStore {
+      try configuration.location.open(ifOlder: migrating ? .upgrade : .refuse)
+    }
+    if migrating { try configuration.keyFile(of: store).establish() }
+    let session: Session = try Session(configuration, store: store)
+    session.logFaults()
+    return session
   }
 
-  func open(_ configuration: Configuration, with opener: (StoreLocation) throws -> Store) throws
-    -> Session
-  {
+  /// For what an admin needs when things are broken: it works whatever is wrong in any file.
+  func openDespiteMistakes(ifOlder policy: StoreLocation.OlderFormat = .refuse) throws -> Session {
+    let configuration: Configuration = try Problems.salvage(arguments)
+    // The line that names the store may be one of the mistakes.
+    guard configuration.problems.isEmpty || Files.exists(configuration.location.path) else {
+      throw configuration.problems.summary
+    }
+    return try Session(
+      configuration, store: openStore { try configuration.location.open(ifOlder: policy) })
+  }
+
+  /// Also moves its clock, if `--now` is given.
+  func openStore(with opener: () throws -> Store) throws -> Store {
     let now: Instant? = try arguments.value(.now)
-    let store: Store = try opener(configuration.location)
+    let store: Store = try opener()
     if let now { try store.moveClock(to: now) }
-    return try Session(configuration, store: store)
+    return store
   }
 
   /// The member named by `--member`, if any.

@@ -12,10 +12,12 @@ struct Condition {
     hold != nil ? "the clock is on hold" : fault != nil ? "work is failing; see the log" : nil
   }
 
-  var status: String {
+  /// `lack` is a file or a key that it works without.
+  func status(lacking lack: Failure?) -> String {
     if let hold { return "On hold: \(hold)" }
     if let fault { return "Retrying: \(fault)" }
-    return refusedReload.map { "Running on the old configuration: \($0)" } ?? "Running"
+    if let refusedReload { return "Running on the old configuration: \(refusedReload)" }
+    return lack.map { "Running in part: \($0)" } ?? "Running"
   }
 
   /// A hold keeps its first wording, since the time in it changes with every look.

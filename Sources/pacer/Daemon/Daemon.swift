@@ -22,8 +22,6 @@ final class Daemon {
   private var sinceHeartbeat: Stopwatch?
   private var sinceStop: Stopwatch?
 
-  /// Work still in flight after this is left to its lease, and is taken up again at the next start.
-  private static let longestShutdown: Span = .seconds(45)
   private static let checkpointTime: Span = .milliseconds(15)
   private static let zoneCheckInterval: Span = .seconds(10)
 
@@ -60,11 +58,15 @@ final class Daemon {
     while !isFinished {
       do {
         try turn()
-      } catch let error as StoreError where error.isEnvironmental {
+      } catch let loss as StoreLost {
+        Log.error("stopping", ["error": "\(loss)"])
+        manager.stopping(status: "\(loss)")
+        throw loss
+      } catch  where error.mayPass || (error as? StoreError)?.isEnvironmental == true {
         troubles.report(error, of: "store")
         condition.note(fault: error)
         manager.show(status: status)
-        let rest: Span = min(Scheduler.restAfterFailure, manager.timeToNextFeed ?? .days(1))
+        let rest: Span = min(Setback.firstRest, manager.timeToNextFeed ?? .days(1))
         waitUntilReadable(wakers, milliseconds: rest.milliseconds)
       }
       link.beat(trouble: sinceStop == nil ? condition.stall : "the daemon is stopping")
@@ -80,16 +82,19 @@ final class Daemon {
   private var wakers: [Descriptor] { [signals.descriptor, link.bell.descriptor] + shifts.bells }
 
   private var status: String {
-    sinceStop == nil ? condition.status : "Stopping, with \(shifts.inFlight) in flight"
+    guard sinceStop == nil else { return "Stopping, with \(shifts.inFlight) in flight" }
+    let product: Product = current.get().product
+    return condition.status(lacking: product.badFiles.first ?? product.key.fault)
   }
 
   private var isFinished: Bool {
     sinceStop.map {
-      shifts.inFlight + (server?.inFlight ?? 0) == 0 || $0.elapsed > Self.longestShutdown
+      shifts.inFlight + (server?.inFlight ?? 0) == 0 || $0.elapsed > Scheduler.longestShutdown
     } ?? false
   }
 
   private func turn() throws {
+    try shifts.store.confirmIdentity()
     try sleeper.mark()
     try demo?.check(
       shifts.store, limit: current.get().configuration.demoResetAfter,
@@ -134,7 +139,7 @@ final class Daemon {
       // Reading a configuration sets the log up, even one that is then refused.
       defer { configureLog() }
       try followZoneData()
-      try shifts.handOver(to: Configuration(arguments))
+      try shifts.handOver(to: Configuration(arguments), isNew: true)
       condition.refusedReload = nil
     } catch {
       condition.refusedReload = "\(error)"
@@ -162,9 +167,19 @@ final class Daemon {
     guard try ZoneDatabase.editionOnDisk() != zoneEdition else { return }
     ZoneDatabase.forgetCached()
     let edition: ZoneEdition = try ZoneDatabase.editionInUse()
-    try shifts.handOver(to: current.get().configuration)
+    try shifts.handOver(to: current.get().configuration, isNew: false)
     zoneEdition = edition
     Log.info("the zone data has changed", ["edition": edition.rawValue])
+  }
+
+  /// Takes up the store's key once it is back, or a new one that an admin has given it.
+  private func followKeyFile() throws {
+    let (configuration, product): CurrentProduct.Pair = current.get()
+    let file: KeyFile = configuration.keyFile(of: shifts.store)
+    guard try product.key.fault != nil || !file.isOwn(product.key), try file.read().fault == nil
+    else { return }
+    try shifts.handOver(to: configuration, isNew: false)
+    Log.info("the key is back")
   }
 
   private func configureLog() { current.get().configuration.configureLog(level: .info) }
@@ -173,8 +188,10 @@ final class Daemon {
     guard sinceHeartbeat.map({ $0.elapsed >= Heartbeat.interval }) ?? true else { return }
     sinceHeartbeat = Stopwatch()
     do {
-      try Heartbeat.beat(for: shifts.store.location)
-      try shifts.store.checkpointIfLogIsLarge()
+      try Heartbeat.beat(
+        for: shifts.store.location, filesSetAside: current.get().product.badFiles.count)
+      if shifts.store.isLogLarge { try shifts.store.tidyLog() }
+      if sinceStop == nil { try followKeyFile() }
     } catch {
       troubles.report(error, of: "housekeeping")
     }

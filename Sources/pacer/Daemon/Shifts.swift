@@ -24,8 +24,9 @@ final class Shifts {
 
   private var all: [Scheduler] { retired + [onDuty] }
 
-  /// Puts `configuration` in force. If this throws, nothing has changed.
-  func handOver(to configuration: Configuration) throws {
+  /// Puts `configuration` in force. If this throws, nothing has changed. One that was just read
+  /// must be free of bad files; the one in force may have had some all along.
+  func handOver(to configuration: Configuration, isNew: Bool) throws {
     let old: Configuration = current.get().configuration
     guard configuration.location.path == old.location.path, configuration.keyPath == old.keyPath
     else {
@@ -34,6 +35,11 @@ final class Shifts {
         remedy: "Restart the daemon.")
     }
     let session: Session = try Session(configuration, store: store)
+    if isNew {
+      try session.product.refuseBadFiles()
+      try configuration.keyFile(of: store).establish()
+    }
+    session.logFaults()
     let successor: Scheduler = try session.scheduler()
     onDuty.retire()
     retired.append(onDuty)

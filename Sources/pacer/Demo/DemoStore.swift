@@ -22,6 +22,7 @@ enum DemoStore {
     let store: Store = try configuration.location.initialise(sandbox: true).store
     try store.write { try $0.set(.isDemo, to: true) }
     try store.moveClock(to: Instant(parsing: Story.start))
+    try configuration.keyFile(of: store).establish(isNewStore: true)
     return try Session(configuration, store: store, provider: provider)
   }
 

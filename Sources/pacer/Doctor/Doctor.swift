@@ -13,12 +13,10 @@ struct Doctor {
     findings.append(.ok("settings", configuration.path ?? "no file, so the defaults apply"))
     let files: FileChecks = FileChecks(configuration)
     findings += files.permissions() + (attempt("disk", files.disk) ?? []) + [files.log()]
-    let key: SealingKey? = attempt("key", files.key)
-    if key != nil { findings.append(.ok("key", configuration.keyPath)) }
     let inside: [Finding]? = attempt("store") {
       let store: Store = try configuration.location.open()
       if let now { try store.moveClock(to: now) }
-      return try StoreChecks(Session(configuration, store: store, key: key ?? .random())).all()
+      return try StoreChecks(Session(configuration, store: store)).all()
     }
     findings += inside ?? []
   }

@@ -54,13 +54,4 @@ struct FileChecks {
       "wal", detail,
       remedy: "End any long read transaction of the app's, then 'pacer run store-maintenance'.")
   }
-
-  func key() throws -> SealingKey {
-    guard Files.exists(keyPath) else {
-      throw Failure.work(
-        "there is no key file at \(keyPath)",
-        remedy: "Put your copy back. Other commands make a new key, which opens nothing older.")
-    }
-    return try SealingKey.load(from: keyPath)
-  }
 }

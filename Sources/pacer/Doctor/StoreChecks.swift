@@ -19,11 +19,17 @@ struct StoreChecks {
   func all() throws -> [Finding] {
     let unlessFlagged: [Finding] = [
       daemon, .ok("jobs", "nothing is overdue, paused or failing"), .ok("set-aside", "no rows"),
-      .ok("outbox", "no dead letters"),
+      .ok("outbox", "no dead letters"), .ok("key", session.configuration.keyPath),
+      .ok("files", "none is set aside"),
     ]
-    let flagged: Set<String> = Set(status.problems.map(\.check))
+    let doubts: [Failure] = try Doubts(
+      about: session.configuration, session.product, on: session.store
+    ).all
+    let problems: [Finding] =
+      status.problems + doubts.map { .warn("files", $0.cause, remedy: $0.remedy ?? "Mend it.") }
+    let flagged: Set<String> = Set(problems.map(\.check))
     return try [.ok("store", session.store.location.path), backup()] + Channel.personal.map(finding)
-      + unlessFlagged.filter { !flagged.contains($0.check) } + status.problems
+      + unlessFlagged.filter { !flagged.contains($0.check) } + problems
   }
 
   private var daemon: Finding {
@@ -49,6 +55,9 @@ struct StoreChecks {
     guard let last = try session.store.read({ try $0.get(.lastBackup) }) else {
       return session.isSandbox
         ? .ok("backup", "a sandbox needs none") : .warn("backup", "none yet", remedy: remedy)
+    }
+    guard last <= status.now else {
+      return .warn("backup", "the last is dated \(last), by a clock that ran ahead", remedy: remedy)
     }
     let detail: String = "the last was at \(last), \((status.now - last).rounded) ago"
     return status.now - last > Self.staleBackup

@@ -11,31 +11,42 @@ struct Configuration: Sendable {
   /// The settings file, if there is one.
   let path: String?
   var location: StoreLocation
-  let keyFile: String?
+  private let givenKeyPath: String?
   let fitness: FitnessSettings
   var delivery: DeliverySettings
   let api: APISettings
   let backup: BackupSettings
+  let mostRuns: Int
   let demoResetAfter: Span
   let files: CustomFiles
   let texts: MessageTexts
   let library: PlanLibrary
+  /// Why each plan file that was set aside cannot be used.
+  let planFaults: [Failure]
   let logLevel: Log.Level?
   let logFormat: Log.Format
   /// Every setting that was asked for, whether or not it is set.
   let knownSettings: [(section: String, key: String)]
+  /// Mistakes in the settings that it was read in spite of.
+  let problems: Problems
 
   private static let usualPaths: [String] = ["pacer.conf", "/etc/pacer/pacer.conf"]
   private static let optionVariables: [String] = ["PACER_CONFIG", "PACER_DB", "PACER_JOBS"]
 
-  /// Leaves out the lines and files that `problems` blame.
-  init(_ arguments: Arguments, despite problems: Problems = Problems()) throws {
+  /// Leaves out the settings that `problems` blame or, with `storeOnly`, all but those of `[Store]`.
+  /// A bad job, text or plan file is no error here: see `Product.badFiles`.
+  init(_ arguments: Arguments, despite problems: Problems = Problems(), storeOnly: Bool = false)
+    throws
+  {
     let path: String? =
       try arguments.value(.config) ?? Environment["PACER_CONFIG"]
       ?? Self.usualPaths.first(where: Files.exists)
     let entries: [INIEntry] = try path.map { try Self.entries(in: $0, despite: problems) } ?? []
-    let settings: Settings = Settings(entries)
-    settings.addEnvironment(Environment.all.filter { !problems.blame($0.key) }, prefix: "PACER_")
+    let settings: Settings = Settings(entries.filter { !storeOnly || $0.section.folded == "store" })
+    settings.addEnvironment(
+      Environment.all.filter {
+        !problems.blame($0.key) && (!storeOnly || $0.key.hasPrefix("PACER_STORE_"))
+      }, prefix: "PACER_")
     try self.init(settings, path: path, arguments: arguments, despite: problems)
   }
 
@@ -44,6 +55,7 @@ struct Configuration: Sendable {
     despite problems: Problems = Problems()
   ) throws {
     self.path = path
+    self.problems = problems
     let store: SettingsSection = settings.section("Store")
     let usualStore: String = try store.value("Path", default: "pacer.db")
     let usualFolder: String? = try store.optional("Jobs")
@@ -51,32 +63,40 @@ struct Configuration: Sendable {
       path: try arguments.value(.database) ?? Environment["PACER_DB"] ?? usualStore)
     location.longestJump = try settings.section("Clock").value(
       "LongestJump", default: ClockState.usualLongestJump, in: .days(2)...(.days(36_500)))
-    keyFile = try store.optional("KeyFile")
-    files = try CustomFiles(
-      in: arguments.value(.jobs) ?? Environment["PACER_JOBS"] ?? usualFolder, despite: problems)
+    givenKeyPath = try store.optional("KeyFile")
+    let folder: String? = try arguments.value(.jobs) ?? Environment["PACER_JOBS"] ?? usualFolder
+    files = try CustomFiles(in: folder.flatMap { problems.blame($0) ? nil : $0 })
     fitness = try FitnessSettings(settings)
-    library = try PlanLibrary(files: files.all)
+    let plans: (library: PlanLibrary, faults: [Failure]) = try PlanLibrary.salvaging(files.all)
+    library = plans.library
+    planFaults =
+      plans.faults
+      + files.of(.plan, .exercises).compactMap {
+        if case .failure(let fault) = $0.text { fault } else { nil }
+      }
     delivery = try DeliverySettings(settings)
     api = try APISettings(settings.section("API"))
     backup = try BackupSettings(settings.section("Backup"))
+    mostRuns = try settings.section("Runs").value(
+      "Concurrency", default: JobSurroundings.usualMostRuns, in: 1...10_000)
     demoResetAfter = try settings.section("Demo").value(
       "ResetAfter", default: .minutes(30), in: .seconds(1)...(.days(365)))
-    texts = try MessageTexts(files: Fitness.messageFiles + files.all, brand: delivery.email.brand)
+    var texts: MessageTexts = try MessageTexts(
+      files: Fitness.messageFiles, brand: delivery.email.brand)
+    for (path, text) in files.of(.message) { try texts.add(text, from: path) }
+    self.texts = texts
     logLevel = try settings.section("Log").optional("Level")
     logFormat = try settings.section("Log").value("Format", default: .text)
     knownSettings = settings.knownSettings
     try settings.refuseUnread()
     configureLog(level: .warning)
     if problems.isEmpty { Self.warnOfSlips(in: settings) }
-    // Wiring the product up is what checks the job files.
-    _ = try Product(self, key: .random(), isSandbox: true)
   }
 
   private static func entries(in path: String, despite problems: Problems) throws -> [INIEntry] {
     do {
-      return try INIFile(text: Files.readText(path), path: path).entries
-        .filter { !problems.blame($0.place) }
-    } catch  where problems.blame(path) {
+      return try INIFile(text: Files.readText(path), path: path, skipping: problems.blame).entries
+    } catch let failure as Failure where problems.include(failure) {
       return []
     }
   }
@@ -95,6 +115,7 @@ struct Configuration: Sendable {
 
   var keyPath: String {
     let credential: String? = Environment["CREDENTIALS_DIRECTORY"].map { "\($0)/store-key" }
-    return keyFile ?? credential.flatMap { Files.exists($0) ? $0 : nil } ?? location.sidecar(".key")
+    return givenKeyPath ?? credential.flatMap { Files.exists($0) ? $0 : nil }
+      ?? location.sidecar(".key")
   }
 }

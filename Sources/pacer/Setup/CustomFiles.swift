@@ -1,23 +1,43 @@
 import PacerSystem
 
-/// The files of the `--jobs` folder and of the folders directly inside it. Each takes the place
+/// An admin's own job, text and plan files, in one folder or its subfolders. Each takes the place
 /// of the built-in file of its name, or adds to them.
 struct CustomFiles: Sendable {
-  let folder: String?
-  let all: [(path: String, text: String)]
+  enum Kind: String, CaseIterable {
+    case job = ".job"
+    case message = ".message"
+    case plan = ".plan"
+    case exercises = ".exercises"
 
-  private static let suffixes: [String] = [".job", ".message", ".plan", ".exercises"]
+    /// Also of a file saved as `x.job.txt` or `x.JOB`.
+    init?(of path: String) {
+      let name: String = path.lowercased()
+      let match: Kind? = Self.allCases.first {
+        name.hasSuffix($0.rawValue) || name.hasSuffix($0.rawValue + ".txt")
+      }
+      guard let match else { return nil }
+      self = match
+    }
+  }
+
+  let folder: String?
+  /// The paths of the files that are of no kind.
+  let others: [String]
+  private let found: [(path: String, kind: Kind, text: Result<String, Failure>)]
+
   private static let maximumCount: Int = 2000
   private static let maximumBytes: Int = 16 << 20
 
-  init(in folder: String?, despite problems: Problems = Problems()) throws {
+  init(in folder: String?) throws {
     self.folder = folder
     let paths: [String] = try Self.paths(in: folder).flatMap { path in
       Files.status(of: path)?.isFolder == true ? try Self.paths(in: path) : [path]
-    }.filter { !problems.blame($0) }
-    let wanted: [String] = paths.filter { path in Self.suffixes.contains { path.hasSuffix($0) } }
+    }
+    let wanted: [(path: String, kind: Kind)] = paths.compactMap { path in
+      Kind(of: path).map { (path, $0) }
+    }
     let bytes: Int = wanted.reduce(0) {
-      $0 + min(Files.status(of: $1)?.size ?? 0, Files.largestText)
+      $0 + min(Files.status(of: $1.path)?.size ?? 0, Files.largestText)
     }
     guard wanted.count <= Self.maximumCount, bytes <= Self.maximumBytes else {
       throw Failure.input(
@@ -25,11 +45,18 @@ struct CustomFiles: Sendable {
           + Self.maximumBytes.counting("byte"),
         remedy: "Check that it is the right folder.")
     }
-    try paths.forEach(Self.refuseMisnamed)
-    all = try wanted.map { ($0, try Files.readText($0)) }
+    others = paths.filter { Kind(of: $0) == nil }
+    found = try wanted.map { ($0, $1, try Self.read($0, as: $1)) }
   }
 
-  var jobs: [(path: String, text: String)] { all.filter { $0.path.hasSuffix(".job") } }
+  /// Those that could be read.
+  var all: [(path: String, text: String)] {
+    found.compactMap { if case .success(let text) = $0.text { ($0.path, text) } else { nil } }
+  }
+
+  func of(_ kinds: Kind...) -> [(path: String, text: Result<String, Failure>)] {
+    found.filter { kinds.contains($0.kind) }.map { ($0.path, $0.text) }
+  }
 
   private static func paths(in folder: String?) throws -> [String] {
     guard let folder else { return [] }
@@ -38,13 +65,16 @@ struct CustomFiles: Sendable {
     }
   }
 
-  /// A job saved as `x.job.txt` or `x.JOB` would otherwise never run, without a word.
-  private static func refuseMisnamed(_ path: String) throws {
-    for suffix in suffixes where !path.hasSuffix(suffix) {
-      if [suffix, suffix + ".txt"].contains(where: path.lowercased().hasSuffix) {
-        throw Failure.input(
-          "\(path) would be passed over", remedy: "Rename it so that it ends in \(suffix).")
-      }
+  private static func read(_ path: String, as kind: Kind) throws -> Result<String, Failure> {
+    guard path.hasSuffix(kind.rawValue) else {
+      return .failure(
+        .input(
+          "\(path) would be passed over", remedy: "Rename it so that it ends in \(kind.rawValue)."))
+    }
+    do {
+      return .success(try Files.readText(path))
+    } catch let failure as Failure where !failure.isPassing {
+      return .failure(failure)
     }
   }
 }

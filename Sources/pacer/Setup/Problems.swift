@@ -1,39 +1,42 @@
 import PacerSystem
 
-/// The mistakes in an admin's files. Loading stops at the first, so this loads again without the
-/// line or file to blame, until nothing new turns up.
+/// The mistakes in an admin's settings. Loading stops at the first, so this loads again without the
+/// line to blame, until nothing new turns up.
 struct Problems {
-  private var failures: [Failure] = []
+  var failures: [Failure] = []
 
   private static let maximumCount: Int = 50
 
   var isEmpty: Bool { failures.isEmpty }
-  var lines: [String] { failures.map(\.description) }
+  var lines: [String] { failures.prefix(Self.maximumCount).map(\.description) }
 
   var summary: Failure {
-    guard failures.count != 1 else { return failures[0] }
-    let count: String = failures.count.counting("problem")
+    guard failures.count != 1 else { return .input(failures[0].cause, remedy: failures[0].remedy) }
+    let count: String = lines.count.counting("problem")
     let heading: String = failures.count < Self.maximumCount ? count : "the first \(count)"
     return .input((["\(heading):"] + lines).joined(separator: "\n  "))
   }
 
-  /// The configuration, if nothing is wrong with it.
-  mutating func search(_ arguments: Arguments) throws -> Configuration? {
-    while failures.count < Self.maximumCount {
+  /// As much of the configuration as makes sense, with the `problems` of the rest.
+  static func salvage(_ arguments: Arguments) throws -> Configuration {
+    var problems: Problems = Problems()
+    while problems.failures.count < maximumCount {
       do {
-        let configuration: Configuration = try Configuration(arguments, despite: self)
-        return failures.isEmpty ? configuration : nil
+        return try Configuration(arguments, despite: problems)
       } catch let failure as Failure {
-        if failures.contains(failure) { break }
-        failures.append(failure)
+        if problems.include(failure) { break }
+        problems.failures.append(failure)
       }
     }
-    return nil
+    do {
+      return try Configuration(arguments, despite: problems, storeOnly: true)
+    } catch is Failure {
+      throw problems.summary
+    }
   }
 
+  func include(_ failure: Failure) -> Bool { failures.contains(failure) }
+
   /// `place` is a path, `path:line` or the name of a variable.
-  func blame(_ place: String) -> Bool {
-    let openings: [String] = ["\(place):", "\(place) ", "cannot read \(place):"]
-    return failures.contains { failure in openings.contains { failure.cause.hasPrefix($0) } }
-  }
+  func blame(_ place: String) -> Bool { failures.contains { $0.isAbout(place) } }
 }

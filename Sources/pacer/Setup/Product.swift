@@ -10,12 +10,16 @@ struct Product: Sendable {
   let delivery: Delivery
   var catalog: JobCatalog
   let backend: Backend
+  let key: SealingKey
+  /// The admin's files that were set aside, each with its first mistake.
+  let badFiles: [Failure]
 
   /// `provider` takes the place of every configured one.
   init(
     _ configuration: Configuration, key: SealingKey, isSandbox: Bool, isDemo: Bool = false,
     provider: (any Provider & Sendable)? = nil
   ) throws {
+    self.key = key
     fitness = Fitness(settings: configuration.fitness, key: key, library: configuration.library)
     delivery = Delivery(
       settings: configuration.delivery, texts: configuration.texts, key: key,
@@ -25,33 +29,45 @@ struct Product: Sendable {
       Delivery.job, .activity { [delivery] in delivery.dispatcher(at: $0, provider: provider) })
     let report: BuiltInJob = BuiltInJob(KPIReport.name, .action(KPIReport(delivery)))
     let surroundings: JobSurroundings = JobSurroundings(
-      reach: isSandbox ? .loopbackOnly : .anywhere, key: key,
+      reach: isSandbox ? .loopbackOnly : .anywhere, key: key, mostRuns: configuration.mostRuns,
       alert: delivery.alertAdmins(ofFailed:result:in:))
-    let inboxes: [any Inbox] = fitness.inboxes + [MessageInbox(fitness, texts: configuration.texts)]
+    let inbox: BuiltInJob = BuiltInJob(
+      InboxJob.name, .inbox(fitness.inboxes + [MessageInbox(fitness, texts: configuration.texts)]))
     let upkeep: [BuiltInJob] = [
       BuiltInJob(BackupJob.name, .action(BackupJob(configuration.backup))),
       BuiltInJob(MaintenanceJob.name, .action(MaintenanceJob())),
     ]
     let sweeps: [any DeadlineJob] = [
-      InboxJob(inboxes), delivery.webhooks.fanOut, SecurityScan(fitness, delivery: delivery),
+      delivery.webhooks.fanOut, SecurityScan(fitness, delivery: delivery),
     ]
     let erasing: [BuiltInJob] =
       fitness.privacyJobs(for: delivery) + [BuiltInJob(DemoReset.name, .action(DemoReset()))]
     catalog = try JobCatalog(
-      builtIn: (fitness.deadlineJobs + sweeps).map(BuiltInJob.init) + [outbox, report] + upkeep
+      builtIn: (fitness.deadlineJobs + sweeps).map(BuiltInJob.init) + [inbox, outbox, report]
+        + upkeep
         + erasing,
-      files: Self.jobFiles(unscheduling: isSandbox ? upkeep : []) + configuration.files.jobs,
+      files: Self.jobFiles(unscheduling: isSandbox ? upkeep : [])
+        + configuration.files.of(.job).map(JobSource.init),
       surroundings: surroundings)
+    badFiles =
+      catalog.faults + configuration.texts.faults.sorted { $0.key < $1.key }.map(\.value)
+      + configuration.planFaults
     backend = Backend(
       fitness: fitness, delivery: delivery, catalog: catalog, settings: configuration.api,
-      location: configuration.location, isSandbox: isSandbox)
+      location: configuration.location, isSandbox: isSandbox, filesSetAside: badFiles.count,
+      isKeySound: key.fault == nil)
+  }
+
+  func refuseBadFiles() throws {
+    if !badFiles.isEmpty { throw Problems(failures: badFiles).summary }
   }
 
   /// A sandbox's clock leaps over months, and nobody wants a backup of each day on the way.
-  private static func jobFiles(unscheduling jobs: [BuiltInJob]) -> [(path: String, text: String)] {
+  private static func jobFiles(unscheduling jobs: [BuiltInJob]) -> [JobSource] {
     EmbeddedFiles.all.map { name, text in
       let isUnscheduled: Bool = jobs.contains { name == "\($0.name).job" }
-      return ("jobs/\(name)", isUnscheduled ? text.replacing("\nSchedule=", with: "\n#") : text)
+      let kept: String = isUnscheduled ? text.replacing("\nSchedule=", with: "\n#") : text
+      return JobSource(path: "jobs/\(name)", text: .success(kept))
     }
   }
 }

@@ -11,18 +11,16 @@ struct Session {
   let product: Product
   let isSandbox: Bool
 
-  /// Without a `key`, the key file is read, and made if it is missing.
-  init(
-    _ configuration: Configuration, store: Store, key: SealingKey? = nil,
-    provider: (any Provider & Sendable)? = nil
-  )
-    throws
-  {
+  init(_ settings: Configuration, store: Store, provider: (any Provider & Sendable)? = nil) throws {
+    var configuration: Configuration = settings
+    // Every other connection of this process then writes through the store's gate.
+    configuration.location = store.location
+    configuration.location.longestJump = settings.location.longestJump
     self.configuration = configuration
     self.store = store
     isSandbox = try store.read { try $0.get(.isSandbox) } == true
     product = try Product(
-      configuration, key: key ?? .loadOrCreate(at: configuration.keyPath), isSandbox: isSandbox,
+      configuration, key: configuration.keyFile(of: store).read(), isSandbox: isSandbox,
       isDemo: store.read { try $0.get(.isDemo) } == true, provider: provider)
   }
 
@@ -43,7 +41,7 @@ struct Session {
     configuration.location = copy.location
     configuration.delivery.folder = nil
     var product: Product = try Product(
-      configuration, key: .loadOrCreate(at: original.configuration.keyPath),
+      configuration, key: original.product.key,
       isSandbox: original.isSandbox, isDemo: true, provider: provider)
     product.catalog = product.catalog.rehearsal
     self.configuration = configuration
@@ -54,6 +52,14 @@ struct Session {
 
   var catalog: JobCatalog { product.catalog }
   var fitness: Fitness { product.fitness }
+
+  /// Says what it is working without.
+  func logFaults() {
+    for fault in product.badFiles { Log.error("a file is set aside", ["error": "\(fault)"]) }
+    if let fault = product.key.fault {
+      Log.error("links and codes cannot be sent", ["error": "\(fault)"])
+    }
+  }
 
   func scheduler() throws -> Scheduler {
     let workplace: Workplace = Workplace(store: store, bell: try Bell())
@@ -73,6 +79,11 @@ struct Session {
   @discardableResult
   func write<Value>(_ body: (Scope) throws -> Value) throws -> Value {
     try fitness.write(to: store, body)
+  }
+
+  /// Of a job that has a file, or that the store still knows.
+  func jobName(_ text: String) throws -> JobName {
+    try store.read { try catalog.name(text, in: $0) }
   }
 
   /// By id, email or phone.

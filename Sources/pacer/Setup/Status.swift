@@ -24,13 +24,13 @@ struct Status: JSONValue {
 
   init(of session: Session) throws {
     let location: StoreLocation = session.store.location
-    daemon = try Heartbeat(of: location)
+    daemon = try Heartbeat(of: session.store)
     jobs = try session.catalog.report(from: session.store)
     channels = session.product.delivery.summaries
-    hold = try session.store.clockState().hold
-    waiting = try session.store.read { db in
-      try session.catalog.jobs.filter { try $0.endOfWait(in: db) != nil }.map(\.name.rawValue)
-    }
+    let clock: ClockState = try session.store.clockState()
+    hold = clock.hold
+    let holds: Holds = try session.store.read(Holds.init)
+    waiting = session.catalog.jobs.filter { holds.endOfWait(for: $0) != nil }.map(\.name.rawValue)
     inbox = try session.store.read { db in
       ["waiting": try db.arrivals.count(.waiting), "rejected": try db.arrivals.count(.rejected)]
     }
@@ -45,7 +45,12 @@ struct Status: JSONValue {
       ]
       return (db.now, store, try db.outbox.summary(), try db.setAside.list(limit: 5))
     }
-    problems = try jobs.compactMap(problem) + setAside.map(Self.describe)
+    let deadTasks: [JobName: Int] = Dictionary(
+      try session.store.read { try $0.runs.deadTasks() }, uniquingKeysWith: +)
+    problems =
+      try Finding.all(aboutSetupOf: session, daemon: daemon)
+      + jobs.compactMap { try problem(with: $0, deadTasks: deadTasks) }
+      + Finding.all(aboutWorkStuckIn: session) + setAside.map(Self.describe)
     if let hold { problems.insert(Finding("clock", failing: hold), at: 0) }
     problems += outbox["outages"].elements.map {
       .fail(
@@ -70,6 +75,16 @@ struct Status: JSONValue {
         .warn(
           "inbox", "The inbox holds \(rejected.counting("rejected row"))",
           remedy: "See 'pacer inbox'."))
+    }
+    // Inbox rows have no date, but any scheduler would have noted the time since.
+    if let count = inbox["waiting"].int, count > 0, daemon == nil, hold == nil,
+      clock.lead > .hours(2)
+    {
+      problems.append(
+        .fail(
+          "inbox",
+          "The inbox holds \(count.counting("row")), and nothing has run for \(clock.lead.rounded)",
+          remedy: "Run 'pacer serve' or 'pacer tick'."))
     }
     if let daemon, daemon.age > Heartbeat.stalledAfter {
       problems.append(
@@ -119,7 +134,7 @@ struct Status: JSONValue {
     return "\(job["name"].plainText) at \(job["next_due_at"].plainText)"
   }
 
-  private func problem(with job: JSON) throws -> Finding? {
+  private func problem(with job: JSON, deadTasks: [JobName: Int]) throws -> Finding? {
     let name: String = job["name"].plainText
     if job["state"].string == "paused" {
       return .warn("jobs", "\(name) is paused", remedy: "Run 'pacer resume \(name)'.")
@@ -129,10 +144,18 @@ struct Status: JSONValue {
     {
       return .fail(
         "jobs", "\(name) is \((now - due).rounded) overdue",
-        remedy: "Run 'pacer serve' or 'pacer tick'.")
+        remedy: daemon == nil
+          ? "Run 'pacer serve' or 'pacer tick'."
+          : "See the daemon's log, and reload it if the job's file is new.")
     }
     let last: JSON = job["last_run"]
-    guard last["state"].string == Run.State.failed.rawValue else { return nil }
+    guard last["state"].string == Run.State.failed.rawValue else {
+      return deadTasks[JobName(rawValue: name)].map {
+        .warn(
+          "jobs", "\(name) has \($0.counting("task")) that failed for good",
+          remedy: "See 'pacer tasks list --job \(name) --state failed'.")
+      }
+    }
     return .warn(
       "jobs", "\(name) failed: \(last["result"].forPeople)",
       remedy: "See 'pacer runs show \(last["id"].text)'.")

@@ -12,9 +12,10 @@ struct DryRun {
 
   private static let sampleSize: Int = 5
 
-  init(_ call: Call, signals: Signals, work: (Session) throws -> Void) throws {
+  init(_ call: Call, signals: Signals, work: (Session) throws -> [WorkDone]) throws {
     let configuration: Configuration = try Configuration(call.arguments)
     let original: Session = try Session(configuration, store: configuration.location.open())
+    original.logFaults()
     let rehearsal: Rehearsal = try Rehearsal(
       of: original, at: call.arguments.value(.now), signals: signals)
     let store: Store = rehearsal.session.store
@@ -23,9 +24,9 @@ struct DryRun {
       return (try db.events.latest(), try db.setAside.count())
     }
     let known: [JSON] = try store.read { try $0.outbox.touchedNow(limit: Self.sampleSize) }
-    try work(rehearsal.session)
+    let done: [WorkDone] = try work(rehearsal.session)
     report = try store.read { db in
-      let jobs: [JSON] = try rehearsal.takeWork(in: db).sorted { $0.key < $1.key }.map {
+      let jobs: [JSON] = try rehearsal.amounts(of: done).sorted { $0.key < $1.key }.map {
         job, items in
         [
           "job": job, "items": items,

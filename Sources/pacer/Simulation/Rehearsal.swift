@@ -1,6 +1,5 @@
 import PacerDelivery
 import PacerEngine
-import PacerFitness
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -11,11 +10,6 @@ final class Rehearsal {
   let session: Session
   let courier: Courier
   private let copy: ThrowawayCopy
-  /// The runs of the instant at which work was last counted.
-  private var counted: (at: Instant, runs: [JobName: Int])
-
-  private static let ruleJobs: Set<JobName> = Set(
-    Fitness.rulebook.rules.filter { $0.rank != nil }.map(\.job))
 
   /// The copy is of `source` if one is given, so that two rehearsals can start from the same state.
   /// `time` moves the copy's clock as `--now` would move the original's.
@@ -32,10 +26,9 @@ final class Rehearsal {
     session = try Session(
       rehearsing: original, under: configuration ?? original.configuration, on: copy.store,
       provider: courier)
-    counted = try copy.store.write { [session] db in
+    try copy.store.write { [session] db in
       try db.runs.endLeasesOfCopy()
       try session.product.delivery.outbox.endLeasesOfCopy(in: db)
-      return (db.now, try db.runs.workDoneNow())
     }
     guard let time else { return }
     // A sandbox whose clock was never set may start at any time.
@@ -43,15 +36,11 @@ final class Rehearsal {
     try copy.store.moveClock(to: time)
   }
 
-  /// By job, the rows settled and runs made since the last call. Call it before the clock moves.
-  func takeWork(in db: Transaction) throws -> [String: Int] {
-    let runs: [JobName: Int] = try db.runs.workDoneNow()
-    var work: [String: Int] = Fitness.rulebook.settled.take().byName
-    for (job, count) in runs where !Self.ruleJobs.contains(job) {
-      work[job.rawValue] = count - (counted.at == db.now ? counted.runs[job, default: 0] : 0)
+  /// By job, the rows settled or the runs made.
+  func amounts(of work: [WorkDone]) -> [String: Int] {
+    work.reduce(into: [:]) { amounts, done in
+      amounts[done.job.rawValue] = session.catalog[done.job]?.action == nil ? done.items : done.runs
     }
-    counted = (db.now, runs)
-    return work.filter { $0.value > 0 }
   }
 }
 

@@ -34,6 +34,8 @@ struct SimulateCommand: Command {
     let rehearsal: Rehearsal = try Rehearsal(
       of: original, under: proposed, at: call.arguments.value(.now), counting: member,
       signals: signals)
+    // A forecast without some of the files would mislead.
+    try rehearsal.session.product.refuseBadFiles()
     let end: Instant = try end(
       call.arguments, from: rehearsal.session.store.read(\.now), with: outage)
     var simulation: Simulation = Simulation(end: end, member: member, signals: signals)

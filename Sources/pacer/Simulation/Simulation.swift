@@ -20,6 +20,7 @@ struct Simulation {
     let start: Instant = try store.read(\.now)
     var cursor: EventKey = try store.read { try $0.events.latest() }
     var forecast: Forecast = Forecast(from: start, until: end)
+    var meter: WorkMeter = try store.read { try WorkMeter(of: scheduler, in: $0) }
     var shownDay: CivilDate?
     defer { Output.progress("") }
 
@@ -27,7 +28,7 @@ struct Simulation {
     func count(at now: Instant) throws {
       try signals.checkStop()
       try store.read { db in
-        for (job, count) in try rehearsal.takeWork(in: db) where member == nil {
+        for (job, count) in rehearsal.amounts(of: try meter.take(in: db)) where member == nil {
           forecast.add(count, of: job, at: now)
         }
         forecast.events.merge(

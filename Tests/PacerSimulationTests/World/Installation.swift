@@ -63,7 +63,7 @@ struct Installation {
     let sweeps: [any DeadlineJob] = app.deadlineJobs + [SecurityScan(app, delivery: delivery)]
     catalog = try JobCatalog(
       builtIn: sweeps.map(BuiltInJob.init) + [outbox] + app.privacyJobs(for: delivery),
-      files: parts.jobFiles,
+      files: parts.jobFiles.map { JobSource(path: $0, text: .success($1)) },
       surroundings: JobSurroundings(
         reach: .loopbackOnly, key: app.key, alert: delivery.alertAdmins(ofFailed:result:in:)))
   }

@@ -101,6 +101,8 @@ final class Process: StandInSystem {
   /// Oversleeping keeps a wait for the write lock to a few tries.
   func sleep(microseconds: Int) { machine.microseconds += max(microseconds, 1_000_000 / 2) }
 
+  func detach(_ body: @escaping @Sendable () -> Void) { sends.append(body) }
+
   func log(_ line: String) { machine.trace.remark("log: " + line) }
 
   /// Whether the process is dead, from `crash` at this point or from an earlier one.

@@ -10,7 +10,7 @@ const TONES = {
   succeeded: "good", sent: "good", active: "good", failed: "bad", dead: "bad", permanent: "bad",
   undeliverable: "bad", down: "bad", deleted: "bad", paused: "warn", retry: "warn",
   inactive: "warn", running: "busy", queued: "busy", waiting: "busy", sending: "busy",
-  premium: "busy", smart_premium: "busy",
+  premium: "busy", smart_premium: "busy", interrupted: "warn", "set aside": "bad",
 };
 
 export const tone = (state) => TONES[state] ?? "";

@@ -17,7 +17,7 @@ enum JobEndpoints {
     Endpoint(
       .post, "/v1/admin/jobs/{job}/dry-run", "What a run would do now; nothing is kept or sent",
       access: .admin, lane: .slow
-    ) { try $0.host.dryRun(of: $0.job().name) },
+    ) { try $0.host.dryRun(of: $0.jobName()) },
     Endpoint(.post, "/v1/admin/jobs/{job}/pause", "Stop a job from starting work", access: .admin) {
       try setPaused(true, by: $0)
     },
@@ -39,7 +39,7 @@ enum JobEndpoints {
   }
 
   private static func setPaused(_ isPaused: Bool, by exchange: Exchange) throws -> JSON {
-    let job: JobName = try exchange.job().name
+    let job: JobName = try exchange.jobName()
     return try exchange.write { scope in
       let isChanged: Bool = try scope.db.jobStates.setPaused(isPaused, job: job, by: exchange.actor)
       return ["job": job, "paused": isPaused, "changed": isChanged]
@@ -47,42 +47,17 @@ enum JobEndpoints {
   }
 
   private static func run(_ exchange: Exchange) throws -> any Reply {
-    let job: JobDefinition = try exchange.job()
-    let unfit: String = job.action == nil ? "payload" : "member"
-    guard exchange.json(unfit) == .null else {
-      throw Failure.input("\(job.name) takes no \(unfit)", remedy: "Leave it out.")
+    let request: ManualRun = try ManualRun(
+      of: exchange.required("job"), in: exchange.backend.catalog,
+      member: exchange.memberKey(in: "member"), payload: exchange.payload(), by: exchange.actor)
+    let job: JobName = request.job.name
+    guard request.job.action == nil else {
+      return try exchange.write { scope in
+        ["job": job, "run": try request.enqueue(in: scope.db).map(scope.db.runs.detail)]
+      }
     }
-    return try job.action == nil ? settle(job, for: exchange) : queue(job, for: exchange)
-  }
-
-  private static func queue(_ job: JobDefinition, for exchange: Exchange) throws -> JSON {
-    guard job.isEnabled else {
-      throw Failure.input("\(job.name) is disabled, so the daemon would never start it").because(
-        .wrongState)
-    }
-    return try exchange.write { scope in
-      let run: RunKey? = try exchange.backend.catalog.queue(of: job)
-        .request(payload: exchange.payload(), by: exchange.actor, in: scope.db)
-      return ["job": job.name, "run": try run.map(scope.db.runs.detail)]
-    }
-  }
-
-  private static func settle(_ job: JobDefinition, for exchange: Exchange) throws -> JSON {
-    let workplace: Workplace = Workplace(
-      store: exchange.store, bell: try Bell(), trigger: .manual,
-      member: try exchange.memberKey(in: "member"))
-    let scheduler: Scheduler = Scheduler(
-      [try exchange.backend.catalog.activity(job, at: workplace)], at: workplace)
-    defer { scheduler.shutDown() }
-    let earlier: RunKey = try exchange.store.write { db in
-      try db.jobStates.requestSweep(of: job.name, for: workplace.member, by: exchange.actor)
-      return try db.runs.latest()
-    }
-    try scheduler.settleAll()
-    let totals: [JSON] = try exchange.store.read { try $0.runs.totals(after: earlier) }
-    return [
-      "job": job.name, "items": totals.first { $0["job"] == job.name.json }?["items"].int ?? 0,
-    ]
+    let work: [WorkDone] = try request.perform(on: exchange.store).work
+    return ["job": job, "items": work.first { $0.job == job }?.items ?? 0] as JSON
   }
 }
 
@@ -91,7 +66,9 @@ extension Parameter {
 }
 
 extension Exchange {
-  func job() throws -> JobDefinition { try backend.catalog.job(named: required("job")) }
+  func jobName() throws -> JobName {
+    try store.read { try backend.catalog.name(required("job"), in: $0) }
+  }
 
   func payload() throws -> Payload? {
     json("payload") == .null ? nil : try Payload(parsing: json("payload").text)

@@ -48,7 +48,7 @@ enum RunEndpoints {
 
   private static func list(for exchange: Exchange, trigger: Run.Trigger?) throws -> JSON {
     let filter: Runs.Filter = Runs.Filter(
-      job: exchange.json("job") == .null ? nil : try exchange.job().name,
+      job: exchange.json("job") == .null ? nil : try exchange.jobName(),
       state: try exchange.value("state"), trigger: trigger)
     return try exchange.page { (cursor: RunKey?, limit: Int) in
       try exchange.store.read { try $0.runs.page(before: cursor, matching: filter, limit: limit) }

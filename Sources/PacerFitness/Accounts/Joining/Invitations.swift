@@ -28,10 +28,12 @@ extension Fitness {
         WHERE m.key > \(last) ORDER BY m.key LIMIT \(limit)
         """)
       for (key, isWaiting) in members {
+        if isWaiting {
+          guard try scope(db).isReady(toSettle: key) else { return limit }
+          try scope(db).accounts.invite(key, by: actor)
+          invited += 1
+        }
         last = key
-        guard isWaiting else { continue }
-        try scope(db).accounts.invite(key, by: actor)
-        invited += 1
       }
       return members.count
     }

@@ -13,6 +13,8 @@ package struct PhoneCodes: Feature {
 
   /// Whoever asks again did not get the last code, so SMS and WhatsApp take turns.
   package func send(to phone: PhoneNumber, from client: String?, hasWhatsApp: Bool) throws {
+    // For everyone alike, or the refusal would tell whose number it is.
+    try scope.app.key.requireSound()
     let claimant: Claimant = try unlockedClaimant(phone)
     let attempts: Attempts = scope.attempts
     try attempts.admit(.codeRequest, from: client, atMost: rules.perClient, per: rules.window)

@@ -88,46 +88,52 @@ package struct MemberImport {
     try eachInBatches(of: list, onlyCoaches: true) { entry, scope in
       var fields: MemberFields = try list.fields(of: entry)
       fields.coach = nil
-      let outcome: Outcome = try save(fields, in: scope)
+      guard let outcome = try save(fields, in: scope) else { return false }
       if outcome != .unchanged { try list.rows.noteEarlyOutcome(outcome, line: entry.line) }
+      return true
     }
   }
 
   private func saveAll(in list: CheckedList) throws -> Summary {
     var summary: Summary = Summary()
     try eachInBatches(of: list, onlyCoaches: false) { entry, scope in
-      let outcome: Outcome = try save(list.fields(of: entry), in: scope)
+      guard let outcome = try save(list.fields(of: entry), in: scope) else { return false }
       summary.count(entry.earlyOutcome ?? outcome)
+      return true
     } afterCommit: {
       onProgress(.saving(rows: summary.total, of: list.rowCount))
     }
     return summary
   }
 
-  private func save(_ fields: MemberFields, in scope: Scope) throws -> Outcome {
+  /// Nil if the member's reports take more than this batch.
+  private func save(_ fields: MemberFields, in scope: Scope) throws -> Outcome? {
     guard let key = try scope.members.match(fields) else {
       let member: Member = try scope.members.create(fields)
       if invites { try scope.accounts.invite(member) }
       return .created
     }
+    guard try scope.isReady(toSettle: key) else { return nil }
     guard try scope.members.isChanged(scope.settled(key), by: fields) else { return .unchanged }
     try scope.members.update(key, with: fields, notifying: false)
     return .updated
   }
 
+  /// `body` returns false to be given the same entry in the next batch.
   private func eachInBatches(
-    of list: CheckedList, onlyCoaches: Bool, _ body: (StagedRows.Entry, Scope) throws -> Void,
+    of list: CheckedList, onlyCoaches: Bool, _ body: (StagedRows.Entry, Scope) throws -> Bool,
     afterCommit: () -> Void = {}
   ) throws {
-    var line: Int = 0
+    var (line, lastSaved): (Int, Int) = (0, 0)
     do {
       try store.writeInBatches(afterCommit: afterCommit) { db, limit in
         let entries: [StagedRows.Entry] = try list.rows.entries(
-          after: line, limit: limit, onlyCoaches: onlyCoaches)
+          after: lastSaved, limit: limit, onlyCoaches: onlyCoaches)
         let scope: Scope = app.scope(db)
         for entry in entries {
           line = entry.line
-          try body(entry, scope)
+          guard try body(entry, scope) else { return limit }
+          lastSaved = line
         }
         return entries.count
       }

@@ -26,5 +26,22 @@ package struct PlanLibrary: Sendable {
     own = wanted.isEmpty ? nil : try PlanShelf(files: wanted)
   }
 
+  /// The library without the bad ones among `files`, and why each of those was set aside.
+  package static func salvaging(_ files: [(path: String, text: String)]) throws -> (
+    library: PlanLibrary, faults: [Failure]
+  ) {
+    var (files, faults): ([(path: String, text: String)], [Failure]) = (files, [])
+    while true {
+      do {
+        return (try PlanLibrary(files: files), faults)
+      } catch let failure as Failure where !files.isEmpty {
+        faults.append(failure)
+        // A fault that shows only in a built-in file may be the doing of any of the admin's.
+        let rest: [(path: String, text: String)] = files.filter { !failure.isAbout($0.path) }
+        files = rest.count < files.count ? rest : []
+      }
+    }
+  }
+
   func shelf() throws -> PlanShelf { try own ?? Self.standard.get() }
 }

@@ -1,5 +1,6 @@
 import PacerDelivery
 import PacerEngine
+import PacerStore
 import PacerSystem
 import PacerTime
 
@@ -8,8 +9,9 @@ struct CheckCommand: Command {
     name: "check",
     summary: "Check the settings, job files, message texts and plan files",
     details: """
-      It needs no store and changes nothing. It lists each bad setting and file, or, when all is
-      well, each schedule in words with its next times in UTC.
+      It changes nothing. It lists each bad setting and file and exits 2, or else gives each schedule
+      in words with its next times in UTC. It warns of SQL that does not compile against the store,
+      and of commands, folders and events that it cannot find.
       """,
     examples: ["pacer check", "pacer check --config new.conf --jobs new-jobs --json"])
 
@@ -19,28 +21,50 @@ struct CheckCommand: Command {
 
   func run(_ call: Call) throws {
     let now: Instant = try call.arguments.value(.now) ?? SystemClock().now
-    var problems: Problems = Problems()
-    guard let configuration = try problems.search(call.arguments) else {
+    let configuration: Configuration = try Problems.salvage(call.arguments)
+    let product: Product = try Product(configuration, key: .random(), isSandbox: false)
+    let problems: Problems = Problems(failures: configuration.problems.failures + product.badFiles)
+    guard problems.isEmpty else {
       if call.wantsJSON {
         try Output.line((["ok": false, "problems": problems.lines] as JSON).text)
       }
       throw problems.summary
     }
-    let product: Product = try Product(configuration, key: .random(), isSandbox: false)
+    let warnings: [String] = try Self.doubts(about: configuration, product).map(\.description)
+    let verdict: String =
+      warnings.isEmpty
+      ? "All is well."
+      : warnings.map { "! \($0.printable)\n" }.joined() + "\(warnings.count.counting("warning"))."
     let jobs: [JSON] = product.catalog.jobs.map { Self.describe($0, at: now) }
     let channels: JSON = product.delivery.summaries
     let files: [String] = configuration.files.all.map(\.path)
     let checked: String = "\(configuration.path ?? "no settings file") and " + Self.count(files)
     try call.show(
       [
-        "ok": true, "problems": problems.lines, "config": configuration.path, "files": files,
+        "ok": true, "problems": problems.lines, "warnings": warnings,
+        "config": configuration.path, "files": files,
         "jobs": jobs, "channels": channels,
         "known_settings": configuration.knownSettings.map {
           ["section": $0.section, "key": $0.key] as JSON
         },
       ] as JSON,
       orText: Self.table.render(jobs) + "\n\n" + Outline.render(channels)
-        + "\n\nAll is well. Read \(checked.printable).")
+        + "\n\n\(verdict) Read \(checked.printable).")
+  }
+
+  private static func doubts(about configuration: Configuration, _ product: Product) throws
+    -> [Failure]
+  {
+    guard Files.exists(configuration.location.path) else {
+      return try Doubts(about: configuration, product, on: nil).all
+    }
+    do {
+      let store: Store = try configuration.location.open(ifOlder: .accept)
+      return try Doubts(about: configuration, product, on: store).all
+    } catch {
+      return try Doubts(about: configuration, product, on: nil).all
+        + [.input("no SQL was checked against the store: \(error)")]
+    }
   }
 
   private static func count(_ files: [String]) -> String {

@@ -22,14 +22,10 @@ struct RunsCommand: Command {
   static func page(for call: Call, trigger: Run.Trigger? = nil) throws -> [JSON] {
     let session: Session = try call.open()
     let filter: Runs.Filter = Runs.Filter(
-      job: try job(call.operands.first ?? call.arguments.value(job), in: session),
+      job: try (call.operands.first ?? call.arguments.value(job)).map(session.jobName),
       state: try call.arguments.value(state), trigger: trigger)
     let limit: Int = try call.limit(default: 50)
     return try session.store.read { try $0.runs.page(matching: filter, limit: limit) }
-  }
-
-  static func job(_ name: String?, in session: Session) throws -> JobName? {
-    try name.map { try session.catalog.job(named: $0).name }
   }
 }
 

@@ -12,7 +12,7 @@ struct StatusCommand: Command {
     examples: ["pacer status", "pacer status --json"])
 
   func run(_ call: Call) throws {
-    let status: Status = try Status(of: call.open())
+    let status: Status = try Status(of: call.openDespiteMistakes())
     try call.show(status, orText: status.text)
   }
 }

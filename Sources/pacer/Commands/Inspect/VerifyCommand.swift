@@ -46,7 +46,7 @@ struct VerifyCommand: Command {
             remedy: "See why in 'pacer status', mend it, then run 'pacer run \(name)'."))
         guard let due = try job["next_due_at"].string.map(Instant.init(parsing:)),
           db.now - due > Self.longOverdue,
-          try session.catalog.job(named: name).endOfWait(in: db) == nil
+          try Holds(in: db).endOfWait(for: session.catalog.job(named: name)) == nil
         else { continue }
         let isPaused: Bool = job["state"].string == "paused"
         findings.append(

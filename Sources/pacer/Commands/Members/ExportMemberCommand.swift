@@ -1,7 +1,5 @@
 import PacerEngine
 import PacerFitness
-import PacerStore
-import PacerSystem
 
 struct ExportMemberCommand: Command {
   let manual: Manual = Manual(
@@ -12,10 +10,7 @@ struct ExportMemberCommand: Command {
   func run(_ call: Call) throws {
     let session: Session = try call.open()
     let member: MemberKey = try session.member(call.operands[0])
-    try session.store.write { try $0.audit.recordExport(of: member, by: call.actor) }
-    let export: JSON = try session.fitness.read(member, from: session.store) {
-      try $0.privacy.export($1)
-    }
-    try Output.line(export.text)
+    try session.fitness.export(member, by: call.actor, from: session.store, to: Output.write)
+    try Output.line("")
   }
 }

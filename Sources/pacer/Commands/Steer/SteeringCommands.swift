@@ -26,8 +26,8 @@ struct ResumeCommand: Command {
 }
 
 private func setPaused(_ isPaused: Bool, by call: Call) throws {
-  let session: Session = try call.open()
-  let job: JobName = try session.catalog.job(named: call.operands[0]).name
+  let session: Session = try call.openDespiteMistakes()
+  let job: JobName = try session.jobName(call.operands[0])
   let isChanged: Bool = try session.store.write {
     try $0.jobStates.setPaused(isPaused, job: job, by: call.actor)
   }
@@ -47,7 +47,7 @@ struct CancelCommand: Command {
     examples: ["pacer cancel 42", "pacer cancel export-ratings"])
 
   func run(_ call: Call) throws {
-    let session: Session = try call.open()
+    let session: Session = try call.openDespiteMistakes()
     let target: String = call.operands[0]
     let count: Int = try session.store.write { db in
       guard let id = Int64(target) else {

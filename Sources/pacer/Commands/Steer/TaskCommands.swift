@@ -71,11 +71,14 @@ struct RetryTasksCommand: Command {
       throw Failure.input("which tasks is unclear", remedy: "Give either their ids or --all.")
     }
     let session: Session = try call.open()
-    let job: JobName? = try RunsCommand.job(call.arguments.value(RunsCommand.job), in: session)
-    let count: Int = try session.store.write { db in
-      for key in keys { try db.runs.retryTask(key, by: call.actor) }
-      return keys.isEmpty ? try db.runs.retryFailedTasks(of: job, by: call.actor) : keys.count
-    }
+    let job: JobName? = try call.arguments.value(RunsCommand.job).map(session.jobName)
+    let count: Int =
+      try keys.isEmpty
+      ? session.store.retryFailedTasks(of: job, by: call.actor)
+      : session.store.write { db in
+        for key in keys { try db.runs.retryTask(key, by: call.actor) }
+        return keys.count
+      }
     try call.show(["retried": count] as JSON, orText: "Queued \(count.counting("task")) again.")
   }
 }

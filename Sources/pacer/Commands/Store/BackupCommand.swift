@@ -16,7 +16,7 @@ struct BackupCommand: Command {
   func run(_ call: Call) throws {
     let signals: Signals = try Signals()
     let path: String = call.operands[0]
-    let session: Session = try call.open()
+    let session: Session = try call.openDespiteMistakes(ifOlder: .accept)
     let now: Instant = try session.store.read(\.now)
     let size: Int = try session.store.backUp(to: path, checkStop: signals.checkStop)
     // A clock on hold is a good reason to take a backup, so it must not fail one.

@@ -1,3 +1,4 @@
+import PacerDelivery
 import PacerEngine
 import PacerStore
 import PacerSystem
@@ -17,8 +18,9 @@ struct ClockCommand: Command {
     let session: Session = try call.open()
     let (clock, report): (ClockState, JSON) = try session.store.read { db in
       let clock: ClockState = try session.store.clockState(in: db)
-      let waiting: [JSON] = try session.catalog.jobs.compactMap { job in
-        try job.endOfWait(in: db).map { ["job": job.name, "until": $0] }
+      let holds: Holds = try Holds(in: db)
+      let waiting: [JSON] = session.catalog.jobs.compactMap { job in
+        holds.endOfWait(for: job).map { ["job": job.name, "until": $0] }
       }
       let report: JSON = [
         "state": Self.state(of: clock), "now": clock.now, "last_known_at": clock.lastKnown,
@@ -42,13 +44,15 @@ struct AcceptClockCommand: Command {
     summary: "Declare the clock right, and end a hold",
     details: """
       Check the date first: all that is due by it is then settled, and cannot be taken back.
+      Schedules and retries that a clock which ran ahead left in the future go on from now.
       """,
     examples: ["pacer clock accept"])
 
   func run(_ call: Call) throws {
-    let store: Store = try call.open().store
-    let isAccepted: Bool = try store.acceptClock(by: call.actor)
-    let now: Instant = try store.read(\.now)
+    let session: Session = try call.open()
+    let isAccepted: Bool = try session.store.acceptClock(
+      by: call.actor, rewind: session.product.delivery.outbox.rewind)
+    let now: Instant = try session.store.read(\.now)
     try call.show(
       ["accepted": isAccepted, "now": now] as JSON,
       orText: isAccepted ? "Accepted \(now) as the time." : "The clock was not in doubt.")

@@ -1,18 +1,21 @@
+import PacerDelivery
 import PacerEngine
 import PacerStore
 import PacerSystem
 
 struct InitCommand: Command {
   private static let sandbox: Option = Option("sandbox", help: "A test store, with a fake clock")
+  private static let newKey: Option = Option("new-key", help: "Give up a key that is lost for good")
 
   let manual: Manual = Manual(
     name: "init",
     summary: "Create the store, or add Pacer to the app's SQLite file",
     details: """
       The app's own tables are never touched. On a store that exists, this only upgrades its format.
-      A sandbox accepts --now and contacts no other machine.
+      A sandbox accepts --now and contacts no other machine. --new-key takes the key file that is
+      there, or makes one; waiting links and codes that it cannot open become dead letters.
       """,
-    options: [sandbox],
+    options: [sandbox, newKey],
     examples: [
       "pacer init --db /var/lib/pacer/pacer.db",
       "pacer init --sandbox --db test.db --now 2027-01-01T00:00:00Z",
@@ -26,20 +29,36 @@ struct InitCommand: Command {
       throw Failure.input("only a sandbox accepts --now", remedy: "Add --sandbox, or drop --now.")
     }
     var isNew: Bool = false
-    let session: Session = try call.open(configuration) { location in
-      let opened: (store: Store, isNew: Bool) = try location.initialise(sandbox: isSandbox)
+    let store: Store = try call.openStore {
+      let opened: (store: Store, isNew: Bool) = try configuration.location.initialise(
+        sandbox: isSandbox)
       isNew = opened.isNew
       return opened.store
     }
+    let keyFile: KeyFile = configuration.keyFile(of: store)
+    let isKeyNew: Bool = call.arguments.has(Self.newKey)
+    if isKeyNew {
+      try keyFile.adopt(by: call.actor)
+    } else {
+      try keyFile.establish(isNewStore: isNew)
+    }
+    let session: Session = try Session(configuration, store: store)
+    session.logFaults()
+    let abandoned: Int =
+      isKeyNew
+      ? try OutboxRepairs(store, by: call.actor).abandonSealed(under: session.product.delivery) : 0
     if isNew { try startSchedules(in: session) }
     let kind: String = session.isSandbox ? "sandbox store" : "store"
     try call.show(
       [
         "store": path, "created": isNew, "sandbox": session.isSandbox, "format": Migrations.latest,
-        "key_file": configuration.keyPath,
+        "key_file": configuration.keyPath, "messages_abandoned": abandoned,
       ] as JSON,
       orText: !isNew
         ? "The \(kind) \(path) is up to date."
+          + (isKeyNew
+            ? " Its key is \(configuration.keyPath), and \(abandoned.counting("message")) died."
+            : "")
         : """
         Created the \(kind) \(path), and its key \(configuration.keyPath).
         Other programs that open it must set PRAGMA wal_autocheckpoint=0, unless their SQLite is
@@ -53,7 +72,7 @@ struct InitCommand: Command {
     try session.store.write { db in
       try ZoneShift.startAfresh(in: db)
       guard try !session.isSandbox || db.get(.fakeNow) != nil else { return }
-      for job in session.catalog.jobs where job.isEnabled {
+      for job in session.catalog.jobs where job.isRunnable {
         try session.catalog.queue(of: job).queueScheduled(in: db)
       }
     }

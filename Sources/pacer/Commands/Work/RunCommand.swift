@@ -4,7 +4,7 @@ import PacerSystem
 import PacerTime
 
 struct RunCommand: Command {
-  static let from: Option = Option(
+  private static let from: Option = Option(
     "from", "TIME", help: "Fill in scheduled times from here")
   private static let to: Option = Option("to", "TIME", help: "Up to and with this (default now)")
 
@@ -24,12 +24,48 @@ struct RunCommand: Command {
 
   func run(_ call: Call) throws {
     let signals: Signals = try Signals()
-    let request: ManualRun = ManualRun(
-      call: call, period: try period(call), payload: try call.payload(), signals: signals)
-    if call.arguments.has(DryRun.option) {
-      return try DryRun(call, signals: signals, work: request.rehearse).show(to: call)
+    let (period, payload): (ClosedRange<Instant>?, Payload?) = (
+      try period(call), try call.payload()
+    )
+    func perform(in session: Session, echo: Echo?) throws -> ManualRun.Report {
+      try ManualRun(
+        of: call.operands[0], in: session.catalog, member: call.member(in: session),
+        payload: payload, period: period, by: call.actor
+      ).perform(on: session.store, echo: echo, stoppingOn: signals)
     }
-    try request.perform(in: call.open())
+    if call.arguments.has(DryRun.option) {
+      return try DryRun(call, signals: signals) { try perform(in: $0, echo: nil).work }.show(
+        to: call)
+    }
+    let session: Session = try call.open()
+    var runs: [Run]?
+    let work: WorkReport = try WorkReport(of: session.store) {
+      let report: ManualRun.Report = try perform(
+        in: session, echo: Echo(output: call.wantsJSON ? 2 : 1, errors: 2))
+      runs = report.runs
+      return report.work
+    }
+    guard let runs else { return try work.show(to: call) }
+    try show(runs, isBackfill: period != nil, from: session.store, to: call)
+  }
+
+  /// Fails if any run did not succeed.
+  private func show(_ runs: [Run], isBackfill: Bool, from store: Store, to call: Call) throws {
+    let lines: [String] = runs.map { run in
+      let occasion: String = isBackfill ? " for \(run.scheduledAt)" : ""
+      let result: String = run.result?.printable ?? ""
+      return "\(run.job)\(occasion) \(run.state.rawValue): \(result) (run \(run.key))"
+    }
+    if call.wantsJSON {
+      let details: [JSON] = try store.read { db in try runs.map { try db.runs.detail(of: $0.key) } }
+      try Output.line((isBackfill ? details.json : details.first.json).text)
+    }
+    let failures: Int = runs.count { $0.state != .succeeded }
+    if failures > 0 && !isBackfill { throw Failure.work(lines.joined()) }
+    Output.note(lines.joined(separator: "\n").nonEmpty ?? "No scheduled time is left to fill in.")
+    if failures > 0 {
+      throw Failure.work("\(failures) of \(runs.count.counting("run")) did not succeed")
+    }
   }
 
   private func period(_ call: Call) throws -> ClosedRange<Instant>? {

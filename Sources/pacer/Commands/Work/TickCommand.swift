@@ -9,7 +9,7 @@ struct TickCommand: Command {
     summary: "Do all that is due, then exit",
     details: """
       For cron and for tests. Any number of ticks and daemons may share a store. With --now the
-      clock jumps, as after an outage.
+      clock jumps, as after an outage. It does without a bad job, text or plan file, and exits 2.
       """,
     options: [quiet, DryRun.option],
     examples: [
@@ -18,14 +18,27 @@ struct TickCommand: Command {
 
   func run(_ call: Call) throws {
     let signals: Signals = try Signals()
-    if call.arguments.has(DryRun.option) {
-      return try DryRun(call, signals: signals) {
-        try $0.scheduler().settleAll(stoppingOn: signals)
-      }
-      .show(to: call)
+    var badFiles: [Failure] = []
+    func settle(_ session: Session) throws -> [WorkDone] {
+      badFiles = session.product.badFiles
+      let scheduler: Scheduler = try session.scheduler()
+      return try scheduler.measuring { try scheduler.settleAll(stoppingOn: signals) }
     }
-    let session: Session = try call.open(migrating: true)
-    try WorkReport(of: session.store) { try session.scheduler().settleAll(stoppingOn: signals) }
-      .show(to: call, quietly: call.arguments.has(Self.quiet))
+    do {
+      if call.arguments.has(DryRun.option) {
+        try DryRun(call, signals: signals, work: settle).show(to: call)
+      } else {
+        let session: Session = try call.open(migrating: true)
+        let report: WorkReport = try WorkReport(of: session.store) { try settle(session) }
+        try session.store.tidyLog()
+        try report.show(to: call, quietly: call.arguments.has(Self.quiet))
+      }
+    } catch  where !badFiles.isEmpty {
+      Output.note("pacer: \(error)")
+    }
+    guard badFiles.isEmpty else {
+      throw Failure.input(
+        "\(badFiles.count.counting("file")) set aside", remedy: "See 'pacer check'.")
+    }
   }
 }

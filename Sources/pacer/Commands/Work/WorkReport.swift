@@ -6,29 +6,28 @@ import PacerTime
 /// What was done to the store while `tick` or `run` worked on it.
 struct WorkReport {
   private let now: Instant
-  private let jobs: [JSON]
+  private let jobs: [WorkDone]
   private let problems: [String]
 
-  init(of store: Store, during work: () throws -> Void) throws {
-    let (lastRun, lastEvent, setAside): (RunKey, EventKey, Int) = try store.read {
-      (try $0.runs.latest(), try $0.events.latest(), try $0.setAside.count())
+  init(of store: Store, during work: () throws -> [WorkDone]) throws {
+    let (lastEvent, setAside): (EventKey, Int) = try store.read {
+      (try $0.events.latest(), try $0.setAside.count())
     }
-    try work()
-    (now, jobs, problems) = try store.read { db in
+    jobs = try work()
+    (now, problems) = try store.read { db in
       var problems: [String] = try db.events
-        .page(after: lastEvent, matching: .init(type: "job.failed"), limit: 20)
+        .page(after: lastEvent, matching: .init(type: .jobFailed), limit: 20)
         .map { "\($0["data"]["job"].forPeople) failed: \($0["data"]["result"].forPeople)" }
       let added: Int = try db.setAside.count() - setAside
       if added > 0 { problems.append("\(added.counting("row")) set aside") }
-      return (db.now, try db.runs.totals(after: lastRun), problems)
+      return (db.now, problems)
     }
   }
 
   /// Fails if any of the work did.
   func show(to call: Call, quietly: Bool = false) throws {
-    let lines: [String] = jobs.map { job in
-      let amount: String? = job["items"].int?.counting("item")
-      return "\(job["job"].forPeople): \(amount ?? (job["runs"].int ?? 0).counting("run"))"
+    let lines: [String] = jobs.map {
+      "\($0.job): \($0.items?.counting("item") ?? $0.runs.counting("run"))"
     }
     if !quietly {
       try call.show(

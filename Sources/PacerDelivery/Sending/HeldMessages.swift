@@ -1,0 +1,108 @@
+import PacerEngine
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// What a process lacks in order to send a message. Another, or the same after a reload, may have it.
+enum Obstacle: Equatable, Storable {
+  /// The file with the words for this kind is set aside.
+  case text(kind: String)
+  /// None of the keys with these fingerprints opens its link or code.
+  case key(tried: String)
+
+  var sqlValue: SQLValue {
+    switch self {
+    case .text(let kind): .text("text \(kind)")
+    case .key(let tried): .text("key \(tried)")
+    }
+  }
+
+  init(sqlValue: SQLValue) throws {
+    let (sort, detail): (String, String) = try String(sqlValue: sqlValue).cut(at: " ") ?? ("", "")
+    self = sort == "text" ? .text(kind: detail) : .key(tried: detail)
+  }
+
+  var inWords: String {
+    switch self {
+    case .text(let kind): "held until \(kind.printable)\(MessageTexts.fileSuffix) is mended"
+    case .key: "held until the key that sealed the link or code is back"
+    }
+  }
+}
+
+/// Waiting messages that no attempt is spent on, since it could only fail.
+struct HeldMessages {
+  fileprivate let db: Transaction
+
+  private static let held: SQL = """
+    pacer_outbox INDEXED BY pacer_outbox_held WHERE state = 'waiting' AND obstacle IS NOT NULL
+    """
+
+  func hold(_ key: MessageKey, for obstacle: Obstacle) throws {
+    try db.run(
+      """
+      UPDATE pacer_outbox
+      SET obstacle = \(obstacle), due_at = \(Instant.latest), result = \(obstacle.inWords)
+      WHERE key = \(key)
+      """)
+  }
+
+  /// One seek for each, however many messages it holds.
+  func obstacles() throws -> [Obstacle] {
+    var names: [String] = []
+    while case .text(let next)? = try db.value(
+      "SELECT obstacle FROM \(Self.held) AND obstacle > \(names.last ?? "") ORDER BY 1 LIMIT 1")
+      as SQLValue?
+    {
+      names.append(next)
+    }
+    return try names.map { try Obstacle(sqlValue: .text($0)) }
+  }
+
+  /// Returns how many.
+  func release(from obstacle: Obstacle, limit: Int) throws -> Int {
+    try db.run(
+      """
+      UPDATE pacer_outbox SET obstacle = NULL, due_at = \(db.now), result = NULL
+      WHERE key IN (SELECT key FROM \(Self.held) AND obstacle = \(obstacle) LIMIT \(limit))
+      """)
+  }
+
+  fileprivate func blockage(by obstacle: Obstacle) throws -> Blockage {
+    let count: Int = try db.count("SELECT count(*) FROM \(Self.held) AND obstacle = \(obstacle)")
+    let detail: String = "\(count.counting("message")) \(obstacle.inWords)"
+    guard case .key = obstacle else {
+      return Blockage(.badFile, count: count, detail, remedy: "Mend it, then reload the daemon.")
+    }
+    return Blockage(
+      .key, count: count, detail,
+      remedy: "Put the key file back or, if it is lost for good, run 'pacer init --new-key'.")
+  }
+}
+
+extension Transaction {
+  var heldMessages: HeldMessages { HeldMessages(db: self) }
+}
+
+extension Delivery {
+  func obstacle(to message: QueuedMessage, sealing secrets: [UInt8]?) -> Obstacle? {
+    if texts.faults[message.kind] != nil { return .text(kind: message.kind) }
+    return outbox.canOpen(secrets) ? nil : .key(tried: outbox.keyName)
+  }
+
+  /// Whether this process may be able to send what another held.
+  func mayClear(_ obstacle: Obstacle) -> Bool {
+    switch obstacle {
+    case .text(let kind): texts.faults[kind] == nil && texts.kinds.contains(kind)
+    case .key(let tried): outbox.key.fault == nil && tried != outbox.keyName
+    }
+  }
+
+  package func blockages(in store: Store) throws -> [Blockage] {
+    try store.read { db in
+      try db.heldMessages.obstacles().map(db.heldMessages.blockage)
+        + Blockage.ofDeadOwners(
+          of: "pacer_outbox WHERE owner IS NOT NULL", noun: "message", in: db, store: store)
+    }
+  }
+}

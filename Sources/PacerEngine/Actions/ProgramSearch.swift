@@ -1,0 +1,36 @@
+import PacerSystem
+
+/// Looks for the program that a command starts with, as the shell will. Where only the shell could
+/// tell which that is, it has no doubts.
+struct ProgramSearch {
+  private let program: String?
+  private let folder: String?
+  private let path: String
+
+  private static let shellPath: String = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/bin"
+  private static let shellWords: Set<Substring> = Set(
+    """
+    . : [ alias case cd command echo eval exec exit export false for if kill printf pwd read \
+    readonly set test trap true type ulimit umask unset until wait while
+    """.split(separator: " "))
+
+  init(for command: String, from folder: String?, path: String?) {
+    self.folder = folder
+    self.path = path ?? Self.shellPath
+    let word: Substring = command.prefix { !$0.isWhitespace && !";&|".contains($0) }
+    let isPlain: Bool = word.allSatisfy { $0.isLetter || $0.isNumber || "/._+-".contains($0) }
+    program = isPlain && !Self.shellWords.contains(word) ? word.nonEmpty : nil
+  }
+
+  var doubts: [Failure] {
+    guard let program else { return [] }
+    let written: [String] =
+      program.contains("/") ? [program] : path.split(separator: ":").map { "\($0)/\(program)" }
+    let places: [String] = written.map { $0.hasPrefix("/") ? $0 : "\(folder ?? ".")/\($0)" }
+    if places.contains(where: Files.isExecutable) { return [] }
+    guard let found = places.first(where: Files.exists) else {
+      return [.input("Command: there is no program \(program)", remedy: "Check its name and path.")]
+    }
+    return [.input("Command: \(found) cannot be run", remedy: "Make it executable.")]
+  }
+}

@@ -1,0 +1,53 @@
+import PacerSystem
+import PacerTime
+
+/// The times of a schedule that have come since its cursor. Nobody knows when in that stretch an
+/// edit was made, so only a time that the old schedule had too is sure to have been due. A new
+/// schedule starts now.
+struct DueTimes {
+  private let timetable: Timetable
+  /// Nil unless the schedule was edited.
+  private var old: Timetable?
+  private var start: Instant
+  private let end: Instant
+
+  /// Two schedules may interleave for ever without meeting.
+  private static let longestSearch: Int = 10_000
+
+  /// `known` is the timetable as the store has it.
+  init(of timetable: Timetable, edited known: String?, after start: Instant, through end: Instant) {
+    self.timetable = timetable
+    self.start = start
+    self.end = end
+    guard known != timetable.description else { return }
+    // One that can no longer be read, as when its zone has gone, has no time in common.
+    old = known.flatMap { try? Timetable(parsing: $0) }
+    if old == nil { self.start = max(start, end - .milliseconds(1)) }
+  }
+
+  var first: Instant? { next(after: start) }
+
+  /// It looks back from the end, so a year's outage of a job that runs every second costs no more
+  /// than a minute's.
+  func last(_ count: Int) -> [Instant] {
+    var window: Span = .seconds(1)
+    while true {
+      let from: Instant = max(start, end - window)
+      let found: [Instant] = Array(sequence(first: from, next: next).dropFirst())
+      if found.count >= count || from == start { return found.suffix(count) }
+      window = window * 2
+    }
+  }
+
+  private func next(after time: Instant) -> Instant? {
+    var from: Instant = time
+    for _ in 0..<Self.longestSearch {
+      guard let candidate = timetable.next(after: from), candidate <= end else { return nil }
+      guard let old, candidate < end else { return candidate }
+      let other: Instant = old.next(after: candidate - .milliseconds(1)) ?? .latest
+      if other == candidate { return candidate }
+      from = min(other, end) - .milliseconds(1)
+    }
+    return nil
+  }
+}

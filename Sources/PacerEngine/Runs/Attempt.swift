@@ -1,0 +1,93 @@
+import PacerStore
+import PacerSystem
+import PacerTime
+import Synchronization
+
+/// One try at a run.
+package final class Attempt: Sendable {
+  package enum Stop: Sendable, Equatable {
+    case timedOut, cancelled, shuttingDown
+  }
+
+  package let run: Run
+  package let location: StoreLocation
+  let echo: Echo?
+  let queue: RunQueue
+  let connections: RunConnections
+  /// Nil while the attempt is waiting to begin.
+  private let stopwatch: Mutex<Stopwatch?> = Mutex(Stopwatch())
+  private let requestedStop: Mutex<Stop?> = Mutex(nil)
+
+  init(run: Run, queue: RunQueue, location: StoreLocation, connections: RunConnections, echo: Echo?)
+  {
+    self.run = run
+    self.queue = queue
+    self.location = location
+    self.connections = connections
+    self.echo = echo
+  }
+
+  /// Timeouts use real time, even on a fake clock.
+  package var timeLeft: Span {
+    queue.job.policy.timeout - (stopwatch.withLock { $0?.elapsed } ?? .zero)
+  }
+
+  /// Time spent waiting to begin is not the job's own.
+  func suspendTimeout() { stopwatch.withLock { $0 = nil } }
+
+  func restartTimeout() { stopwatch.withLock { $0 = Stopwatch() } }
+
+  package var stop: Stop? {
+    requestedStop.withLock { $0 } ?? (timeLeft <= .zero ? .timedOut : nil)
+  }
+
+  /// Prints for the admin who is watching, if there is one.
+  package func show(_ text: String) { echo?.show(text) }
+
+  /// For long work to call between its steps.
+  package func checkStop() throws {
+    if let outcomeOfStop { throw Failure.work(outcomeOfStop.result) }
+  }
+
+  var outcomeOfStop: Outcome? {
+    switch stop {
+    case .timedOut: .failure("timed out after \(queue.job.policy.timeout)")
+    case .cancelled: .failure("cancelled")
+    // An admin who stops their own run does not want it started again.
+    case .shuttingDown where run.isReserved: .failure(Self.shutdownResult)
+    case .shuttingDown: .interrupted(by: .shutdown, Self.shutdownResult)
+    case nil: nil
+    }
+  }
+
+  func requestStop(_ reason: Stop) {
+    let first: Stop = stop ?? reason
+    requestedStop.withLock { $0 = first }
+  }
+
+  private static let shutdownResult: String = "interrupted by a shutdown"
+}
+
+/// The connections that all of a process's runs share, however many jobs there are.
+struct RunConnections: Sendable {
+  let forQueries: StorePool = StorePool(size: 8)
+  /// Only one, so that a single run at a time stands between any other writer and the lock.
+  let forWritingSQL: StorePool = StorePool(size: 1)
+  let forLeases: StorePool = StorePool(size: 1)
+}
+
+/// The descriptors to which a run's output is copied for an admin who is watching.
+package struct Echo: Sendable {
+  let output: Int32
+  let errors: Int32
+
+  package init(output: Int32, errors: Int32) {
+    self.output = output
+    self.errors = errors
+  }
+
+  /// The run's record keeps the text too, so a closed pipe loses nothing.
+  func show(_ text: String) {
+    _ = writeAll((text.isEmpty || text.hasSuffix("\n") ? text : text + "\n").bytes, to: output)
+  }
+}

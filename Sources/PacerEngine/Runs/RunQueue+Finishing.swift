@@ -1,0 +1,111 @@
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// What follows an attempt: the end of its run, a retry, or its old place in the queue.
+extension RunQueue {
+  /// How often a run starts again after its process died, before that counts as failing.
+  package static let freeRestarts: Int = 5
+  /// After this many interruptions in a row a task goes behind the others, in case it is the cause.
+  private static let interruptionsAtHead: Int = 3
+
+  /// Records how an attempt ended, unless it no longer holds the lease.
+  func finish(_ run: Run, with outcome: Outcome, in db: Transaction) throws {
+    let lease: (Instant, String?)? = try db.first(
+      "SELECT started_at, cancel_reason FROM pacer_runs WHERE \(run.lease)")
+    guard let (startedAt, requestedCancel) = lease else { return }
+    let cancelReason: String? = outcome.ending == .succeeded ? nil : requestedCancel
+    let result: String = cancelReason ?? outcome.result
+    try db.run(
+      """
+      INSERT INTO pacer_run_attempts VALUES (\(run.key), \(run.attempt), \(startedAt), \(db.now),
+        \(cancelReason == nil ? outcome.ending.name : Run.State.cancelled.rawValue), \(result),
+        \(outcome.exitStatus), \(outcome.output))
+      """)
+    if cancelReason != nil { return try leave(run, as: .cancelled, result, in: db) }
+    switch outcome.ending {
+    case .succeeded:
+      try leave(run, as: .succeeded, result, items: outcome.items, in: db)
+      try startFollowers(of: run, in: db)
+    case .failed where repeats(run, outcome):
+      let item: String = "\(job.name)/\(run.scheduledAt)/\(run.payload ?? "")"
+      let delay: Span = job.policy.backoff.delay(afterAttempt: run.countedAttempts, of: item)
+      try leave(run, as: .queued, result, until: db.now + delay, in: db)
+    case .failed:
+      try leave(run, as: .failed, result, in: db)
+      try reportFailure(of: run, result: result, in: db)
+    case .interrupted(let cause): try putBack(run, after: cause, result, in: db)
+    }
+  }
+
+  /// Whether the run gets another attempt after this one.
+  func repeats(_ run: Run, _ outcome: Outcome) -> Bool {
+    switch outcome.ending {
+    case .succeeded: false
+    case .interrupted: true
+    // Whoever runs a job by hand is waiting for this attempt's answer.
+    case .failed where run.trigger == .manual || run.trigger == .backfill: false
+    case .failed: run.countedAttempts <= job.policy.retries
+    }
+  }
+
+  /// Ends the attempt of a process that died. One that has left no trace is free to start again.
+  func reclaim(_ run: Run, from owner: ProcessIdentity, hasEffects: Bool, in db: Transaction) throws
+  {
+    let cause: String = "its process (\(owner.pid)) died"
+    let outcome: Outcome =
+      if hasEffects {
+        .failure(cause)
+      } else if run.deaths < Self.freeRestarts {
+        .interrupted(by: .death, cause)
+      } else {
+        .failure("\(cause), as did the \(run.deaths) before it")
+      }
+    try finish(run, with: outcome, in: db)
+  }
+
+  private func leave(
+    _ run: Run, as state: Run.State, _ result: String, until time: Instant? = nil,
+    items: Int? = nil,
+    in db: Transaction
+  ) throws {
+    try db.run(
+      """
+      UPDATE pacer_runs SET state = \(state), run_at = \(time), result = \(result), items = \(items),
+        finished_at = \(state.isFinished ? db.now : nil), interruptions = 0,
+        deaths = iif(\(state.isFinished), 0, deaths), owner = NULL, child = NULL, cancel_reason = NULL
+      WHERE id = \(run.key)
+      """)
+  }
+
+  /// It is due at once. The delay is the runner's, in real time, so that it holds on a fake clock.
+  private func putBack(
+    _ run: Run, after cause: Outcome.Interruption, _ result: String, in db: Transaction
+  ) throws {
+    let keepsPlace: Bool =
+      run.trigger != .task || cause != .machine || run.interruptions < Self.interruptionsAtHead
+    try db.run(
+      """
+      UPDATE pacer_runs SET state = 'queued', result = \(result),
+        run_at = \(keepsPlace ? min(run.scheduledAt, db.now) : db.now),
+        forgiven_attempts = forgiven_attempts + 1,
+        interruptions = interruptions + \(cause != .shutdown), deaths = deaths + \(cause == .death),
+        owner = iif(\(run.isReserved), owner, NULL), child = NULL
+      WHERE id = \(run.key)
+      """)
+  }
+
+  private func startFollowers(of run: Run, in db: Transaction) throws {
+    for follower in catalog.followers(of: job.name) {
+      try catalog.queue(of: follower).add(
+        .after, scheduledAt: run.scheduledAt, runAt: db.now, payload: run.payload, in: db)
+    }
+  }
+
+  private func reportFailure(of run: Run, result: String, in db: Transaction) throws {
+    try db.events.record(
+      .jobFailed, member: nil, dueAt: run.scheduledAt,
+      ["job": job.name, "run": run.key, "attempts": run.attempt, "result": result])
+    if job.policy.alertsAdmins { try catalog.surroundings.alert(run, result, db) }
+  }
+}

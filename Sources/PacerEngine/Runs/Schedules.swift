@@ -1,0 +1,88 @@
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// Every schedule's next time, kept in memory so that one which is not due costs nothing. The
+/// cursors in the store have the last word: a time that another process took is merely looked at.
+struct Schedules {
+  private let catalog: JobCatalog
+  /// Earliest first.
+  private var times: [(time: Instant, job: JobName)] = []
+  /// The state of the clock in which `times` was worked out.
+  private var basis: (now: Instant, rewinds: Int)?
+  /// Jobs whose schedule the store knows, and that this catalog has none for.
+  private var departed: [JobName] = []
+  /// Jobs that were away when this process began. Any other has been here all along, whatever a
+  /// process with other job files has noted since.
+  private var returning: Set<JobName> = []
+
+  init(of catalog: JobCatalog) { self.catalog = catalog }
+
+  mutating func nextDue(_ holds: Holds, in db: Transaction) throws -> Instant? {
+    try refresh(in: db)
+    guard departed.isEmpty else { return db.now }
+    var due: Instant?
+    for (time, name) in times where !holds.stop(name) {
+      guard let end = catalog[name].flatMap(holds.endOfWait) else { return min(time, due ?? time) }
+      due.lower(to: max(time, end))
+    }
+    return due
+  }
+
+  /// Turns the times that have come into runs, for as long as the batch lasts. Returns the jobs
+  /// for which that failed.
+  mutating func queueDue(_ holds: Holds, in db: Transaction) throws
+    -> [(job: JobName, error: any Error)]
+  {
+    try refresh(in: db)
+    while let name = departed.popLast() {
+      try db.run("UPDATE pacer_jobs SET absent_since = \(db.now) WHERE name = \(name)")
+    }
+    var failures: [(job: JobName, error: any Error)] = []
+    var isMoved: Bool = false
+    for (index, entry) in times.prefix(while: { $0.time <= db.now }).enumerated() {
+      guard let job = catalog[entry.job], holds.allow(job) else { continue }
+      let queue: RunQueue = catalog.queue(of: job)
+      let outcome: Result<Instant?, any Error> = try db.isolating {
+        try queue.queueScheduled(isReturning: returning.contains(job.name), in: db)
+      }
+      switch outcome {
+      case .success(let next):
+        (times[index].time, isMoved) = (next ?? .latest, true)
+        returning.remove(job.name)
+      case .failure(let error): failures.append((job.name, error))
+      }
+      if !db.hasTimeLeft { break }
+    }
+    if isMoved { sort() }
+    return failures
+  }
+
+  /// Only a clock that was put back can bring a time nearer.
+  private mutating func refresh(in db: Transaction) throws {
+    let rewinds: Int = try db.get(.scheduleRewinds) ?? 0
+    if basis.map({ $0.rewinds != rewinds || db.now < $0.now }) ?? true { try load(in: db) }
+    basis = (db.now, rewinds)
+  }
+
+  private mutating func load(in db: Transaction) throws {
+    let cursors: [JobName: ScheduleCursor] = try db.jobStates.cursors()
+    times = catalog.jobs.filter(\.isRunnable).compactMap { job in
+      job.timetable.map { ((cursors[job.name] ?? .unset).nextMove(under: $0), job.name) }
+    }
+    sort()
+    guard basis == nil else { return }
+    returning = Set(cursors.filter { $0.value.absentSince != nil }.keys)
+    departed = cursors.keys.sorted().filter { name in
+      // A job whose file is set aside has not left: it makes up for the times that it misses.
+      let isHere: Bool =
+        catalog[name].map { $0.fault != nil || $0.isEnabled && $0.timetable != nil } ?? false
+      return !isHere && !returning.contains(name)
+    }
+  }
+
+  private mutating func sort() {
+    times.removeAll { $0.time == .latest }
+    times.sort { ($0.time, $0.job) < ($1.time, $1.job) }
+  }
+}

@@ -1,0 +1,96 @@
+import CSQLite
+import PacerSystem
+
+/// Compiles a script's statements one by one, and watches what they ask of the connection.
+final class ScriptReader {
+  /// Whether a statement so far makes or alters something that a later one may name.
+  private(set) var changesSchema: Bool = false
+  private let connection: Connection
+  private let ignoresPragmas: Bool
+  private let shouldStop: () -> Bool
+
+  /// These stay with the connection after the commit.
+  private static let lasting: Set<Int32> = [
+    SQLITE_PRAGMA, SQLITE_ATTACH, SQLITE_CREATE_TEMP_TABLE, SQLITE_CREATE_TEMP_VIEW,
+    SQLITE_CREATE_TEMP_TRIGGER, SQLITE_CREATE_VTABLE,
+  ]
+  private static let defining: Set<Int32> = [
+    SQLITE_CREATE_TABLE, SQLITE_CREATE_VIEW, SQLITE_CREATE_INDEX, SQLITE_CREATE_TRIGGER,
+    SQLITE_CREATE_TEMP_TABLE, SQLITE_CREATE_TEMP_VIEW, SQLITE_CREATE_VTABLE, SQLITE_ALTER_TABLE,
+    SQLITE_ATTACH,
+  ]
+
+  /// Many a PRAGMA acts as soon as it is compiled, so a mere check ignores them.
+  init(
+    on connection: Connection, ignoringPragmas: Bool = false,
+    shouldStop: @escaping () -> Bool = { false }
+  ) {
+    self.connection = connection
+    ignoresPragmas = ignoringPragmas
+    self.shouldStop = shouldStop
+  }
+
+  /// Gives `body` each statement with its parameters bound.
+  func each(of script: Script, parameters: [String: SQLValue], _ body: (Statement) throws -> Void)
+    throws
+  {
+    let context: UnsafeMutableRawPointer = Unmanaged.passUnretained(self).toOpaque()
+    sqlite3_progress_handler(
+      connection.handle, 1000, { ScriptReader.from($0)?.shouldStop() == true ? 1 : 0 }, context)
+    sqlite3_set_authorizer(
+      connection.handle,
+      { context, action, _, _, database, _ in
+        ScriptReader.from(context)?.authorise(action, in: database) ?? SQLITE_DENY
+      }, context)
+    defer {
+      sqlite3_set_authorizer(connection.handle, nil, nil)
+      sqlite3_progress_handler(connection.handle, 0, nil, nil)
+    }
+    try script.text.withCString { start in
+      var rest: UnsafePointer<CChar>? = start
+      while let statement = try compileNext(from: &rest) {
+        try bind(parameters, to: statement)
+        try body(statement)
+      }
+    }
+  }
+
+  private static func from(_ context: UnsafeMutableRawPointer?) -> ScriptReader? {
+    context.map { Unmanaged<ScriptReader>.fromOpaque($0).takeUnretainedValue() }
+  }
+
+  private func authorise(_ action: Int32, in database: UnsafePointer<CChar>?) -> Int32 {
+    // A COMMIT of its own would split the script from the record that it ran.
+    if action == SQLITE_TRANSACTION { return SQLITE_DENY }
+    if action == SQLITE_PRAGMA && ignoresPragmas { return SQLITE_IGNORE }
+    if Self.defining.contains(action) { changesSchema = true }
+    if Self.lasting.contains(action) || database.map({ String(cString: $0) }) == "temp" {
+      connection.isPristine = false
+    }
+    return SQLITE_OK
+  }
+
+  private func compileNext(from rest: inout UnsafePointer<CChar>?) throws -> Statement? {
+    while let start = rest, start.pointee != 0 {
+      var compiled: OpaquePointer?
+      let code: Int32 = sqlite3_prepare_v2(connection.handle, start, -1, &compiled, &rest)
+      guard code != SQLITE_AUTH else {
+        throw Failure.work("the SQL is already one transaction", remedy: "Remove BEGIN and COMMIT.")
+      }
+      try connection.check(code, in: String(cString: start))
+      if let compiled { return Statement(handle: compiled) }
+    }
+    return nil
+  }
+
+  private func bind(_ parameters: [String: SQLValue], to statement: Statement) throws {
+    for offset in 0..<sqlite3_bind_parameter_count(statement.handle) {
+      let name: String =
+        sqlite3_bind_parameter_name(statement.handle, offset + 1).map { String(cString: $0) } ?? "?"
+      guard let value = parameters[name] else {
+        throw Failure.unknown("parameter", name, among: parameters.keys.sorted())
+      }
+      try connection.check(statement.bind(value, at: offset + 1), in: name)
+    }
+  }
+}

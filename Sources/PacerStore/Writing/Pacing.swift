@@ -1,0 +1,90 @@
+import PacerSystem
+import PacerTime
+
+/// Decides on the gaps between one process's commits. SQLite's lock has no queue, so back-to-back
+/// commits would starve the app. All times are microseconds on the monotonic clock.
+///
+/// A stretch is a series of holds of the lock with no gap that a waiting writer is sure to see.
+struct Pacing {
+  private var stretch: (start: Int, end: Int)
+  /// The latest long hold that was not a request's.
+  private var batch: (start: Int, end: Int)
+  private var restedAt: Int
+  private var sharedUntil: Int
+  private var servingUntil: Int
+
+  static let longGap: Int = 105_000
+  static let discoveryGap: Int = 2000
+  /// A shorter stretch may take in another commit, so that a timer is not made late by a pause.
+  static let shortStretch: Int = 2000
+  private static let discoveryInterval: Int = 50_000
+  private static let longGapInterval: Int = 3_000_000
+  private static let roomForRequests: Int = 4000
+  /// What SQLite's usual busy handler sleeps between its tries, in milliseconds; then 100.
+  private static let busySleeps: [Int] = [1, 2, 5, 10, 15, 20, 25, 25, 25, 50, 50]
+
+  init(at now: Int) {
+    (stretch, batch, restedAt, servingUntil) = ((now, now), (now, now), now, now)
+    // Until it has had time to look, a new process assumes that it is not alone.
+    sharedUntil = now + 200_000
+  }
+
+  /// A writer that has waited this long is in a sleep of at most that, so cannot miss such a gap.
+  static func gap(afterHolding hold: Int) -> Int {
+    var waited: Int = 0
+    let sleep: Int? = busySleeps.first { sleep in
+      waited += sleep * 1000
+      return hold < waited
+    }
+    return (sleep ?? 100) * 1050 + 50
+  }
+
+  func isShared(at now: Int) -> Bool { now < sharedUntil }
+
+  /// Gaps halve throughput, so they are left in full only for a while after another writer shows.
+  mutating func expectOtherWriters(at now: Int) { sharedUntil = now + 60_000_000 }
+
+  /// How long to leave the lock alone before taking it.
+  func pause(at now: Int) -> Int {
+    let longest: Int = isShared(at: now) ? Self.shortStretch : Self.discoveryInterval
+    return stretch.end - stretch.start < longest ? 0 : endOfGap(at: now) - now
+  }
+
+  /// How long a batch stays out of the queue, so that requests get more than one turn in two.
+  func deference(at now: Int) -> Int {
+    guard now < servingUntil else { return 0 }
+    let gap: Int = isShared(at: now) ? Self.gap(afterHolding: batch.end - batch.start) : 0
+    return batch.end + gap + Self.roomForRequests - now
+  }
+
+  /// Returns how long the work of a batch that has the lock from now may take.
+  mutating func beginHold(at now: Int) -> Int {
+    if now - stretch.end >= Self.longGap { restedAt = now }
+    if now >= endOfGap(at: now) { stretch.start = now }
+    if isShared(at: now) { return max(1000, 4800 - (now - stretch.start)) }
+    return now < servingUntil ? 4800 : 10_000
+  }
+
+  mutating func endHold(from start: Int, to now: Int, isRequest: Bool) {
+    stretch.end = now
+    if isRequest {
+      servingUntil = now + 1_000_000
+    } else if now - start >= Self.shortStretch {
+      batch = (start, now)
+    }
+  }
+
+  /// SQLite's usual busy handler ends up trying only every 100 ms. A writer that has yet to show
+  /// itself may miss each discovery gap, until it gives up.
+  mutating func takeLongGapIfDue(at now: Int) -> Bool {
+    guard now - restedAt >= Self.longGapInterval else { return false }
+    restedAt = now
+    return true
+  }
+
+  private func endOfGap(at now: Int) -> Int {
+    stretch.end
+      + (isShared(at: now)
+        ? Self.gap(afterHolding: stretch.end - stretch.start) : Self.discoveryGap)
+  }
+}

@@ -1,0 +1,36 @@
+import PacerDelivery
+import PacerEngine
+import PacerStore
+import PacerSystem
+
+extension Finding {
+  /// The settings, files and key that work is going on without.
+  static func all(aboutSetupOf session: Session, daemon: Heartbeat?) -> [Finding] {
+    let badFiles: [Failure] = session.product.badFiles
+    var findings: [Finding] =
+      session.configuration.problems.failures.map { Finding("settings", failing: $0) }
+      + badFiles.map { Finding("files", failing: $0.at("Set aside")) }
+      + [session.product.key.fault].compactMap { $0.map { Finding("key", failing: $0) } }
+    if let count = daemon?.filesSetAside, count > badFiles.count {
+      findings.append(
+        .fail(
+          "files", "The daemon set \(count.counting("file")) aside when it started",
+          remedy: "Run 'pacer check', then reload it."))
+    }
+    return findings
+  }
+
+  static func all(aboutWorkStuckIn session: Session) throws -> [Finding] {
+    let store: Store = session.store
+    return try session.catalog.blockages(in: store).map { Finding("jobs", $0) }
+      + session.product.delivery.blockages(in: store).map { Finding("outbox", $0) }
+  }
+
+  private init(_ check: String, _ blockage: Blockage) {
+    // These two may be meant, or mend themselves.
+    let isMild: Bool = blockage.reason == .disabledJob || blockage.reason == .interrupted
+    self.init(
+      check: blockage.reason == .parkedSchedule ? "clock" : check, level: isMild ? .warn : .fail,
+      detail: blockage.detail, remedy: blockage.remedy)
+  }
+}
