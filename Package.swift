@@ -61,6 +61,8 @@ let package: Package = Package(
 
     tests(of: "PacerDelivery"),
     tests(of: "PacerFitness"),
+    tests(of: "PacerEngine"),
+    tests(of: "PacerStore"),
     tests(of: "PacerTime", exclude: ["Vectors"]),
     tests(of: "PacerSystem"),
     .testTarget(

@@ -1,18 +1,9 @@
 """What it costs to have nothing to do."""
 
 import statistics
-import time
-from pathlib import Path
 
-from measuring import judge, mebibytes, show, timed
+from measuring import idle_share, judge, mebibytes, show, timed
 from stores import MILLION, with_history
-
-SECONDS = 30
-
-
-def processor_seconds(daemon):
-    threads = Path(f"/proc/{daemon.popen.pid}/task").glob("*/schedstat")
-    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
 
 
 def main():
@@ -24,9 +15,5 @@ def main():
             show(f"{command}, {MILLION:,} members", large, "ms")
             judge(f"{command}, the one over the other", large / small, "x", below=1.1)
         daemon = many.serve()
-        time.sleep(2)
-        before = processor_seconds(daemon)
-        time.sleep(SECONDS)
-        share = 100 * (processor_seconds(daemon) - before) / SECONDS
-        judge("the daemon's share of a core", share, "%", below=0.2)
+        judge("the daemon's share of a core", idle_share(daemon), "%", below=0.2)
         judge("its memory", mebibytes(daemon, "VmRSS"), "MiB", below=32)

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import sqlite3
 import subprocess
 import sys
 import tempfile
@@ -42,8 +43,44 @@ def mebibytes(process, field="VmHWM"):
     return int(re.search(rf"{field}:\s*(\d+)", status)[1]) / 1024
 
 
+def idle_share(daemon, seconds=30):
+    """Of one core, in percent."""
+
+    def processor_seconds():
+        threads = Path(f"/proc/{daemon.popen.pid}/task").glob("*/schedstat")
+        return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+
+    time.sleep(2)
+    before = processor_seconds()
+    time.sleep(seconds)
+    return 100 * (processor_seconds() - before) / seconds
+
+
 def percentile(values, rank):
     return sorted(values)[min(len(values) - 1, len(values) * rank // 100)]
+
+
+def timed_write(app):
+    """Commits a row as an app would. Returns its wait for the lock in ms, or None if it gave up."""
+    began = time.perf_counter()
+    try:
+        app.execute("BEGIN IMMEDIATE")
+    except sqlite3.OperationalError:
+        return None
+    waited = time.perf_counter() - began
+    app.execute("INSERT INTO chat VALUES ('hello')")
+    app.execute("COMMIT")
+    return waited * 1000
+
+
+def judge_waits(answers, *, p99, longest=None):
+    waits = [wait for wait in answers if wait is not None]
+    judge(f"p99 wait of the app's {len(answers):,} writes", percentile(waits, 99), "ms", below=p99)
+    if longest:
+        judge("its longest wait", max(waits), "ms", below=longest)
+    else:
+        show("its longest wait", max(waits), "ms")
+    judge("its SQLITE_BUSY errors", len(answers) - len(waits), "", below=1)
 
 
 def show(name, value, unit, note=""):

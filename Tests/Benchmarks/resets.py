@@ -2,13 +2,12 @@
 
 import contextlib
 import glob
-import sqlite3
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import floor
-from measuring import judge, percentile, show, timed
+from measuring import judge, judge_waits, show, timed, timed_write
 from peers import APScheduler, Huey, drain
 from stores import MILLION, STORM, STORM_MS, with_history
 
@@ -83,25 +82,10 @@ def alone(peer):
 def beside_a_writer(peer):
     with with_history(MILLION) as pacer, contextlib.closing(pacer.connect()) as app:
         app.executescript("PRAGMA synchronous = FULL; CREATE TABLE chat (body TEXT)")
-
-        def write():
-            began = time.perf_counter()
-            try:
-                app.execute("BEGIN IMMEDIATE")
-            except sqlite3.OperationalError:
-                return None
-            waited = time.perf_counter() - began
-            app.execute("INSERT INTO chat VALUES ('hello')")
-            app.execute("COMMIT")
-            return waited * 1000
-
-        run, answers = storm(pacer, write)
-    waits = [wait for wait in answers if wait is not None]
+        run, answers = storm(pacer, lambda: timed_write(app))
     show("Pacer, beside another writer", MILLION / run.seconds, "/s")
     judge("times the faster peer, beside it", MILLION / run.seconds / peer, "x", at_least=20)
-    judge(f"p99 wait of its {len(answers):,} writes", percentile(waits, 99), "ms", below=10)
-    show("its longest wait", max(waits), "ms")
-    judge("its SQLITE_BUSY errors", len(answers) - len(waits), "", below=1)
+    judge_waits(answers, p99=10)
 
 
 def lockouts_in_the_storm():

@@ -61,8 +61,10 @@ def with_history(count):
                 timed(pacer, "tick", "--now", f"{2026 + month // 12}-{month % 12 + 1:02}-01")
             pacer("tick", "--now", "2027-01-31T23:00:00Z")
             pacer.sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            shutil.move(f"{pacer.db}.key", f"{original}.key")
             shutil.move(pacer.db, original)
     with workplace() as pacer:
         shutil.copy(original, pacer.db)
+        shutil.copy(f"{original}.key", f"{pacer.db}.key")
         os.sync()
         yield pacer

@@ -1,7 +1,6 @@
 """Whoever settles a member applies their waiting reports first, and credits the right job."""
 
 import pytest
-from api_client import Site
 from harness import ms
 
 JANUARY = ms("2027-01-31T23:00:00Z")

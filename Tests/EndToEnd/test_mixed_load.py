@@ -34,7 +34,8 @@ class App(threading.Thread):
         db.execute("INSERT INTO pacer_inbox_usage (member, kind) VALUES (?, 'message')", [member])
         db.execute("INSERT INTO pacer_inbox_activity (member, kind) VALUES (?, 'seen')", [member])
         db.execute(
-            "INSERT INTO pacer_inbox_messages (member, subject, body, urgent) VALUES (?, ?, 'Hi', 1)",
+            "INSERT INTO pacer_inbox_messages (member, subject, body, urgent)"
+            " VALUES (?, ?, 'Hi', 1)",
             [member, f"Note {self.commits}"],
         )
         db.execute("INSERT INTO pacer_inbox_tasks (job) VALUES ('sql'), ('command'), ('url')")

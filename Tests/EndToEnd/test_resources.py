@@ -113,7 +113,7 @@ def test_large_bodies_share_a_budget(pacer):
         logins = [
             pool.submit(site.anyone.post, "/v1/auth/login", body, expect=None) for _ in range(100)
         ]
-    assert {login.result().status for login in logins} <= {400, 401, 429}
+    assert {login.result().status for login in logins} - {503} == {400}
     assert site.daemon.peak_mebibytes() - before < 50
 
 

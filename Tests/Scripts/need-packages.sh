@@ -14,7 +14,16 @@ done
 echo "Installing$missing" >&2
 as_root=""
 [ "$(id -u)" = 0 ] || as_root=sudo
-$as_root apt-get update -qq
+# A machine that has just booted may be updating itself. Only `install` can wait for its lock.
+patience=600
+end=$(($(date +%s) + patience))
+until complaint=$($as_root env LC_ALL=C apt-get update -qq 2>&1); do
+  case $complaint in
+    *"Could not get lock"*) [ "$(date +%s)" -lt "$end" ] && sleep 2 && continue ;;
+  esac
+  echo "$complaint" >&2
+  exit 1
+done
 # shellcheck disable=SC2086
 $as_root env DEBIAN_FRONTEND=noninteractive \
-  apt-get install -y -qq --no-install-recommends $missing > /dev/null
+  apt-get -o DPkg::Lock::Timeout=$patience install -y -qq --no-install-recommends $missing > /dev/null

@@ -19,6 +19,8 @@ final class Runner: Activity {
   /// Kept until a commit has taken them, so that a full disk loses no result.
   private var unrecorded: [(attempt: Attempt, outcome: Outcome)] = []
   private var leases: LeaseWatch
+  /// The jobs that had a run due at the last look, which spares the turn a search under the lock.
+  private var ready: [Runs.Head] = []
 
   /// What one commit brought about. None of it is acted on until that has succeeded.
   private struct Changes {
@@ -47,25 +49,9 @@ final class Runner: Activity {
     for key in attempts.isEmpty ? [] : try db.runs.beingCancelled() {
       attempts[key]?.requestStop(.cancelled)
     }
+    let start: Instant? = mayStart ? try nextStart(in: db) : nil
     if try !unrecorded.isEmpty || leases.findsDeadOwner(in: db) { return db.now }
-    guard mayStart else { return nil }
-    let holds: Holds = try holds(in: db)
-    var due: Instant? = attended == nil ? try schedules.nextDue(holds, in: db) : nil
-    var capacity: Capacity?
-    for head in try heads(in: db) {
-      guard let job = startable(head.job, holds) else { continue }
-      let start: Instant = max(head.runAt, holds.endOfWait(for: job) ?? .earliest)
-      if start <= db.now {
-        let known: Capacity = try capacity ?? Capacity(most: catalog.surroundings.mostRuns, in: db)
-        capacity = known
-        if known.isUsedUp { break }
-        guard known.room(for: job) > 0, known.admits(deaths: head.deaths) else { continue }
-        return start
-      }
-      due.lower(to: start)
-    }
-    if due ?? .latest > db.now { forgetSetbacks(outside: holds.resting) }
-    return due
+    return start
   }
 
   func takeTurn() throws {
@@ -80,8 +66,12 @@ final class Runner: Activity {
       for owner in leases.deadOwners { try reclaim(from: owner, &changes, in: db) }
       guard mayStart else { return changes }
       let holds: Holds = try holds(in: db)
-      if attended == nil { changes.failures += try planned.queueDue(holds, in: db) }
-      try claim(&changes, holds, in: db)
+      var heads: [Runs.Head] = ready
+      for (job, error) in attended == nil ? try planned.queueDue(holds, in: db) : [] {
+        if let error { changes.failures.append((job, error)) }
+        heads += try db.runs.heads(of: job).filter { $0.runAt <= db.now }
+      }
+      try claim(from: heads, &changes, holds, in: db)
       return changes
     }
     schedules = planned
@@ -116,17 +106,36 @@ final class Runner: Activity {
     return job.isRunnable || name == attended ? job : nil
   }
 
-  private func heads(in db: Transaction) throws -> [Runs.Head] {
-    try db.runs.heads(of: attended, reservedFor: reservation)
+  private func nextStart(in db: Transaction) throws -> Instant? {
+    let holds: Holds = try holds(in: db)
+    var due: Instant? = attended == nil ? try schedules.nextDue(holds, in: db) : nil
+    ready = try db.runs.heads(of: attended, reservedFor: reservation).filter { head in
+      guard let job = startable(head.job, holds) else { return false }
+      let start: Instant = max(head.runAt, holds.endOfWait(for: job) ?? .earliest)
+      if start > db.now { due.lower(to: start) }
+      return start <= db.now
+    }
+    if !ready.isEmpty {
+      let capacity: Capacity = try Capacity(most: catalog.surroundings.mostRuns, in: db)
+      let hasRoom: Bool = ready.contains { head in
+        catalog[head.job].map(capacity.room) ?? 0 > 0 && capacity.admits(deaths: head.deaths)
+      }
+      if hasRoom { return db.now }
+    }
+    if due ?? .latest > db.now { forgetSetbacks(outside: holds.resting) }
+    return due
   }
 
-  private func claim(_ changes: inout Changes, _ holds: Holds, in db: Transaction) throws {
+  private func claim(
+    from heads: [Runs.Head], _ changes: inout Changes, _ holds: Holds, in db: Transaction
+  )
+    throws
+  {
     // A job that is about to rest must not take up again what has just been put back.
     let setBack: Set<JobName> = changes.reclaimed.union(
       unrecorded.filter { $0.outcome.ending == .interrupted(.machine) }.map(\.attempt.run.job))
     var capacity: Capacity = try Capacity(most: catalog.surroundings.mostRuns, in: db)
-    for head in try heads(in: db).filter({ $0.runAt <= db.now }).sorted(by: { $0.runAt < $1.runAt })
-    {
+    for head in heads.sorted(by: { $0.runAt < $1.runAt }) {
       guard let job = startable(head.job, holds), holds.endOfWait(for: job) == nil,
         !setBack.contains(job.name), capacity.room(for: job) > 0
       else { continue }
@@ -137,7 +146,7 @@ final class Runner: Activity {
       changes.claimed += runs
       EngineMetrics.lateness.observe(
         seconds: (db.now - head.runAt).inSeconds, ["job": job.name.rawValue])
-      if !db.hasTimeLeft { break }
+      if capacity.isUsedUp || !db.hasTimeLeft { break }
     }
   }
 

@@ -30,16 +30,15 @@ struct Schedules {
   }
 
   /// Turns the times that have come into runs, for as long as the batch lasts. Returns the jobs
-  /// for which that failed.
+  /// that it came to, each with its error if that failed.
   mutating func queueDue(_ holds: Holds, in db: Transaction) throws
-    -> [(job: JobName, error: any Error)]
+    -> [(job: JobName, error: (any Error)?)]
   {
     try refresh(in: db)
     while let name = departed.popLast() {
       try db.run("UPDATE pacer_jobs SET absent_since = \(db.now) WHERE name = \(name)")
     }
-    var failures: [(job: JobName, error: any Error)] = []
-    var isMoved: Bool = false
+    var visited: [(job: JobName, error: (any Error)?)] = []
     for (index, entry) in times.prefix(while: { $0.time <= db.now }).enumerated() {
       guard let job = catalog[entry.job], holds.allow(job) else { continue }
       let queue: RunQueue = catalog.queue(of: job)
@@ -48,14 +47,15 @@ struct Schedules {
       }
       switch outcome {
       case .success(let next):
-        (times[index].time, isMoved) = (next ?? .latest, true)
+        times[index].time = next ?? .latest
+        visited.append((job.name, nil))
         returning.remove(job.name)
-      case .failure(let error): failures.append((job.name, error))
+      case .failure(let error): visited.append((job.name, error))
       }
       if !db.hasTimeLeft { break }
     }
-    if isMoved { sort() }
-    return failures
+    if !visited.isEmpty { sort() }
+    return visited
   }
 
   /// Only a clock that was put back can bring a time nearer.

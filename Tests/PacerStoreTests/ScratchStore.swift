@@ -1,0 +1,25 @@
+import PacerStore
+import PacerSystem
+import Testing
+
+/// A real store in a folder of its own, with a table of the app's.
+final class ScratchStore {
+  let folder: String
+  let store: Store
+
+  init() throws {
+    folder = try Files.makeTemporaryFolder()
+    store = try StoreLocation(path: folder + "/pacer.db").initialise(sandbox: true).store
+    try store.write { try $0.run("CREATE TABLE numbers (n NOT NULL)") }
+  }
+
+  deinit { #expect(throws: Never.self) { try Files.remove(folder) } }
+
+  var path: String { store.location.path }
+
+  func add(_ number: Int) throws {
+    try store.write { try $0.run("INSERT INTO numbers VALUES (\(number))") }
+  }
+
+  func numbers() throws -> [Int] { try store.read { try $0.all("SELECT n FROM numbers") } }
+}
