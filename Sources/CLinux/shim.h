@@ -1,5 +1,6 @@
 // Linux interfaces that Swift's Glibc module leaves out.
 #include <linux/futex.h>
+#include <malloc.h>
 #include <sys/eventfd.h>
 #include <sys/file.h>
 #include <sys/inotify.h>

@@ -1,5 +1,5 @@
-// This is C because it runs in the child of a fork of a process with threads, where a lock that
-// Swift's runtime wants may be held by a thread that is no longer there.
+// A supervisor is a process of its own that shares Pacer's memory, since a fork would cost more
+// than most commands do. So it may take no lock and allocate nothing, which Swift cannot promise.
 #define _GNU_SOURCE
 #include "supervisor.h"
 
@@ -7,8 +7,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <pthread.h>
+#include <sched.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stddef.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,8 +24,20 @@
 
 enum { CONTROL = 4, KEPT = 5, DEEPEST_TREE = 4096 };
 
-// Zero once it has been reaped, since its pid may then pass to a stranger.
-static pid_t leader;
+struct supervisor {
+  char *const *arguments;
+  char *const *variables;
+  const char *folder;
+  int descriptors[KEPT];
+  // Zero once it has been reaped, since its pid may then pass to a stranger.
+  pid_t leader;
+  // Lends the supervisor its errno and other thread-local state, and so does nothing but wait.
+  pthread_t host;
+  sem_t started;
+  int failure;
+  int status;
+  _Alignas(16) char stack[64 << 10];
+};
 
 static void report(int32_t number) {
   // If nobody is listening, the next read says so.
@@ -50,30 +67,34 @@ static int is_descendant(pid_t pid) {
 }
 
 // Returns how many took the signal. The leader's group gets it in one call, which no fork escapes.
-static int signal_descendants(int number) {
+static int signal_descendants(pid_t leader, int number) {
   int count = leader && kill(-leader, number) == 0;
   char self[16] = {0};
   // The /proc of another PID namespace has numbers that mean other processes here.
   if (readlink("/proc/self", self, sizeof self - 1) < 0 || atoi(self) != getpid()) return count;
-  DIR *all = opendir("/proc");
-  if (!all) return count;
-  for (struct dirent *entry; (entry = readdir(all));) {
-    pid_t pid = atoi(entry->d_name);
-    if (is_descendant(pid) && getpgid(pid) != leader) count += kill(pid, number) == 0;
+  int all = open("/proc", O_RDONLY | O_DIRECTORY);
+  _Alignas(struct dirent64) char entries[4096];
+  for (ssize_t size; (size = getdents64(all, entries, sizeof entries)) > 0;) {
+    for (ssize_t at = 0; at < size;) {
+      struct dirent64 *entry = (struct dirent64 *)(entries + at);
+      pid_t pid = atoi(entry->d_name);
+      if (is_descendant(pid) && (!leader || getpgid(pid) != leader)) count += !kill(pid, number);
+      at += entry->d_reclen;
+    }
   }
-  closedir(all);
+  close(all);
   return count;
 }
 
 // Returns whether any child is left.
-static int reap(int deaths) {
+static int reap(struct supervisor *self, int deaths) {
   struct signalfd_siginfo death;
   while (read(deaths, &death, sizeof death) > 0) {}
   int status;
   pid_t pid;
   while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
-    if (pid != leader) continue;
-    leader = 0;
+    if (pid != self->leader) continue;
+    self->leader = 0;
     report(status);
   }
   return pid == 0;
@@ -96,8 +117,8 @@ static int keep_only(int sources[]) {
 }
 
 // Returns an errno.
-static int start(char *const arguments[], char *const variables[], const char *folder) {
-  if (folder && chdir(folder) != 0) return errno;
+static int spawn(struct supervisor *self) {
+  if (self->folder && chdir(self->folder) != 0) return errno;
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   sigset_t signals;
@@ -107,50 +128,84 @@ static int start(char *const arguments[], char *const variables[], const char *f
   posix_spawnattr_setsigdefault(&attributes, &signals);
   posix_spawnattr_setflags(&attributes,
                            POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-  return posix_spawn(&leader, arguments[0], NULL, &attributes, arguments, variables);
+  return posix_spawn(&self->leader, self->arguments[0], NULL, &attributes, self->arguments,
+                     self->variables);
 }
 
-static void watch(int deaths) {
+static void watch(struct supervisor *self, int deaths) {
   struct pollfd watched[] = {{deaths, POLLIN, 0}, {CONTROL, POLLIN, 0}};
   while (1) {
     if (poll(watched, 2, -1) < 0) continue;
-    reap(deaths);
+    reap(self, deaths);
     if (!watched[1].revents) continue;
     char request;
     if (read(CONTROL, &request, 1) <= 0) break;
-    signal_descendants(SIGTERM);
+    signal_descendants(self->leader, SIGTERM);
   }
   // A process can hide from one pass by forking, and from all of them by changing its user.
-  for (int misses = 0; reap(deaths) && misses < 100;) {
-    misses = signal_descendants(SIGKILL) ? 0 : misses + 1;
+  for (int misses = 0; reap(self, deaths) && misses < 100;) {
+    misses = signal_descendants(self->leader, SIGKILL) ? 0 : misses + 1;
     poll(watched, 1, 10);
   }
 }
 
-pid_t pacer_supervise(char *const arguments[], char *const variables[], const char *folder,
-                      const int descriptors[]) {
-  pid_t pid = fork();
-  if (pid != 0) return pid;
-
-  // What is meant for Pacer or its process group must leave the supervisor to clear up.
-  sigset_t signals;
-  sigfillset(&signals);
-  sigprocmask(SIG_SETMASK, &signals, NULL);
-  signal(SIGCHLD, SIG_DFL);
+static int supervise(void *context) {
+  struct supervisor *self = context;
+  // What is meant for Pacer's process group must leave the supervisor to clear up.
   setpgid(0, 0);
+  signal(SIGCHLD, SIG_DFL);
   prctl(PR_SET_NAME, "supervisor");
   // Orphans then pass to this process instead of init, whatever their session or group.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
-
-  int sources[KEPT];
-  memcpy(sources, descriptors, sizeof sources);
-  if (!keep_only(sources)) _exit(1);
+  if (!keep_only(self->descriptors)) return 1;
+  sigset_t signals;
   sigemptyset(&signals);
   sigaddset(&signals, SIGCHLD);
   int deaths = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
-  int failure = deaths < 0 ? errno : start(arguments, variables, folder);
-  report(failure ? -failure : leader);
+  int failure = deaths < 0 ? errno : spawn(self);
+  report(failure ? -failure : self->leader);
   for (int number = 0; number < CONTROL; number++) close(number);
-  if (!failure) watch(deaths);
-  _exit(0);
+  if (!failure) watch(self, deaths);
+  return 0;
+}
+
+static void *host(void *context) {
+  struct supervisor *self = context;
+  sigset_t signals;
+  sigfillset(&signals);
+  pthread_sigmask(SIG_SETMASK, &signals, NULL);
+  pid_t pid = clone(supervise, self->stack + sizeof self->stack, CLONE_VM | SIGCHLD, self);
+  if (pid < 0) self->failure = errno;
+  sem_post(&self->started);
+  while (pid > 0 && waitpid(pid, &self->status, 0) < 0 && errno == EINTR) {}
+  return NULL;
+}
+
+struct supervisor *supervisor_start(char *const arguments[], char *const variables[],
+                                    const char *folder, const int descriptors[]) {
+  struct supervisor *self = malloc(sizeof *self);
+  if (!self) return NULL;
+  memset(self, 0, offsetof(struct supervisor, stack));
+  self->arguments = arguments;
+  self->variables = variables;
+  self->folder = folder;
+  memcpy(self->descriptors, descriptors, sizeof self->descriptors);
+  sem_init(&self->started, 0, 0);
+  int failure = pthread_create(&self->host, NULL, host, self);
+  if (!failure) {
+    while (sem_wait(&self->started) != 0) {}
+    failure = self->failure;
+    if (!failure) return self;
+    pthread_join(self->host, NULL);
+  }
+  free(self);
+  errno = failure;
+  return NULL;
+}
+
+int supervisor_finish(struct supervisor *self) {
+  pthread_join(self->host, NULL);
+  int status = self->status;
+  free(self);
+  return status;
 }

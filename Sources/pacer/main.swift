@@ -1,3 +1,4 @@
+import CLinux
 import Glibc
 import PacerSystem
 
@@ -6,4 +7,7 @@ signal(SIGPIPE, SIG_IGN)
 signal(SIGXFSZ, SIG_IGN)
 // The store's group shares Pacer's files, and nobody else may read them.
 umask(0o007)
+// Left to itself, malloc comes to keep large buffers, in each of the arenas that threads use.
+mallopt(M_MMAP_THRESHOLD, 256 << 10)
+mallopt(M_TRIM_THRESHOLD, 2 << 20)
 exit(Program.run(Array(Environment.arguments.dropFirst())).rawValue)

@@ -25,5 +25,5 @@ until complaint=$($as_root env LC_ALL=C apt-get update -qq 2>&1); do
   exit 1
 done
 # shellcheck disable=SC2086
-$as_root env DEBIAN_FRONTEND=noninteractive \
-  apt-get -o DPkg::Lock::Timeout=$patience install -y -qq --no-install-recommends $missing > /dev/null
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=$patience \
+  install -y -qq --no-install-recommends $missing > /dev/null

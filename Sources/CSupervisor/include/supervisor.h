@@ -1,12 +1,14 @@
-#include <stdint.h>
-#include <sys/types.h>
+struct supervisor;
 
-// Forks a supervisor, which starts `arguments` in `folder` and answers for all that descends from
-// it. Returns the supervisor's pid, or -1 with errno set.
+// Starts a process that runs `arguments` in `folder` and answers for all that descends from it.
+// Returns NULL with errno set if it cannot. The texts must last until its first report.
 //
 // The first four `descriptors` become the command's 0 to 3. The fifth is a socket, on which the
-// supervisor writes two int32_t: the command's pid, or minus an errno; and later its wait status.
+// supervisor reports two int32_t: the command's pid, or minus an errno; and later its wait status.
 // Each byte that it reads there sends SIGTERM to every descendant. When the socket closes, as it
 // does if the caller dies, it kills them all and exits.
-pid_t pacer_supervise(char *const arguments[], char *const variables[], const char *folder,
-                      const int descriptors[]);
+struct supervisor *supervisor_start(char *const arguments[], char *const variables[],
+                                    const char *folder, const int descriptors[]);
+
+// Waits for it to exit, frees it, and returns its wait status.
+int supervisor_finish(struct supervisor *supervisor);

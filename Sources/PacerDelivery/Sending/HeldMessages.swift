@@ -3,7 +3,7 @@ import PacerStore
 import PacerSystem
 import PacerTime
 
-/// What a process lacks in order to send a message. Another, or the same after a reload, may have it.
+/// What a process lacks to send a message. Another, or the same after a reload, may have it.
 enum Obstacle: Equatable, Storable {
   /// The file with the words for this kind is set aside.
   case text(kind: String)

@@ -71,7 +71,8 @@ extension JobCatalog {
     guard case (let count, let cause?)? = interrupted else { return nil }
     return Blockage(
       .interrupted, count: count,
-      "\(name) has \(count.counting("interrupted run")) waiting to start again (\(cause.printable))",
+      "\(name) has \(count.counting("interrupted run")) waiting to start again "
+        + "(\(cause.printable))",
       remedy: "They use no retry, and go on once the cause is gone.")
   }
 

@@ -93,8 +93,8 @@ package struct Runs {
     while let (job, runAt, deaths): (SQLValue, Instant, Int64) = try db.first(
       """
       SELECT job, run_at, deaths FROM pacer_runs INDEXED BY pacer_runs_queued
-      WHERE state = 'queued' AND \(only.map { "job = \($0)" } ?? "job > CAST(\(last) AS TEXT)" as SQL)
-        AND run_at IS NOT NULL AND owner IS \(owner)
+      WHERE state = 'queued' AND run_at IS NOT NULL AND owner IS \(owner)
+        AND \(only.map { "job = \($0)" } ?? "job > CAST(\(last) AS TEXT)" as SQL)
       ORDER BY job, run_at LIMIT 1
       """)
     {

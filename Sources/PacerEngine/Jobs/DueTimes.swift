@@ -15,13 +15,18 @@ struct DueTimes {
   private static let longestSearch: Int = 10_000
 
   /// `known` is the timetable as the store has it.
-  init(of timetable: Timetable, edited known: String?, after start: Instant, through end: Instant) {
+  init(of timetable: Timetable, edited known: String?, after start: Instant, through end: Instant)
+    throws
+  {
     self.timetable = timetable
     self.start = start
     self.end = end
     guard known != timetable.description else { return }
-    // One that can no longer be read, as when its zone has gone, has no time in common.
-    old = known.flatMap { try? Timetable(parsing: $0) }
+    do {
+      old = try known.map(Timetable.init(parsing:))
+    } catch  where !error.mayPass {
+      Log.warn("the old schedule cannot be read, so the new one starts now", ["error": "\(error)"])
+    }
     if old == nil { self.start = max(start, end - .milliseconds(1)) }
   }
 

@@ -71,9 +71,10 @@ extension RunQueue {
   ) throws {
     try db.run(
       """
-      UPDATE pacer_runs SET state = \(state), run_at = \(time), result = \(result), items = \(items),
-        finished_at = \(state.isFinished ? db.now : nil), interruptions = 0,
-        deaths = iif(\(state.isFinished), 0, deaths), owner = NULL, child = NULL, cancel_reason = NULL
+      UPDATE pacer_runs SET state = \(state), run_at = \(time), result = \(result),
+        items = \(items), finished_at = \(state.isFinished ? db.now : nil), interruptions = 0,
+        deaths = iif(\(state.isFinished), 0, deaths), owner = NULL, child = NULL,
+        cancel_reason = NULL
       WHERE id = \(run.key)
       """)
   }

@@ -45,7 +45,8 @@ package struct RunQueue: Sendable {
   {
     let due: [(RunKey, Int)] = try db.all(
       """
-      SELECT id, deaths FROM pacer_runs WHERE \(queued) AND owner IS \(owner) AND run_at <= \(db.now)
+      SELECT id, deaths FROM pacer_runs
+      WHERE \(queued) AND owner IS \(owner) AND run_at <= \(db.now)
       ORDER BY run_at, id LIMIT \(capacity.room(for: job))
       """)
     var claimed: [Run] = []

@@ -59,7 +59,7 @@ final class Runner: Activity {
     let changes: Changes = try workplace.store.write { db in
       var changes: Changes = Changes()
       for (attempt, outcome) in unrecorded {
-        try isolating(attempt.run.job, &changes, in: db) {
+        try end(attempt.run.key, in: db) {
           try attempt.queue.finish(attempt.run, with: outcome, in: db)
         }
       }
@@ -139,10 +139,11 @@ final class Runner: Activity {
       guard let job = startable(head.job, holds), holds.endOfWait(for: job) == nil,
         !setBack.contains(job.name), capacity.room(for: job) > 0
       else { continue }
-      let runs: [Run]? = try isolating(job.name, &changes, in: db) {
+      let claimed: Result<[Run], any Error> = try db.isolating {
         try catalog.queue(of: job).claim(reservedFor: reservation, within: &capacity, in: db)
       }
-      guard let runs, !runs.isEmpty else { continue }
+      if case .failure(let error) = claimed { changes.failures.append((job.name, error)) }
+      guard case .success(let runs) = claimed, !runs.isEmpty else { continue }
       changes.claimed += runs
       EngineMetrics.lateness.observe(
         seconds: (db.now - head.runAt).inSeconds, ["job": job.name.rawValue])
@@ -154,13 +155,12 @@ final class Runner: Activity {
     throws
   {
     let owned: SQL = "\(Runs.leased(of: attended)) AND owner = \(owner)"
-    try db.run(
-      "UPDATE pacer_runs SET owner = NULL WHERE id IN (SELECT id FROM \(owned) AND state = 'queued')"
-    )
+    let reserved: SQL = "SELECT id FROM \(owned) AND state = 'queued'"
+    try db.run("UPDATE pacer_runs SET owner = NULL WHERE id IN (\(reserved))")
     let orphans: [(RunKey, JobName, ProcessIdentity?, Bool)] = try db.all(
       "SELECT id, job, child, has_effects FROM \(owned) AND state = 'running'")
     for (key, job, child, hasEffects) in orphans {
-      try isolating(job, &changes, in: db) {
+      try end(key, in: db) {
         // Its supervisor has seen to this, unless that was killed too.
         try child?.killGroup()
         try catalog.queue(ofAny: job).reclaim(
@@ -170,17 +170,16 @@ final class Runner: Activity {
     }
   }
 
-  /// One job's damaged row must not hold up the others.
-  @discardableResult
-  private func isolating<Value>(
-    _ job: JobName, _ changes: inout Changes, in db: Transaction, _ work: () throws -> Value
-  ) throws -> Value? {
-    switch try db.isolating(work) {
-    case .success(let value): return value
-    case .failure(let error):
-      changes.failures.append((job, error))
-      return nil
-    }
+  /// A run whose end cannot be recorded must not stay leased, nor hold up the others.
+  private func end(_ run: RunKey, in db: Transaction, _ record: () throws -> Void) throws {
+    guard case .failure(let error) = try db.isolating(record) else { return }
+    Log.error("cannot record the end of a run", ["run": run, "error": "\(error)"])
+    try db.run(
+      """
+      UPDATE pacer_runs SET state = 'failed', result = \("\(error)" as String),
+        finished_at = \(db.now), owner = NULL, child = NULL
+      WHERE id = \(run) AND state = 'running'
+      """)
   }
 
   private func note(_ outcome: Outcome, of run: Run) {

@@ -18,9 +18,8 @@ extension Privacy {
         .map(\.exported).joined(by: ", ")
       try write(beforeTable + String(table.name.dropFirst("pacer_".count)).json.text + ":[")
       var beforeRow: String = ""
-      try db.each(
-        "SELECT \(columns.text.isEmpty ? "1 AS present" : columns) FROM \(table.sql) d WHERE \(rows)"
-      ) { row in
+      let shown: SQL = columns.text.isEmpty ? "1 AS present" : columns
+      try db.each("SELECT \(shown) FROM \(table.sql) d WHERE \(rows)") { row in
         try write(beforeRow + Self.unfolded(row.record()).text)
         beforeRow = ","
       }

@@ -16,7 +16,7 @@ package final class ChildProcess {
   package let outputs: [Descriptor]
   /// Readable when `exit` has an answer that it has not given yet.
   package let control: Descriptor
-  private let supervisor: pid_t
+  private let supervisor: OpaquePointer
   private var gate: Descriptor?
   private var knownExit: Exit?
 
@@ -28,6 +28,10 @@ package final class ChildProcess {
     command: String, environment: [String: String], folder: String?, input: [UInt8],
     mergingOutput: Bool
   ) throws {
+    let arguments: CStrings = CStrings(["/bin/sh", "-c", Self.launcher, command])
+    let variables: CStrings = CStrings(environment.map { "\($0)=\($1)" })
+    let place: CStrings = CStrings([folder].compactMap { $0 })
+    defer { withExtendedLifetime((arguments, variables, place)) {} }
     do {
       // A file in memory, unlike a pipe, cannot fill up while the child is not reading.
       let stdin: Descriptor = try Descriptor(memfd_create("payload", 1), name: "the payload")
@@ -36,9 +40,15 @@ package final class ChildProcess {
       let (gate, stdout): (Pipe, Pipe) = (try Pipe(), try Pipe())
       let stderr: Pipe? = mergingOutput ? nil : try Pipe()
       let link: Pipe = try Pipe { socketpair(AF_UNIX, stream_socket_kind, 0, $0) }
-      supervisor = try Self.supervise(
-        ["/bin/sh", "-c", Self.launcher, command], environment: environment, folder: folder,
-        descriptors: [stdin, stdout.writer, (stderr ?? stdout).writer, gate.reader, link.writer])
+      let ends: [Descriptor] = [
+        stdin, stdout.writer, (stderr ?? stdout).writer, gate.reader, link.writer,
+      ]
+      defer { withExtendedLifetime(ends) {} }
+      guard
+        let started = supervisor_start(
+          arguments.list, variables.list, place.list[0], ends.map(\.number))
+      else { throw Failure.system("cannot start the command") }
+      supervisor = started
       outputs = [stdout.reader, stderr?.reader].compactMap { $0 }
       control = link.reader
       self.gate = gate.writer
@@ -53,9 +63,7 @@ package final class ChildProcess {
 
   deinit {
     shutdown(control.number, Int32(SHUT_RDWR))
-    var status: Int32 = 0
-    _ = retryingInterrupts { waitpid(supervisor, &status, 0) }
-    guard status != 0 else { return }
+    guard supervisor_finish(supervisor) != 0 else { return }
     do {
       try identity?.killGroup()
     } catch {
@@ -87,18 +95,22 @@ package final class ChildProcess {
     let count: Int = retryingInterrupts { recv(control.number, &number, size, Int32(MSG_WAITALL)) }
     return count == size ? number : nil
   }
+}
 
-  private static func supervise(
-    _ words: [String], environment: [String: String], folder: String?, descriptors: [Descriptor]
-  ) throws -> pid_t {
-    let arguments: [UnsafeMutablePointer<CChar>?] = words.map { strdup($0) }
-    let variables: [UnsafeMutablePointer<CChar>?] = environment.map { strdup("\($0)=\($1)") }
-    defer { for text in arguments + variables { free(text) } }
-    let pid: pid_t = withExtendedLifetime(descriptors) {
-      pacer_supervise(arguments + [nil], variables + [nil], folder, descriptors.map(\.number))
-    }
-    guard pid > 0 else { throw Failure.system("cannot start the command") }
-    return pid
+/// A list of C strings that ends in NULL.
+private final class CStrings {
+  let list: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>
+  private let count: Int
+
+  init(_ texts: [String]) {
+    count = texts.count
+    list = .allocate(capacity: count + 1)
+    list.initialize(from: texts.map { strdup($0) } + [nil], count: count + 1)
+  }
+
+  deinit {
+    for index in 0..<count { free(list[index]) }
+    list.deallocate()
   }
 }
 

@@ -140,7 +140,7 @@ final class Daemon {
       defer { configureLog() }
       try followZoneData()
       try shifts.handOver(to: Configuration(arguments), isNew: true)
-      condition.refusedReload = nil
+      (condition.refusedReload, sinceHeartbeat) = (nil, nil)
     } catch {
       condition.refusedReload = "\(error)"
     }

@@ -33,7 +33,7 @@ struct Configuration: Sendable {
   private static let usualPaths: [String] = ["pacer.conf", "/etc/pacer/pacer.conf"]
   private static let optionVariables: [String] = ["PACER_CONFIG", "PACER_DB", "PACER_JOBS"]
 
-  /// Leaves out the settings that `problems` blame or, with `storeOnly`, all but those of `[Store]`.
+  /// Leaves out the settings that `problems` blame or, with `storeOnly`, all but `[Store]`.
   /// A bad job, text or plan file is no error here: see `Product.badFiles`.
   init(_ arguments: Arguments, despite problems: Problems = Problems(), storeOnly: Bool = false)
     throws

@@ -9,9 +9,9 @@ struct CheckCommand: Command {
     name: "check",
     summary: "Check the settings, job files, message texts and plan files",
     details: """
-      It changes nothing. It lists each bad setting and file and exits 2, or else gives each schedule
-      in words with its next times in UTC. It warns of SQL that does not compile against the store,
-      and of commands, folders and events that it cannot find.
+      It changes nothing. It lists each bad setting and file and exits 2, or else gives each
+      schedule in words with its next times in UTC. It warns of SQL that does not compile against
+      the store, and of commands, folders and events that it cannot find.
       """,
     examples: ["pacer check", "pacer check --config new.conf --jobs new-jobs --json"])
 

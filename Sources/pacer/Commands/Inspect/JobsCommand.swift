@@ -28,7 +28,9 @@ struct JobSecretCommand: Command {
     examples: ["pacer jobs secret"])
 
   func run(_ call: Call) throws {
-    let secret: String = try call.open().catalog.surroundings.secret.written.revealed
+    let product: Product = try call.open().product
+    try product.key.requireSound()
+    let secret: String = product.catalog.surroundings.secret.written.revealed
     try call.show(["secret": secret] as JSON, orText: secret)
   }
 }
