@@ -18,21 +18,23 @@ extension Simulation {
 
   private enum Deed {
     case join, signIn, guess, use, changeTier, paidThrough, refund, nutrition, travel, leave
-    case delete, runByHand
+    case delete, runByHand, visit, grant, chat, rate, log, remind, report, book, decide, contact
   }
 
   func act() throws {
     let present: [Int64] = checker.people.keys.sorted().filter {
       awayUntil[$0] ?? .earliest <= now
     }
+    if dice.chance(checker.ledger.subscriber.isDisabled ? 20 : 1) { try enableSubscriber() }
     guard !present.isEmpty else { return try join() }
     let key: Int64 = dice.pick(present)
     let deed: Deed = dice.pick(weighted: [
-      (checker.people.count < 6 ? 4 : 0, .join), (5, .signIn), (5, .guess), (30, .use),
-      (14, .changeTier), (3, .paidThrough), (3, .refund), (10, .nutrition), (10, .travel),
-      (1, .leave), (2, .delete), (4, .runByHand),
+      (checker.people.count < 6 ? 4 : 0, .join), (2, .signIn), (5, .guess), (20, .use),
+      (11, .changeTier), (3, .paidThrough), (3, .refund), (8, .nutrition), (9, .travel),
+      (1, .leave), (2, .delete), (4, .runByHand), (4, .visit), (8, .grant), (5, .chat), (2, .rate),
+      (6, .log), (3, .remind), (5, .report), (12, .book), (9, .decide), (5, .contact),
     ])
-    if checker.people[key]?.isDeleted == true, deed != .runByHand {
+    if checker.people[key]?.isDeleted == true, ![.runByHand, .visit, .log, .report].contains(deed) {
       return try ask(.signIn(isRight: true), of: key)
     }
     switch deed {
@@ -42,7 +44,7 @@ extension Simulation {
     case .use:
       serial += 1
       let calls: Bool = dice.chance(25)
-      let use: Request = .use(calls: calls, count: dice.roll(1...(calls ? 3 : 14)), key: serial)
+      let use: Request = .use(calls: calls, count: dice.roll(1...(calls ? 4 : 24)), key: serial)
       let server: Process = try runningServer().process
       try ask(use, of: key)
       // A client that got no answer asks again.
@@ -50,7 +52,7 @@ extension Simulation {
     case .changeTier:
       let tier: Int = checker.people[key]?.tier ?? 0
       try ask(.changeTier(dice.pick([0, 0, 0, 1, 2])), of: key)
-      if dice.chance(15) { try ask(.changeTier(tier), of: key) }
+      if dice.chance(40) { try ask(.changeTier(tier), of: key) }
     case .paidThrough: try ask(.paidThrough(now + .hours(dice.roll(-120...900))), of: key)
     case .refund: try ask(.refund, of: key)
     case .nutrition: try ask(.generateNutrition, of: key)
@@ -58,20 +60,39 @@ extension Simulation {
     case .leave: awayUntil[key] = highWater + .days(dice.roll(60...120))
     case .delete: try ask(.delete, of: key)
     case .runByHand: try runByHand(for: dice.chance(50) ? key : nil)
+    case .visit: try visit(as: key)
+    case .grant: try grantOrRevoke(for: key)
+    case .chat: try chat(as: key)
+    case .rate: try rate()
+    case .log: try logHabit(as: key)
+    case .remind: try setReminder(of: key)
+    case .report: try reportUsage(of: key)
+    case .book: try book(as: key)
+    case .decide: try decideBooking()
+    case .contact: try changeContact(of: key)
     }
   }
 
   func join() throws {
     serial += 1
+    let hasEmail: Bool = dice.chance(85)
+    let contact: Person.Contact = Person.Contact(
+      email: hasEmail ? "m\(serial)@example.com" : nil,
+      phone: !hasEmail || dice.chance(70) ? "+2010\(10_000_000 + serial)" : nil)
+    let hasCoach: Bool = checker.people.values.contains { $0.isCoach && !$0.isDeleted }
     let person: Person = Person(
-      name: "m\(serial)", zone: try Zone(parsing: dice.pick(Self.zones)),
+      name: "m\(serial)", isCoach: dice.chance(hasCoach ? 10 : 70),
+      zone: try Zone(parsing: dice.pick(Self.zones)), contact: contact,
       anchorDay: dice.pick([nil, nil, nil, 1, 28, 29, 30, 31, dice.roll(1...31)]),
       hasIntake: dice.chance(75), at: now)
     var fields: MemberFields = MemberFields()
     fields.id = try MemberID(parsing: person.name)
-    fields.email = try EmailAddress(parsing: person.name + "@example.com")
+    fields.email = try contact.email.map(EmailAddress.init(parsing:))
+    fields.phone = try contact.phone.map(PhoneNumber.init(parsing:))
+    fields.role = person.isCoach ? .coach : .member
+    let anchorDay: Int? = person.quota.anchorDay
     (fields.zone, fields.passwordHash) = (person.zone, product.passwordHash)
-    (fields.anchor, fields.anchorDay) = (person.anchorDay == nil ? .utc : .local, person.anchorDay)
+    (fields.anchor, fields.anchorDay) = (anchorDay == nil ? .utc : .local, anchorDay)
     if person.due[.firstPlan] != nil {
       (fields.intake.gender, fields.intake.goal) = (.female, .buildMuscle)
       fields.intake.location = .gym
@@ -81,9 +102,10 @@ extension Simulation {
       try product.app.write(to: store) { try $0.members.create(fields) }
     }
     guard let key = member?.key.rawValue else { return }
-    trace.note("join", "\(person.name) as \(key) in \(person.zone), day \(person.anchorDay ?? 0)")
-    checker.people[key] = person
+    trace.note("join", "\(person.name) as \(key) in \(person.zone), day \(anchorDay ?? 0)")
+    checker.studio.people[key] = person
     try check(asked: key)
+    if dice.chance(50) { try changeContact(of: key) }
   }
 
   /// Mostly wrong ones, minutes apart, so that some runs lock and others outlast the window.
@@ -94,73 +116,5 @@ extension Simulation {
       if dice.chance(8) { try stepClockBack(upTo: .minutes(10)) }
       try setClock(to: now + dice.pick([.zero, .seconds(20), .minutes(1), .minutes(5)]))
     }
-  }
-
-  private func ask(_ request: Request, of key: Int64) throws {
-    guard var person = checker.people[key] else { return }
-    let (process, store): (Process, Store) = try runningServer()
-    var answer: String? = try attempt(in: process) {
-      do {
-        return try perform(request, by: person.name, MemberKey(rawValue: key), in: store)
-      } catch let refusal as Refusal {
-        return refusal.code
-      }
-    }
-    let (name, detail): (String, String) = request.words
-    trace.note(answer == nil ? "failed" : name, "\(detail) by \(key): \(answer ?? name)")
-    // A deleted member's address fails and locks as any unknown one does.
-    if person.isDeleted, answer != nil, answer != "ok" { answer = "stranger" }
-    if let answer {
-      let expected: String = person.answer(request, at: now)
-      guard answer == expected else {
-        throw Violation(
-          Int(answer) ?? 0 > Int(expected) ?? 0 ? .overdrawn : .model,
-          "\(name) \(detail) by \(person.name) gave \(answer), and in the model \(expected)")
-      }
-      if case .use(_, let count, _) = request, answer != String(count) { trace.note("over quota") }
-      if answer == "account_locked" { trace.note("locked out") }
-      checker.people[key] = person
-    }
-    try check(asked: key)
-  }
-
-  private func perform(_ request: Request, by name: String, _ key: MemberKey, in store: Store)
-    throws -> String
-  {
-    let app: Fitness = product.app
-    func write<Value>(_ body: (Scope) throws -> Value) throws { _ = try app.write(to: store, body) }
-    switch request {
-    case .signIn(let isRight):
-      _ = try app.signIn(
-        try EmailAddress(parsing: name + "@example.com"),
-        password: Secret(isRight ? Installation.password : "wrong"), in: store)
-    case .use(let calls, let count, let serial):
-      return try app.write(to: store) { scope in
-        let granted: Int = try (0..<count).count { index in
-          do {
-            _ = try scope.quotas.use(
-              calls ? .call : .message, by: key, idempotencyKey: "\(serial)/\(index)")
-            return true
-          } catch let refusal as Refusal where refusal.code == "quota_exceeded" {
-            return false
-          }
-        }
-        return String(granted)
-      }
-    case .changeTier(let tier):
-      let change: SubscriptionChange = SubscriptionChange(tier: Tier(rawValue: Person.tiers[tier]))
-      try write { try $0.subscriptions.change(key, change, by: Self.admin) }
-    case .paidThrough(let end):
-      let change: SubscriptionChange = SubscriptionChange(paidThrough: .exact(end))
-      try write { try $0.subscriptions.change(key, change, by: Self.admin) }
-    case .refund: try write { try $0.subscriptions.refund(key, by: Self.admin) }
-    case .generateNutrition: try write { try $0.nutrition.generate(for: key) }
-    case .travel(let zone):
-      var fields: MemberFields = MemberFields()
-      fields.zone = zone
-      try write { try $0.members.edit(key, with: fields, by: Self.admin) }
-    case .delete: try write { try $0.privacy.requestDeletion(key, by: Self.admin) }
-    }
-    return "ok"
   }
 }

@@ -30,6 +30,8 @@ final class Simulation {
   var purgesWaitUntil: Instant = .earliest
   var awayUntil: [Int64: Instant] = [:]
   var serial: Int = 0
+  /// The token of every session that was ever opened, by member and id.
+  var sessionTokens: [Int64: [Int: Secret]] = [:]
 
   var now: Instant { clock.now }
 
@@ -66,13 +68,14 @@ final class Simulation {
   private func live() throws {
     let founder: Process = try machine.spawn()
     server = (founder, try founder.standingIn { try product.location.initialise(sandbox: false).0 })
+    try inspect { try product.webhooks.enrolment(in: $0).takeTurn() }
     let end: Instant = now + Self.length
     let faultRate: Int = dice.pick([5, 10, 20])
     let stride: Span = .hours(dice.pick([30, 72, 96, 120]))
     for _ in 0..<dice.roll(2...5) { try join() }
     while now < end {
       if dice.chance(faultRate) { try injectFault() }
-      if dice.chance(35) { try act() }
+      if dice.chance(40) { try act() }
       if dice.chance(75) { try settle() } else { try work(moves: dice.roll(0...3)) }
       if dice.chance(30) { machine.spell = nil }
       if dice.chance(10) { (machine.trap, provider.isDown) = (nil, false) }
@@ -83,8 +86,11 @@ final class Simulation {
 
   /// Favours the moments at which something falls due, and the last ones at which it must not.
   private func passTime(upTo stride: Span) throws {
-    let deadline: Instant? = checker.people.values
-      .flatMap { Array($0.due.values) + [$0.purgeAt ?? .earliest] }.filter { $0 > now }.min()
+    // Stopping for each day's routine would make the year many times as long.
+    let heedsRoutine: Bool = dice.chance(25)
+    let deadline: Instant? = checker.people.values.flatMap { person in
+      person.due.filter { heedsRoutine || !$0.key.isRoutine }.values + [person.purgeAt ?? .earliest]
+    }.filter { $0 > now }.min()
     var time: Instant = now + dice.span(upTo: dice.chance(15) ? .minutes(5) : stride)
     if let deadline, deadline <= time, dice.chance(60) {
       time = deadline - .milliseconds(dice.chance(40) ? 1 : 0)
@@ -112,6 +118,7 @@ final class Simulation {
         throw Violation(.unsettled, "messages \(checker.ledger.unfinished) never ended")
       }
       try setClock(to: now + .hours(5))
+      try enableSubscriber()
       try settle()
     } while now < earliest || !checker.ledger.unfinished.isEmpty
     try inspect { store in

@@ -7,15 +7,24 @@ import Testing
   /// `FIRST-LAST` or one seed, from `make soak`.
   static let soakSeeds: String? = Environment["PACER_SEEDS"]
 
+  private static let refusals: [String] = [
+    "account_locked", "session_expired", "token_unknown", "already_rated", "prompt_lapsed",
+    "quota_exceeded", "slot_full", "slot_not_offered", "call_not_started",
+  ]
+  private static let endings: [String] =
+    ["email", "sms", "whatsapp", "push", "webhook"].map { "sent \($0)" } + [
+      "dropped email", "dropped push", "dead email", "dead push", "dead webhook",
+    ]
+
   @Test func theFixedSeedsKeepEveryPromiseAndMeetEveryFault() throws {
     var digests: Set<UInt64> = []
     let counts: [String: Int] = try run(1...6) { digests.insert($1.digest) }
     #expect(digests.count == 6)
     let wanted: [String] =
       Fault.allCases.map(\.rawValue) + Request.names + Effect.types + [
-        "join", "runByHand", "failed", "over quota", "locked out", "sent", "dropped", "dead",
-        "repeat after a crash",
-      ]
+        "join", "runByHand", "failed", "over quota", "repeat after a crash", "fallback",
+        "dead token", "subscriber disabled", "coach purged",
+      ] + Self.refusals + Self.endings
     #expect(wanted.filter { counts[$0] == nil } == [])
   }
 

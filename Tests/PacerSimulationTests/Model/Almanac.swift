@@ -15,11 +15,23 @@ enum Almanac {
     Int((time + zone.offset(at: time)).milliseconds % dayLength / 3_600_000)
   }
 
-  /// Every offset, and every change of one, is on a quarter of an hour.
-  static func start(ofDay day: Int, in zone: Zone) -> Instant {
-    let utc: Instant = Instant(milliseconds: Int64(day) * dayLength)
-    var time: Instant = utc - zone.offset(at: utc) - .hours(3)
-    while Self.day(of: time, in: zone) < day { time = time + .minutes(15) }
+  static let weekdays: [String] = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+
+  static func text(ofMinute minute: Int) -> String {
+    [minute / 60, minute % 60].map { $0 < 10 ? "0\($0)" : "\($0)" }.joined(separator: ":")
+  }
+
+  /// Its place in `weekdays`.
+  static func weekday(ofDay day: Int) -> Int { (day + 3) % 7 }
+
+  static func start(ofDay day: Int, in zone: Zone) -> Instant { time(0, onDay: day, in: zone) }
+
+  /// When the zone's clocks first reach that minute of the day. Like every offset and every change
+  /// of one, the minute must be on a quarter of an hour.
+  static func time(_ minute: Int, onDay day: Int, in zone: Zone) -> Instant {
+    let shown: Instant = Instant(milliseconds: Int64(day) * dayLength) + .minutes(minute)
+    var time: Instant = shown - zone.offset(at: shown) - .hours(3)
+    while time + zone.offset(at: time) < shown { time = time + .minutes(15) }
     return time
   }
 
@@ -45,6 +57,13 @@ enum Almanac {
     let month: Int = date(ofDay: day(of: time, in: zone)).month
     let own: Instant = start(ofDay: day(monthDay, ofMonth: month), in: zone)
     return own > time ? own : start(ofDay: day(monthDay, ofMonth: month + 1), in: zone)
+  }
+
+  /// The last start of that day of a month that is not later than `time`.
+  static func last(monthDay: Int, in zone: Zone, by time: Instant) -> Instant {
+    let month: Int = date(ofDay: day(of: time, in: zone)).month
+    let own: Instant = start(ofDay: day(monthDay, ofMonth: month), in: zone)
+    return own <= time ? own : start(ofDay: day(monthDay, ofMonth: month - 1), in: zone)
   }
 
   /// The same second of the day in UTC, some months on.

@@ -1,87 +1,100 @@
 import PacerStore
+import PacerSystem
 import PacerTime
 
 /// Holds the store to the model. The engine chooses when a due deadline settles; the model says
 /// which must come next for each member, and what must come of it.
 final class Checker {
-  var people: [Int64: Person] = [:]
+  var studio: Studio = Studio()
+  var ledger: Ledger
   var isClockWild: Bool = false
-  private(set) var ledger: Ledger = Ledger()
+  /// The store's key for each of a member's rating prompts, in the order of their events.
+  private(set) var promptKeys: [Int64: [Int]] = [:]
   private let machine: Machine
   private var lastEvent: Int64 = 0
   private var history: [Int64: Set<Effect>] = [:]
-  private var purgedMessages: Set<Int64> = []
 
-  private static let modelled: Set<String> = Set(Effect.types)
+  init(on machine: Machine) {
+    self.machine = machine
+    ledger = Ledger(on: machine)
+  }
 
-  init(on machine: Machine) { self.machine = machine }
+  var people: [Int64: Person] { studio.people }
 
   func record(_ calls: [Ledger.Call]) throws {
-    for call in calls where !purgedMessages.contains(call.key) {
-      try ledger.record(call, on: machine)
-    }
+    for call in calls { try ledger.record(call) }
   }
 
   /// Accounts for all that was committed since the last look. `asked` made a request meanwhile.
   func look(at db: Transaction, asked: Int64? = nil) throws {
+    let before: Studio = studio
     let effects: [Int64: [Effect]] = try newEffects(in: db)
-    let rows: [Ledger.Row] = try db.all(
-      """
-      SELECT key, id, kind, member, state, attempt FROM pacer_outbox
-      WHERE key >= \(ledger.unfinished.first ?? ledger.lastKey + 1) ORDER BY key
-      """
-    ) {
-      Ledger.Row(
-        key: try $0[0], id: try $0[1], kind: try $0[2], member: try $0[3], state: try $0[4],
-        attempt: try $0[5])
+    let purged: [Int64] = before.people.keys.filter { people[$0] == nil }
+    let rows: [Ledger.Row] = try outbox(in: db)
+    let lostDevices: [Int64: [String]] = try forgetDeadDevices(among: rows, in: db)
+    if let key = effects.keys.filter({ people[$0] == nil }).min() {
+      throw Violation(.model, "\(effects[key] ?? []) happened to \(key), who is no member")
     }
-    let queued: [Ledger.Row] = rows.filter { $0.key > ledger.lastKey }
-    for key in Set(effects.keys + queued.map(\.member) + [asked].compactMap { $0 }).sorted() {
-      let notices: [String] = queued.filter { $0.member == key }.map(\.kind)
-      try explain(effects[key] ?? [], notices, of: key, at: db.now)
-      try compare(key, in: db)
-    }
-    for row in queued { ledger.add(row) }
-    for key in ledger.unfinished {
-      guard let row = rows.first(where: { $0.key == key }), let person = people[row.member] else {
-        throw Violation(.lost, "message \(key) vanished before it ended")
+    let concerned: [Int64] = people.filter { key, person in
+      key == asked || effects[key] != nil || !person.effects.isEmpty || !purged.isEmpty
+        || person.due.contains { $0.value <= db.now && $0.key.mayBeSilent }
+    }.keys.sorted()
+    // Coaches come last, since their slots depend on the bookings.
+    let coaches: [Int64] = studio.coaches.filter(concerned.contains)
+    for key in concerned.filter({ !coaches.contains($0) }) + coaches {
+      guard var person = studio.person(key), let stored = try standing(of: key, in: db) else {
+        throw Violation(.lost, "member \(key) is not in the store")
       }
-      try ledger.update(row, of: person, at: db.now, on: machine)
+      let seen: [Effect] = effects[key] ?? []
+      do {
+        studio.people[key] = try explain(seen, stored, by: person, key, purged, at: db.now)
+      } catch {
+        // Within one step, the slots may have been laid out before a booking expired.
+        guard let booked = before.person(key)?.diary?.booked else { throw error }
+        person.diary?.booked = booked
+        studio.people[key] = try explain(seen, stored, by: person, key, purged, at: db.now)
+      }
+      for effect in seen { history[key, default: []].insert(effect.occurrence) }
     }
+    try admit(rows, lostDevices: lostDevices, at: db.now)
+    try ledger.update(rows, of: people, afterPurge: !purged.isEmpty, at: db.now)
   }
 
   /// For when the schedulers say that they have nothing left to do.
   func requireNothingDue(at now: Instant, purges: Bool) throws {
     for (_, person) in people.sorted(by: { $0.key < $1.key }) {
-      if let (deadline, time) = person.next, time <= now {
+      if let (deadline, time) = person.overdue(at: now).first {
         throw Violation(.unsettled, "\(person.name) still waits for \(deadline), due \(time)")
       }
       if purges, let time = person.purgeAt, time <= now {
         throw Violation(.unsettled, "\(person.name) still waits for the purge, due \(time)")
       }
     }
-    if let key = ledger.held.first {
-      throw Violation(.unsettled, "message \(key) is leased, but nobody is sending it")
-    }
+    try ledger.requireRest(at: now)
   }
 
   private func newEffects(in db: Transaction) throws -> [Int64: [Effect]] {
     var effects: [Int64: [Effect]] = [:]
-    let rows: [(Int64, String, Int64?, Instant, Instant, String)] = try db.all(
+    let rows: [(Int64, String, Int64?, Instant, Instant, JSON)] = try db.all(
       """
-      SELECT id, type, member, due_at, at,
-        iif(type = 'quota.reset', ' ' || (data ->> 'messages') || '/' || (data ->> 'calls'), '')
-      FROM pacer_events WHERE id > \(lastEvent) ORDER BY id
+      SELECT id, type, member, due_at, at, data FROM pacer_events
+      WHERE id > \(lastEvent) ORDER BY id
       """)
-    for (id, type, member, due, at, detail) in rows {
+    for (id, type, member, due, at, data) in rows {
       lastEvent = id
-      let effect: Effect = Effect(type: type, due: due, detail: detail)
-      machine.trace.note(type, "of \(member ?? 0), \(due.milliseconds - at.milliseconds) ms")
+      let fields: [String]? = Effect.fields[type]
+      let effect: Effect = Effect(
+        type: type, due: due, details: fields?.map { data[$0].plainText } ?? [])
+      machine.trace.note(type, "of \(member ?? 0) \(effect.details), \((due - at).milliseconds) ms")
       guard due <= at, at <= db.now else { throw Violation(.early, "\(effect) came at \(at)") }
       if isClockWild, at == db.now { throw Violation(.early, "\(effect) trusted a wild clock") }
+      ledger.subscriber.note(event: Int(id), type, about: member)
+      if type == "rating.prompted", let member, let key = data["prompt"].int {
+        promptKeys[member, default: []].append(key)
+      }
       if type == "account.purged" {
         try purge(dueAt: due, in: db)
-      } else if Self.modelled.contains(type) {
+      } else if fields != nil {
         effects[member ?? 0, default: []].append(effect)
       }
     }
@@ -94,76 +107,48 @@ final class Checker {
         && !db.exists("SELECT 1 FROM pacer_members WHERE key = \(key)")
     }
     guard let gone else { throw Violation(.early, "nobody's purge was due at \(due)") }
-    people[gone] = nil
-    purgedMessages.formUnion(ledger.forget(member: gone))
+    if people[gone]?.isCoach == true { machine.trace.note("coach purged") }
+    studio.people[gone] = nil
+    ledger.forget(member: gone)
   }
 
-  private func explain(_ seen: [Effect], _ notices: [String], of key: Int64, at now: Instant) throws
-  {
-    guard var person = people[key] else {
-      throw Violation(.model, "\(seen) \(notices) happened to \(key), who is no member")
-    }
-    while person.effects.count < seen.count, person.settleNext(at: now) {}
-    let account: String = "\(person.name): the store has \(seen), the model \(person.effects)"
-    for (index, effect) in seen.enumerated() {
-      let isNew: Bool = history[key, default: []].insert(Effect(type: effect.type, due: effect.due))
-        .inserted
-      guard index < person.effects.count else { throw Violation(isNew ? .early : .twice, account) }
-      guard effect == person.effects[index] else {
-        throw Violation(isNew ? .model : .twice, account)
+  /// Settles, in the model's order, the deadlines that the store no longer has. That must give just
+  /// the events that were seen, and leave the member as they are stored.
+  private func explain(
+    _ seen: [Effect], _ stored: Standing, by member: Person, _ key: Int64, _ purged: [Int64],
+    at now: Instant
+  ) throws -> Person {
+    var person: Person = member
+    while let next = person.ready(at: now).first(where: { stored.due[$0.deadline] != $0.at }) {
+      // Only its event tells whether it settled before the purge took it.
+      if let coach = person.coach(of: next.deadline), purged.contains(coach),
+        !seen.contains(where: { $0.due == next.at && $0.concernsCoach })
+      {
+        person.due[next.deadline] = nil
       }
+      person.settle(next.deadline, now: now)
     }
-    guard seen.count == person.effects.count else { throw Violation(.lost, account) }
-    guard notices == person.notices else {
+    for coach in purged { person.forget(coach: coach) }
+    let (found, wanted): ([Effect], [Effect]) = (
+      Effect.inOneOrder(seen), Effect.inOneOrder(person.effects)
+    )
+    guard found == wanted else {
+      let isRepeat: Bool = found.contains {
+        !wanted.contains($0) && history[key]?.contains($0.occurrence) == true
+      }
+      let promise: Violation.Promise =
+        found.count > wanted.count ? .early : found.count < wanted.count ? .lost : .model
       throw Violation(
-        notices.count > person.notices.count ? .twice : .lost,
-        "\(person.name) was queued \(notices), and in the model \(person.notices)")
+        isRepeat || Set(found).count < found.count ? .twice : promise,
+        "\(person.name): the store has \(found), the model \(wanted)")
     }
-    (person.effects, person.notices) = ([], [])
-    people[key] = person
+    try stored.require(person)
+    person.effects = []
+    return person
   }
+}
 
-  /// The member's standing, and each of their deadlines.
-  func compare(_ key: Int64, in db: Transaction) throws {
-    guard let person = people[key] else { return }
-    let stored: [Int64?]? = try db.first(
-      """
-      SELECT (SELECT key FROM json_each('["freemium", "premium", "smart_premium"]')
-          WHERE value = m.tier),
-        q.messages, q.calls, (SELECT count(*) FROM pacer_plans WHERE member = m.key),
-        q.ends_at, s.renews_at, s.lapses_at, n.warns_at, n.locks_at, r.refresh_at,
-        (SELECT locked_until FROM pacer_lockouts WHERE member = m.key), d.purge_at
-      FROM pacer_members m JOIN pacer_quotas q ON q.member = m.key
-        LEFT JOIN pacer_subscriptions s ON s.member = m.key
-        LEFT JOIN pacer_nutrition n ON n.member = m.key
-        LEFT JOIN pacer_plan_rhythms r ON r.member = m.key
-        LEFT JOIN pacer_deletions d ON d.member = m.key
-      WHERE m.key = \(key)
-      """
-    ) { row in try (0..<12).map { try row[$0] } }
-    guard let stored else { throw Violation(.lost, "\(person.name) is not in the store") }
-    let counts: [(String, Int)] = [
-      ("tier", person.tier), ("messages", person.messages), ("calls", person.calls),
-      ("plans", person.plans),
-    ]
-    for ((name, count), found) in zip(counts, stored) where found != Int64(count) {
-      throw Violation(
-        found ?? 0 < count ? .lost : .twice,
-        "\(person.name) has \(name) \(found ?? 0), and in the model \(count)")
-    }
-    let due: [Person.Deadline: Instant] = person.due
-    let times: [(String, Instant?)] = [
-      ("reset", due[.reset]), ("renewal", due[.renewal]), ("lapse", due[.lapse]),
-      ("nutrition warning", due[.nutritionWarning]), ("nutrition lock", due[.nutritionLock]),
-      ("refresh", due[.refresh]), ("unlock", due[.unlock]), ("purge", person.purgeAt),
-    ]
-    for ((name, time), found) in zip(times, stored.dropFirst(counts.count))
-    where found != time?.milliseconds {
-      let set: Instant? = found.map(Instant.init(milliseconds:))
-      throw Violation(
-        set ?? .latest < time ?? .latest ? .early : .lost,
-        "\(person.name)'s \(name) is set for \(set?.description ?? "never"), and in the model for "
-          + (time?.description ?? "never"))
-    }
-  }
+extension Effect {
+  fileprivate var occurrence: Effect { Effect(type: type, due: due) }
+  fileprivate var concernsCoach: Bool { type.hasPrefix("booking.") || type.hasPrefix("rating.") }
 }

@@ -17,17 +17,24 @@ final class FlakyProvider: Provider, @unchecked Sendable {
     guard let process = Process.current else { throw Failure.work("a send from a real thread") }
     if process.isDead(after: .crashBeforeSend) { return .down("never asked") }
     let machine: Machine = process.machine
+    let (message, key): (QueuedMessage, Int64) = (outgoing.message, outgoing.message.key.rawValue)
+    // A bounce ends a member's mail for good, but a device or a subscriber can come back.
+    let bounces: Int = [.push, .webhook].contains(message.channel) ? 5 : 1
     var fault: Fault? = isDown ? .providerDown : nil
     if fault == nil, machine.dice.chance(failureRate) {
       fault = machine.dice.pick(weighted: [
         (8, .providerRetry), (3, .providerWait), (4, .providerTimeout), (3, .providerRefusal),
-        (1, .providerBounce),
+        (bounces, .providerBounce),
       ])
     }
-    let key: Int64 = outgoing.message.key.rawValue
     machine.trace.note(fault?.rawValue ?? "accepted", "message \(key), try \(outgoing.attempt)")
+    let address: String =
+      message.channel == .webhook
+      ? "event \(message.values["id"].plainText)" : outgoing.recipient.address
     calls.append(
-      Ledger.Call(key: key, id: outgoing.message.id, sender: process.process, fault: fault))
+      Ledger.Call(
+        key: key, id: message.id, channel: message.channel.rawValue, address: address,
+        sender: process.process, fault: fault))
     _ = process.isDead(after: .crashAfterSend)
     switch fault {
     case nil: return .sent("250 ok")

@@ -12,8 +12,23 @@ struct Installation {
   let catalog: JobCatalog
   let location: StoreLocation
   let passwordHash: PasswordHash
+  let webhooks: Webhooks
 
   static let password: String = "correct horse"
+
+  /// An SMS falls back only if WhatsApp has a provider. The simulated one takes every route.
+  private static let configuration: String = """
+    [Accounts]
+    PasswordCost=4
+    [WhatsApp]
+    Provider=webhook
+    BaseURL=https://whatsapp.invalid
+    SigningSecret=whsec_\(String(repeating: "A", count: 32))
+    [Subscriber \(Listener.name)]
+    URL=https://subscriber.invalid
+    Events=\(Listener.patterns.joined(separator: " "))
+    Secret=whsec_\(String(repeating: "A", count: 32))
+    """
 
   private static let parts: Result<Parts, any Error> = Result { try Parts() }
 
@@ -26,7 +41,7 @@ struct Installation {
     let jobFiles: [(path: String, text: String)]
 
     init() throws {
-      let file: INIFile = try INIFile(text: "[Accounts]\nPasswordCost=4", path: "pacer.conf")
+      let file: INIFile = try INIFile(text: Installation.configuration, path: "pacer.conf")
       let all: Settings = Settings(file.entries)
       // Digests made with the key are indexed, so a random one would vary the pages written.
       let folder: String = try Files.makeTemporaryFolder()
@@ -40,7 +55,7 @@ struct Installation {
       let root: String = #filePath.split(separator: "/").dropLast(4).map { "/" + $0 }.joined()
       let names: [String] =
         app.deadlineJobs.map(\.name.rawValue)
-        + ["security-scan", "outbox", "retention", "account-purge"]
+        + ["security-scan", "outbox", "retention", "account-purge", "webhooks"]
       jobFiles = try names.map { "\(root)/jobs/\($0).job" }.map {
         ($0, String(utf8: try Files.read($0, limit: 65_536)))
       }
@@ -60,7 +75,9 @@ struct Installation {
       makeProvider: { provider })
     let outbox: BuiltInJob = BuiltInJob(
       Delivery.job, .activity { Dispatcher(delivery, at: $0) { _ in carrier } })
-    let sweeps: [any DeadlineJob] = app.deadlineJobs + [SecurityScan(app, delivery: delivery)]
+    webhooks = delivery.webhooks
+    let sweeps: [any DeadlineJob] =
+      app.deadlineJobs + [SecurityScan(app, delivery: delivery), webhooks.fanOut]
     catalog = try JobCatalog(
       builtIn: sweeps.map(BuiltInJob.init) + [outbox] + app.privacyJobs(for: delivery),
       files: parts.jobFiles.map { JobSource(path: $0, text: .success($1)) },

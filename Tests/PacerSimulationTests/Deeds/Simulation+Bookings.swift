@@ -1,0 +1,55 @@
+import PacerTime
+
+extension Simulation {
+  /// A coach changes their hours, and a member asks for a slot: often a near one, or a taken one.
+  func book(as key: Int64) throws {
+    let coaches: [Int64] = checker.studio.coaches
+    guard !coaches.isEmpty else { return }
+    let coach: Int64 = dice.pick(coaches)
+    if activeMembers.contains(coach),
+      checker.people[coach]?.diary?.offered.isEmpty != false || coach == key && dice.chance(50)
+    {
+      try setHours(of: coach)
+    }
+    guard !coaches.contains(key) else { return }
+    for _ in 0..<dice.roll(1...2) {
+      guard let diary = checker.studio.person(coach)?.diary, !diary.offered.isEmpty else { return }
+      let offered: [Range<Instant>] = diary.offered.sorted { $0.lowerBound < $1.lowerBound }
+      let taken: [Range<Instant>] = diary.booked.suffix(2)
+      let slot: Range<Instant> = dice.pick(
+        dice.pick(weighted: [
+          (4, Array(offered.prefix(4))), (3, offered), (taken.isEmpty ? 0 : 3, taken),
+        ]))
+      let before: Int = checker.studio.bookings
+      try ask(.book(coach: coach, slot: slot), of: key)
+      guard checker.studio.bookings > before, dice.chance(80) else { continue }
+      let state: Person.Booking.State = dice.pick(weighted: [(6, .approved), (1, .rejected)])
+      try ask(.mark(booking: before + 1, as: state), of: key)
+      if dice.chance(30) {
+        try ask(.mark(booking: before + 1, as: dice.pick([.cancelled, .completed])), of: key)
+      }
+      if dice.chance(10), activeMembers.contains(coach) { try setHours(of: coach) }
+    }
+  }
+
+  /// Mostly a step that the booking can take, on anyone's.
+  func decideBooking() throws {
+    let calls: [(id: Int, member: Int64, booking: Person.Booking)] = checker.studio.coaches
+      .flatMap(checker.studio.calls(with:)).filter { activeMembers.contains($0.member) }
+    guard !calls.isEmpty else { return }
+    let call: (id: Int, member: Int64, booking: Person.Booking) = dice.pick(calls)
+    let early: [Person.Booking.State] = [.approved, .rejected, .cancelled, .cancelled]
+    let late: [Person.Booking.State] = [.completed, .memberNoShow, .coachNoShow]
+    let isLate: Bool = (call.booking.start <= now) != dice.chance(25)
+    try ask(.mark(booking: call.id, as: dice.pick(isLate ? late : early)), of: call.member)
+  }
+
+  /// Some stretches hold the hours that the clocks skip or repeat.
+  private func setHours(of coach: Int64) throws {
+    let hours: Person.Hours = Person.Hours(
+      weekdays: dice.chance(10) ? [] : someWeekdays(),
+      minutes: dice.pick([0..<210, 540..<660, 555..<645, 1320..<1440]),
+      slotMinutes: dice.pick([20, 50, 60, 90]), capacity: dice.roll(1...2))
+    try ask(.setHours(hours), of: coach)
+  }
+}

@@ -1,0 +1,109 @@
+import PacerTime
+
+/// A member's side of bookings.
+extension Person {
+  struct Booking {
+    enum State: String {
+      case pending, approved, rejected, cancelled, expired, completed
+      case memberNoShow = "member_no_show"
+      case coachNoShow = "coach_no_show"
+    }
+
+    /// Where its call is counted.
+    enum Charge: Equatable {
+      case ahead, nowhere
+      case period(from: Instant)
+    }
+
+    let coach: Int64
+    let slot: Range<Instant>
+    let call: Range<Instant>
+    var state: State = .pending
+    var charge: Charge
+
+    var start: Instant { slot.lowerBound }
+    var isLive: Bool { state == .pending || state == .approved }
+  }
+
+  mutating func book(_ slot: Range<Instant>, with coach: Int64, as id: Int, at now: Instant) throws
+  {
+    let start: Instant = slot.lowerBound
+    let call: Range<Instant> = slot.clamped(
+      to: start..<(start + .minutes(tier(at: start) == 0 ? 15 : 25)))
+    if bookings.values.contains(where: { $0.isLive && $0.call.overlaps(call) }) {
+      throw Refused("already_booked")
+    }
+    let isAhead: Bool = start >= due[.reset] ?? .latest
+    guard isAhead ? hasCall(at: start) : use(call: true, key: nil, at: now) else {
+      throw Refused("quota_exceeded")
+    }
+    bookings[id] = Booking(
+      coach: coach, slot: slot, call: call, charge: isAhead ? .ahead : .period(from: quota.start))
+    due[.bookingExpiry(id)] = start
+    showLife(at: now)
+    announce("booking.requested", of: id, by: "booking-update", at: now)
+  }
+
+  mutating func mark(booking id: Int, as state: Booking.State, at now: Instant) throws {
+    guard let booking = bookings[id] else { throw Refused("booking_not_found") }
+    guard state != booking.state else { return }
+    switch (booking.state, state) {
+    case (.pending, .approved), (.pending, .rejected), (.pending, .cancelled),
+      (.approved, .cancelled):
+      guard now < booking.start else { throw Refused("call_started") }
+    case (.approved, .completed), (.approved, .memberNoShow), (.approved, .coachNoShow):
+      guard now >= booking.start else { throw Refused("call_not_started") }
+    default: throw Refused("booking_state_conflict")
+    }
+    move(booking: id, to: state, at: now)
+  }
+
+  mutating func move(booking id: Int, to state: Booking.State, at time: Instant) {
+    guard let booking = bookings[id] else { return }
+    bookings[id]?.state = state
+    let reminder: Instant = booking.start - .hours(1)
+    due[.bookingExpiry(id)] = nil
+    due[.bookingReminder(id)] = state == .approved && reminder > time ? reminder : nil
+    if [.rejected, .cancelled, .expired, .coachNoShow].contains(state) {
+      if booking.charge == .period(from: quota.start) { quota.calls -= 1 }
+      bookings[id]?.charge = .nowhere
+    }
+    announce("booking." + state.rawValue, of: id, by: "booking-update", at: time)
+    if state == .completed { completeCall("booking \(id)", with: booking.coach, at: time) }
+  }
+
+  mutating func remind(ofBooking id: Int, at time: Instant) {
+    announce("booking.reminded", of: id, by: "booking-reminder", at: time)
+  }
+
+  /// A call shows as used once its period begins, unless an outage skipped that period.
+  mutating func countCallsAhead() {
+    for (id, booking) in bookings
+    where booking.charge == .ahead && booking.start < due[.reset] ?? .latest {
+      let isRunning: Bool = booking.start >= quota.start
+      bookings[id]?.charge = isRunning ? .period(from: quota.start) : .nowhere
+      if isRunning { quota.calls += 1 }
+    }
+  }
+
+  /// Whether a later period has one left, on the tier and with the extras that they will have then.
+  private func hasCall(at time: Instant) -> Bool {
+    var start: Instant = due[.reset] ?? time
+    while endOfPeriod(from: start) <= time { start = endOfPeriod(from: start) }
+    let period: Range<Instant> = start..<endOfPeriod(from: start)
+    return bookings.values.count { $0.charge == .ahead && period.contains($0.start) }
+      < limit(calls: true, onTier: tier(at: time), at: time) ?? .max
+  }
+
+  private mutating func announce(_ type: String, of id: Int, by kind: String, at time: Instant) {
+    guard let booking = bookings[id] else { return }
+    emit(type, id, at: time)
+    let end: Instant = booking.isLive ? booking.start : max(time, booking.start) + .days(1)
+    for coach in [nil, booking.coach] {
+      tell(
+        Notice(kind: kind, coach: coach, booking: id, expiresAt: end) {
+          $0.bookings[id]?.state == booking.state
+        })
+    }
+  }
+}

@@ -1,0 +1,41 @@
+import PacerTime
+
+/// Something that has already happened, which the app tells of perhaps late and perhaps twice.
+enum Report {
+  case usage(calls: Bool, amount: Int, id: String)
+  case chat(coach: Int64)
+  case call(coach: Int64, id: String)
+  case workout(id: String)
+  case meal(calories: Int, id: String)
+  case seen
+
+  var words: (name: String, detail: String) {
+    switch self {
+    case .usage(let calls, let amount, let id):
+      ("usage", "\(id) of \(amount) \(calls ? "calls" : "messages")")
+    case .chat(let coach): ("chat", "with \(coach)")
+    case .call(let coach, let id): ("call", "\(id) with \(coach)")
+    case .workout(let id): ("workout", id)
+    case .meal(let calories, let id): ("meal", "\(id) of \(calories)")
+    case .seen: ("seen", "")
+    }
+  }
+}
+
+extension Person {
+  /// The thing happened at `time`. Deadlines up to `asOf` come before it: that is the present for
+  /// a request, and `time` for a report that waited in an inbox.
+  mutating func take(_ report: Report, at time: Instant, asOf: Instant, now: Instant) {
+    catchUp(to: asOf, now: now)
+    switch report {
+    case .usage(let calls, let amount, let id):
+      record(amount, calls: calls, key: id, at: time, asOf: asOf, now: now)
+    case .chat(let coach): chat(with: coach, at: time)
+    case .call(let coach, let id): completeCall(id, with: coach, at: time)
+    case .workout(let id): log(Entry(habit: .workout, id: id, time: time), asOf: asOf)
+    case .meal(let calories, let id):
+      log(Entry(habit: .meal, id: id, time: time, calories: calories), asOf: asOf)
+    case .seen: showLife(at: time)
+    }
+  }
+}
