@@ -42,7 +42,7 @@ extension Simulation {
       guard machine.strikes == strikes else { return }
       guard busy.isEmpty else { continue }
       // The store notes the time only once an hour, so a little under a day may count as a gap.
-      if now - lastSettled > .hours(22) { purgesWaitUntil = highWater + .days(1) }
+      if highWater - lastSettled > .hours(22) { purgesWaitUntil = highWater + .days(1) }
       lastSettled = now
       trace.note("idle")
       return try checker.requireNothingDue(at: now, purges: now >= purgesWaitUntil)
