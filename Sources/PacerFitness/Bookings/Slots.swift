@@ -37,6 +37,9 @@ package struct Slots: Feature {
 
   package static let minutes: ClosedRange<Int> = 10...240
   package static let capacities: ClosedRange<Int> = 1...100
+  /// A booked slot stays this long after its end, so that a clock which ran ahead and is put right
+  /// does not offer its time again. A clock further ahead than this holds all work, by default.
+  private static let bookedSlotLife: Span = .days(45)
 
   /// Changes what is given, and makes the slots match at once. Booked ones stay.
   package func setAvailability(
@@ -110,8 +113,9 @@ package struct Slots: Feature {
     }
     var wanted: Set<Range<Instant>> = Set(planned.filter { $0.lowerBound > now })
     let existing: [CallSlot] = try matching("member = \(coach.key)")
-    let booked: [Range<Instant>] = existing.filter { $0.taken > 0 && $0.time.upperBound > now }.map(
-      \.time)
+    let booked: [Range<Instant>] = existing.filter {
+      $0.taken > 0 && $0.time.upperBound + Self.bookedSlotLife > now
+    }.map(\.time)
     wanted = wanted.filter { time in !booked.contains { $0 != time && $0.overlaps(time) } }
     for slot in existing {
       let isWanted: Bool = wanted.remove(slot.time) != nil

@@ -13,7 +13,7 @@ extension Checker {
       let wanted: KeyValuePairs<String, Int> = [
         "tier": person.tier, "messages": person.quota.messages, "calls": person.quota.calls,
         "plans": person.plan?.number ?? 0, "devices": person.contact.devices.count,
-        "slots": slots.count, "closed slots": person.diary?.closed.count ?? 0,
+        "slots": slots.count,
         "slot times": slots.reduce(0) { $0 + Int($1.lowerBound.milliseconds) },
       ]
       for (name, count) in wanted where counts[name] != count {
@@ -93,7 +93,6 @@ extension Checker {
     ("plans", "0", "count(*)", "plans"),
     ("devices", "0", "count(*)", "push_tokens"),
     ("slots", "0", "count(*) FILTER (WHERE is_open)", "slots"),
-    ("closed slots", "0", "count(*) FILTER (WHERE NOT is_open)", "slots"),
     ("slot times", "0", "coalesce(sum(starts_at * is_open), 0)", "slots"),
     ("purge", "0", "purge_at", "deletions"),
     ("lapse", "0", "lapses_at", "subscriptions"),

@@ -51,7 +51,7 @@ extension Person {
   mutating func layOutSlots(at now: Instant) -> Int {
     guard let old = diary else { return 0 }
     let today: Int = Almanac.day(of: now, in: zone)
-    let booked: Set<Range<Instant>> = Set(old.booked.filter { $0.upperBound > now })
+    let booked: Set<Range<Instant>> = Set(old.booked)
     let offered: Set<Range<Instant>> = Set(
       (today...today + 28).flatMap { old.hours.slots(onDay: $0, in: zone) }.filter { slot in
         !isDeleted && slot.lowerBound > now && !booked.contains { $0 != slot && $0.overlaps(slot) }
