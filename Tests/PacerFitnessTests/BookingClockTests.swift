@@ -45,4 +45,13 @@ struct BookingClockTests {
     try setHours()
     #expect(try firstFreeSlot()["starts_at"].plainText == "2027-02-07T10:00:00Z")
   }
+
+  @Test func aSlotOfAnArchivedPeriodTakesNoCallFromTheRunningOne() throws {
+    let sara = try world.join("sara")
+    try world.jump(to: "2027-02-01T00:00:00Z")
+    try world.write { try $0.settled(sara) }
+    try world.jump(to: "2027-01-31T09:00:00Z")
+    let refusal = #expect(throws: Refusal.self) { try book(firstFreeSlot(), for: sara) }
+    #expect(refusal?.code == "slot_not_offered")
+  }
 }

@@ -41,6 +41,9 @@ package struct Slots: Feature {
   /// does not offer its time again. A clock further ahead than this holds all work, by default.
   private static let bookedSlotLife: Span = .days(45)
 
+  static let notOffered: Refusal = Refusal(
+    .missing, "slot_not_offered", "that slot has begun or is not on offer")
+
   /// Changes what is given, and makes the slots match at once. Booked ones stay.
   package func setAvailability(
     of key: MemberKey, hours: WeeklyHours?, slotMinutes: Int?, capacity: Int?, by actor: Actor
@@ -93,7 +96,7 @@ package struct Slots: Feature {
   func requireFree(_ key: SlotKey) throws -> CallSlot {
     guard let slot = try matching("key = \(key) AND is_open AND starts_at > \(now)").first,
       try scope.members.get(slot.coach).takesCalls
-    else { throw Refusal(.missing, "slot_not_offered", "that slot has begun or is not on offer") }
+    else { throw Self.notOffered }
     guard try slot.taken < availability(of: slot.coach)?.capacity ?? 0 else {
       throw Refusal(.conflict, "slot_full", "that slot has no place left")
     }

@@ -9,6 +9,8 @@ extension Quotas {
   /// Takes a call or refuses. Returns whether it falls after the running period.
   func holdCall(at time: Instant, for member: Member) throws -> Bool {
     var period: QuotaPeriod = try period(of: member.key)
+    // Only after the clock went back. The call would be taken from one period and given to another.
+    guard time >= period.startsAt else { throw Slots.notOffered }
     guard time >= period.endsAt else {
       _ = try use(.call, by: member.key)
       return false

@@ -33,6 +33,8 @@ extension Person {
     if bookings.values.contains(where: { $0.isLive && $0.call.overlaps(call) }) {
       throw Refused("already_booked")
     }
+    // A later period has begun, so the slot has too, whatever the clock says now.
+    guard start >= quota.start else { throw Refused("slot_not_offered") }
     let isAhead: Bool = start >= due[.reset] ?? .latest
     guard isAhead ? hasCall(at: start) : use(call: true, key: nil, at: now) else {
       throw Refused("quota_exceeded")
