@@ -54,7 +54,8 @@ extension Simulation {
   func runByHand(for member: Int64?) throws {
     let name: String = dice.pick([
       "quota-reset", "subscription-renewal", "plan-refresh", "nutrition-lock", "lockout-expiry",
-      "account-purge", "outbox",
+      "account-purge", "outbox", "override-expiry", "booking-expiry", "coach-slots", "streaks",
+      "rating-prompt", "reminders", "weekly-summary", "session-expiry", "webhooks",
     ])
     trace.note("runByHand", "\(name) for \(member ?? 0)")
     let process: Process = try machine.spawn()
