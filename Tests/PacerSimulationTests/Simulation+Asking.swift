@@ -19,6 +19,12 @@ extension Simulation {
         return refusal.code
       }
     }
+    if !checker.inbox.isEmpty {
+      try inspect { try $0.read(checker.takeReports) }
+      if answer != nil, request.settlesMember, checker.isWaiting(key) {
+        throw Violation(.early, "\(request.words.name) went ahead of \(person.name)'s inbox rows")
+      }
+    }
     var studio: Studio = checker.studio
     let expected: String = studio.answer(request, of: key, at: now)
     // A session still answers when a fault keeps it from being extended.

@@ -8,9 +8,15 @@ extension Simulation {
       (6, .crashBeforeCommit), (6, .crashAfterCommit), (4, .crashBeforeSend), (6, .crashAfterSend),
       (3, .kill), (2, .powerCut), (5, .busy), (6, .readError), (6, .writeError), (6, .syncError),
       (5, .diskFull), (6, .providerRetry), (3, .providerDown), (8, .clockBack), (2, .clockAhead),
-      (2, .clockWild), (1, .outage), (4, .secondScheduler),
+      (2, .clockWild), (1, .outage), (4, .secondScheduler), (6, .appLock), (3, .shutdown),
     ])
+    // Runs in flight make for more to go wrong.
+    if dice.chance(30) { try addTasks() }
     switch fault {
+    case .appLock: try holdLock()
+    case .shutdown:
+      try work(moves: dice.roll(1...3))
+      if !daemons.isEmpty { stop(dice.pick(daemons)) }
     case .crashBeforeCommit, .writeError, .readError: machine.trap = (fault, dice.roll(0...80))
     case .crashAfterCommit, .syncError: machine.trap = (fault, dice.roll(0...8))
     case .crashBeforeSend, .crashAfterSend: machine.trap = (fault, 0)
@@ -39,8 +45,8 @@ extension Simulation {
       try setClock(to: now + dice.span(upTo: .days(4)))
     case .clockWild: try setClockWild()
     case .secondScheduler:
-      guard daemons.count < 2 else { return }
-      while daemons.count < 2 { try startDaemon() }
+      guard onDuty.count < 2 else { return }
+      while onDuty.count < 2 { try startDaemon() }
       trace.note(fault.rawValue)
     }
   }

@@ -64,10 +64,7 @@ extension Simulation {
           mayAttach: try scope.overrides.attachments(for: member)["allowed"].bool == true,
           isNutritionLocked: try scope.nutrition.report(on: member)["locked"].bool == true)
       }
-    case .report(let report, let time, let waited):
-      try store.write {
-        try deliver(report, of: key, at: time, in: app.scope($0, asOf: waited ? time : $0.now))
-      }
+    case .report(let report, let time): try write { try deliver(report, of: key, at: time, in: $0) }
     case .rate(let number, let stars):
       let prompt: Int64 = Int64(checker.promptKeys[key.rawValue]?[number] ?? 0)
       try write { try $0.ratings.submit(stars, to: Key(rawValue: prompt), by: key) }

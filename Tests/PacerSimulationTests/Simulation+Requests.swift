@@ -19,6 +19,7 @@ extension Simulation {
   private enum Deed {
     case join, signIn, guess, use, changeTier, paidThrough, refund, nutrition, travel, leave
     case delete, runByHand, visit, grant, chat, rate, log, remind, report, book, decide, contact
+    case addTasks, editJobFiles
   }
 
   func act() throws {
@@ -33,6 +34,8 @@ extension Simulation {
       (11, .changeTier), (3, .paidThrough), (3, .refund), (8, .nutrition), (9, .travel),
       (1, .leave), (2, .delete), (4, .runByHand), (4, .visit), (8, .grant), (5, .chat), (2, .rate),
       (6, .log), (3, .remind), (5, .report), (12, .book), (9, .decide), (5, .contact),
+      (8, .addTasks),
+      (checker.chores.folder.isUsual ? 12 : 40, .editJobFiles),
     ])
     if checker.people[key]?.isDeleted == true, ![.runByHand, .visit, .log, .report].contains(deed) {
       return try ask(.signIn(isRight: true), of: key)
@@ -69,6 +72,8 @@ extension Simulation {
     case .report: try reportUsage(of: key)
     case .book: try book(as: key)
     case .decide: try decideBooking()
+    case .addTasks: try addTasks()
+    case .editJobFiles: try editJobFiles()
     case .contact: try changeContact(of: key)
     }
   }

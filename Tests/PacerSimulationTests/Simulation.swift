@@ -6,10 +6,17 @@ import PacerTime
 
 /// One run: a new live store, a stretch of life and faults drawn from the seed, and a calm ending.
 final class Simulation {
-  /// A scheduler in a process of its own.
-  struct Daemon {
+  /// A scheduler in a process, which a reload gives a second.
+  final class Daemon {
     let process: Process
     let scheduler: Scheduler
+    /// It starts nothing, and goes when its work in flight is recorded.
+    var isRetired: Bool = false
+
+    init(process: Process, scheduler: Scheduler) {
+      self.process = process
+      self.scheduler = scheduler
+    }
   }
 
   let dice: Dice
@@ -19,11 +26,13 @@ final class Simulation {
   let provider: FlakyProvider = FlakyProvider()
   let product: Installation
   let checker: Checker
+  /// The job files as they now are on disk.
+  var catalog: JobCatalog
   var daemons: [Daemon] = []
+  var app: App?
   /// The process that serves requests. The checker reads through its connection.
   private var server: (process: Process, store: Store)?
-  /// The latest time that the clock has shown, other than a wild one.
-  var highWater: Instant
+  var highWater: Instant { checker.highWater }
   var nextDue: Instant?
   var lastSettled: Instant
   /// A purge waits for a day after a gap.
@@ -41,8 +50,9 @@ final class Simulation {
     trace = Trace(clock: clock)
     machine = Machine(folder: folder, trace: trace, dice: dice)
     product = try Installation(on: machine, clock: clock, provider: provider)
-    checker = Checker(on: machine)
-    (highWater, lastSettled) = (clock.now, clock.now)
+    checker = Checker(on: machine, at: clock.now)
+    catalog = try product.catalog(with: checker.chores.folder)
+    lastSettled = clock.now
   }
 
   /// A year. It is less than the time for which events are kept, and the checker reads those.
@@ -69,6 +79,7 @@ final class Simulation {
     let founder: Process = try machine.spawn()
     server = (founder, try founder.standingIn { try product.location.initialise(sandbox: false).0 })
     try inspect { try product.webhooks.enrolment(in: $0).takeTurn() }
+    try runningApp().run(SQL(trusted: JobsFolder.table))
     let end: Instant = now + Self.length
     let faultRate: Int = dice.pick([5, 10, 20])
     let stride: Span = .hours(dice.pick([30, 72, 96, 120]))
@@ -103,7 +114,7 @@ final class Simulation {
   func setClock(to time: Instant) throws {
     machine.microseconds += max(0, Int((time - now).milliseconds)) * 1000
     clock.set(time)
-    highWater = max(highWater, time)
+    checker.highWater = max(highWater, time)
     // After 45 days without a commit all work is held, until an admin vouches for the clock.
     if time - lastSettled > .days(44) { try inspect { _ = try $0.acceptClock(by: Self.admin) } }
   }
@@ -112,6 +123,8 @@ final class Simulation {
   private func calmDown() throws {
     (machine.trap, machine.spell, provider.isDown, provider.failureRate) = (nil, nil, false, 0)
     try setClock(to: highWater)
+    try install(JobsFolder())
+    try runningApp().write {}
     let (earliest, latest): (Instant, Instant) = (now + .days(2), now + .days(10))
     repeat {
       guard now < latest else {
@@ -121,6 +134,7 @@ final class Simulation {
       try enableSubscriber()
       try settle()
     } while now < earliest || !checker.ledger.unfinished.isEmpty
+    if let task = checker.chores.unfinished.first { throw Violation(.lost, "task \(task)") }
     try inspect { store in
       try store.read { db in
         for key in checker.people.keys.sorted() { try checker.compare(key, in: db) }
@@ -140,7 +154,13 @@ final class Simulation {
 
   /// Closes the connections of the processes that have died, as the kernel would.
   func buryTheDead() {
-    for daemon in daemons where !daemon.process.isRunning { daemon.process.sends = [] }
+    let finished: [Daemon] = daemons.filter { $0.isRetired && $0.scheduler.inFlight == 0 }
+    daemons.removeAll { daemon in finished.contains { $0 === daemon } }
+    for daemon in finished where !daemons.contains(where: { $0.process === daemon.process }) {
+      machine.end(daemon.process)
+    }
+    for daemon in daemons where !daemon.process.isRunning { daemon.process.threads = [] }
+    if app?.process.isRunning == false { app = nil }
     daemons.removeAll { !$0.process.isRunning }
     if server?.process.isRunning == false { server = nil }
   }

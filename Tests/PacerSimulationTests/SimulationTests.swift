@@ -20,11 +20,13 @@ import Testing
     var digests: Set<UInt64> = []
     let counts: [String: Int] = try run(1...6) { digests.insert($1.digest) }
     #expect(digests.count == 6)
+    let edits: [String] = JobsFolder.State.allCases.map { "edit \($0)" }
     let wanted: [String] =
       Fault.allCases.map(\.rawValue) + Request.names + Effect.types + [
         "join", "runByHand", "failed", "over quota", "repeat after a crash", "fallback",
-        "dead token", "subscriber disabled", "coach purged",
-      ] + Self.refusals + Self.endings
+        "dead token", "subscriber disabled", "coach purged", "inbox row applied", "long read",
+        "reload", "ran post", "ran confirm", "ran tally",
+      ] + Self.refusals + Self.endings + edits
     #expect(wanted.filter { counts[$0] == nil } == [])
   }
 

@@ -2,11 +2,12 @@ import PacerTime
 
 /// What the app tells of: usage, chats and calls, workouts and meals.
 extension Simulation {
-  /// Every report goes through here. Some come twice.
+  /// By the inbox or by a request. Some come twice, and perhaps once each way.
   func report(_ report: Report, of key: Int64, at time: Instant) throws {
-    let request: Request = .report(report, at: time, waited: dice.chance(50))
-    try ask(request, of: key)
-    if dice.chance(8) { try ask(request, of: key) }
+    for _ in 0..<(dice.chance(8) ? 2 : 1) {
+      try dice.chance(60)
+        ? post(report, of: key, at: time) : ask(.report(report, at: time), of: key)
+    }
   }
 
   func reportUsage(of key: Int64) throws {

@@ -7,6 +7,12 @@ import PacerTime
 final class Checker {
   var studio: Studio = Studio()
   var ledger: Ledger
+  var chores: Chores
+  var inbox: [Posted] = []
+  /// Those whose reports the model has taken since the last look.
+  var reported: Set<Int64> = []
+  /// The latest time that the clock has shown, other than a wild one.
+  var highWater: Instant
   var isClockWild: Bool = false
   /// The store's key for each of a member's rating prompts, in the order of their events.
   private(set) var promptKeys: [Int64: [Int]] = [:]
@@ -14,9 +20,11 @@ final class Checker {
   private var lastEvent: Int64 = 0
   private var history: [Int64: Set<Effect>] = [:]
 
-  init(on machine: Machine) {
+  init(on machine: Machine, at start: Instant) {
     self.machine = machine
     ledger = Ledger(on: machine)
+    chores = Chores(on: machine)
+    highWater = start
   }
 
   var people: [Int64: Person] { studio.people }
@@ -27,6 +35,9 @@ final class Checker {
 
   /// Accounts for all that was committed since the last look. `asked` made a request meanwhile.
   func look(at db: Transaction, asked: Int64? = nil) throws {
+    try chores.look(at: db, highWater: highWater)
+    try takeReports(from: db)
+    defer { reported = [] }
     let before: Studio = studio
     let effects: [Int64: [Effect]] = try newEffects(in: db)
     let purged: [Int64] = before.people.keys.filter { people[$0] == nil }
@@ -36,7 +47,8 @@ final class Checker {
       throw Violation(.model, "\(effects[key] ?? []) happened to \(key), who is no member")
     }
     let concerned: [Int64] = people.filter { key, person in
-      key == asked || effects[key] != nil || !person.effects.isEmpty || !purged.isEmpty
+      key == asked || reported.contains(key) || effects[key] != nil || !person.effects.isEmpty
+        || !purged.isEmpty
         || person.due.contains { $0.value <= db.now && $0.key.mayBeSilent }
     }.keys.sorted()
     // Coaches come last, since their slots depend on the bookings.
@@ -70,6 +82,7 @@ final class Checker {
         throw Violation(.unsettled, "\(person.name) still waits for the purge, due \(time)")
       }
     }
+    if let row = inbox.first { throw Violation(.unsettled, "inbox row \(row.id) still waits") }
     try ledger.requireRest(at: now)
   }
 
@@ -120,6 +133,9 @@ final class Checker {
   ) throws -> Person {
     var person: Person = member
     while let next = person.ready(at: now).first(where: { stored.due[$0.deadline] != $0.at }) {
+      guard next.deadline.standsApart || !isWaiting(key) else {
+        throw Violation(.early, "\(person.name)'s \(next.deadline) went ahead of the inbox")
+      }
       // Only its event tells whether it settled before the purge took it.
       if let coach = person.coach(of: next.deadline), purged.contains(coach),
         !seen.contains(where: { $0.due == next.at && $0.concernsCoach })

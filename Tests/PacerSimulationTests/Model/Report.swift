@@ -9,6 +9,22 @@ enum Report {
   case meal(calories: Int, id: String)
   case seen
 
+  var coach: Int64? {
+    switch self {
+    case .chat(let coach), .call(let coach, _): coach
+    default: nil
+    }
+  }
+
+  var id: String? {
+    switch self {
+    case .usage(_, _, let id), .call(_, let id), .workout(let id), .meal(_, let id): id
+    case .chat, .seen: nil
+    }
+  }
+
+  var calories: Int? { if case .meal(let calories, _) = self { calories } else { nil } }
+
   var words: (name: String, detail: String) {
     switch self {
     case .usage(let calls, let amount, let id):

@@ -17,8 +17,7 @@ enum Request {
   case revoke(Int)
   /// The limits, and whether attachments and nutrition are open.
   case readPerks
-  /// One that `waited` is applied as of its own time, as an inbox row is.
-  case report(Report, at: Instant, waited: Bool)
+  case report(Report, at: Instant)
   case rate(prompt: Int, stars: Int)
   case setReminder(Person.Habit, Person.Reminder?)
   case setHours(Person.Hours)
@@ -34,6 +33,14 @@ enum Request {
     "call", "workout", "meal", "seen", "rate", "setReminder", "setHours", "book", "mark", "prefer",
     "addDevice", "removeDevice",
   ]
+
+  /// Whether it begins by bringing the member up to date.
+  var settlesMember: Bool {
+    switch self {
+    case .signIn, .useSession, .signOut, .prefer, .addDevice, .removeDevice: false
+    default: true
+    }
+  }
 
   var words: (name: String, detail: String) {
     switch self {
@@ -51,8 +58,8 @@ enum Request {
     case .grant(let grant, let end): ("grant", "\(grant.amount ?? 0) \(grant.kind) until \(end)")
     case .revoke(let id): ("revoke", "\(id)")
     case .readPerks: ("readPerks", "")
-    case .report(let report, let time, let waited):
-      (report.words.name, "\(report.words.detail) \(waited ? "as of" : "at") \(time)")
+    case .report(let report, let time):
+      (report.words.name, "\(report.words.detail) at \(time)")
     case .rate(let prompt, let stars): ("rate", "prompt \(prompt) with \(stars)")
     case .setReminder(let habit, let reminder):
       ("setReminder", "\(habit) \(reminder?.description ?? "off")")

@@ -47,10 +47,7 @@ struct Studio {
   private mutating func apply(_ request: Request, to person: inout Person, at now: Instant) throws
     -> String
   {
-    switch request {
-    case .signIn, .useSession, .signOut, .report, .prefer, .addDevice, .removeDevice: break
-    default: person.catchUp(to: now, now: now)
-    }
+    if request.settlesMember { person.catchUp(to: now, now: now) }
     switch request {
     case .signIn(let isRight):
       let answer: String = person.signIn(isRight: isRight, at: now)
@@ -72,8 +69,7 @@ struct Studio {
       person.grant(grant, as: grants, until: end, at: now)
     case .revoke(let id): try person.revoke(id, at: now)
     case .readPerks: return person.perks(at: now)
-    case .report(let report, let time, let waited):
-      person.take(report, at: time, asOf: waited ? time : now, now: now)
+    case .report(let report, let time): person.take(report, at: time, asOf: now, now: now)
     case .rate(let prompt, let stars): try person.rate(prompt, stars: stars, at: now)
     case .setReminder(let habit, let reminder): person.set(reminder, for: habit, after: now)
     case .setHours(let hours): person.set(hours, at: now)

@@ -1,7 +1,7 @@
 /// What can go wrong. Each is counted when it strikes, not when it is planned.
 enum Fault: String, CaseIterable {
   case crashBeforeCommit, crashAfterCommit, crashBeforeSend, crashAfterSend, kill, powerCut
-  case busy, readError, writeError, syncError, diskFull
+  case shutdown, appLock, busy, readError, writeError, syncError, diskFull
   case providerRetry, providerWait, providerDown, providerRefusal, providerBounce, providerTimeout
   case clockBack, clockAhead, clockWild, outage, secondScheduler
 }

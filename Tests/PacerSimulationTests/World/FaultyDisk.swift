@@ -139,7 +139,10 @@ extension FaultyDisk.Handle {
   func lockFailure(index: Int32, flags: Int32) -> Int32? {
     guard flags & SQLITE_SHM_LOCK != 0 else { return nil }
     guard owner.isRunning else { return SQLITE_IOERR }
-    return index == Self.writeLock && machine.strikes(.busy) ? SQLITE_BUSY : nil
+    guard index == Self.writeLock else { return nil }
+    // That lock is real, so SQLite itself refuses.
+    if machine.lockHolder != nil { machine.note(.appLock) }
+    return machine.strikes(.busy) ? SQLITE_BUSY : nil
   }
 
   /// A commit that failed never reached the disk, so the checker knows the outcome of each.

@@ -9,10 +9,11 @@ import PacerTime
 /// The product, wired as the daemon wires it, with the real job files and a simulated provider.
 struct Installation {
   let app: Fitness
-  let catalog: JobCatalog
   let location: StoreLocation
   let passwordHash: PasswordHash
   let webhooks: Webhooks
+  private let builtIn: [BuiltInJob]
+  private let surroundings: JobSurroundings
 
   static let password: String = "correct horse"
 
@@ -55,7 +56,7 @@ struct Installation {
       let root: String = #filePath.split(separator: "/").dropLast(4).map { "/" + $0 }.joined()
       let names: [String] =
         app.deadlineJobs.map(\.name.rawValue)
-        + ["security-scan", "outbox", "retention", "account-purge", "webhooks"]
+        + ["security-scan", "outbox", "retention", "account-purge", "webhooks", "inbox"]
       jobFiles = try names.map { "\(root)/jobs/\($0).job" }.map {
         ($0, String(utf8: try Files.read($0, limit: 65_536)))
       }
@@ -71,18 +72,24 @@ struct Installation {
       settings: parts.settings, texts: parts.texts, key: app.key, check: NoticeCheck(app),
       defaultFolder: machine.folder + "/mail", isSandbox: false)
     let carrier: Carrier = Carrier(
-      name: "simulated", summary: "simulated", executor: { Process.current?.sends.append($0) },
+      name: "simulated", summary: "simulated", executor: { Process.current?.threads.append($0) },
       makeProvider: { provider })
     let outbox: BuiltInJob = BuiltInJob(
       Delivery.job, .activity { Dispatcher(delivery, at: $0) { _ in carrier } })
     webhooks = delivery.webhooks
     let sweeps: [any DeadlineJob] =
       app.deadlineJobs + [SecurityScan(app, delivery: delivery), webhooks.fanOut]
-    catalog = try JobCatalog(
-      builtIn: sweeps.map(BuiltInJob.init) + [outbox] + app.privacyJobs(for: delivery),
-      files: parts.jobFiles.map { JobSource(path: $0, text: .success($1)) },
-      surroundings: JobSurroundings(
-        reach: .loopbackOnly, key: app.key, alert: delivery.alertAdmins(ofFailed:result:in:)))
+    let inbox: BuiltInJob = BuiltInJob(InboxJob.name, .inbox(app.inboxes))
+    builtIn = sweeps.map(BuiltInJob.init) + [outbox, inbox] + app.privacyJobs(for: delivery)
+    surroundings = JobSurroundings(
+      reach: .loopbackOnly, key: app.key, alert: delivery.alertAdmins(ofFailed:result:in:))
+  }
+
+  func catalog(with folder: JobsFolder) throws -> JobCatalog {
+    let files: [(path: String, text: String)] = try Self.parts.get().jobFiles + folder.files
+    return try JobCatalog(
+      builtIn: builtIn, files: files.map { JobSource(path: $0, text: .success($1)) },
+      surroundings: surroundings)
   }
 
   func open(in process: Process) throws -> Store {

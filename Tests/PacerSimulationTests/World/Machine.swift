@@ -12,6 +12,8 @@ final class Machine {
   var trap: (fault: Fault, countdown: Int)?
   /// Strikes at every chance until it is lifted.
   var spell: Fault?
+  /// The app, while it is in a write transaction.
+  var lockHolder: ProcessIdentity?
   /// How many faults have struck, so that an error without one stands out.
   private(set) var strikes: Int = 0
   private(set) var living: Set<ProcessIdentity> = []
@@ -60,9 +62,13 @@ final class Machine {
       trap = countdown > 0 ? (fault, countdown - 1) : nil
       guard countdown == 0 else { return false }
     }
+    note(fault)
+    return true
+  }
+
+  func note(_ fault: Fault) {
     strikes += 1
     trace.note(fault.rawValue)
-    return true
   }
 
   /// For the checker's own reads, and for opening a store.
@@ -83,8 +89,8 @@ final class Machine {
 final class Process: StandInSystem {
   let process: ProcessIdentity
   let machine: Machine
-  /// What its sending threads have yet to do.
-  var sends: [() -> Void] = []
+  /// What its other threads have yet to do.
+  var threads: [() -> Void] = []
 
   fileprivate init(_ identity: ProcessIdentity, on machine: Machine) {
     process = identity
@@ -101,7 +107,7 @@ final class Process: StandInSystem {
   /// Oversleeping keeps a wait for the write lock to a few tries.
   func sleep(microseconds: Int) { machine.microseconds += max(microseconds, 1_000_000 / 2) }
 
-  func detach(_ body: @escaping @Sendable () -> Void) { sends.append(body) }
+  func detach(_ body: @escaping @Sendable () -> Void) { threads.append(body) }
 
   func log(_ line: String) { machine.trace.remark("log: " + line) }
 
