@@ -39,15 +39,18 @@ extension Feature {
 }
 
 extension Fitness {
-  /// `body` is undone and run again if it settles a member whose reports are still waiting.
+  /// `body` is undone and run again if it comes to a member whose reports are still waiting.
   package func write<Value>(to store: Store, _ body: (Scope) throws -> Value) throws -> Value {
-    try InboxJob(inboxes).write(to: store) { db, inboxFirst in
-      try body(Scope(app: self, db: db, now: db.now, inboxFirst: inboxFirst))
+    try InboxJob(inboxes).goingFirst(on: store) { inboxFirst in
+      try store.write { try body(Scope(app: self, db: $0, now: $0.now, inboxFirst: inboxFirst)) }
     }
   }
 
+  /// `body` is run again if it looks up a member who is still in the inbox.
   package func read<Value>(from store: Store, _ body: (Scope) throws -> Value) throws -> Value {
-    try store.read { try body(scope($0)) }
+    try InboxJob(inboxes).goingFirst(on: store) { inboxFirst in
+      try store.read { try body(Scope(app: self, db: $0, now: $0.now, inboxFirst: inboxFirst)) }
+    }
   }
 
   /// Reads an up-to-date member, and takes the write lock only if there is something to settle.

@@ -138,3 +138,8 @@ extension Connection {
     }
   }
 }
+
+extension Store {
+  /// Waits for the write lock as any writer would, and lets it go at once.
+  package func tryWriteLock() throws { try connection.transaction("BEGIN IMMEDIATE") {} }
+}

@@ -88,6 +88,10 @@ package struct StoreLocation: Sendable {
     return (try Store(location: self, connection: connection, presence: presence), isNew)
   }
 
+  package func hasOlderFormat() throws -> Bool {
+    try Files.exists(path) && inspect().format ?? .max < Migrations.latest
+  }
+
   package func isDemo() throws -> Bool {
     let (connection, format): (Connection, Int?) = try inspect()
     return try format != nil

@@ -93,5 +93,6 @@ def test_status_pause_and_backup_need_only_the_store(studio, mistake):
     assert "pacer.conf" in studio.problems()
     assert studio.json("pause", "good")["paused"]
     assert not studio.json("resume", "good")["paused"]
+    assert studio.json("runs", "good") == []
     studio("backup", "copy.db")
     studio("tick", status=2)

@@ -85,6 +85,8 @@ def test_quotes_and_comments_are_no_part_of_a_path_or_description(bare):
         (["Command=/etc/passwd"], "cannot be run"),
         (["Command=true", "WorkingDirectory=/nope"], "no folder /nope"),
         (["Command=echo a \\", "# b \\", "c"], "job.job:3: this continues"),
+        (["SQL=DELETE FROM carts; -- old \\", "SELECT 1"], "all that follows --"),
+        (["SQL=DELETE FROM carts WHERE id = 'a--b'"], None),
         (["SQL=CREATE TEMP TABLE t (n); INSERT INTO t SELECT id FROM carts"], None),
         (["SQL=PRAGMA user_version = 9; DELETE FROM carts"], None),
         (["Command=cd /tmp && A=1 ./later"], None),

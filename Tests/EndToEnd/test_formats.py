@@ -1,6 +1,7 @@
 """A store of any format opens whole. Run this file to make the dump of a new format."""
 
 import contextlib
+import os
 import re
 import sqlite3
 import tempfile
@@ -62,6 +63,18 @@ def test_it_ends_with_the_schema_of_a_new_store(bare, tmp_path_factory, format):
     load(bare, format)
     bare("init")
     assert schema(bare) == schema(fresh)
+
+
+@pytest.mark.parametrize("command", ["init", "tick", "serve"])
+def test_no_upgrade_is_made_under_an_older_daemon(bare, command):
+    load(bare, 1)
+    boot = Path("/proc/sys/kernel/random/boot_id").read_text().strip()
+    start = Path("/proc/self/stat").read_text().rpartition(")")[2].split()[19]
+    heartbeat = bare.write("pacer.db-daemon", f"{boot}:{os.getpid()}:{start} 0\n")
+    assert f"an older Pacer (process {os.getpid()})" in bare(command, status=1).stderr
+    assert bare.value("SELECT value FROM pacer_meta WHERE key = 'format'") == 1
+    heartbeat.unlink()
+    assert bare.json("init")["format"] == FORMATS[-1]
 
 
 def dump_the_latest_format(pacer):

@@ -113,3 +113,39 @@ def test_a_renewal_is_in_its_own_jobs_history_whoever_settles_it(pacer):
     [run] = pacer.json("runs", "subscription-renewal")
     assert run["scheduled_at"] == pacer.events("subscription.renewed")[0]["due_at"]
     assert "subscription-renewal is disabled, but its rule still holds" in pacer("check").stdout
+
+
+def test_a_late_warning_does_not_date_a_later_upgrade(studio):
+    studio.insert("usage", member="a", kind="message", amount=17, at=ms("2027-01-11T10:00Z"))
+    studio.insert("members", member="a", tier="premium", at=ms("2027-01-12T10:00Z"))
+    studio.tick("2027-02-20T12:00:00Z")
+    kinds = ["quota.warning", "subscription.upgraded", "subscription.renewed"]
+    assert [studio.events(kind, "a")[0]["due_at"] for kind in kinds] == [
+        "2027-01-11T10:00:00Z",
+        "2027-01-12T10:00:00Z",
+        "2027-02-12T10:00:00Z",
+    ]
+
+
+@pytest.mark.parametrize("name", ["7", "new@example.com", "+201001234567"])
+def test_a_command_finds_a_member_who_is_still_in_the_inbox(studio, name):
+    studio.insert("activity", times=500, member="c", kind="seen")
+    studio.insert("members", member=7.0, email=" New@example.com", phone="+20 100 123-4567")
+    studio.insert("members", member="later", email="later@example.com")
+    assert studio.json("explain", name)["member"]["id"] == "7"
+    assert len(studio.json("inbox")) == 1
+
+
+def test_a_request_finds_a_member_who_is_still_in_the_inbox(studio, site):
+    studio("pause", "inbox")
+    studio.insert("members", member="new", email="new@example.com")
+    site.service.get("/v1/members/nobody/quota", expect=404)
+    assert len(studio.json("inbox")) == 1
+    assert site.service.post("/v1/members/new/usage", {"kind": "message"})["used"] == 1
+    studio.insert("members", member="bad", email="no address")
+    site.service.get("/v1/members/bad/quota", expect=404)
+
+
+def test_an_import_changes_a_member_who_was_still_in_the_inbox(studio):
+    studio.insert("members", member="new", email="new@example.com", name="Older")
+    assert studio.add_members("id,name", "new,Newer")["updated"] == 1

@@ -165,3 +165,9 @@ def test_a_process_in_another_pid_namespace_is_not_taken_for_dead(pacer):
         container.wait()
     until(lambda: not pacer.json("status")["daemon"]["running"])
     assert "died" in pacer("tick", status=1).stderr
+
+
+def test_status_names_a_held_lock(pacer):
+    with locked(pacer):
+        assert "The write lock has been held" in pacer.problems()
+    assert pacer.problems() == ""

@@ -1,6 +1,6 @@
 import pytest
 from api_client import Site
-from harness import until
+from harness import ms, until
 
 RECORD = "Command=echo $PACER_SCHEDULED_AT >> ran"
 # Runs until the test lets it go.
@@ -207,6 +207,26 @@ def test_a_tick_without_the_job_files_costs_the_daemon_no_time(pacer):
     pacer("tick", env=pacer.env | {"PACER_JOBS": ""})
     pacer.move_clock("2027-01-11T00:31:00Z")
     assert until(lambda: ran(pacer)) == at_0030(11)
+
+
+def test_a_tick_without_the_jobs_folder_loses_no_time_and_no_task(pacer):
+    nightly(pacer)
+    pacer.insert("tasks", job="nightly", run_at=ms("2027-02-01T00:00Z"))
+    pacer("tick", "--now", "2027-01-13T12:00:00Z", env=pacer.env | {"PACER_JOBS": ""})
+    pacer("tick")
+    assert ran(pacer) == at_0030(13)
+    assert [task["state"] for task in pacer.json("tasks")] == ["queued"]
+
+
+def test_a_cancelled_task_that_is_retried_keeps_its_time(pacer):
+    pacer.add_job("job", RECORD)
+    task = pacer.json("tasks", "add", "job", "--in", "1h")["id"]
+    pacer("tasks", "cancel", task)
+    pacer("tasks", "retry", task)
+    pacer.tick("2027-01-10T12:59:59Z")
+    assert states(pacer, "job") == ["queued"]
+    pacer.tick("2027-01-10T13:00:00Z")
+    assert states(pacer, "job") == ["succeeded"]
 
 
 def test_a_time_missed_while_its_file_was_bad_is_made_up(pacer):

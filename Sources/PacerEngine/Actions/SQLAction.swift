@@ -17,16 +17,25 @@ final class SQLAction: Action {
   var rehearsal: any Action { self }
 
   func doubts(checkingSQLWith check: ScriptCheck) -> [Failure] {
-    guard case .failure(let error) = Result(catching: { try check(script, Self.parameters) }) else {
-      return []
+    var doubts: [Failure] = []
+    if case .failure(let error) = Result(catching: { try check(script, Self.parameters) }) {
+      doubts.append(error as? Failure ?? .input("\(error)"))
     }
-    return [(error as? Failure ?? .input("\(error)")).at("SQL")]
+    if script.hasLineComment {
+      doubts.append(
+        .input("all that follows -- is a comment, continued lines too", remedy: "Use /* and */."))
+    }
+    return doubts.map { $0.at("SQL") }
   }
 
   func perform(_ attempt: Attempt) throws -> Outcome {
-    let outcome: Outcome = try query(attempt) ?? write(attempt)
-    attempt.show(outcome.output)
-    return outcome
+    do {
+      let outcome: Outcome = try query(attempt) ?? write(attempt)
+      attempt.show(outcome.output)
+      return outcome
+    } catch let error as StoreError where error.breaksForeignKey {
+      throw Failure.work("\(error)", remedy: "Mend the SQL, or set ForeignKeys=no.")
+    }
   }
 
   /// A query that only reads holds up nobody, however slow it is. Nil if the script writes.

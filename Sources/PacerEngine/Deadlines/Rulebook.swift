@@ -32,17 +32,21 @@ package struct Rulebook<Scope: RuleScope>: Sendable {
   /// For a batch that is about to settle `member`: applies their reports for as long as it has
   /// time. If this is false, it should leave the member to a later batch.
   package func isReady(toSettle member: MemberKey, in scope: Scope) throws -> Bool {
-    try scope.inbox.catchUp(with: member, mayStop: true, in: scope.db)
+    let last: ArrivalKey? = try scope.db.arrivals.lastReport(about: member)
+    return try scope.inbox.catchUp(through: last, mayStop: true, in: scope.db)
   }
 
   /// Brings one member up to `time`, and never past the present.
   package func settle(_ member: MemberKey, until time: Instant, in scope: Scope) throws {
     let db: Transaction = scope.db
     switch scope.inboxFirst {
-    case .here: _ = try scope.inbox.catchUp(with: member, mayStop: false, in: db)
-    case .beforehand(let horizon) where try db.arrivals.hasReport(about: member, upTo: horizon):
-      throw ReportsWaiting(member: member, horizon: try horizon ?? db.arrivals.latest())
-    case .beforehand, .done: break
+    case .here:
+      let last: ArrivalKey? = try db.arrivals.lastReport(about: member)
+      _ = try scope.inbox.catchUp(through: last, mayStop: false, in: db)
+    case .beforehand(let horizon):
+      let last: ArrivalKey? = try db.arrivals.lastReport(about: member, upTo: horizon)
+      try ReportsWaiting.raise(through: last, horizon, in: db)
+    case .done: break
     }
     try settle(member, through: (min(time, db.now), ranked.count), for: nil, in: scope)
   }

@@ -16,7 +16,7 @@ package struct Events {
 
   fileprivate let db: Transaction
 
-  /// `dueAt` is when it took effect, which for anything but a deadline is now.
+  /// `dueAt` is when it took effect, which is now unless a deadline or a late report caused it.
   package func record(
     _ type: EventType, member: MemberKey?, dueAt: Instant? = nil, _ data: JSON = [:]
   ) throws {

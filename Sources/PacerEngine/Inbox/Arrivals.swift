@@ -76,14 +76,23 @@ package struct Arrivals {
       """, as: Arrival.init)
   }
 
-  func hasReport(about member: MemberKey, upTo horizon: ArrivalKey? = nil) throws -> Bool {
+  func hasReport(about member: MemberKey) throws -> Bool { try lastReport(about: member) != nil }
+
+  func lastReport(about member: MemberKey, upTo horizon: ArrivalKey? = nil) throws -> ArrivalKey? {
     guard try firstReport() != nil,
       let id: SQLValue = try db.value("SELECT id FROM pacer_members WHERE key = \(member)")
-    else { return false }
-    return try db.exists(
+    else { return nil }
+    return try last(
+      of: "SELECT inbox, entry FROM pacer_reports WHERE member = \(id)", upTo: horizon)
+  }
+
+  /// `reports` selects `inbox` and `entry`.
+  func last(of reports: SQL, upTo horizon: ArrivalKey?) throws -> ArrivalKey? {
+    try db.value(
       """
-      SELECT 1 FROM pacer_reports r CROSS JOIN pacer_arrivals a USING (inbox, entry)
-      WHERE r.member = \(id) AND +a.rejected_at IS NULL AND +a.id <= \(horizon?.rawValue ?? .max)
+      SELECT a.id FROM (\(reports)) CROSS JOIN pacer_arrivals a USING (inbox, entry)
+      WHERE +a.rejected_at IS NULL AND +a.id <= \(horizon?.rawValue ?? .max)
+      ORDER BY +a.id DESC LIMIT 1
       """)
   }
 

@@ -48,17 +48,15 @@ package struct InboxJob: DeadlineJob {
     return settled
   }
 
-  /// Applies reports in their order until none up to `horizon` is left about `member`, or until
-  /// the batch is out of time if it `mayStop`. Returns whether none is left. Tasks and messages are
-  /// left to the job: they move no deadline, and this process may not have their files.
-  func catchUp(
-    with member: MemberKey, upTo horizon: ArrivalKey? = nil, mayStop: Bool, in db: Transaction
-  ) throws -> Bool {
+  /// Applies reports in their order through `last`, or until the batch is out of time if it
+  /// `mayStop`. Returns whether it got there. Tasks and messages are left to the job: they move no
+  /// deadline, and this process may not have their files.
+  func catchUp(through last: ArrivalKey?, mayStop: Bool, in db: Transaction) throws -> Bool {
+    guard let last else { return true }
     var applied: Int = 0
     var isCaughtUp: Bool = true
-    while try db.arrivals.hasReport(about: member, upTo: horizon) {
-      guard applied == 0 || !mayStop || db.hasTimeLeft, let arrival = try db.arrivals.firstReport()
-      else {
+    while let arrival = try db.arrivals.firstReport(), arrival.key.rawValue <= last.rawValue {
+      guard applied == 0 || !mayStop || db.hasTimeLeft else {
         isCaughtUp = false
         break
       }

@@ -12,29 +12,40 @@ package enum InboxFirst {
   case done
 }
 
+extension InboxFirst {
+  /// For a look-up that found nobody, since one of `reports` may yet add them. It selects `inbox`
+  /// and `entry`.
+  package func wait(for reports: SQL, in db: Transaction) throws {
+    guard case .beforehand(let horizon) = self, try db.arrivals.firstReport() != nil else { return }
+    try ReportsWaiting.raise(through: db.arrivals.last(of: reports, upTo: horizon), horizon, in: db)
+  }
+}
+
 /// Undoes a request that has come to a member whose reports are waiting.
 struct ReportsWaiting: PassingError {
-  let member: MemberKey
+  let last: ArrivalKey
   let horizon: ArrivalKey
 
   var isPassing: Bool { true }
+
+  static func raise(through last: ArrivalKey?, _ horizon: ArrivalKey?, in db: Transaction) throws {
+    if let last { throw ReportsWaiting(last: last, horizon: try horizon ?? db.arrivals.latest()) }
+  }
 }
 
 extension InboxJob {
-  /// Runs `body` in a write transaction. If it has to wait for reports, they are applied in paced
+  /// `request` is one transaction. If it has to wait for reports, they are applied in paced
   /// batches, and it starts again. Reports that come after its first start no longer hold it up.
-  package func write<Value>(to store: Store, _ body: (Transaction, InboxFirst) throws -> Value)
-    throws -> Value
+  package func goingFirst<Value>(on store: Store, _ request: (InboxFirst) throws -> Value) throws
+    -> Value
   {
     var horizon: ArrivalKey?
     while true {
       do {
-        return try store.write { try body($0, .beforehand(horizon: horizon)) }
+        return try request(.beforehand(horizon: horizon))
       } catch let waiting as ReportsWaiting {
         horizon = waiting.horizon
-        while try !store.write({
-          try catchUp(with: waiting.member, upTo: horizon, mayStop: true, in: $0)
-        }) {
+        while try !store.write({ try catchUp(through: waiting.last, mayStop: true, in: $0) }) {
           store.leaveLongGapIfDue()
         }
       }

@@ -11,6 +11,8 @@ package struct JobSurroundings: Sendable {
   let secretFault: Failure?
   /// The most runs that one process has going, of all jobs together.
   let mostRuns: Int
+  /// A process that was given none cannot tell whether an admin's own job has left.
+  let hasJobsFolder: Bool
   /// Tells admins of a run that failed for good, in the commit that records it.
   let alert: @Sendable (Run, _ result: String, Transaction) throws -> Void
 
@@ -18,13 +20,14 @@ package struct JobSurroundings: Sendable {
   package static let usualMostRuns: Int = 96
 
   package init(
-    reach: Reach, key: SealingKey, mostRuns: Int = usualMostRuns,
+    reach: Reach, key: SealingKey, mostRuns: Int = usualMostRuns, hasJobsFolder: Bool = true,
     alert: @escaping @Sendable (Run, String, Transaction) throws -> Void
   ) {
     self.reach = reach
     self.secret = WebhookSecret(key: key.sign("job requests".bytes))
     secretFault = key.fault
     self.mostRuns = mostRuns
+    self.hasJobsFolder = hasJobsFolder
     self.alert = alert
   }
 }

@@ -76,7 +76,8 @@ struct Schedules {
     departed = cursors.keys.sorted().filter { name in
       // A job whose file is set aside has not left: it makes up for the times that it misses.
       let isHere: Bool =
-        catalog[name].map { $0.fault != nil || $0.isEnabled && $0.timetable != nil } ?? false
+        catalog[name].map { $0.fault != nil || $0.isEnabled && $0.timetable != nil }
+        ?? !catalog.surroundings.hasJobsFolder
       return !isHere && !returning.contains(name)
     }
   }

@@ -13,6 +13,17 @@ struct MemberInbox: Inbox {
     .passwordHash,
   ]
 
+  static let allRows: SQL = "SELECT 'members' AS inbox, entry FROM pacer_inbox_members"
+
+  /// Those that give this id, email or phone. A row too many is merely applied sooner.
+  static func rows(naming name: String) -> SQL {
+    """
+    \(allRows) WHERE lower(\(name.trimmed)) IN (
+      lower(trim(member)), CAST(CAST(member AS INTEGER) AS TEXT), lower(trim(email)),
+      replace(replace(replace(replace(phone, ' ', ''), '-', ''), '(', ''), ')', ''))
+    """
+  }
+
   func apply(_ entry: InboxEntry, in db: Transaction) throws {
     let id: MemberID = try entry.required("member")
     var fields: MemberFields = try Self.fields(of: entry)

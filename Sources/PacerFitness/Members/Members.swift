@@ -12,22 +12,28 @@ package struct Members: Feature {
     return member
   }
 
-  package func find(_ id: MemberID) throws -> Member? { try first(where: "id = \(id)") }
-  package func find(_ email: EmailAddress) throws -> Member? {
-    try first(where: "email = \(email)")
+  package func find(_ id: MemberID) throws -> Member? {
+    try first(where: "id = \(id)") ?? nobody(called: id.rawValue)
   }
-  package func find(_ phone: PhoneNumber) throws -> Member? { try first(where: "phone = \(phone)") }
+
+  package func find(_ email: EmailAddress) throws -> Member? {
+    try first(where: "email = \(email)") ?? nobody(called: "\(email)")
+  }
+
+  package func find(_ phone: PhoneNumber) throws -> Member? {
+    try first(where: "phone = \(phone)") ?? nobody(called: "\(phone)")
+  }
 
   package func key(of id: MemberID) throws -> MemberKey {
-    guard let key: MemberKey = try db.value("SELECT key FROM pacer_members WHERE id = \(id)") else {
-      throw Self.missing("the id \(id.rawValue.quoted)")
-    }
+    let key: MemberKey? =
+      try db.value("SELECT key FROM pacer_members WHERE id = \(id)") ?? nobody(called: id.rawValue)
+    guard let key else { throw Self.missing("the id \(id.rawValue.quoted)") }
     return key
   }
 
   /// Finds a member by whichever of id, email or phone an admin typed.
   package func lookUp(_ text: String) throws -> MemberKey {
-    guard let key = try holder(of: text) else {
+    guard let key = try holder(of: text) ?? nobody(called: text) else {
       throw Self.missing("the id, email or phone \(text.quoted)")
     }
     return key
@@ -61,6 +67,12 @@ package struct Members: Feature {
     guard time > member.lastActiveAt else { return }
     try db.run("UPDATE pacer_members SET last_active_at = \(time) WHERE key = \(member.key)")
     try scope.plans.resume(for: member, at: time)
+  }
+
+  /// Nil, unless the inbox may be about to add someone with that id, email or phone.
+  private func nobody<Found>(called name: String) throws -> Found? {
+    try scope.inboxFirst.wait(for: MemberInbox.rows(naming: name), in: db)
+    return nil
   }
 
   private func first(where condition: SQL) throws -> Member? {

@@ -99,7 +99,7 @@ extension Quotas {
     else { return false }
     let values: JSON = ["kind": usage, "used": used, "limit": limit, "resets_at": period.endsAt]
     try db.run("UPDATE pacer_quotas SET warned = 1 WHERE member = \(member.key)")
-    try db.events.record("quota.warning", member: member.key, values)
+    try db.events.record("quota.warning", member: member.key, dueAt: now, values)
     let notice: Notice = usage == .message ? .messageQuotaWarning : .callQuotaWarning
     try scope.notify(member, of: notice, values, expiresAt: period.endsAt)
     return true

@@ -97,10 +97,11 @@ extension Subscriptions {
     try save(subscription, of: member.key)
     let values: JSON = ["from": member.tier, "to": tier, "renews_at": subscription.renewal.instant]
     if next == nil {
-      try db.events.record("subscription.resumed", member: member.key, values)
+      try db.events.record("subscription.resumed", member: member.key, dueAt: now, values)
       try tell(member, of: tier, because: .request)
     } else {
-      try db.events.record("subscription.downgrade_scheduled", member: member.key, values)
+      try db.events.record(
+        "subscription.downgrade_scheduled", member: member.key, dueAt: now, values)
       try scope.notify(member, of: .subscriptionEnding, values)
     }
   }

@@ -13,6 +13,12 @@ package struct Script: Sendable {
     self.text = text
     enforcesForeignKeys = enforcingForeignKeys
   }
+
+  /// Whether `--` stands outside every string.
+  package var hasLineComment: Bool {
+    text.split(separator: "'", omittingEmptySubsequences: false).enumerated()
+      .contains { $0.offset.isMultiple(of: 2) && $0.element.contains("--") }
+  }
 }
 
 extension Store {

@@ -19,6 +19,9 @@ package struct StoreError: PassingError, CustomStringConvertible {
         primaryCode)
   }
   package var isBusy: Bool { primaryCode == SQLITE_BUSY }
+  package var breaksForeignKey: Bool {
+    primaryCode == SQLITE_CONSTRAINT && message.hasPrefix("FOREIGN KEY")
+  }
   package var isInterrupted: Bool { primaryCode == SQLITE_INTERRUPT }
   package var isBadFile: Bool {
     [SQLITE_NOTADB, SQLITE_CORRUPT, SQLITE_CANTOPEN].contains(primaryCode) && !isPassing

@@ -19,6 +19,7 @@ struct Call {
   /// Checks the settings and options first, so that a mistake in any of them changes nothing.
   func open(migrating: Bool = false) throws -> Session {
     let configuration: Configuration = try Configuration(arguments)
+    if migrating { try configuration.location.refuseUpgradeUnderOlderPacer() }
     let store: Store = try openStore {
       try configuration.location.open(ifOlder: migrating ? .upgrade : .refuse)
     }

@@ -26,6 +26,17 @@ extension Finding {
       + session.product.delivery.blockages(in: store).map { Finding("outbox", $0) }
   }
 
+  /// Takes 5 s if the lock is held.
+  static func all(aboutLockOf store: Store) -> [Finding] {
+    guard case .failure(let error) = Result(catching: store.tryWriteLock) else { return [] }
+    guard (error as? StoreError)?.isBusy == true else { return [Finding("lock", failing: error)] }
+    return [
+      .fail(
+        "lock", "The write lock has been held for 5s or more, and all work waits for it",
+        remedy: "End the app's long transaction, or cancel the SQL= run that holds it.")
+    ]
+  }
+
   private init(_ check: String, _ blockage: Blockage) {
     // These two may be meant, or mend themselves.
     let isMild: Bool = blockage.reason == .disabledJob || blockage.reason == .interrupted

@@ -23,7 +23,10 @@ struct Finding: JSONValue {
     Finding(check: check, level: .fail, detail: detail, remedy: remedy)
   }
 
-  var sentence: String { remedy.map { "\(detail). \($0)" } ?? detail }
+  var sentence: String {
+    let stop: String = detail.hasSuffix(".") || detail.hasSuffix("?") ? "" : "."
+    return remedy.map { "\(detail)\(stop) \($0)" } ?? detail
+  }
 
   var json: JSON { ["check": check, "level": level.rawValue, "detail": detail, "remedy": remedy] }
 }

@@ -13,7 +13,7 @@ struct StoreChecks {
 
   init(_ session: Session) throws {
     self.session = session
-    status = try Status(of: session)
+    status = try Status(of: session, tryingLock: true)
   }
 
   func all() throws -> [Finding] {

@@ -30,6 +30,7 @@ struct Product: Sendable {
     let report: BuiltInJob = BuiltInJob(KPIReport.name, .action(KPIReport(delivery)))
     let surroundings: JobSurroundings = JobSurroundings(
       reach: isSandbox ? .loopbackOnly : .anywhere, key: key, mostRuns: configuration.mostRuns,
+      hasJobsFolder: configuration.files.folder != nil,
       alert: delivery.alertAdmins(ofFailed:result:in:))
     let inbox: BuiltInJob = BuiltInJob(
       InboxJob.name, .inbox(fitness.inboxes + [MessageInbox(fitness, texts: configuration.texts)]))

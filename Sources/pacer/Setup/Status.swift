@@ -22,7 +22,9 @@ struct Status: JSONValue {
   /// Longer than a minute, so that a store driven by cron is not always behind.
   private static let overdueAfter: Span = .minutes(2)
 
-  init(of session: Session) throws {
+  /// The daemon's own threads do not wait for the lock; `/readyz` tells of it.
+  init(of session: Session, tryingLock: Bool = false) throws {
+    let lock: [Finding] = tryingLock ? Finding.all(aboutLockOf: session.store) : []
     let location: StoreLocation = session.store.location
     daemon = try Heartbeat(of: session.store)
     jobs = try session.catalog.report(from: session.store)
@@ -48,7 +50,7 @@ struct Status: JSONValue {
     let deadTasks: [JobName: Int] = Dictionary(
       try session.store.read { try $0.runs.deadTasks() }, uniquingKeysWith: +)
     problems =
-      try Finding.all(aboutSetupOf: session, daemon: daemon)
+      try lock + Finding.all(aboutSetupOf: session, daemon: daemon)
       + jobs.compactMap { try problem(with: $0, deadTasks: deadTasks) }
       + Finding.all(aboutWorkStuckIn: session) + setAside.map(Self.describe)
     if let hold { problems.insert(Finding("clock", failing: hold), at: 0) }

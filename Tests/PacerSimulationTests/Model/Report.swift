@@ -45,7 +45,7 @@ extension Person {
     catchUp(to: asOf, now: now)
     switch report {
     case .usage(let calls, let amount, let id):
-      record(amount, calls: calls, key: id, at: time, asOf: asOf, now: now)
+      record(amount, calls: calls, key: id, at: time, asOf: asOf)
     case .chat(let coach): chat(with: coach, at: time)
     case .call(let coach, let id): completeCall(id, with: coach, at: time)
     case .workout(let id): log(Entry(habit: .workout, id: id, time: time), asOf: asOf)

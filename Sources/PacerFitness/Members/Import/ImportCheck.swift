@@ -78,7 +78,8 @@ struct ImportCheck {
 
   /// Each call is a short read of its own, so a slow pipe never holds up a checkpoint.
   private mutating func stage(_ rows: inout [ParsedRow]) throws {
-    try job.app.read(from: job.store) { scope in
+    try job.store.read { db in
+      let scope: Scope = job.app.scope(db)
       for var row in rows {
         do {
           if row.isReadable, let key = try scope.members.match(row.fields) {
@@ -102,7 +103,8 @@ struct ImportCheck {
       guard let (line, failure) = dates?.fault else { continue }
       try staged.reject(line: line, failure.at(column.attribute.name))
     }
-    try job.app.read(from: job.store) { scope in
+    try job.store.read { db in
+      let scope: Scope = job.app.scope(db)
       try staged.rejectUnknownCoaches { (try scope.members.find($0)?.role ?? .member) != .member }
     }
   }

@@ -56,6 +56,9 @@ package struct MemberImport {
     let place: String = "\(file):\(reader.headerLine)"
     let columns: ImportColumns = try locating(place) { try ImportColumns(header: reader.header) }
     for warning in columns.warnings { onWarning("\(place): \(warning)") }
+    if !isDryRun {
+      try app.read(from: store) { try $0.inboxFirst.wait(for: MemberInbox.allRows, in: $0.db) }
+    }
     var check: ImportCheck = try ImportCheck(for: self, columns: columns)
     let list: CheckedList = try check.run(reader, named: file)
     if isDryRun { return try preview(list) }
@@ -69,8 +72,8 @@ package struct MemberImport {
     while case let entries = try list.rows.entries(
       after: line, limit: BatchSize.maximum, onlyCoaches: false), let last = entries.last
     {
-      try app.read(from: store) { scope in
-        let members: Members = scope.members
+      try store.read { db in
+        let members: Members = app.scope(db).members
         for fields in try entries.map(list.fields) {
           let isChanged: Bool? = try members.match(fields).map {
             try members.isChanged(members.get($0), by: fields)

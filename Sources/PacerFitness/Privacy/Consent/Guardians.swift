@@ -50,7 +50,8 @@ package struct Guardians: Feature {
     if member.status == .active {
       try db.run("UPDATE pacer_members SET status = 'inactive' WHERE key = \(member.key)")
       _ = try scope.sessions.end(where: "member = \(member.key)")
-      try db.events.record("account.deactivated", member: member.key, ["of_age_at": ofAgeAt])
+      try db.events.record(
+        "account.deactivated", member: member.key, dueAt: now, ["of_age_at": ofAgeAt])
     }
     try scope.tokens.void(.guardian, of: member.key)
     if let guardian = age.guardian { try ask(guardian, about: member) }

@@ -20,7 +20,7 @@ struct RunsCommand: Command {
   func run(_ call: Call) throws { try call.show(Self.page(for: call), as: Self.table) }
 
   static func page(for call: Call, trigger: Run.Trigger? = nil) throws -> [JSON] {
-    let session: Session = try call.open()
+    let session: Session = try call.openDespiteMistakes()
     let filter: Runs.Filter = Runs.Filter(
       job: try (call.operands.first ?? call.arguments.value(job)).map(session.jobName),
       state: try call.arguments.value(state), trigger: trigger)
@@ -37,6 +37,6 @@ struct ShowRunCommand: Command {
 
   func run(_ call: Call) throws {
     let key: RunKey = try RunKey(parsing: call.operands[0])
-    try call.show(details: call.open().store.read { try $0.runs.detail(of: key) })
+    try call.show(details: call.openDespiteMistakes().store.read { try $0.runs.detail(of: key) })
   }
 }

@@ -12,7 +12,7 @@ struct StatusCommand: Command {
     examples: ["pacer status", "pacer status --json"])
 
   func run(_ call: Call) throws {
-    let status: Status = try Status(of: call.openDespiteMistakes())
+    let status: Status = try Status(of: call.openDespiteMistakes(), tryingLock: true)
     try call.show(status, orText: status.text)
   }
 }

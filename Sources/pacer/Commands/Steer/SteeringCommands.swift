@@ -42,7 +42,7 @@ struct CancelCommand: Command {
     summary: "Stop a run, named by its id or its job",
     details: """
       The process that holds the run stops it: a command gets SIGTERM and then SIGKILL, and SQL is
-      rolled back. A cancelled run is not retried.
+      rolled back. A request under way is not cut short. A cancelled run is not retried.
       """,
     examples: ["pacer cancel 42", "pacer cancel export-ratings"])
 
@@ -51,13 +51,19 @@ struct CancelCommand: Command {
     let target: String = call.operands[0]
     let count: Int = try session.store.write { db in
       guard let id = Int64(target) else {
-        return try session.catalog.queue(named: target).cancelRunning(by: call.actor, in: db)
+        let job: JobName = try session.catalog.name(target, in: db)
+        let queue: RunQueue =
+          try session.catalog[job] == nil
+          ? session.catalog.queue(ofAny: job) : session.catalog.queue(named: target)
+        return try queue.cancelRunning(by: call.actor, in: db)
       }
       try db.runs.cancel(RunKey(rawValue: id), by: call.actor)
       return 1
     }
     try call.show(
       ["cancelled": count] as JSON,
-      orText: count == 0 ? "\(target) is not running." : "Cancelled \(count.counting("run")).")
+      orText: count == 0
+        ? "\(target) is not running. To cancel a run that waits, give its id from 'pacer runs'."
+        : "Cancelled \(count.counting("run")).")
   }
 }

@@ -91,7 +91,8 @@ struct CancelTasksCommand: Command {
 
   func run(_ call: Call) throws {
     let keys: [RunKey] = try call.operands.map(RunKey.init(parsing:))
-    try call.open().store.write { db in for key in keys { try db.runs.cancel(key, by: call.actor) }
+    try call.openDespiteMistakes().store.write { db in
+      for key in keys { try db.runs.cancel(key, by: call.actor) }
     }
     try call.show(
       ["cancelled": keys.count] as JSON, orText: "Cancelled \(keys.count.counting("task")).")

@@ -28,6 +28,7 @@ struct InitCommand: Command {
     guard isSandbox || !call.arguments.has(.now) else {
       throw Failure.input("only a sandbox accepts --now", remedy: "Add --sandbox, or drop --now.")
     }
+    try configuration.location.refuseUpgradeUnderOlderPacer()
     var isNew: Bool = false
     let store: Store = try call.openStore {
       let opened: (store: Store, isNew: Bool) = try configuration.location.initialise(

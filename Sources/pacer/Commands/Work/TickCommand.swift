@@ -19,9 +19,11 @@ struct TickCommand: Command {
   func run(_ call: Call) throws {
     let signals: Signals = try Signals()
     var badFiles: [Failure] = []
+    var wasStopped: Bool = false
     func settle(_ session: Session) throws -> [WorkDone] {
       badFiles = session.product.badFiles
       let scheduler: Scheduler = try session.scheduler()
+      defer { wasStopped = scheduler.isShuttingDown }
       return try scheduler.measuring { try scheduler.settleAll(stoppingOn: signals) }
     }
     do {
@@ -31,7 +33,7 @@ struct TickCommand: Command {
         let session: Session = try call.open(migrating: true)
         let report: WorkReport = try WorkReport(of: session.store) { try settle(session) }
         try session.store.tidyLog()
-        try report.show(to: call, quietly: call.arguments.has(Self.quiet))
+        try report.show(to: call, quietly: call.arguments.has(Self.quiet), wasStopped: wasStopped)
       }
     } catch  where !badFiles.isEmpty {
       Output.note("pacer: \(error)")

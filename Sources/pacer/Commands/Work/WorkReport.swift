@@ -25,10 +25,11 @@ struct WorkReport {
   }
 
   /// Fails if any of the work did.
-  func show(to call: Call, quietly: Bool = false) throws {
-    let lines: [String] = jobs.map {
+  func show(to call: Call, quietly: Bool = false, wasStopped: Bool = false) throws {
+    var lines: [String] = jobs.map {
       "\($0.job): \($0.items?.counting("item") ?? $0.runs.counting("run"))"
     }
+    if wasStopped { lines.append("Stopped. The next tick does what is left.") }
     if !quietly {
       try call.show(
         ["now": now, "jobs": jobs, "problems": problems] as JSON,

@@ -23,20 +23,20 @@ extension Person {
     guard used < limit(calls: call, onTier: tier, at: now) ?? .max else { return false }
     if let key { quota.receipts.insert(key) }
     showLife(at: now)
-    count(1, calls: call, asOf: now, now: now)
+    count(1, calls: call, asOf: now)
     return true
   }
 
   /// No limit refuses what has already happened.
   mutating func record(
-    _ amount: Int, calls: Bool, key: String, at time: Instant, asOf: Instant, now: Instant
+    _ amount: Int, calls: Bool, key: String, at time: Instant, asOf: Instant
   ) {
     guard quota.receipts.insert(key).inserted else { return }
     showLife(at: time)
-    if time >= quota.start { count(amount, calls: calls, asOf: asOf, now: now) }
+    if time >= quota.start { count(amount, calls: calls, asOf: asOf) }
   }
 
-  private mutating func count(_ amount: Int, calls: Bool, asOf: Instant, now: Instant) {
+  private mutating func count(_ amount: Int, calls: Bool, asOf: Instant) {
     if calls { quota.calls += amount } else { quota.messages += amount }
     let used: Int = calls ? quota.calls : quota.messages
     // Using the last call brings no warning.
@@ -45,7 +45,7 @@ extension Person {
     else { return }
     quota.isWarned = true
     let kind: String = calls ? "call" : "message"
-    emit("quota.warning", kind, used, limit, at: now)
+    emit("quota.warning", kind, used, limit, at: asOf)
     tell(
       Notice(kind: kind + "-quota-warning", expiresAt: due[.reset]) {
         $0.limit(calls: calls, onTier: $0.tier, at: .earliest) == limit
