@@ -21,8 +21,9 @@ int memfd_create(const char *name, unsigned int flags);
 int pipe2(int descriptors[2], int flags);
 
 // Swift cannot call a variadic function. The timeout is relative, so no clock's step affects it.
-static inline void futex_wait_while_zero(unsigned *word, const struct timespec *timeout) {
+static inline _Bool futex_wait_until_set(unsigned *word, const struct timespec *timeout) {
   syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, 0, timeout);
+  return __atomic_load_n(word, __ATOMIC_ACQUIRE);
 }
 
 static inline void futex_set_and_wake(unsigned *word) {

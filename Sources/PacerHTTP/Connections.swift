@@ -5,39 +5,37 @@ import Synchronization
 
 /// The open connections, and which of them are between requests.
 final class Connections: Sendable {
-  private struct Entry {
+  final class Entry: Sendable {
     let socket: Descriptor
-    var idleSince: Int?
+    /// `.max` during a request. It changes twice for each, which is too often for a shared lock.
+    fileprivate let idleSince: Atomic<Int> = Atomic(Stopwatch.monotonicMicroseconds)
+
+    init(_ socket: Descriptor) { self.socket = socket }
+
+    func mark(isIdle: Bool) {
+      idleSince.store(isIdle ? Stopwatch.monotonicMicroseconds : .max, ordering: .relaxed)
+    }
   }
 
   private let entries: Mutex<[ObjectIdentifier: Entry]> = Mutex([:])
 
   var count: Int { entries.withLock { $0.count } }
 
-  func add(_ socket: Descriptor) {
-    entries.withLock { $0[ObjectIdentifier(socket)] = Entry(socket: socket) }
-    mark(socket, isIdle: true)
-  }
+  func add(_ entry: Entry) { entries.withLock { $0[ObjectIdentifier(entry)] = entry } }
 
-  func remove(_ socket: Descriptor) { entries.withLock { $0[ObjectIdentifier(socket)] = nil } }
-
-  func mark(_ socket: Descriptor, isIdle: Bool) {
-    let since: Int? = isIdle ? Stopwatch.monotonicMicroseconds : nil
-    entries.withLock { $0[ObjectIdentifier(socket)]?.idleSince = since }
-  }
+  func remove(_ entry: Entry) { entries.withLock { $0[ObjectIdentifier(entry)] = nil } }
 
   /// Returns false if every connection has a request under way.
   func closeLongestIdle() -> Bool {
-    entries.withLock { entries in
-      let oldestFirst: [Entry] = entries.values.filter { $0.idleSince != nil }
-        .sorted { $0.idleSince ?? 0 < $1.idleSince ?? 0 }
-      guard
-        let idle = oldestFirst.first(where: { !waitUntilReadable([$0.socket], milliseconds: 0) })
-      else { return false }
-      // Its thread sees the end of the stream, and closes the socket.
-      shutdown(idle.socket.number, Int32(SHUT_RD))
-      entries[ObjectIdentifier(idle.socket)] = nil
-      return true
-    }
+    let oldestFirst: [(since: Int, entry: Entry)] = entries.withLock { Array($0.values) }
+      .map { ($0.idleSince.load(ordering: .relaxed), $0) }.sorted { $0.since < $1.since }
+    let idle: Entry? = oldestFirst.first {
+      $0.since != .max && !waitUntilReadable([$0.entry.socket], milliseconds: 0)
+    }?.entry
+    guard let idle else { return false }
+    // Its thread sees the end of the stream, and closes the socket.
+    shutdown(idle.socket.number, Int32(SHUT_RD))
+    remove(idle)
+    return true
   }
 }

@@ -6,7 +6,7 @@ import PacerTime
 final class Conversation {
   private struct ClientLeft: Error {}
 
-  private let socket: Descriptor
+  private let connection: Connections.Entry
   private let peer: String?
   private let server: Server
   private var sinceRequestBegan: Stopwatch = Stopwatch()
@@ -16,8 +16,10 @@ final class Conversation {
 
   private static let lingerTime: Span = .seconds(1)
 
-  init(socket: Descriptor, peer: String?, server: Server) {
-    self.socket = socket
+  private var socket: Descriptor { connection.socket }
+
+  init(on connection: Connections.Entry, peer: String?, server: Server) {
+    self.connection = connection
     self.peer = peer
     self.server = server
   }
@@ -80,7 +82,7 @@ final class Conversation {
 
   private func receive(isMidRequest: Bool) throws -> [UInt8] {
     let limits: Limits = server.limits
-    if !isMidRequest { server.connections.mark(socket, isIdle: true) }
+    if !isMidRequest { connection.mark(isIdle: true) }
     let patience: Span =
       isMidRequest ? limits.transferTime - sinceRequestBegan.elapsed : limits.idleTime
     guard wait(for: POLLIN, upTo: patience) else {
@@ -88,7 +90,7 @@ final class Conversation {
       throw ProtocolError(408, "the request took longer than \(limits.transferTime) to arrive")
     }
     if !isMidRequest {
-      server.connections.mark(socket, isIdle: false)
+      connection.mark(isIdle: false)
       sinceRequestBegan = Stopwatch()
     }
     return try socket.read(upTo: 16 << 10)

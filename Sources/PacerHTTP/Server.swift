@@ -59,18 +59,19 @@ package final class Server: Sendable {
       waitUntilReadable([listener.socket, stopBell.descriptor], milliseconds: .max)
       do {
         guard let (socket, peer) = try listener.accept() else { continue }
+        let connection: Connections.Entry = Connections.Entry(socket)
         if connections.count >= limits.connections {
           let hasRoom: Bool = connections.closeLongestIdle()
           warn(
             hasRoom ? "closing idle connections to make room" : "refusing connections",
             ["limit": limits.connections])
           guard hasRoom else {
-            Conversation(socket: socket, peer: peer, server: self).refuse(
+            Conversation(on: connection, peer: peer, server: self).refuse(
               ProtocolError(503, "\(limits.connections) connections are open"), lingering: false)
             continue
           }
         }
-        try converse(on: socket, with: peer)
+        try converse(on: connection, with: peer)
       } catch {
         // Out of descriptors or threads. Waiting lets some come free.
         warn("cannot take a connection", ["error": "\(error)"])
@@ -80,15 +81,15 @@ package final class Server: Sendable {
     }
   }
 
-  private func converse(on socket: Descriptor, with peer: String?) throws {
-    connections.add(socket)
+  private func converse(on connection: Connections.Entry, with peer: String?) throws {
+    connections.add(connection)
     do {
       try Thread.detach { [self] in
-        Conversation(socket: socket, peer: peer, server: self).run()
-        connections.remove(socket)
+        Conversation(on: connection, peer: peer, server: self).run()
+        connections.remove(connection)
       }
     } catch {
-      connections.remove(socket)
+      connections.remove(connection)
       throw error
     }
   }

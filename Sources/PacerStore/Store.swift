@@ -6,8 +6,8 @@ import PacerTime
 /// writes through the same gate.
 package final class Store {
   package private(set) var location: StoreLocation
-  /// Whether someone is waiting for each write, so that batches should make room for them.
-  package var servesRequests: Bool = false
+  /// Batches make room for requests, since someone is waiting for each of those.
+  package var writer: Writer = .batch
   let connection: Connection
   let gate: WriteGate
   private let presence: FileLock
@@ -52,7 +52,7 @@ package final class Store {
 
   /// Only for an admin who vouches for the clock.
   package func writeDespiteHold<Value>(_ body: (Transaction) throws -> Value) throws -> Value {
-    try gate.write(on: connection, isRequest: servesRequests) { microseconds in
+    try gate.write(on: connection, as: writer) { microseconds in
       var db: Transaction = try begin()
       db.budget = TimeBudget(microseconds: microseconds)
       return try body(db)

@@ -1,32 +1,38 @@
 import PacerSystem
 import Synchronization
 
-/// A few connections that threads borrow in turn. Each is opened on first use.
+/// A few connections that threads borrow. Each is opened on first use.
+///
+/// A thread that finds one free takes it, even past a waiting one. Strict turns would put every
+/// thread to sleep for every request, and halve the API's rate.
 package final class StorePool: Sendable {
-  /// Unchecked because only the thread that takes it out of the mutex uses it.
-  private struct Idle: @unchecked Sendable {
-    let store: Store
+  /// Unchecked because the mailbox hands a slot to only one thread at a time.
+  private final class Slot: @unchecked Sendable {
+    var store: Store?
   }
 
-  private let turns: Semaphore
-  private let idle: Mutex<[Idle]> = Mutex([])
+  private let idle: Mailbox<Slot> = Mailbox()
+  private let size: Int
+  private let borrowers: Atomic<Int> = Atomic(0)
 
-  package init(size: Int) { turns = Semaphore(size) }
+  package init(size: Int) {
+    self.size = size
+    for _ in 0..<size { idle.post(Slot()) }
+  }
 
   /// How many are waiting for a connection.
-  package var waiterCount: Int { turns.waiterCount }
+  package var waiterCount: Int { max(0, borrowers.load(ordering: .relaxed) - size) }
 
   package func lend<Value>(from location: StoreLocation, to body: (Store) throws -> Value) throws
     -> Value
   {
-    turns.acquire()
-    defer { turns.release() }
-    // The one used last has the warmest cache.
-    let store: Store = try idle.withLock { $0.popLast() }?.store ?? location.open()
-    defer {
-      let returned: Idle = Idle(store: store)
-      if store.connection.isPristine { idle.withLock { $0.append(returned) } }
-    }
+    borrowers.add(1, ordering: .relaxed)
+    defer { borrowers.subtract(1, ordering: .relaxed) }
+    let slot: Slot = idle.take() ?? Slot()
+    // The one used last has the warmest cache, and the others need never be opened.
+    defer { idle.putBack(slot) }
+    let store: Store = try slot.store ?? location.open()
+    defer { slot.store = store.connection.isPristine ? store : nil }
     store.allow(jumpsUpTo: location.longestJump)
     return try body(store)
   }

@@ -218,17 +218,6 @@ def test_a_tick_without_the_jobs_folder_loses_no_time_and_no_task(pacer):
     assert [task["state"] for task in pacer.json("tasks")] == ["queued"]
 
 
-def test_a_cancelled_task_that_is_retried_keeps_its_time(pacer):
-    pacer.add_job("job", RECORD)
-    task = pacer.json("tasks", "add", "job", "--in", "1h")["id"]
-    pacer("tasks", "cancel", task)
-    pacer("tasks", "retry", task)
-    pacer.tick("2027-01-10T12:59:59Z")
-    assert states(pacer, "job") == ["queued"]
-    pacer.tick("2027-01-10T13:00:00Z")
-    assert states(pacer, "job") == ["succeeded"]
-
-
 def test_a_time_missed_while_its_file_was_bad_is_made_up(pacer):
     nightly(pacer)
     pacer.add_job("nightly", "nonsense")

@@ -34,7 +34,7 @@ struct Lanes: Sendable {
       throw Problem.busy("too many such requests are waiting")
     }
     return try pool.lend(from: location) { store in
-      store.servesRequests = lane != .slow
+      store.writer = lane == .slow ? .batch : .request
       return try body(store)
     }
   }

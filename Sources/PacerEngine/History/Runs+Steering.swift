@@ -11,7 +11,7 @@ extension Runs {
     try db.audit.record("run.cancel", on: "\(run.job) \(key)", by: actor)
   }
 
-  /// Gives one failed or cancelled task a fresh set of attempts, from its own time on.
+  /// Gives one failed or cancelled task a fresh set of attempts, starting now.
   package func retryTask(_ key: RunKey, by actor: Actor) throws {
     let run: Run = try get(key)
     guard try retry(where: "id = \(key) AND state IN ('failed', 'cancelled')") > 0 else {
@@ -27,8 +27,7 @@ extension Runs {
     try db.run(
       """
       UPDATE pacer_runs
-      SET state = 'queued', run_at = max(scheduled_at, \(db.now)), finished_at = NULL,
-        forgiven_attempts = attempt
+      SET state = 'queued', run_at = \(db.now), finished_at = NULL, forgiven_attempts = attempt
       WHERE trigger = 'task' AND \(condition)
       """)
   }

@@ -45,7 +45,7 @@ final class Runner: Activity {
   private var reservation: ProcessIdentity? { attended == nil ? nil : .current }
 
   func nextDue(in db: Transaction) throws -> Instant? {
-    unrecorded += results.takeAll().map { (attempt: $0.0, outcome: $0.1) }
+    try collectResults(in: db)
     for key in attempts.isEmpty ? [] : try db.runs.beingCancelled() {
       attempts[key]?.requestStop(.cancelled)
     }
@@ -88,6 +88,17 @@ final class Runner: Activity {
 
   func shutDown() {
     for attempt in attempts.values { attempt.requestStop(.shuttingDown) }
+  }
+
+  /// `SQL=` records its own success, and that is not worth another turn at the lock.
+  private func collectResults(in db: Transaction) throws {
+    unrecorded += results.takeAll().map { (attempt: $0.0, outcome: $0.1) }
+    while let (attempt, outcome) = unrecorded.first,
+      try !db.exists("SELECT 1 FROM pacer_runs WHERE \(attempt.run.lease)")
+    {
+      note(outcome, of: attempt.run)
+      unrecorded.removeFirst()
+    }
   }
 
   private static let death: Failure = Failure.work("its process died").because(.passing)

@@ -26,8 +26,9 @@ extension Store {
   package func write<Value>(for script: Script, _ body: (Transaction) throws -> Value) throws
     -> Value
   {
-    // Nothing bounds how long it takes, so the app must not have to show itself first.
-    gate.expectOtherWriters()
+    let before: Writer = writer
+    writer = .script
+    defer { writer = before }
     try connection.enforceForeignKeys(script.enforcesForeignKeys)
     return try write(body)
   }

@@ -1,12 +1,20 @@
 import PacerSystem
 import PacerTime
 
+/// Whose transaction it is.
+package enum Writer: Sendable {
+  case batch, request
+  /// An admin's own SQL, which takes as long as it takes.
+  case script
+}
+
 /// Decides on the gaps between one process's commits. SQLite's lock has no queue, so back-to-back
 /// commits would starve the app. All times are microseconds on the monotonic clock.
 ///
 /// A stretch is a series of holds of the lock with no gap that a waiting writer is sure to see.
 struct Pacing {
   private var stretch: (start: Int, end: Int)
+  private var stretchHasScript: Bool = false
   /// The latest long hold that was not a request's.
   private var batch: (start: Int, end: Int)
   private var restedAt: Int
@@ -45,7 +53,9 @@ struct Pacing {
   mutating func expectOtherWriters(at now: Int) { sharedUntil = now + 60_000_000 }
 
   /// How long to leave the lock alone before taking it.
-  func pause(at now: Int) -> Int {
+  func pause(at now: Int, for writer: Writer = .batch) -> Int {
+    // The first script follows the commit that started it at once, even if that met a slow sync.
+    if writer == .script, !stretchHasScript, stretch.end - stretch.start < 5000 { return 0 }
     let longest: Int = isShared(at: now) ? Self.shortStretch : Self.discoveryInterval
     return stretch.end - stretch.start < longest ? 0 : endOfGap(at: now) - now
   }
@@ -60,14 +70,15 @@ struct Pacing {
   /// Returns how long the work of a batch that has the lock from now may take.
   mutating func beginHold(at now: Int) -> Int {
     if now - stretch.end >= Self.longGap { restedAt = now }
-    if now >= endOfGap(at: now) { stretch.start = now }
+    if now >= endOfGap(at: now) { (stretch.start, stretchHasScript) = (now, false) }
     if isShared(at: now) { return max(1000, 4800 - (now - stretch.start)) }
     return now < servingUntil ? 4800 : 10_000
   }
 
-  mutating func endHold(from start: Int, to now: Int, isRequest: Bool) {
+  mutating func endHold(from start: Int, to now: Int, by writer: Writer) {
     stretch.end = now
-    if isRequest {
+    stretchHasScript = stretchHasScript || writer == .script
+    if writer == .request {
       servingUntil = now + 1_000_000
     } else if now - start >= Self.shortStretch {
       batch = (start, now)

@@ -32,12 +32,14 @@ final class WriteGate: @unchecked Sendable {
   private var now: Int { Stopwatch.monotonicMicroseconds }
 
   /// Runs `body` in a write transaction. It is given the microseconds that a batch may take.
-  func write<Value>(on connection: Connection, isRequest: Bool, _ body: (Int) throws -> Value)
+  func write<Value>(on connection: Connection, as writer: Writer, _ body: (Int) throws -> Value)
     throws -> Value
   {
-    if !isRequest { rest(for: pacing.withLock { $0.deference(at: now) }) }
+    // Nothing bounds a script's time, so the app must not have to show itself first.
+    if writer == .script { expectOtherWriters() }
+    if writer != .request { rest(for: pacing.withLock { $0.deference(at: now) }) }
     return try takingTurn(within: Connection.usualPatience) { patience in
-      rest(for: pacing.withLock { $0.pause(at: now) })
+      rest(for: pacing.withLock { $0.pause(at: now, for: writer) })
       connection.patience = patience
       var start: Int?
       let outcome: Result<Value, any Error> = Result {
@@ -53,7 +55,7 @@ final class WriteGate: @unchecked Sendable {
       connection.patience = Connection.usualPatience
       guard let start else { return try outcome.get() }
       let end: Int = now
-      pacing.withLock { $0.endHold(from: start, to: end, isRequest: isRequest) }
+      pacing.withLock { $0.endHold(from: start, to: end, by: writer) }
       Store.lockTime.observe(microseconds: end - start)
       commitMark = readCommitMark()
       if let pages = connection.walPages.take() {
@@ -65,7 +67,7 @@ final class WriteGate: @unchecked Sendable {
     }
   }
 
-  func expectOtherWriters() { pacing.withLock { $0.expectOtherWriters(at: now) } }
+  private func expectOtherWriters() { pacing.withLock { $0.expectOtherWriters(at: now) } }
 
   func leaveLongGapIfDue() {
     guard isPaced, pacing.withLock({ $0.takeLongGapIfDue(at: now) }) else { return }
@@ -130,7 +132,7 @@ final class WriteGate: @unchecked Sendable {
       try identity.confirm(through: connection)
       let start: Int = now
       _ = pacing.withLock { $0.beginHold(at: start) }
-      defer { pacing.withLock { $0.endHold(from: start, to: now, isRequest: false) } }
+      defer { pacing.withLock { $0.endHold(from: start, to: now, by: .batch) } }
       return try checkpointer.moveLog(through: connection)
     }
   }

@@ -28,6 +28,14 @@ package final class Mailbox<Item: Sendable>: @unchecked Sendable {
     }
   }
 
+  /// Makes it the next to be taken.
+  package func putBack(_ item: Item) {
+    locked {
+      items.insert(item, at: items.startIndex)
+      pthread_cond_signal(changed)
+    }
+  }
+
   /// Waits for an item. Returns nil once the mailbox is closed and empty.
   package func take() -> Item? {
     locked {

@@ -21,11 +21,13 @@ package final class Semaphore: Sendable {
     var free: Int
     var waiters: [Waiter] = []
 
-    mutating func serveWaiters() {
+    mutating func serveWaiters() -> [Waiter] {
+      var served: [Waiter] = []
       while let first = waiters.first, first.amount <= free {
         free -= first.amount
-        futex_set_and_wake(waiters.removeFirst().word)
+        served.append(waiters.removeFirst())
       }
+      return served
     }
   }
 
@@ -52,23 +54,27 @@ package final class Semaphore: Sendable {
       tv_sec: milliseconds / 1000, tv_nsec: milliseconds % 1000 * 1_000_000)
     while true {
       errno = 0
-      futex_wait_while_zero(waiter.word, &timeout)
-      let isOutOfTime: Bool = errno == ETIMEDOUT && patience != nil
-      let answer: Bool? = state.withLock { state in
+      if futex_wait_until_set(waiter.word, &timeout) { return true }
+      guard errno == ETIMEDOUT, patience != nil else { continue }
+      return change { state in
+        // One that has left the queue was served just in time.
         guard let place = state.waiters.firstIndex(where: { $0 === waiter }) else { return true }
-        guard isOutOfTime else { return nil }
         state.waiters.remove(at: place)
-        state.serveWaiters()
         return false
       }
-      if let answer { return answer }
     }
   }
 
-  package func release(_ amount: Int = 1) {
-    state.withLock { state in
-      state.free += amount
-      state.serveWaiters()
+  package func release(_ amount: Int = 1) { change { $0.free += amount } }
+
+  /// Waiters are woken outside the mutex, or they would take the core and spin on it.
+  private func change<Value: Sendable>(_ body: (inout State) -> Value) -> Value {
+    var served: [Waiter] = []
+    let value: Value = state.withLock { state in
+      defer { served = state.serveWaiters() }
+      return body(&state)
     }
+    for waiter in served { withExtendedLifetime(waiter) { futex_set_and_wake(waiter.word) } }
+    return value
   }
 }
