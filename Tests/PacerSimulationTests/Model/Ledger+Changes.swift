@@ -17,6 +17,10 @@ extension Ledger {
         // A purge later in the same step may have made it untrue.
         if !afterPurge { try before.requireSendable(entry, of: people, at: now) }
         (entry.call, entry.firstTaken) = (nil, entry.firstTaken ?? now)
+        entry.overlapsWait = rows.contains {
+          $0.channel == row.channel && $0.state == "sending" && $0.key != row.key
+            && before.open[$0.key]?.call?.fault == .providerWait
+        }
       }
       if row.channel == "webhook", wasHeld, row.state == "waiting", let call = bounce(of: row.key),
         machine.living.contains(call.sender)

@@ -48,6 +48,8 @@ struct Ledger {
     let queuedAt: Instant
     /// Whether its channel may have been paused since.
     var mayWait: Bool
+    /// Whether it was under way when the provider asked for a wait, which it then cannot end.
+    var overlapsWait: Bool = false
     var firstTaken: Instant?
     /// The call under the latest lease.
     var call: Call?
@@ -109,9 +111,12 @@ struct Ledger {
   mutating func record(_ call: Call) throws {
     if call.pausesChannel {
       pauses[call.channel] = false
-      for (key, entry) in open where entry.row.channel == call.channel { open[key]?.mayWait = true }
+      for (key, entry) in open where entry.row.channel == call.channel {
+        open[key]?.mayWait = true
+        if call.fault == .providerWait { open[key]?.overlapsWait = true }
+      }
     } else if pauses[call.channel] != nil {
-      pauses[call.channel] = call.fault == nil
+      pauses[call.channel] = call.fault == nil && open[call.key]?.overlapsWait != true
     }
     guard !purged.contains(call.key) else { return }
     guard var entry = open[call.key] else {
