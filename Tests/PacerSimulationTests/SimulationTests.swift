@@ -18,8 +18,8 @@ import Testing
 
   @Test func theFixedSeedsKeepEveryPromiseAndMeetEveryFault() throws {
     var digests: Set<UInt64> = []
-    let counts: [String: Int] = try run(1...6) { digests.insert($1.digest) }
-    #expect(digests.count == 6)
+    let counts: [String: Int] = try run(1...8) { digests.insert($1.digest) }
+    #expect(digests.count == 8)
     let edits: [String] = JobsFolder.State.allCases.map { "edit \($0)" }
     let wanted: [String] =
       Fault.allCases.map(\.rawValue) + Request.names + Effect.types + [
