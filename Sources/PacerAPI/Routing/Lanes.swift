@@ -35,7 +35,10 @@ struct Lanes: Sendable {
     }
     return try pool.lend(from: location) { store in
       store.writer = lane == .slow ? .batch : .request
-      return try body(store)
+      let value: Value = try body(store)
+      // A commit may restart the log, and an overwrite before the next look would hide behind that.
+      if lane != .reading { try store.confirmIdentity() }
+      return value
     }
   }
 }

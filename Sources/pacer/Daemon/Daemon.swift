@@ -107,6 +107,8 @@ final class Daemon {
     if step.didWork { return }
     if shifts.inFlight == 0, step.nextDue ?? .latest > step.now + Self.checkpointTime {
       shifts.store.checkpointAhead()
+      // An overwrite during the sleep would otherwise pass for this checkpoint.
+      try shifts.store.confirmIdentity()
     }
     // A fake clock brings no deadline nearer. Whoever moves it commits, which wakes the sleeper.
     guard !step.isClockFake, let due = step.nextDue,
