@@ -59,6 +59,13 @@ package final class Store {
     }
   }
 
+  /// The same transaction at the present time, for after long work. A clock on hold is ignored.
+  package func catchUp(_ db: Transaction) throws -> Transaction {
+    let later: Transaction = Transaction(
+      connection: connection, now: try begin().now, budget: db.budget)
+    return try later.now > db.now && clockState(in: later).hold == nil ? later : db
+  }
+
   /// Throws `StoreLost` if the file is no longer the one that was opened. Every write asks too.
   package func confirmIdentity() throws { try gate.identity.confirm(through: connection) }
 

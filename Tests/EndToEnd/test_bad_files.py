@@ -96,3 +96,14 @@ def test_status_pause_and_backup_need_only_the_store(studio, mistake):
     assert studio.json("runs", "good") == []
     studio("backup", "copy.db")
     studio("tick", status=2)
+
+
+def test_job_files_that_the_daemon_has_not_read_are_a_finding(pacer):
+    pacer.add_job("old", "Command=/bin/true")
+    daemon = pacer.serve()
+    assert pacer.problems() == ""
+    for job in ["new", "old"]:
+        pacer.add_job(job, "Command=/bin/true", "Schedule=@daily")
+        assert "other job files" in pacer.problems()
+        daemon.reload()
+        assert pacer.problems() == ""

@@ -209,3 +209,20 @@ def test_inbox_rows_that_nothing_has_come_for_are_a_finding(bare, set_clock):
     assert bare.problems() == ""
     set_clock("2027-01-31 15:00:00")
     assert "nothing has run for 3h" in bare.problems()
+
+
+def test_tasks_timed_by_a_wrong_clock_are_a_finding_and_count_from_its_correction(bare, set_clock):
+    bare.add_job("note", "Command=/bin/true")
+    set_clock("2027-02-10 12:00:00")
+    for when in [[], ["--in", "1h"], ["--at", "2027-02-05T00:00:00Z"]]:
+        bare("tasks", "add", "note", *when)
+    set_clock("2027-01-31 14:00:00")
+    assert "has put off 2 runs" in bare.problems()
+    bare("clock", "accept")
+    assert "put off" not in bare.problems()
+    done = []
+    for time in ["01-31 14:00", "01-31 14:59", "01-31 15:00", "02-04 23:59", "02-05 00:00"]:
+        set_clock(f"2027-{time}:00")
+        bare("tick")
+        done.append(len(bare.json("tasks", "list", "--state", "succeeded")))
+    assert done == [1, 1, 2, 2, 3]

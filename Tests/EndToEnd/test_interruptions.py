@@ -171,3 +171,39 @@ def test_status_names_a_held_lock(pacer):
     with locked(pacer):
         assert "The write lock has been held" in pacer.problems()
     assert pacer.problems() == ""
+
+
+@pytest.mark.parametrize("retries", [0, 1])
+@pytest.mark.parametrize("mishap", ["removed", "garbled"])
+def test_a_crashed_command_keeps_its_retries_without_its_file(pacer, mishap, retries):
+    lines = ["Command=test -e second || { touch second; sleep 999; }", f"Retries={retries}"]
+    pacer.add_job("twice", *lines)
+    daemon = pacer.serve()
+    pacer("tasks", "add", "twice")
+    until((pacer.folder / "second").exists)
+    daemon.kill()
+    [file] = pacer.folder.glob("*/twice.job")
+    file.unlink() if mishap == "removed" else file.write_text("[Job\n")
+    daemon = pacer.serve()
+    daemon.await_log("failed job=twice")
+    daemon.stop()
+    assert states(pacer, "twice") == ["queued" if retries else "failed"]
+    assert "twice " in pacer.problems()
+    pacer.add_job("twice", *lines)
+    pacer.tick("2027-01-10T13:00:00Z")
+    assert states(pacer, "twice") == ["succeeded" if retries else "failed"]
+
+
+def test_the_attempts_of_a_dead_process_are_counted(pacer):
+    pacer.add_job("command", "Command=touch begun; sleep 999")
+    pacer.add_job("query", f"SQL={ENDLESS}")
+    daemon = pacer.serve()
+    pacer("tasks", "add", "command")
+    until((pacer.folder / "begun").exists)
+    pacer("tasks", "add", "query")
+    daemon.await_log("started job=query")
+    daemon.kill()
+    site = Site(pacer)
+    for job, outcome in [("command", "failed"), ("query", "interrupted")]:
+        line = f'pacer_runs_total{{job="{job}",outcome="{outcome}"}} 1'
+        until(lambda line=line: line in site.anyone.get("/metrics").text)

@@ -3,6 +3,7 @@ import signal
 
 import pytest
 from harness import START, is_running, until
+from mishaps import SLOW
 from standardwebhooks import Webhook
 from web_server import WebServer
 
@@ -227,3 +228,13 @@ def test_a_final_failure_pings_fail_and_mails_admins_once(pacer):
     assert server.requests[-1].path.startswith("/p/fail?rid=")
     [mail] = pacer.folder.glob("*/*.eml")
     assert "The job fails failed" in mail.read_text()
+
+
+def test_sql_that_writes_finishes_when_its_work_does(bare):
+    bare("init")
+    bare.sql("CREATE TABLE times (at)")
+    clock = "INSERT INTO times VALUES (CAST((julianday() - 2440587.5) * 864e5 AS INTEGER) - 1)"
+    bare.add_job("slow", f"SQL={clock}; {SLOW}; {clock}", "Timeout=1m")
+    bare("run", "slow")
+    finished = bare.value("SELECT finished_at FROM pacer_view_runs WHERE job = 'slow'")
+    assert finished >= bare.value("SELECT max(at) FROM times")

@@ -26,7 +26,10 @@ struct ProgramSearch {
     guard let program else { return [] }
     let written: [String] =
       program.contains("/") ? [program] : path.split(separator: ":").map { "\($0)/\(program)" }
-    let places: [String] = written.map { $0.hasPrefix("/") ? $0 : "\(folder ?? ".")/\($0)" }
+    let places: [String] = written.map { place in
+      guard let folder, !place.hasPrefix("/") else { return place }
+      return "\(folder)/\(place)"
+    }
     if places.contains(where: Files.isExecutable) { return [] }
     guard let found = places.first(where: Files.exists) else {
       return [.input("Command: there is no program \(program)", remedy: "Check its name and path.")]

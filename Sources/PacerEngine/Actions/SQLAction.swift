@@ -59,7 +59,7 @@ final class SQLAction: Action {
       return try store.write(for: script) { db in
         try attempt.queue.requireLease(on: attempt.run, in: db)
         let outcome: Outcome = try run(attempt, mayWrite: true, in: db)
-        try attempt.queue.finish(attempt.run, with: outcome, in: db)
+        try attempt.queue.finish(attempt.run, with: outcome, in: store.catchUp(db))
         return outcome
       }
     }

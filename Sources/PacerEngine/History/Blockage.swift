@@ -47,7 +47,7 @@ extension JobCatalog {
       try db.runs.heads().compactMap { try blockage(ofQueue: $0.job, in: db) }
         + jobs.compactMap { try blockage(ofSweep: $0, at: workplace, in: db) }
         + Blockage.ofDeadOwners(of: Runs.leased(of: nil), noun: "run", in: db, store: store)
-        + parkedSchedules(in: db)
+        + parkedSchedules(in: db) + parkedRuns(by: store.clockState(in: db), in: db)
     }
   }
 
@@ -93,9 +93,27 @@ extension JobCatalog {
       Blockage(
         .parkedSchedule, count: parked.count,
         "A clock that ran ahead has parked the schedule of \(first)\(others) until \(end)",
-        remedy: "If the clock is right now, run 'pacer clock accept'.")
+        remedy: Self.clockRemedy)
     ]
   }
+
+  private func parkedRuns(by clock: ClockState, in db: Transaction) throws -> [Blockage] {
+    // Spares a look through the queue while the clock has not gone back.
+    guard clock.lead < .zero else { return [] }
+    let count: Int = try db.count(
+      """
+      SELECT count(*) FROM pacer_runs WHERE state = 'queued' AND run_at > \(db.now)
+        AND coalesce(timed_at, started_at) > \(db.now + JobStates.tolerance)
+      """)
+    guard count > 0 else { return [] }
+    return [
+      Blockage(
+        .parkedSchedule, count: count,
+        "A clock that ran ahead has put off \(count.counting("run"))", remedy: Self.clockRemedy)
+    ]
+  }
+
+  private static let clockRemedy: String = "If the clock is right now, run 'pacer clock accept'."
 }
 
 extension JobDefinition {

@@ -29,6 +29,8 @@ package struct Run: Sendable {
   /// The attempts in a row that were interrupted, and how many of those by a process's death.
   let interruptions: Int
   let deaths: Int
+  /// What the job's file gave when this attempt began; nil for no retry.
+  let plannedRetryDelay: Span?
   /// Whether an admin's own process is running it, and waiting for its end.
   var isReserved: Bool = false
   /// JSON text, exactly as it was given.
@@ -45,6 +47,7 @@ package struct Run: Sendable {
     countedAttempts = try attempt - row["forgiven_attempts"]
     interruptions = try row["interruptions"]
     deaths = try row["deaths"]
+    plannedRetryDelay = (try row["retry_delay"] as Int?).map(Span.milliseconds)
     payload = try row["payload"]
     result = try row["result"]
   }

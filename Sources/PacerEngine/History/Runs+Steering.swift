@@ -23,11 +23,26 @@ extension Runs {
     try db.audit.record("task.retry", on: "\(run.job) \(key)", by: actor)
   }
 
+  /// Times anew, from now, what a clock that ran ahead has put off.
+  func rewind() throws {
+    let corrected: SQL = "run_at - timed_at + \(db.now)"
+    try db.run(
+      """
+      UPDATE pacer_runs SET run_at = \(corrected), timed_at = \(db.now),
+        scheduled_at = iif(attempt = 0 AND trigger != 'after', \(corrected), scheduled_at)
+      WHERE state = 'queued' AND timed_at > \(db.now)
+      """)
+    try db.run(
+      "UPDATE pacer_runs SET run_at = \(db.now) WHERE state = 'queued' AND started_at > \(db.now)"
+    )
+  }
+
   fileprivate func retry(where condition: SQL) throws -> Int {
     try db.run(
       """
       UPDATE pacer_runs
-      SET state = 'queued', run_at = \(db.now), finished_at = NULL, forgiven_attempts = attempt
+      SET state = 'queued', run_at = \(db.now), timed_at = \(db.now), finished_at = NULL,
+        forgiven_attempts = attempt
       WHERE trigger = 'task' AND \(condition)
       """)
   }

@@ -9,6 +9,8 @@ package final class JobCatalog: Sendable {
   /// Why each file that was set aside cannot be used.
   package let faults: [Failure]
   package let surroundings: JobSurroundings
+  /// A digest of the admin's files, which tells whether two processes have read the same ones.
+  let edition: String
   private let byName: [JobName: JobDefinition]
   private let followers: [JobName: [JobName]]
 
@@ -16,11 +18,15 @@ package final class JobCatalog: Sendable {
     throws
   {
     let loader: JobLoader = try JobLoader(files, builtIn: builtIn, surroundings: surroundings)
-    self.init(loader.jobs, faults: loader.faults, surroundings: surroundings)
+    let edition: String = Digest.sha256(files.map(\.fingerprint).sorted().joined().bytes).base64
+    self.init(loader.jobs, faults: loader.faults, edition: edition, surroundings: surroundings)
   }
 
-  private init(_ byName: [JobName: JobDefinition], faults: [Failure], surroundings: JobSurroundings)
-  {
+  private init(
+    _ byName: [JobName: JobDefinition], faults: [Failure], edition: String,
+    surroundings: JobSurroundings
+  ) {
+    self.edition = edition
     self.byName = byName
     self.faults = faults
     self.surroundings = surroundings
@@ -37,7 +43,7 @@ package final class JobCatalog: Sendable {
       if let action = job.action { job.work = .action(action.rehearsal) }
       return job
     }
-    return JobCatalog(rehearsed, faults: faults, surroundings: surroundings)
+    return JobCatalog(rehearsed, faults: faults, edition: edition, surroundings: surroundings)
   }
 
   package subscript(name: JobName) -> JobDefinition? { byName[name] }

@@ -13,6 +13,13 @@ package struct JobSource: Sendable {
     self.text = text
   }
 
+  /// The same wherever the folder is.
+  var fingerprint: String {
+    let stem: String = Files.stem(of: path, ending: Self.suffix)
+    guard case .success(let text) = text else { return "\(stem)\0\0" }
+    return "\(stem)\0\(text)\0"
+  }
+
   /// Also of a file saved as `x.job.txt` or `x.JOB`, which was meant for that job.
   func name() throws -> JobName {
     let stem: String = Files.stem(of: path, ending: Self.suffix)

@@ -22,7 +22,7 @@ struct ScheduleCursor {
 
 extension JobStates {
   /// A clock may be corrected by this much without anyone needing to know.
-  private static let tolerance: Span = .minutes(2)
+  static let tolerance: Span = .minutes(2)
   private static let cursorColumns: SQL = """
     name, timetable, cursor_at, absent_since FROM pacer_jobs WHERE cursor_at IS NOT NULL
     """

@@ -27,11 +27,10 @@ extension RunQueue {
     case .succeeded:
       try leave(run, as: .succeeded, result, items: outcome.items, in: db)
       try startFollowers(of: run, in: db)
-    case .failed where repeats(run, outcome):
-      let item: String = "\(job.name)/\(run.scheduledAt)/\(run.payload ?? "")"
-      let delay: Span = job.policy.backoff.delay(afterAttempt: run.countedAttempts, of: item)
-      try leave(run, as: .queued, result, until: db.now + delay, in: db)
     case .failed:
+      if let delay = retryDelay(after: run) {
+        return try leave(run, as: .queued, result, until: db.now + delay, in: db)
+      }
       try leave(run, as: .failed, result, in: db)
       try reportFailure(of: run, result: result, in: db)
     case .interrupted(let cause): try putBack(run, after: cause, result, in: db)
@@ -43,14 +42,25 @@ extension RunQueue {
     switch outcome.ending {
     case .succeeded: false
     case .interrupted: true
-    // Whoever runs a job by hand is waiting for this attempt's answer.
-    case .failed where run.trigger == .manual || run.trigger == .backfill: false
-    case .failed: run.countedAttempts <= job.policy.retries
+    case .failed: retryDelay(after: run) != nil
     }
   }
 
+  /// How long the run waits if this attempt fails; nil if that would be its end.
+  func retryDelay(after run: Run) -> Span? {
+    // Without a sound file, the policy is the one under which the attempt began.
+    guard catalog[job.name] != nil, job.fault == nil else { return run.plannedRetryDelay }
+    // Whoever runs a job by hand is waiting for this attempt's answer.
+    guard run.trigger != .manual, run.trigger != .backfill,
+      run.countedAttempts <= job.policy.retries
+    else { return nil }
+    let item: String = "\(job.name)/\(run.scheduledAt)/\(run.payload ?? "")"
+    return job.policy.backoff.delay(afterAttempt: run.countedAttempts, of: item)
+  }
+
   /// Ends the attempt of a process that died. One that has left no trace is free to start again.
-  func reclaim(_ run: Run, from owner: ProcessIdentity, hasEffects: Bool, in db: Transaction) throws
+  func reclaim(_ run: Run, from owner: ProcessIdentity, hasEffects: Bool, in db: Transaction)
+    throws -> Outcome
   {
     let cause: String = "its process (\(owner.pid)) died"
     let outcome: Outcome =
@@ -62,6 +72,7 @@ extension RunQueue {
         .failure("\(cause), as did the \(run.deaths) before it")
       }
     try finish(run, with: outcome, in: db)
+    return outcome
   }
 
   private func leave(
@@ -99,7 +110,8 @@ extension RunQueue {
   private func startFollowers(of run: Run, in db: Transaction) throws {
     for follower in catalog.followers(of: job.name) {
       try catalog.queue(of: follower).add(
-        .after, scheduledAt: run.scheduledAt, runAt: db.now, payload: run.payload, in: db)
+        .after, scheduledAt: run.scheduledAt, runAt: db.now, isRelative: true,
+        payload: run.payload, in: db)
     }
   }
 

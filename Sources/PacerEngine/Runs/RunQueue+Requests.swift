@@ -17,7 +17,7 @@ extension RunQueue {
       ).because(.wrongState)
     }
     let run: RunKey? = try add(
-      .manual, scheduledAt: db.now, payload: payload?.text, owner: owner, in: db)
+      .manual, scheduledAt: db.now, isRelative: true, payload: payload?.text, owner: owner, in: db)
     try db.audit.record("job.run", on: job.name.rawValue, by: actor, after: ["run": run])
     return run
   }
@@ -68,11 +68,13 @@ extension RunQueue {
   }
 
   /// Returns the task with this `uniqueKey` instead, if there is one.
-  package func addTask(at time: Instant?, payload: Payload?, uniqueKey: String?, in db: Transaction)
-    throws -> (task: RunKey, isNew: Bool)
-  {
+  package func addTask(
+    at time: Instant?, after delay: Span = .zero, payload: Payload?, uniqueKey: String?,
+    in db: Transaction
+  ) throws -> (task: RunKey, isNew: Bool) {
     let added: RunKey? = try add(
-      .task, scheduledAt: time ?? db.now, payload: payload?.text, uniqueKey: uniqueKey, in: db)
+      .task, scheduledAt: time ?? db.now + delay, isRelative: time == nil, payload: payload?.text,
+      uniqueKey: uniqueKey, in: db)
     if let added { return (added, true) }
     let known: RunKey? = try db.value(
       "SELECT id FROM pacer_runs WHERE job = \(job.name) AND unique_key = \(uniqueKey)")
@@ -86,7 +88,7 @@ extension RunQueue {
     in db: Transaction
   ) throws -> JSON {
     let (task, isNew): (RunKey, Bool) = try addTask(
-      at: time ?? db.now + (delay ?? .zero), payload: payload, uniqueKey: uniqueKey, in: db)
+      at: time, after: delay ?? .zero, payload: payload, uniqueKey: uniqueKey, in: db)
     if isNew { try db.audit.record("task.add", on: "\(job.name) \(task)", by: actor) }
     return try db.runs.detail(of: task).merging(["created": isNew])
   }

@@ -12,16 +12,19 @@ package struct RunQueue: Sendable {
   var queued: SQL { "job = \(job.name) AND state = 'queued'" }
 
   /// Adds a run. `owner` reserves it for one process. Nil if there already is such a run.
+  /// `isRelative` says that its time was reckoned from now, and so is wrong if the clock is.
   @discardableResult
   package func add(
-    _ trigger: Run.Trigger, scheduledAt: Instant, runAt: Instant? = nil, payload: String? = nil,
-    uniqueKey: String? = nil, owner: ProcessIdentity? = nil, in db: Transaction
+    _ trigger: Run.Trigger, scheduledAt: Instant, runAt: Instant? = nil, isRelative: Bool = false,
+    payload: String? = nil, uniqueKey: String? = nil, owner: ProcessIdentity? = nil,
+    in db: Transaction
   ) throws -> RunKey? {
     try db.value(
       """
-      INSERT INTO pacer_runs (job, trigger, state, scheduled_at, run_at, payload, unique_key, owner)
+      INSERT INTO pacer_runs
+        (job, trigger, state, scheduled_at, run_at, timed_at, payload, unique_key, owner)
       VALUES (\(job.name), \(trigger), 'queued', \(scheduledAt), \(runAt ?? scheduledAt),
-        \(payload), \(uniqueKey), \(owner))
+        \(isRelative ? db.now : nil), \(payload), \(uniqueKey), \(owner))
       ON CONFLICT DO NOTHING RETURNING id
       """)
   }
@@ -55,7 +58,7 @@ package struct RunQueue: Sendable {
       claimed += try db.all(
         """
         UPDATE pacer_runs SET state = 'running', attempt = attempt + 1, started_at = \(db.now),
-          run_at = NULL, owner = \(ProcessIdentity.current),
+          run_at = NULL, timed_at = NULL, retry_delay = NULL, owner = \(ProcessIdentity.current),
           has_effects = \(job.action?.hasEffectsAtOnce ?? true)
         WHERE id = \(key) RETURNING *
         """
@@ -64,6 +67,10 @@ package struct RunQueue: Sendable {
         run.isReserved = owner != nil
         return run
       }
+    }
+    for run in claimed {
+      guard let delay = retryDelay(after: run) else { continue }
+      try db.run("UPDATE pacer_runs SET retry_delay = \(delay.milliseconds) WHERE id = \(run.key)")
     }
     return claimed
   }

@@ -27,6 +27,8 @@ final class Runner: Activity {
     var claimed: [Run] = []
     var failures: [(job: JobName, error: any Error)] = []
     var reclaimed: Set<JobName> = []
+    /// The attempts of dead processes, and how each was ended.
+    var orphans: [(run: Run, outcome: Outcome)] = []
   }
 
   private static let longestRest: Span = .seconds(16)
@@ -78,6 +80,7 @@ final class Runner: Activity {
     leases.forget()
     for (attempt, outcome) in unrecorded { note(outcome, of: attempt.run) }
     unrecorded = []
+    for (run, outcome) in changes.orphans { report(outcome, of: run) }
     for job in changes.reclaimed { rest(job, after: Self.death) }
     for (job, error) in changes.failures {
       Log.error("will try again", ["work": job, "error": "\(error)"])
@@ -174,8 +177,10 @@ final class Runner: Activity {
       try end(key, in: db) {
         // Its supervisor has seen to this, unless that was killed too.
         try child?.killGroup()
-        try catalog.queue(ofAny: job).reclaim(
-          db.runs.get(key), from: owner, hasEffects: hasEffects, in: db)
+        let run: Run = try db.runs.get(key)
+        let outcome: Outcome = try catalog.queue(ofAny: job).reclaim(
+          run, from: owner, hasEffects: hasEffects, in: db)
+        changes.orphans.append((run, outcome))
       }
       if !hasEffects { changes.reclaimed.insert(job) }
     }
@@ -193,12 +198,16 @@ final class Runner: Activity {
       """)
   }
 
-  private func note(_ outcome: Outcome, of run: Run) {
-    attempts[run.key] = nil
+  private func report(_ outcome: Outcome, of run: Run) {
     EngineMetrics.outcomes.add(1, ["job": run.job.rawValue, "outcome": outcome.ending.name])
     let fields: JSON = ["job": run.job, "run": run.key, "result": outcome.result]
     let text: String = outcome.ending.name
     if outcome.ending == .succeeded { Log.info(text, fields) } else { Log.warn(text, fields) }
+  }
+
+  private func note(_ outcome: Outcome, of run: Run) {
+    attempts[run.key] = nil
+    report(outcome, of: run)
     switch outcome.ending {
     case .interrupted(.machine):
       rest(run.job, after: Failure.work(outcome.result).because(.passing))

@@ -9,6 +9,7 @@ package struct Heartbeat: Sendable {
   package let age: Span
   /// How many files it is running without. They may have been mended since.
   package let filesSetAside: Int
+  private let jobsEdition: String?
 
   package static let interval: Span = .seconds(5)
   package static let stalledAfter: Span = .seconds(60)
@@ -25,12 +26,21 @@ package struct Heartbeat: Sendable {
     self.process = process
     age = .seconds(max(0, Self.uptimeSeconds - Int(beat)))
     filesSetAside = words.dropFirst(2).first.flatMap { Int($0) } ?? 0
+    jobsEdition = words.dropFirst(3).first.map(String.init)
   }
 
-  package static func beat(for location: StoreLocation, filesSetAside: Int) throws {
+  /// Whether the daemon has read other job files than these. Unknown without a jobs folder.
+  package func lacksFiles(of catalog: JobCatalog) -> Bool {
+    catalog.surroundings.hasJobsFolder && jobsEdition.map { $0 != catalog.edition } ?? false
+  }
+
+  package static func beat(for location: StoreLocation, catalog: JobCatalog, filesSetAside: Int)
+    throws
+  {
     // A fixed length, written in place, needs no free space and is never seen half done.
-    let line: String = "\(ProcessIdentity.current.rawValue) \(uptimeSeconds) \(filesSetAside)"
-    let padding: String = String(repeating: " ", count: max(0, 127 - line.count))
+    let line: String =
+      "\(ProcessIdentity.current.rawValue) \(uptimeSeconds) \(filesSetAside) \(catalog.edition)"
+    let padding: String = String(repeating: " ", count: max(0, 191 - line.count))
     try Files.overwrite((line + padding + "\n").bytes, at: path(location))
   }
 

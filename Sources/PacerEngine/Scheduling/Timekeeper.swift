@@ -29,9 +29,7 @@ extension Store {
       let schedules: Int = try db.jobStates.rewind()
       guard clock.hold != nil || clock.lead < .zero || schedules > 0 else { return false }
       if clock.lastKnown != nil { try db.trustClock() }
-      try db.run(
-        "UPDATE pacer_runs SET run_at = \(db.now) WHERE state = 'queued' AND started_at > \(db.now)"
-      )
+      try db.runs.rewind()
       try rewind(db)
       try db.audit.record(
         "clock.accept", on: "clock", by: actor, before: ["last_known_at": clock.lastKnown],

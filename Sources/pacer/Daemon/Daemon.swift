@@ -143,6 +143,7 @@ final class Daemon {
       try followZoneData()
       try shifts.handOver(to: Configuration(arguments), isNew: true)
       (condition.refusedReload, sinceHeartbeat) = (nil, nil)
+      beat()
     } catch {
       condition.refusedReload = "\(error)"
     }
@@ -190,8 +191,10 @@ final class Daemon {
     guard sinceHeartbeat.map({ $0.elapsed >= Heartbeat.interval }) ?? true else { return }
     sinceHeartbeat = Stopwatch()
     do {
+      let product: Product = current.get().product
       try Heartbeat.beat(
-        for: shifts.store.location, filesSetAside: current.get().product.badFiles.count)
+        for: shifts.store.location, catalog: product.catalog,
+        filesSetAside: product.badFiles.count)
       if shifts.store.isLogLarge { try shifts.store.tidyLog() }
       if sinceStop == nil { try followKeyFile() }
     } catch {

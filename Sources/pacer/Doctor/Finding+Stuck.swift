@@ -16,6 +16,11 @@ extension Finding {
         .fail(
           "files", "The daemon set \(count.counting("file")) aside when it started",
           remedy: "Run 'pacer check', then reload it."))
+    } else if daemon?.lacksFiles(of: session.catalog) == true {
+      findings.append(
+        .warn(
+          "files", "The daemon is running with other job files than those on disk",
+          remedy: "Run 'pacer check', then reload it. If that is done, compare its --jobs."))
     }
     return findings
   }

@@ -52,6 +52,8 @@ struct Status: JSONValue {
     problems =
       try lock + Finding.all(aboutSetupOf: session, daemon: daemon)
       + jobs.compactMap { try problem(with: $0, deadTasks: deadTasks) }
+      + deadTasks.filter { session.catalog[$0.key] == nil }.sorted { $0.key < $1.key }
+      .map { Self.describe(deadTasks: $0.value, of: $0.key.rawValue) }
       + Finding.all(aboutWorkStuckIn: session) + setAside.map(Self.describe)
     if let hold { problems.insert(Finding("clock", failing: hold), at: 0) }
     problems += outbox["outages"].elements.map {
@@ -152,15 +154,17 @@ struct Status: JSONValue {
     }
     let last: JSON = job["last_run"]
     guard last["state"].string == Run.State.failed.rawValue else {
-      return deadTasks[JobName(rawValue: name)].map {
-        .warn(
-          "jobs", "\(name) has \($0.counting("task")) that failed for good",
-          remedy: "See 'pacer tasks list --job \(name) --state failed'.")
-      }
+      return deadTasks[JobName(rawValue: name)].map { Self.describe(deadTasks: $0, of: name) }
     }
     return .warn(
       "jobs", "\(name) failed: \(last["result"].forPeople)",
       remedy: "See 'pacer runs show \(last["id"].text)'.")
+  }
+
+  private static func describe(deadTasks count: Int, of job: String) -> Finding {
+    .warn(
+      "jobs", "\(job) has \(count.counting("task")) that failed for good",
+      remedy: "See 'pacer tasks list --job \(job) --state failed'.")
   }
 
   private static func describe(_ row: JSON) -> Finding {

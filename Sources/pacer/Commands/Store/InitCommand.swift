@@ -61,7 +61,7 @@ struct InitCommand: Command {
             ? " Its key is \(configuration.keyPath), and \(abandoned.counting("message")) died."
             : "")
         : """
-        Created the \(kind) \(path), and its key \(configuration.keyPath).
+        Created the \(kind) \(path). Its key is \(configuration.keyPath).
         Other programs that open it must set PRAGMA wal_autocheckpoint=0, unless their SQLite is
         3.51.3 or later. The connection recipe is in docs/store.md.
         Next: pacer members import FILE --db \(path)

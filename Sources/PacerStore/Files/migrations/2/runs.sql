@@ -3,6 +3,10 @@ ALTER TABLE pacer_runs ADD COLUMN interruptions INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE pacer_runs ADD COLUMN deaths INTEGER NOT NULL DEFAULT 0;
 -- Whether the attempt under way may have done something that no rollback takes back.
 ALTER TABLE pacer_runs ADD COLUMN has_effects INTEGER NOT NULL DEFAULT 1;
+-- What would follow that attempt's failure, for a process that lacks the job's file. NULL: no retry.
+ALTER TABLE pacer_runs ADD COLUMN retry_delay INTEGER;
+-- The reading of the clock that run_at was reckoned from. NULL if a time was named.
+ALTER TABLE pacer_runs ADD COLUMN timed_at INTEGER;
 CREATE INDEX pacer_runs_interrupted ON pacer_runs (job)
   WHERE state = 'queued' AND interruptions > 0;
 
