@@ -14,8 +14,12 @@ extension Delivery {
       createdAt: now)
     let wording: Wording = try texts.wording(
       of: message.kind, values: message.values, for: recipient)
-    return try carrier(for: Route(channel, address: recipient.address)).makeProvider()
+    let provider: any Provider = try carrier(for: Route(channel, address: recipient.address))
+      .makeProvider()
+    return
+      try provider
       .send(OutgoingMessage(message: message, recipient: recipient, wording: wording, attempt: 1))
+      .redacting(provider.credentials)
   }
 
   /// A message's words, with a stand-in for each value not given. Links and codes never are.

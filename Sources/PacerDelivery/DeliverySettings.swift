@@ -6,6 +6,7 @@ import PacerTime
 package struct DeliverySettings: Sendable {
   package let email: EmailSettings
   let channels: [Channel: ChannelSettings]
+  let paid: PaidLimits
   /// Where a channel without a provider leaves its messages.
   package var folder: String?
   /// How long after its first failure a message is still tried.
@@ -22,6 +23,7 @@ package struct DeliverySettings: Sendable {
     channels = try Channel.personal.reduce(into: [:]) {
       $0[$1] = try ChannelSettings(of: $1, in: settings.section($1.sectionName))
     }
+    paid = try PaidLimits(settings.section(Channel.sms.sectionName))
     let section: SettingsSection = settings.section("Delivery")
     folder = try section.optional("Folder")
     retryFor = try section.value("RetryFor", default: Span.hours(24), in: Span.zero...Span.days(30))

@@ -13,6 +13,9 @@ package struct Scope: RuleScope {
 
   package var inbox: InboxJob { InboxJob(app.inboxes) }
 
+  /// For asking how things stand at another time.
+  func at(_ time: Instant) -> Scope { Scope(app: app, db: db, now: time, inboxFirst: inboxFirst) }
+
   /// For a batch; see `Rulebook.isReady`.
   func isReady(toSettle member: MemberKey) throws -> Bool {
     try Fitness.rulebook.isReady(toSettle: member, in: self)
@@ -21,7 +24,7 @@ package struct Scope: RuleScope {
   /// The member as of now, after their waiting reports and every deadline that has passed. An
   /// operation that comes from outside starts here. A rule never does: it is part of the settling.
   package func settled(_ member: MemberKey) throws -> Member {
-    let present: Scope = Scope(app: app, db: db, now: db.now, inboxFirst: inboxFirst)
+    let present: Scope = at(db.now)
     try Fitness.rulebook.settle(member, until: now, in: present)
     return try members.get(member)
   }

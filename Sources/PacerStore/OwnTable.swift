@@ -17,15 +17,21 @@ package struct OwnTable: Sendable {
   package let name: String
   package let columns: [Column]
 
+  package static let inboxPrefix: String = "pacer_inbox_"
+
   package var sql: SQL { identifier(name) }
 
-  package static func all(in db: Transaction, withTheApps: Bool = false) throws -> [OwnTable] {
+  package static func all(
+    in db: Transaction, withTheApps: Bool = false, except known: Set<String> = []
+  ) throws -> [OwnTable] {
     let names: [String] = try db.all(
       """
       SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table'
       AND (name GLOB 'pacer_*' OR \(withTheApps) AND name NOT GLOB 'sqlite_*') ORDER BY name
       """)
-    return try names.map { OwnTable(name: $0, columns: try columns(of: $0, in: db)) }
+    return try names.filter { !known.contains($0) }.map {
+      OwnTable(name: $0, columns: try columns(of: $0, in: db))
+    }
   }
 
   private static func columns(of table: String, in db: Transaction) throws -> [Column] {

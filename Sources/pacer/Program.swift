@@ -52,7 +52,7 @@ enum Program {
         InviteCommand(),
         UnlockMemberCommand(),
         TemporaryPasswordCommand(),
-        EditMemberCommand(), ExportMemberCommand(), DeleteMemberCommand(),
+        EditMemberCommand(), ExportMemberCommand(), DeleteMemberCommand(), UndeleteMemberCommand(),
       ]
     ),
     (
@@ -71,7 +71,7 @@ enum Program {
         AddBookingCommand(), MarkBookingCommand(),
       ]
     ),
-    ("Keep it safe", [BackupCommand(), RestoreCommand(), DoctorCommand()]),
+    ("Keep it safe", [BackupCommand(), RestoreCommand(), RotateKeyCommand(), DoctorCommand()]),
     ("Set up", [CheckCommand(), CompletionCommand(), ManualCommand()]),
   ]
 

@@ -89,6 +89,6 @@ enum Console {
   }
 
   private static func describe(_ seat: Seats.Seat, of caller: Caller) -> JSON {
-    ["actor": caller.actor.rawValue, "csrf_token": seat.csrfToken.revealed]
+    ["actor": caller.name, "csrf_token": seat.csrfToken.revealed]
   }
 }

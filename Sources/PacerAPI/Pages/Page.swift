@@ -100,7 +100,11 @@ struct Visit {
   let member: Member
 
   var address: String { member.email?.description ?? member.phone?.description ?? "" }
-  var addressLine: HTML { #"<p class="address"><bdi dir="ltr">\#(address)</bdi></p>"# }
+  var addressLine: HTML { Self.line(showing: address) }
+
+  static func line(showing address: String) -> HTML {
+    #"<p class="address"><bdi dir="ltr">\#(address)</bdi></p>"#
+  }
 
   func write(_ work: (Scope) throws -> Void) throws {
     try exchange.fitness.write(to: exchange.store, work)

@@ -31,7 +31,7 @@ enum ConsentEndpoints {
     },
     Endpoint(
       .put, "/v1/members/{id}/age", "Give a birth date; a minor then waits for a guardian",
-      access: .member, body: [birthDate.required] + aboutMinors
+      access: .member, act: .control, body: [birthDate.required] + aboutMinors
     ) { exchange in
       try exchange.writeMember { scope, member in
         if let age = try exchange.statedAge() {

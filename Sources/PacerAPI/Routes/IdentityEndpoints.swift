@@ -12,13 +12,16 @@ enum IdentityEndpoints {
       .post, "/v1/auth/identity", "Get a session for a verified identity", access: .service,
       body: identity + Parameter.device
     ) { exchange in
-      try exchange.write { try $0.identities.signIn(exchange.identity(), on: exchange.device()) }
+      try exchange.write {
+        try $0.identities.signIn(exchange.identity(), on: exchange.device(), by: exchange.authority)
+      }
     },
     Endpoint(.get, "/v1/members/{id}/identities", "The linked identities", access: .member) {
       try $0.readMember(linked)
     },
     Endpoint(
       .post, "/v1/members/{id}/identities", "Link a verified identity", access: .service,
+      act: .control,
       body: identity
     ) { exchange in
       try exchange.writeMember { scope, member in
@@ -27,7 +30,8 @@ enum IdentityEndpoints {
       }
     },
     Endpoint(
-      .delete, "/v1/members/{id}/identities/{provider}", "Unlink an identity", access: .service
+      .delete, "/v1/members/{id}/identities/{provider}", "Unlink an identity", access: .service,
+      act: .control
     ) { exchange in
       try exchange.writeMember { scope, member in
         try scope.identities.unlink(

@@ -34,9 +34,7 @@ enum JoiningEndpoints {
       !(["password", "invite"] + ConsentEndpoints.age.map(\.name)).contains($0.name)
     }
     var fields: MemberFields = try MemberFields(json: .object(given))
-    guard fields.role != .admin || exchange.caller?.key?.role == .admin else {
-      throw Access.forbidden
-    }
+    try exchange.authority.requireToGrant(fields.role)
     if exchange.json("password") != .null {
       fields.passwordHash = try exchange.fitness.settings.accounts.passwords.hash(
         exchange.secret("password"))

@@ -12,9 +12,12 @@ enum NutritionEndpoints {
       .post, path, "Generate a plan from the intake, and restart the window", access: .member,
       status: 201, traits: .idempotent
     ) { exchange in
-      try exchange.writeMember { scope, member in
-        try scope.nutrition.generate(for: member.key)
-        return try scope.nutrition.view(for: member)
+      try exchange.write { scope in
+        try scope.nutrition.generate(for: exchange.member)
+        return try scope.nutrition.view(for: scope.members.get(exchange.member))
+      } beforeRepeating: { scope, answer in
+        guard answer["locked"].bool == false else { return }
+        _ = try scope.nutrition.open(for: scope.settled(exchange.member))
       }
     },
     Endpoint(

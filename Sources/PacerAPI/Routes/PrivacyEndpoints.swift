@@ -7,11 +7,12 @@ import PacerSystem
 enum PrivacyEndpoints {
   static let all: [Endpoint] = [
     Endpoint(
-      .get, "/v1/members/{id}/export", "All of a member's data", access: .member, lane: .slow,
+      .get, "/v1/members/{id}/export", "All of a member's data", access: .member, act: .export,
+      lane: .slow,
       handler: export),
     Endpoint(
       .delete, "/v1/members/{id}", "End a member's access now, and purge their data later",
-      access: .member, status: 202
+      access: .member, act: .delete, status: 202
     ) { exchange in
       try exchange.writeMember { scope, member in
         try exchange.caller?.requireRecentSignIn(in: scope)
@@ -30,6 +31,17 @@ enum PrivacyEndpoints {
       access: .anyone
     ) { exchange in
       try exchange.read { try $0.privacy.status(reference: exchange.required("reference")) }
+    },
+    Endpoint(
+      .delete, "/v1/deletions/{reference}", "Undo a deletion whose purge has yet to begin",
+      access: .service
+    ) { exchange in
+      try exchange.write { scope in
+        let member: MemberKey = try scope.privacy.member(reference: exchange.required("reference"))
+        try exchange.authority.require(.delete, on: member, in: scope)
+        try scope.privacy.undoDeletion(of: member, by: exchange.actor)
+        return try scope.privacy.status(of: member).json
+      }
     },
     Endpoint(
       .post, "/v1/admin/demo/reset", "Put a demo store back as it was seeded", access: .sandbox,

@@ -13,12 +13,16 @@ enum SignUpEndpoints {
       ] + ConsentEndpoints.age, status: 202, lane: .hashing, handler: signUp),
     Endpoint(
       .post, "/v1/auth/verify", "Verify an address", access: .anyone,
-      body: [.text("token", "From the mailed link").required]
+      body: [
+        .text("token", "From the mailed link").required,
+        .text(
+          "password", "The account's; ask for it, so that nobody confirms a stranger's request"),
+      ], lane: .hashing
     ) { exchange in
-      try exchange.write { scope in
-        try scope.accounts.verify(exchange.secret("token"))
-        return ["verified": true]
-      }
+      try exchange.fitness.verify(
+        exchange.secret("token"), password: exchange.body["password"].string.map(Secret.init),
+        from: exchange.client, in: exchange.store)
+      return ["verified": true] as JSON
     },
     Endpoint(
       .post, "/v1/auth/verify/resend", "Mail a new verification link, if one is needed",
@@ -40,8 +44,10 @@ enum SignUpEndpoints {
     Endpoint(
       .post, "/v1/invitations", "Invite everyone who has never signed in", access: .service,
       status: 202, lane: .slow
-    ) {
-      ["invited": try $0.fitness.inviteAll(by: $0.actor, in: $0.store)] as JSON
+    ) { exchange in
+      let count: Int = try exchange.fitness.inviteAll(
+        by: exchange.actor, withAdmins: exchange.caller?.key?.role == .admin, in: exchange.store)
+      return ["invited": count] as JSON
     },
   ]
 

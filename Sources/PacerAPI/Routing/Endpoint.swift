@@ -1,3 +1,4 @@
+import PacerFitness
 import PacerHTTP
 import PacerSystem
 
@@ -13,6 +14,8 @@ final class Endpoint: Sendable {
   let path: String
   let summary: String
   let access: Access
+  /// What it does to the member in its path. Unless it says otherwise, any write alters them.
+  let act: Act
   let query: [Parameter]
   /// The fields of the JSON object, or for a page those of its form.
   let body: [Parameter]
@@ -40,7 +43,8 @@ final class Endpoint: Sendable {
   }
 
   init(
-    _ method: Method, _ path: String, _ summary: String, access: Access, query: [Parameter] = [],
+    _ method: Method, _ path: String, _ summary: String, access: Access, act: Act? = nil,
+    query: [Parameter] = [],
     body: [Parameter] = [], status: Int = 200, lane: Lane? = nil, traits: Traits = [],
     handler: @escaping @Sendable (Exchange) throws -> any Reply
   ) {
@@ -48,6 +52,7 @@ final class Endpoint: Sendable {
     self.path = path
     self.summary = summary
     self.access = access
+    self.act = act ?? (method == .get ? .read : .alter)
     self.query = query
     self.body = body
     self.status = status
@@ -57,6 +62,13 @@ final class Endpoint: Sendable {
     let parts: [String] = path.split(separator: "/").map(String.init)
     pattern = parts
     fixedParts = parts.indices.reversed().map { ($0, parts[$0]) }.filter { !$0.1.hasPrefix("{") }
+  }
+
+  /// For a route about what members do in the app, which leaves the account itself alone.
+  var forDailyUse: Endpoint {
+    Endpoint(
+      method, path, summary, access: access, act: method == .get ? .read : .use, query: query,
+      body: body, status: status, lane: lane, traits: traits, handler: handler)
   }
 
   var pathParameters: [String] { pattern.compactMap(Self.variable) }

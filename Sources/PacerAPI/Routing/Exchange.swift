@@ -49,6 +49,7 @@ final class Exchange {
         throw Refusal(.forbidden, "password_change_required", "POST /v1/auth/password first")
       }
       admitted = try endpoint.access.admit(caller, to: variables["id"].string, in: self)
+      if variables["id"] != .null { try read(authorise) }
     }
     try readInput()
     return try endpoint.handler(self).response(status: endpoint.status)
@@ -56,6 +57,13 @@ final class Exchange {
 
   var fitness: Fitness { backend.fitness }
   var actor: Actor { caller?.actor ?? "anonymous" }
+
+  var authority: Authority {
+    get throws {
+      guard let caller else { throw Failure.work("\(endpoint.path) has no caller") }
+      return caller.authority
+    }
+  }
 
   /// The client's address, seen through any trusted proxy.
   var client: String? { backend.settings.proxies.client(of: request) }
@@ -110,8 +118,11 @@ final class Exchange {
     try fitness.read(member, from: store, work)
   }
 
-  func write(_ work: (Scope) throws -> JSON) throws -> JSON {
-    guard let key = idempotencyKey else { return try fitness.write(to: store, work) }
+  /// `beforeRepeating` is given a stored answer, and may refuse to let it go out again.
+  func write(
+    _ work: (Scope) throws -> JSON, beforeRepeating: (Scope, JSON) throws -> Void = { _, _ in }
+  ) throws -> JSON {
+    guard let key = idempotencyKey else { return try writeIfStillAllowed(work) }
     guard (1...Self.longestIdempotencyKey).contains(key.utf8.count) else {
       throw Failure.input("an Idempotency-Key has 1 to \(Self.longestIdempotencyKey) bytes")
     }
@@ -119,9 +130,10 @@ final class Exchange {
     let owner: String = admitted.map { "member:\($0)" } ?? actor.rawValue
     let rest: JSON = .object(variables.fields.filter { $0.name != "id" })
     let content: JSON = rest.merging(.object(body.fields.sorted { $0.name < $1.name }))
-    return try fitness.write(to: store) { scope in
+    return try writeIfStillAllowed { scope in
       try scope.once(
-        for: "\(owner) \(endpoint.path) \(key)", request: content.text.bytes, member: admitted
+        for: "\(owner) \(endpoint.path) \(key)", request: content.text.bytes, member: admitted,
+        beforeRepeating: { try beforeRepeating(scope, $0) }
       ) {
         try work(scope)
       }
@@ -131,6 +143,18 @@ final class Exchange {
   /// Changes the member, after settling all that is due for them.
   func writeMember(_ work: (Scope, Member) throws -> JSON) throws -> JSON {
     try write { try work($0, $0.settled(member)) }
+  }
+
+  private func writeIfStillAllowed(_ work: (Scope) throws -> JSON) throws -> JSON {
+    try fitness.write(to: store) { scope in
+      try caller?.confirm(in: scope)
+      if variables["id"] != .null { try authorise(in: scope) }
+      return try work(scope)
+    }
+  }
+
+  private func authorise(in scope: Scope) throws {
+    try authority.require(endpoint.act, on: member, in: scope)
   }
 
   private func bearerToken() throws -> Secret {

@@ -1,9 +1,10 @@
 import PacerStore
 import PacerSystem
 
-/// A bare address in lower case, safe to put in a header or an SMTP command.
+/// A bare address in lower case and ASCII, safe to put in a header or an SMTP command.
 package struct EmailAddress: StoredAsText, JSONValue, Hashable, Sendable {
   package let description: String
+  private var withDots: String?
 
   private static let maximumBytes: Int = 254
   private static let maximumLocalBytes: Int = 64
@@ -14,7 +15,8 @@ package struct EmailAddress: StoredAsText, JSONValue, Hashable, Sendable {
       description = text
       return
     }
-    description = text.withoutInvisibleMarks.trimmed.lowercased()
+    description = Self.canonical(text)
+    if text.contains("ı") { withDots = text.replacing("ı", with: "i") }
     if let fault = Self.fault(in: description) {
       throw Failure.input(
         "\(text.quoted) is not an email address: \(fault)",
@@ -24,7 +26,38 @@ package struct EmailAddress: StoredAsText, JSONValue, Hashable, Sendable {
 
   package var domain: String { description.cut(at: "@")?.after ?? "" }
 
+  /// The address without a `+tag`, and at Gmail without dots: all of those reach one person.
+  package var mailbox: String {
+    let name: String = String(description.prefix { $0 != "+" && $0 != "@" })
+    let isGmail: Bool = ["gmail.com", "googlemail.com"].contains(domain)
+    return isGmail ? name.filter { $0 != "." } + "@gmail.com" : "\(name)@\(domain)"
+  }
+
+  /// What else the same keystrokes may mean: under `.tr`, the domain with i for each ı.
+  package var dotted: EmailAddress? { withDots.flatMap { try? EmailAddress(parsing: $0) } }
+
   package var json: JSON { .string(description) }
+
+  package static func == (left: EmailAddress, right: EmailAddress) -> Bool {
+    left.description == right.description
+  }
+
+  package func hash(into hasher: inout Hasher) { hasher.combine(description) }
+
+  /// A Turkish keyboard gives İ and ı for I and i. Only in a Turkish domain is ı a letter of its
+  /// own, and taking it for i there could send mail to someone else.
+  private static func canonical(_ text: String) -> String {
+    let lower: String = text.withoutInvisibleMarks.trimmed.lowercased()
+    guard lower.utf8.count <= 4 * maximumBytes, lower.utf8.contains(where: { $0 >= 0x80 }),
+      let (local, domain) = lower.replacing("i\u{307}", with: "i").composed.cut(at: "@")
+    else { return lower }
+    let labels: [String] = domain.split(separator: ".", omittingEmptySubsequences: false).map {
+      let dotted: String = String($0).replacing("ı", with: "i")
+      if dotted.allSatisfy(\.isASCII), !domain.hasSuffix(".tr") { return dotted }
+      return $0.unicodeScalars.allSatisfy(\.suitsDomain) ? Punycode.encode(String($0)) : String($0)
+    }
+    return local.replacing("ı", with: "i") + "@" + labels.joined(separator: ".")
+  }
 
   /// Passes the usual address in one look at its bytes, as is needed each time a member is read.
   /// It accepts nothing that `fault` would refuse or that needs tidying.
@@ -71,6 +104,18 @@ package struct EmailAddress: StoredAsText, JSONValue, Hashable, Sendable {
 
   private static func stray(in part: String, allowing punctuation: String) -> Character? {
     part.first { !($0.isASCII && ($0.isLetter || $0.isNumber || punctuation.contains($0))) }
+  }
+}
+
+extension Unicode.Scalar {
+  /// A letter, mark or digit, and not one that merely looks like another, as wide ones do.
+  fileprivate var suitsDomain: Bool {
+    let kinds: [Unicode.GeneralCategory] = [
+      .lowercaseLetter, .otherLetter, .modifierLetter, .nonspacingMark, .spacingMark,
+      .decimalNumber,
+    ]
+    return self == "-" || self == "ß"
+      || kinds.contains(properties.generalCategory) && !properties.changesWhenNFKCCaseFolded
   }
 }
 

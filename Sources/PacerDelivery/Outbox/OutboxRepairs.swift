@@ -44,21 +44,13 @@ package struct OutboxRepairs {
   /// Makes dead letters of the waiting messages whose link or code the key does not open. Returns
   /// how many.
   package func abandonSealed(under delivery: Delivery) throws -> Int {
-    var cursor: MessageKey = MessageKey(rawValue: 0)
     var count: Int = 0
-    try store.writeInBatches { db, limit in
-      let rows: [(MessageKey, [UInt8]?)] = try db.all(
-        """
-        SELECT key, iif(state = 'waiting', secrets, NULL) FROM pacer_outbox
-        WHERE finished_at IS NULL AND key > \(cursor) ORDER BY key LIMIT \(limit)
-        """)
-      for (key, secrets) in rows where !delivery.outbox.canOpen(secrets) {
-        try Turn(delivery, in: db).finish(
-          key, as: .dead, because: "the key that sealed it was lost")
-        count += 1
-      }
-      cursor = rows.last?.0 ?? cursor
-      return rows.count
+    try store.eachUnfinishedMessage { key, secrets, db in
+      guard !delivery.outbox.canOpen(secrets),
+        try db.exists("SELECT 1 FROM pacer_outbox WHERE key = \(key) AND state = 'waiting'")
+      else { return }
+      try Turn(delivery, in: db).finish(key, as: .dead, because: "the key that sealed it was lost")
+      count += 1
     }
     return count
   }

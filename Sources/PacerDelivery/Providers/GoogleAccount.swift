@@ -37,9 +37,10 @@ final class GoogleAccount: Sendable {
     try cached.withLock { cached in
       let now: Instant = SystemClock().now
       if let cached, now < cached.renewAt { return cached.token }
+      let assertion: Secret = Secret(try assertion(at: now))
       let grant: RequestBody = .form([
         ("grant_type", "urn:ietf:params:oauth:grant-type:jwt-bearer"),
-        ("assertion", try assertion(at: now)),
+        ("assertion", assertion.revealed),
       ])
       let reply: HTTPReply = try link.post(grant, to: tokenURL)
       let document: JSON = reply.document
@@ -47,7 +48,8 @@ final class GoogleAccount: Sendable {
         let cause: String =
           "\(document["error"].plainText) \(document["error_description"].plainText)"
         throw WebLink.Outage(
-          reason: "no access token: \(reply.answer(cause))", wait: reply.requestedWait)
+          reason: "no access token: \(reply.answer(cause))".redacting([assertion]),
+          wait: reply.requestedWait)
       }
       cached = (token, now + Span.seconds(document["expires_in"].int ?? 0) - Self.margin)
       return token

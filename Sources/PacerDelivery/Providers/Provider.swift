@@ -1,9 +1,16 @@
+import PacerSystem
 import PacerTime
 
 /// Hands messages to the outside world. Each sending thread has its own.
 package protocol Provider {
   /// Blocks until there is an answer. Throwing makes a dead letter.
   func send(_ outgoing: OutgoingMessage) throws -> SendResult
+  /// What it has signed in with, so that no answer that quotes it is stored.
+  var credentials: [Secret] { get }
+}
+
+extension Provider {
+  package var credentials: [Secret] { [] }
 }
 
 /// A worded message. Its words may hold a link or a code, so they are never stored or logged.
@@ -38,6 +45,17 @@ package enum SendResult: Sendable, Equatable {
     case .permanent: "permanent"
     case .undeliverable: "undeliverable"
     case .down: "down"
+    }
+  }
+
+  func redacting(_ secrets: [Secret]) -> SendResult {
+    let text: String = answer.clipped(to: 2000).redacting(secrets).clipped(to: 1000)
+    return switch self {
+    case .sent: .sent(text)
+    case .retry(_, let wait): .retry(text, after: wait)
+    case .permanent: .permanent(text)
+    case .undeliverable: .undeliverable(text)
+    case .down(_, let wait): .down(text, after: wait)
     }
   }
 

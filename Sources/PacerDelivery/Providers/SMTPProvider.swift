@@ -4,6 +4,8 @@ struct SMTPProvider: Provider {
   let client: SMTPClient
   let sender: Sender
 
+  var credentials: [Secret] { client.credentials }
+
   static func carrier(_ server: SMTPServer, sender: Sender, reach: Reach) -> Carrier {
     let protection: String = server.security == .none ? "without TLS" : "over TLS"
     return Carrier(

@@ -11,8 +11,6 @@ struct Claim: Sendable {
   let dueAt: Instant
   let validFor: Span?
 
-  private static let longestAnswer: Int = 1000
-
   /// Words the message and sends it. Slow, so never called in a transaction.
   func send(through provider: any Provider, with delivery: Delivery) -> Completion {
     var secrets: JSON = [:]
@@ -32,14 +30,11 @@ struct Claim: Sendable {
     } catch {
       result = error.mayPass ? .down("\(error)") : .permanent("\(error)")
     }
-    // A spam filter may quote the link that it disliked.
-    let answer: String =
-      (secrets.fields.map(\.value.plainText.nonEmpty) + [recipient.unsubscribeLink]).compactMap {
-        $0
-      }
-      .filter { $0.utf8.count <= result.answer.utf8.count }
-      .reduce(result.answer) { $0.replacing($1, with: "[redacted]") }
-    return Completion(claim: self, result: result, answer: answer.clipped(to: Self.longestAnswer))
+    // A spam filter may quote the link that it disliked, and a gateway the whole request.
+    let carried: [String] =
+      secrets.fields.map(\.value.plainText) + [recipient.unsubscribeLink ?? ""]
+    let tokens: [Secret] = carried.map { Secret($0.cut(at: "=")?.after ?? $0) }
+    return Completion(claim: self, result: result.redacting(tokens + provider.credentials))
   }
 }
 
@@ -48,8 +43,12 @@ struct Completion: Sendable {
   let claim: Claim
   /// Nil if it was handed back untried.
   var result: SendResult?
-  /// The result's answer, fit to be stored.
-  var answer: String = ""
+
+  var answer: String { result?.answer ?? "" }
+  /// For a record that is not the recipient's own, and so outlives them.
+  var impersonalAnswer: String {
+    claim.message.isEvent ? answer : answer.replacing(claim.recipient.address, with: "[recipient]")
+  }
 
   /// Whether the messages behind this one would fare no better.
   var stopsRoute: Bool {

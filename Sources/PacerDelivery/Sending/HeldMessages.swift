@@ -101,6 +101,7 @@ extension Delivery {
   package func blockages(in store: Store) throws -> [Blockage] {
     try store.read { db in
       try db.heldMessages.obstacles().map(db.heldMessages.blockage)
+        + settings.paid.blockages(in: db)
         + Blockage.ofDeadOwners(
           of: "pacer_outbox WHERE owner IS NOT NULL", noun: "message", in: db, store: store)
     }

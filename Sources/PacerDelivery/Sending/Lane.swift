@@ -47,7 +47,7 @@ final class Lane {
       line.add(claim)
       line.tickets.post(())
     } catch {
-      line.report(Completion(claim: claim, result: .down("\(error)"), answer: "\(error)"))
+      line.report(Completion(claim: claim, result: .down("\(error)")))
     }
   }
 
@@ -105,7 +105,7 @@ private final class Line: Sendable {
       provider = ready
       completion = claim.send(through: ready, with: delivery)
     } catch {
-      completion = Completion(claim: claim, result: .down("\(error)"), answer: "\(error)")
+      completion = Completion(claim: claim, result: .down("\(error)"))
     }
     // The outage is reported first, or the recalled claims would be taken up again.
     report(completion)

@@ -92,14 +92,17 @@ final class ReceiptWatch {
   private static func ask(_ expo: Expo, about tickets: [Ticket], with delivery: Delivery)
     -> [Finding]
   {
+    var link: WebLink?
     do {
-      guard let link = try delivery.settings.channels[.push]?.link(reach: delivery.reach) else {
-        return []
-      }
+      link = try delivery.settings.channels[.push]?.link(reach: delivery.reach)
+      guard let link else { return [] }
       let receipts: [String: SendResult] = try expo.receipts(for: tickets.map(\.id), over: link)
-      return tickets.compactMap { ticket in receipts[ticket.id].map { (ticket, $0) } }
+      return tickets.compactMap { ticket in
+        receipts[ticket.id].map { (ticket, $0.redacting(link.credentials)) }
+      }
     } catch {
-      Log.warn("cannot fetch push receipts", ["error": "\(error)".clipped(to: 300)])
+      let cause: String = "\(error)".clipped(to: 300).redacting(link?.credentials ?? [])
+      Log.warn("cannot fetch push receipts", ["error": cause])
       return []
     }
   }
@@ -113,7 +116,7 @@ final class ReceiptWatch {
       if let token = finding.ticket.token { try delivery.check.forgetPushToken(token, in: db) }
     default: Log.warn("a push receipt reports a failure", ["message": key])
     }
-    let result: String = "Expo's receipt says \(finding.receipt.answer.clipped(to: 1000))"
+    let result: String = "Expo's receipt says \(finding.receipt.answer)"
     try db.run("UPDATE pacer_outbox SET result = \(result) WHERE key = \(key)")
   }
 }

@@ -77,7 +77,12 @@ extension Turn {
     let waiting: SQL = "key = \(message.key) AND state = 'waiting'"
     let row: ([UInt8]?, Int, Instant, Instant?)? = try db.first(
       "SELECT secrets, attempt + 1, due_at, expires_at FROM pacer_outbox WHERE \(waiting)")
-    guard let (secrets, attempt, dueAt, expiry) = row else { return }
+    guard let (secrets, attempt, dueAt, expiry) = row, try charge(message, to: recipient) else {
+      return
+    }
+    if !message.isEvent, !delivery.hasProvider(for: message.channel) {
+      try db.mailFiles.add(message, to: recipient)
+    }
     try db.run(
       """
       UPDATE pacer_outbox
@@ -90,7 +95,7 @@ extension Turn {
         attempt: attempt, dueAt: dueAt, validFor: expiry.map { $0 - db.now }))
   }
 
-  private func drop(_ key: MessageKey, because reason: String) throws {
+  func drop(_ key: MessageKey, because reason: String) throws {
     try finish(key, as: .dropped, because: reason)
     settled += 1
   }

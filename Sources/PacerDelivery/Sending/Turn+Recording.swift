@@ -13,6 +13,9 @@ extension Turn {
     let lease: SQL =
       "key = \(key) AND attempt = \(claim.attempt) AND owner = \(ProcessIdentity.current)"
     guard let result = completion.result else {
+      if try db.exists("SELECT 1 FROM pacer_outbox WHERE \(lease)") {
+        try refundIfUnsent(completion)
+      }
       try db.run(
         """
         UPDATE pacer_outbox SET state = 'waiting', owner = NULL, attempt = attempt - 1
@@ -28,11 +31,12 @@ extension Turn {
       VALUES (\(key), \(claim.attempt), \(db.now), \(result.name), \(completion.answer))
       """)
     settled += 1
+    try refundIfUnsent(completion)
     if try fallBack(after: completion) { return }
     try ReceiptWatch.expectReceipt(for: completion, in: db)
     switch result {
     case .sent: try finish(key, as: .sent, because: completion.answer)
-    case .permanent: try finish(key, as: .dead, because: completion.answer)
+    case .permanent: try bury(completion)
     case .undeliverable where claim.message.isEvent: try disableSubscriber(of: completion)
     case .undeliverable: try giveUpOnAddress(of: completion)
     case .retry, .down:
@@ -64,12 +68,18 @@ extension Turn {
       (completion.claim.message, completion.claim.recipient.address)
     if message.channel == .push {
       try delivery.check.forgetPushToken(address, in: db)
+      try finish(message.key, as: .dropped, because: completion.answer)
     } else {
       try db.suppressions.add(
         address, on: message.channel, member: message.member, reason: completion.answer)
+      try bury(completion)
     }
+  }
+
+  private func bury(_ completion: Completion, after preface: String = "") throws {
     try finish(
-      message.key, as: message.channel == .push ? .dropped : .dead, because: completion.answer)
+      completion.claim.message.key, as: .dead, because: preface + completion.answer,
+      tellingAdmins: preface + completion.impersonalAnswer)
   }
 
   private func noteHealth(shownBy completion: Completion) throws {
@@ -78,7 +88,7 @@ extension Turn {
       return try db.outages.end(on: claim.route)
     }
     let wait: Span = Self.granted(result.requestedWait)
-    try db.outages.note(on: claim.route, reason: completion.answer, asked: wait) {
+    try db.outages.note(on: claim.route, reason: completion.impersonalAnswer, asked: wait) {
       delay(afterAttempt: $0, of: claim)
     }
   }
@@ -97,10 +107,11 @@ extension Turn {
     let next: Instant =
       db.now + max(Self.granted(wait), delay(afterAttempt: claim.attempt, of: claim))
     guard counted < maximum ?? .max, next <= retryUntil else {
-      let reason: String =
-        "gave up after \(claim.attempt.counting("attempt")): \(completion.answer)"
-      if try fallBack(claim.message, to: claim.recipient, because: reason) { return }
-      return try finish(key, as: .dead, because: reason)
+      let preface: String = "gave up after \(claim.attempt.counting("attempt")): "
+      if try fallBack(claim.message, to: claim.recipient, because: preface + completion.answer) {
+        return
+      }
+      return try bury(completion, after: preface)
     }
     try postpone(key, until: next, because: completion.answer)
   }

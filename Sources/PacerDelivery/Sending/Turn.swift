@@ -24,7 +24,9 @@ final class Turn {
     self.delivery = delivery
   }
 
-  func finish(_ key: MessageKey, as ending: Ending, because reason: String) throws {
+  func finish(
+    _ key: MessageKey, as ending: Ending, because reason: String, tellingAdmins alert: String? = nil
+  ) throws {
     // Read as plain text, since the row may be here for being unreadable.
     let row: (String, String, MemberKey?, Int)? = try db.first(
       "SELECT kind, channel, member, attempt FROM pacer_outbox WHERE key = \(key)")
@@ -44,7 +46,7 @@ final class Turn {
     guard ending == .dead else { return }
     Log.error("message not delivered", data)
     if firstDeath == nil, kind != MessageKind.deadLetters.name {
-      firstDeath = DeadLetterAlert(kind: kind, reason: reason)
+      firstDeath = DeadLetterAlert(kind: kind, reason: alert ?? reason)
     }
   }
 

@@ -86,9 +86,21 @@ package struct MessageTexts: Sendable {
 }
 
 extension String {
+  /// Without what would steer a terminal or turn the words after it round. Lines and tabs stay.
+  var withoutSteering: String {
+    if utf8.allSatisfy({ $0 >= 0x20 && $0 < 0x7F }) { return self }
+    return String(
+      unicodeScalars.filter {
+        !$0.overridesDirection
+          && ($0.properties.generalCategory != .control || $0.properties.isWhitespace)
+      })
+  }
+
   /// With each run of spaces, line breaks and control characters as one space.
   var onOneLine: String {
-    unicodeScalars.split { $0.properties.isWhitespace || $0.properties.generalCategory == .control }
-      .map { String($0) }.joined(separator: " ")
+    unicodeScalars.filter { !$0.overridesDirection }.split {
+      $0.properties.isWhitespace || $0.properties.generalCategory == .control
+    }
+    .map { String($0) }.joined(separator: " ")
   }
 }

@@ -74,7 +74,7 @@ struct Template: Sendable {
       switch part {
       case .text(let text): output.append(text, from: .file)
       case .value(let name, let format):
-        let words: String = try Self.words(for: name, as: format, in: context)
+        let words: String = try Self.words(for: name, as: format, in: context).withoutSteering
         if words.isEmpty { output.dropFinalSpace() }
         output.append(words, from: .value)
       case .link(let name):

@@ -11,6 +11,8 @@ struct SubscriberProvider: Provider {
   private static let gone: Int = 410
   private static let quotedBytes: Int = 200
 
+  var credentials: [Secret] { subscriber.url.credentials }
+
   func send(_ outgoing: OutgoingMessage) throws -> SendResult {
     let message: QueuedMessage = outgoing.message
     let body: [UInt8] = Self.body(of: message).text.bytes

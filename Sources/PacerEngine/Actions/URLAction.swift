@@ -4,7 +4,7 @@ import PacerTime
 /// `URL=`: a POST, signed as a Standard Webhook. Only a 2xx answer succeeds.
 struct URLAction: Action {
   let url: WebAddress
-  let secret: WebhookSecret
+  let secrets: [WebhookSecret]
   let reach: Reach
 
   static let usualTimeout: Span = .seconds(30)
@@ -21,17 +21,18 @@ struct URLAction: Action {
     let body: [UInt8] = request.text.bytes
     let headers: [String: String] = WebhookSecret.headers(
       id: "run_" + run.fingerprint.hex, unixSeconds: SystemClock().now.unixSeconds, body: body,
-      secrets: [secret])
+      secrets: secrets)
     let call: HTTPCall = HTTPCall(
       url: url, headers: headers, body: body,
       timeoutSeconds: max(1, attempt.timeLeft.secondsRoundedUp), reach: reach)
     let reply: HTTPReply = try HTTPClient().send(call).get()
     var tail: OutputTail = OutputTail()
     tail.append(reply.body)
-    attempt.echo?.show(tail.text)
+    let output: String = tail.text.redacting(call.credentials)
+    attempt.echo?.show(output)
     return Outcome(
       ending: (200..<300).contains(reply.status) ? .succeeded : .failed,
-      result: "HTTP \(reply.status)", output: tail.text)
+      result: "HTTP \(reply.status)", output: output)
   }
 }
 

@@ -7,12 +7,12 @@ package struct Audit {
 
   package func record(
     _ action: String, on subject: String, by actor: Actor, member: MemberKey? = nil,
-    before: JSON = .null, after: JSON = .null
+    about other: MemberKey? = nil, before: JSON = .null, after: JSON = .null
   ) throws {
     try db.run(
       """
-      INSERT INTO pacer_audit (at, actor, action, subject, member, before, after)
-      VALUES (\(db.now), \(actor), \(action), \(subject), \(member), \(before), \(after))
+      INSERT INTO pacer_audit (at, actor, action, subject, member, about, before, after)
+      VALUES (\(db.now), \(actor), \(action), \(subject), \(member), \(other), \(before), \(after))
       """)
   }
 
@@ -23,7 +23,9 @@ package struct Audit {
     try db.records(
       """
       SELECT id, at,
-        coalesce((SELECT 'member:' || m.id FROM pacer_members m
+        coalesce((SELECT 'admin:' || m.id FROM pacer_members m
+          WHERE actor GLOB 'admin#*' AND m.key = CAST(substr(actor, 7) AS INTEGER)),
+          (SELECT 'member:' || m.id FROM pacer_members m
           WHERE actor GLOB 'member:*' AND m.key = CAST(substr(actor, 8) AS INTEGER)),
           actor) AS actor,
         action, subject,

@@ -9,6 +9,7 @@ package struct Blockage: Sendable {
     case disabledJob = "disabled_job"
     case badFile = "bad_file"
     case key
+    case cap
     case interrupted
     case deadOwner = "dead_owner"
     case parkedSchedule = "parked_schedule"

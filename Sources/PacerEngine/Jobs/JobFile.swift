@@ -103,7 +103,7 @@ struct JobFile {
       try locating(job.place(of: "Secret")) { try WebhookSecret(secret) }
     }
     let action: URLAction = URLAction(
-      url: url, secret: secret ?? surroundings.secret, reach: surroundings.reach)
+      url: url, secrets: secret.map { [$0] } ?? surroundings.secrets, reach: surroundings.reach)
     return (.action(action), URLAction.usualTimeout)
   }
 

@@ -7,6 +7,8 @@ package struct JobSurroundings: Sendable {
   let reach: Reach
   /// Signs the requests of jobs that have no `Secret=`.
   package let secret: WebhookSecret
+  /// From before the key's last rotation. It signs too, so that receivers have time to follow.
+  private let formerSecret: WebhookSecret?
   /// Why that secret is not the one that receivers know, if it is not.
   let secretFault: Failure?
   /// The most runs that one process has going, of all jobs together.
@@ -19,12 +21,16 @@ package struct JobSurroundings: Sendable {
   /// With the third that is kept for idle jobs, one job may still have its 64.
   package static let usualMostRuns: Int = 96
 
+  var secrets: [WebhookSecret] { [secret, formerSecret].compactMap { $0 } }
+
   package init(
     reach: Reach, key: SealingKey, mostRuns: Int = usualMostRuns, hasJobsFolder: Bool = true,
     alert: @escaping @Sendable (Run, String, Transaction) throws -> Void
   ) {
     self.reach = reach
-    self.secret = WebhookSecret(key: key.sign("job requests".bytes))
+    let purpose: [UInt8] = "job requests".bytes
+    secret = WebhookSecret(key: key.sign(purpose))
+    formerSecret = key.signatures(of: purpose).dropFirst().first.map(WebhookSecret.init(key:))
     secretFault = key.fault
     self.mostRuns = mostRuns
     self.hasJobsFolder = hasJobsFolder

@@ -17,14 +17,13 @@ package enum ChangeWatch {
     "pacer_meta", "pacer_run", "pacer_jobs", "pacer_events", "pacer_outbox", "pacer_audit",
     "pacer_arrivals", "pacer_subscribers",
   ]
-  private static let secretWords: [String] = ["password", "token", "secret", "digest", "hash"]
 
-  package static func begin(in db: Transaction) throws {
+  package static func begin(in db: Transaction, sensitivity: (OwnTable) -> Sensitivity) throws {
     let tables: [OwnTable] = try OwnTable.all(in: db, withTheApps: true)
     try db.run("CREATE TABLE pacer_watch (id INTEGER PRIMARY KEY, name, change, rows)")
     try db.run("CREATE TABLE pacer_watch_samples (watch, before, after)")
     for table in tables where !unwatched.contains(where: table.name.hasPrefix) {
-      for change in Change.allCases { try watch(table, for: change, in: db) }
+      for change in Change.allCases { try watch(table, sensitivity(table), for: change, in: db) }
     }
   }
 
@@ -42,7 +41,9 @@ package enum ChangeWatch {
     }
   }
 
-  private static func watch(_ table: OwnTable, for change: Change, in db: Transaction) throws {
+  private static func watch(
+    _ table: OwnTable, _ care: Sensitivity, for change: Change, in db: Transaction
+  ) throws {
     let key: Key<ChangeWatch> = try db.insert(
       "INSERT INTO pacer_watch (name, change, rows) VALUES (\(table.name), \(change), 0)")
     // A trigger takes no parameters.
@@ -52,20 +53,21 @@ package enum ChangeWatch {
       CREATE TRIGGER pacer_watch_\(id) AFTER \(SQL(trusted: change.rawValue)) ON \(table.sql) BEGIN
         UPDATE pacer_watch SET rows = rows + 1 WHERE id = \(id);
         INSERT INTO pacer_watch_samples
-        SELECT id, \(change == .insert ? "NULL" : object("old", of: table)),
-          \(change == .delete ? "NULL" : object("new", of: table))
+        SELECT id, \(change == .insert ? "NULL" : object("old", of: table, care)),
+          \(change == .delete ? "NULL" : object("new", of: table, care))
         FROM pacer_watch WHERE id = \(id) AND rows <= \(sampleSize);
       END
       """)
   }
 
-  private static func object(_ row: SQL, of table: OwnTable) -> SQL {
-    let shown: [OwnTable.Column] = table.columns.filter { column in
-      !column.isBlob && !secretWords.contains { column.name.lowercased().contains($0) }
-    }
+  private static func object(_ row: SQL, of table: OwnTable, _ care: Sensitivity) -> SQL {
+    let shown: [OwnTable.Column] = table.columns.filter { !care.hides($0) }
     let pairs: [SQL] = shown.prefix(mostColumns).map { column in
       let name: SQL = SQL(trusted: "'\(column.name.replacing("'", with: "''"))'")
       let value: SQL = "\(row).\(column.sql)"
+      if care.personal.contains(column.name) {
+        return "\(name), iif(\(value) IS NULL, NULL, '(personal)')"
+      }
       if column.target == "pacer_members" {
         return "\(name), (SELECT id FROM pacer_members WHERE key = \(value))"
       }

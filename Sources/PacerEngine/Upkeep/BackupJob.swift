@@ -29,20 +29,22 @@ package struct BackupJob: Action {
     let shelf: Shelf = Shelf(
       folder: settings.folder(for: store.location),
       prefix: Files.name(of: store.location.sidecar(isSandbox ? "-sandbox-" : "-")))
+    let key: SealingKey? = try settings.key()
     if !Files.exists(shelf.folder) {
       try Files.makeFolder(shelf.folder)
       try Files.giveIfRoot(shelf.folder, toOwnerOf: Files.status(of: store.location.path))
     }
     var time: Instant = now
-    while Files.isTaken(shelf.path(for: time)) { time = time + .seconds(1) }
-    let size: Int = try store.backUp(to: shelf.path(for: time), checkStop: attempt.checkStop)
+    while shelf.paths(for: time).contains(where: Files.isTaken) { time = time + .seconds(1) }
+    let path: String = shelf.path(for: time, isSealed: key != nil)
+    let size: Int = try store.backUp(to: path, sealedWith: key, checkStop: attempt.checkStop)
     try store.write { try $0.set(.lastBackup, to: now) }
     // Copies dated in the future, by a clock that was wrong, must not crowd out this one.
     let times: [Instant] = try shelf.times().filter { $0 <= time }
     let surplus: Set<Instant> = Set(times).subtracting(settings.worthKeeping(among: times))
-    for old in surplus { try Files.remove(shelf.path(for: old)) }
+    for old in surplus.flatMap(shelf.paths) { try Files.remove(old) }
     return .success(
-      "wrote \(shelf.path(for: time)) (\(size.asFileSize)), removed \(surplus.count) older")
+      "wrote \(path) (\(size.asFileSize)), removed \(surplus.count) older")
   }
 
   /// A copy shows the run that made it as unfinished, which after a restore is no crash to report.
@@ -61,12 +63,16 @@ private struct Shelf {
   let folder: String
   let prefix: String
 
-  private static let suffix: String = ".db"
+  func path(for time: Instant, isSealed: Bool) -> String {
+    "\(folder)/\(prefix)\(time.forFileName).db\(isSealed ? ".enc" : "")"
+  }
 
-  func path(for time: Instant) -> String { "\(folder)/\(prefix)\(time.forFileName)\(Self.suffix)" }
+  func paths(for time: Instant) -> [String] { [false, true].map { path(for: time, isSealed: $0) } }
 
   func times() throws -> [Instant] {
-    try Files.names(in: folder).filter { $0.hasPrefix(prefix) && $0.hasSuffix(Self.suffix) }
-      .compactMap { Instant(fileName: $0.dropFirst(prefix.count).dropLast(Self.suffix.count)) }
+    try Files.names(in: folder).filter { $0.hasPrefix(prefix) }.compactMap { name in
+      let time: Instant? = Instant(fileName: name.dropFirst(prefix.count).prefix { $0 != "." })
+      return time.flatMap { paths(for: $0).contains("\(folder)/\(name)") ? $0 : nil }
+    }
   }
 }

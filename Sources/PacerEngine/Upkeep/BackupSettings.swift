@@ -5,17 +5,31 @@ import PacerTime
 /// The `[Backup]` section.
 package struct BackupSettings: Sendable {
   private let folder: String?
+  /// With one, backups are encrypted.
+  package let keyPath: String?
   private let daily: Int
   private let weekly: Int
 
   package init(_ section: SettingsSection) throws {
     folder = try section.optional("Folder")
+    keyPath = try section.optional("KeyFile")
     daily = try section.value("KeepDaily", default: 7, in: 1...1000)
     weekly = try section.value("KeepWeekly", default: 4, in: 0...1000)
   }
 
   package func folder(for location: StoreLocation) -> String {
     folder ?? location.sidecar("-backups")
+  }
+
+  /// Never made unasked, since a backup is lost with a key of which nobody kept a copy.
+  package func key() throws -> SealingKey? {
+    guard let keyPath else { return nil }
+    guard Files.exists(keyPath) else {
+      throw Failure.input(
+        "there is no backup key at \(keyPath)",
+        remedy: "Put it back or, the first time, fill the file with: openssl rand -base64 32")
+    }
+    return try .load(from: keyPath)
   }
 
   /// The last of each recent day that has a backup, then the last of each week before those.

@@ -11,8 +11,8 @@ package struct APIKey: Sendable {
 
   package let name: String
   package let role: Role
-  /// It stands for an admin at the console, and `name` is their id.
-  var isMember: Bool = false
+  /// Set if it stands for an admin at the console, and `name` is their id.
+  var admin: MemberKey?
 }
 
 /// Keys for programs. Each is 256 random bits, so a plain digest is enough to store it by.

@@ -12,7 +12,7 @@ extension Fitness {
     case .session(let session):
       let member: Member = try read(from: store) { try $0.members.get(session.member) }
       guard member.isActiveAdmin else { throw Refusal.notAdmin }
-      return .key(APIKey(name: member.id.rawValue, role: .admin, isMember: true))
+      return .key(APIKey(name: member.id.rawValue, role: .admin, admin: member.key))
     }
   }
 

@@ -13,11 +13,29 @@ package enum Caller: Sendable {
   package var key: APIKey? { if case .key(let key) = self { key } else { nil } }
   package var session: MemberSession? { if case .session(let own) = self { own } else { nil } }
 
+  package var authority: Authority {
+    switch self {
+    case .key(let key): key.role == .admin ? .admin : .service
+    case .session(let session): .session(session)
+    }
+  }
+
+  /// As the audit log shows `actor`, which names a member only by key.
+  package var name: String {
+    key.flatMap { $0.admin == nil ? nil : "admin:\($0.name)" } ?? actor.rawValue
+  }
+
   package var actor: Actor {
     switch self {
-    case .key(let key): Actor(rawValue: "\(key.isMember ? "admin" : "key"):\(key.name)")
+    case .key(let key): Actor(rawValue: key.admin.map { "admin#\($0)" } ?? "key:\(key.name)")
     case .session(let session): Actor(member: session.member)
     }
+  }
+
+  /// For the transaction that acts, since a session may have been ended after it was let in.
+  package func confirm(in scope: Scope) throws {
+    guard let session else { return }
+    try scope.sessions.find(where: "key = \(session.key)")
   }
 
   /// For changes that someone who picks up an unlocked phone must not make. Keys always pass.
@@ -40,6 +58,7 @@ package struct MemberSession: Sendable {
   package let signedInAt: Instant
   /// It was opened with a temporary password, and is good only for replacing that.
   package let mustChangePassword: Bool
+  let isByPassword: Bool
 }
 
 extension Fitness {

@@ -9,51 +9,12 @@ package struct Accounts: Feature {
 
   /// Whoever an address stands for, member or not. A deleted member is a stranger.
   package func claimant(_ email: EmailAddress) throws -> Claimant {
-    let stranger: Claimant = Claimant(stranger: email.description, key: scope.app.key)
+    let stranger: Claimant = Claimant(
+      stranger: (email.dotted ?? email).description, key: scope.app.key)
     guard let member = try scope.members.find(email), member.status != .deleted else {
       return stranger
     }
     return Claimant(member.key)
-  }
-
-  /// Ends everything but a password that lets a member in; with nil, everyone's. Returns how many.
-  @discardableResult
-  package func voidCredentials(of member: MemberKey?) throws -> Int {
-    try scope.tokens.end(where: "\("member", ifGiven: member)", as: "voided")
-      + scope.sessions.end(where: "\("member", ifGiven: member)")
-  }
-
-  func passwordHash(of member: MemberKey) throws -> PasswordHash? {
-    let text: String? = try db.value(
-      """
-      SELECT password_hash FROM pacer_accounts
-      WHERE member = \(member) AND (temporary_until IS NULL OR temporary_until > \(now))
-      """)
-    return try text.map(PasswordHash.init(parsing:))
-  }
-
-  /// With an `end`, the password is a temporary one.
-  func store(_ hash: PasswordHash, for member: MemberKey, until end: Instant? = nil) throws {
-    try db.run(
-      """
-      INSERT INTO pacer_accounts (member, password_hash, temporary_until)
-      VALUES (\(member), \(hash.text), \(end))
-      ON CONFLICT DO UPDATE SET password_hash = excluded.password_hash, temporary_until = \(end)
-      """)
-  }
-
-  /// Takes a hash from outside. The same one again changes nothing, so a repeated import cannot
-  /// bring back a password that the member has replaced.
-  func adopt(_ hash: PasswordHash, for member: MemberKey) throws {
-    try db.run(
-      """
-      INSERT INTO pacer_accounts (member, password_hash, imported_digest)
-      VALUES (\(member), \(hash.text), \(Digest.sha256(hash.text.bytes)))
-      ON CONFLICT DO UPDATE
-      SET password_hash = excluded.password_hash, imported_digest = excluded.imported_digest,
-        temporary_until = NULL
-      WHERE imported_digest IS NOT excluded.imported_digest
-      """)
   }
 
   /// Notes a successful sign-in, which clears the count of failures.
@@ -85,14 +46,11 @@ package struct Accounts: Feature {
       "failures": try scope.attempts.count(.wrongPassword, of: claimant),
       "locked_until": try lock(on: claimant)?.endsAt,
       "verified": try isVerified(member),
+      "pending_email": try scope.addressChanges.pending(.email, of: member),
+      "pending_phone": try scope.addressChanges.pending(.phone, of: member),
       "links": try scope.tokens.report(on: member),
     ]
   }
-}
-
-extension Refusal {
-  static let memberDeleted: Refusal = Refusal(
-    .forbidden, "member_deleted", "this account has been deleted")
 }
 
 extension Scope {

@@ -16,7 +16,7 @@ package struct Claimant: Sendable, Equatable {
 
   /// Only a keyed digest is kept: the address may be a stranger's, or a mistyped password.
   init(stranger address: String, key: SealingKey) {
-    subject = key.sign("claimant \(address)".bytes).hex
+    subject = key.pseudonym(of: "claimant \(address)").hex
     member = nil
   }
 }
@@ -31,6 +31,7 @@ struct Attempts: Feature {
     case unansweredCode = "unanswered_code"
     case signUp = "sign_up"
     case verifyResend = "verify_resend"
+    case addressChange = "address_change"
   }
 
   let scope: Scope

@@ -10,17 +10,17 @@ extension Fitness {
   ) throws {
     let caller: Caller = .session(session)
     let old: PasswordHash? = try read(from: store) { scope in
+      try caller.authority.require(.control, on: session.member, in: scope)
       try caller.requireRecentSignIn(in: scope)
       return try scope.accounts.passwordHash(of: session.member)
     }
     let hash: PasswordHash = try settings.accounts.passwords.hash(
       password, confirmedBy: confirmation)
-    if session.mustChangePassword, try old?.matches(password) == true {
+    if session.mustChangePassword, try old?.matches(Secret(password.revealed.composed)) == true {
       throw Refusal(.invalid, "password_unchanged", "the temporary password cannot be kept")
     }
     try write(to: store) { scope in
-      // The session may have been revoked while the password was being hashed.
-      try scope.sessions.find(where: "key = \(session.key)")
+      try caller.confirm(in: scope)
       try scope.accounts.replacePassword(
         of: scope.settled(session.member), with: hash, through: "session", by: caller.actor,
         sparing: session)
@@ -54,9 +54,7 @@ extension Accounts {
     sparing session: MemberSession? = nil
   ) throws {
     try store(hash, for: member.key)
-    try scope.tokens.void(.reset, of: member.key)
-    try scope.tokens.void(.invite, of: member.key)
-    try scope.sessions.end(where: "member = \(member.key) AND key IS NOT \(session?.key)")
+    try voidCredentials(of: member.key, sparing: session?.key)
     try db.run("UPDATE pacer_sessions SET must_change_password = 0 WHERE member = \(member.key)")
     try db.events.record("password.changed", member: member.key, ["by": means])
     try db.audit.record(
@@ -71,6 +69,7 @@ extension Accounts {
       throw Refusal(.conflict, "no_email", "a password needs an email address to sign in with")
     }
     let end: Instant = now + settings.accounts.sessions.temporaryPasswordLife
+    try claim(member)
     try voidCredentials(of: member.key)
     try store(hash, for: member.key, until: end)
     try release(member, because: .admin)

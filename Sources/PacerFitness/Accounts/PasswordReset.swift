@@ -41,6 +41,7 @@ extension Accounts {
     let token: Token = try passwordToken(secret)
     let member: Member = try scope.settled(token.member)
     try scope.tokens.spend(token)
+    if token.address == nil || token.address == member.firstAddress { try claim(member) }
     try release(member, because: .reset)
     try replacePassword(
       of: member, with: hash, through: token.purpose.rawValue, by: Actor(member: member.key))
@@ -49,15 +50,16 @@ extension Accounts {
 
   func sendLink(
     _ purpose: Token.Purpose, lasting life: Span, to member: Member, in notice: Notice,
-    _ values: JSON = [:]
+    _ values: JSON = [:], at address: EmailAddress? = nil, for session: Key<MemberSession>? = nil
   ) throws {
     let (token, secret): (Token, Secret) = try scope.tokens.issue(
-      purpose, to: member.key, lasting: life)
+      purpose, to: member.key, at: address?.description ?? member.firstAddress, for: session,
+      lasting: life)
     let page: String = purpose == .verify ? "verify" : "reset"
     let link: Secret = Secret("\(settings.accounts.linkBase)/\(page)?token=\(secret.revealed)")
     try scope.notify(
       member, of: notice, values.merging(["token_key": token.key, "expires_at": token.expiresAt]),
-      secrets: ["link": link], expiresAt: token.expiresAt)
+      secrets: ["link": link], address: address?.description, expiresAt: token.expiresAt)
   }
 }
 

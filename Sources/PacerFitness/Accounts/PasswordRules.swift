@@ -23,7 +23,7 @@ package struct PasswordRules: Sendable {
 
   /// Hashes a new password, or refuses one that breaks the rules.
   package func hash(_ password: Secret) throws -> PasswordHash {
-    if let lack = lack(in: password.revealed) {
+    if let lack = lack(in: password.revealed.composed) {
       throw Refusal(
         .invalid, "password_unacceptable", "a password needs \(lack)", details: summary)
     }
@@ -31,7 +31,7 @@ package struct PasswordRules: Sendable {
   }
 
   func hash(_ password: Secret, confirmedBy confirmation: Secret) throws -> PasswordHash {
-    guard password.revealed.bytes == confirmation.revealed.bytes else {
+    guard password.revealed.composed.bytes == confirmation.revealed.composed.bytes else {
       throw Refusal(.invalid, "passwords_differ", "the two passwords are not the same")
     }
     return try hash(password)
@@ -47,18 +47,29 @@ package struct PasswordRules: Sendable {
     }
   }
 
-  /// A refusal takes as long with no hash, or a cheap imported one, as with a current one.
-  func verify(_ password: Secret, against hash: PasswordHash?) throws -> Bool {
-    if try hash?.matches(password) == true { return true }
+  /// Returns the form of the password that the hash was made from, if either is: composed, or as it
+  /// was typed. A refusal takes as long with any hash, or none, as with the `costliest` one.
+  func match(_ password: Secret, against hash: PasswordHash?, costliest: Int) throws -> Secret? {
+    let composed: Secret = Secret(password.revealed.composed)
+    let forms: [Secret] =
+      composed.revealed.bytes == password.revealed.bytes ? [composed] : [composed, password]
+    if let form = try forms.first(where: { try hash?.matches($0) == true }) { return form }
+    let most: Int = max(cost, costliest)
     // Each cost doubles the work, so the costs from a hash's own upwards add up to what is missing.
-    let padding: Range<Int> = hash.map { min($0.cost, cost)..<cost } ?? cost..<cost + 1
-    for cost in padding { _ = try PasswordHash(hashing: password, cost: cost) }
-    return false
+    let padding: Range<Int> = hash.map { min($0.cost, most)..<most } ?? most..<most + 1
+    for form in forms {
+      for cost in padding { _ = try PasswordHash(hashing: form, cost: cost) }
+    }
+    return nil
   }
 
-  /// A better hash of a verified password, if its own is imported or too cheap.
+  /// A better hash of a password that matched, if its own is imported, too cheap or not composed.
+  /// One that was checked only in part may have a slip in the rest, and is left as it is.
   func upgrade(of hash: PasswordHash?, for password: Secret) throws -> PasswordHash? {
-    hash?.needsUpgrade(cost: cost) == true ? try PasswordHash(hashing: password, cost: cost) : nil
+    guard let hash, hash.coversAll(of: password),
+      hash.needsUpgrade(cost: cost) || password.revealed.composed.bytes != password.revealed.bytes
+    else { return nil }
+    return try PasswordHash(hashing: password, cost: cost)
   }
 
   private func lack(in password: String) -> String? {

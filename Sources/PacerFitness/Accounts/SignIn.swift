@@ -37,14 +37,17 @@ extension Fitness {
   ) throws -> Value {
     let rules: PasswordRules = settings.accounts.passwords
     while true {
-      let checked: Credential = try read(from: store) { try $0.accounts.credential(for: email) }
-      let isRight: Bool = try rules.verify(password, against: checked.hash)
-      let upgrade: PasswordHash? =
-        isRight ? try rules.upgrade(of: checked.hash, for: password) : nil
+      let (checked, cost): (Credential, Int) = try read(from: store) {
+        (try $0.accounts.credential(for: email), try $0.accounts.highestPasswordCost())
+      }
+      let match: Secret? = try rules.match(password, against: checked.hash, costliest: cost)
+      let upgrade: PasswordHash? = try match.flatMap {
+        try rules.upgrade(of: checked.hash, for: $0)
+      }
       let verdict: Result<Value, Refusal>? = try write(to: store) { scope in
         // A password that changed in the meantime has to be checked afresh.
         guard try scope.accounts.credential(for: email) == checked else { return nil }
-        guard isRight, let member = checked.claimant.member else {
+        guard match != nil, let member = checked.claimant.member else {
           let lock: Lockout? = try scope.accounts.recordFailure(of: checked.claimant, from: client)
           return .failure(
             Refusal(
@@ -78,6 +81,9 @@ extension Accounts {
     let claimant: Claimant =
       try email.map { try self.claimant($0) } ?? Claimant(stranger: typed, key: scope.app.key)
     if let lock = try lock(on: claimant) { throw lock.refusal }
-    return Credential(claimant: claimant, hash: try claimant.member.flatMap(passwordHash))
+    let hash: PasswordHash? = try claimant.member.flatMap {
+      try awaitsProof($0) ? nil : passwordHash(of: $0)
+    }
+    return Credential(claimant: claimant, hash: hash)
   }
 }

@@ -7,6 +7,8 @@ import PacerTime
 package struct Token: Sendable {
   package enum Purpose: String, Choice, Storable {
     case reset, invite, verify, code, guardian
+    /// A code that proves a new number.
+    case phone
 
     package static let noun: String = "purpose"
   }
@@ -15,33 +17,52 @@ package struct Token: Sendable {
   package let member: MemberKey
   package let purpose: Purpose
   package let expiresAt: Instant
+  /// Where it went, and so what using it proves.
+  package var address: String?
+  /// The session that asked for a change of address.
+  var session: Key<MemberSession>?
 }
 
 struct Tokens: Feature {
   let scope: Scope
 
   /// Voids the member's earlier tokens of the same purpose.
-  func issue(_ purpose: Token.Purpose, to member: MemberKey, lasting life: Span) throws
+  func issue(
+    _ purpose: Token.Purpose, to member: MemberKey, at address: String?,
+    for session: Key<MemberSession>? = nil, lasting life: Span
+  ) throws
     -> (token: Token, secret: Secret)
   {
-    try void(purpose, of: member)
     let secret: Secret = Secret(Random.token())
+    let token: Token = try store(
+      Self.digest(of: secret), as: purpose, of: member, at: address, for: session, lasting: life)
+    return (token, secret)
+  }
+
+  /// By chance a code's digits may come up again while their dead row awaits cleanup.
+  func store(
+    _ digest: [UInt8], as purpose: Token.Purpose, of member: MemberKey, at address: String?,
+    for session: Key<MemberSession>?, lasting life: Span
+  ) throws -> Token {
+    try void(purpose, of: member)
     let key: Key<Token> = try db.insert(
       """
-      INSERT INTO pacer_tokens (member, purpose, digest, created_at, ends_at)
-      VALUES (\(member), \(purpose), \(Self.digest(of: secret)), \(now), \(now + life))
+      REPLACE INTO pacer_tokens (member, purpose, digest, address, session, created_at, ends_at)
+      VALUES (\(member), \(purpose), \(digest), \(address), \(session), \(now), \(now + life))
       """)
-    return (Token(key: key, member: member, purpose: purpose, expiresAt: now + life), secret)
+    return Token(
+      key: key, member: member, purpose: purpose, expiresAt: now + life, address: address,
+      session: session)
+  }
+
+  /// The member's live token for this purpose.
+  func current(_ purpose: Token.Purpose, of member: MemberKey) throws -> Token? {
+    try first(where: "member = \(member) AND purpose = \(purpose)")
   }
 
   /// Unknown, used and expired tokens get one answer, since cleanup makes them alike anyway.
   func find(_ secret: Secret, for purposes: [Token.Purpose]) throws -> Token {
-    let token: Token? = try db.first(
-      """
-      SELECT key, member, purpose, ends_at FROM pacer_tokens
-      WHERE digest = \(Self.digest(of: secret)) AND \(live)
-      """
-    ) { Token(key: try $0[0], member: try $0[1], purpose: try $0[2], expiresAt: try $0[3]) }
+    let token: Token? = try first(where: "digest = \(Self.digest(of: secret))")
     guard let token, purposes.contains(token.purpose) else {
       throw Refusal(
         .invalid, "token_invalid", "this link has expired or was already used; ask for a new one")
@@ -66,6 +87,14 @@ struct Tokens: Feature {
       SELECT purpose, ends_at AS expires_at FROM pacer_tokens
       WHERE member = \(member.key) AND \(live) ORDER BY key
       """)
+  }
+
+  private func first(where condition: SQL) throws -> Token? {
+    try db.first("SELECT * FROM pacer_tokens WHERE \(condition) AND \(live)") { row in
+      Token(
+        key: try row["key"], member: try row["member"], purpose: try row["purpose"],
+        expiresAt: try row["ends_at"], address: try row["address"], session: try row["session"])
+    }
   }
 
   /// The ending is checked too, so that a clock set back revives no token.

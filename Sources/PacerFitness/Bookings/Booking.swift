@@ -31,9 +31,10 @@ package struct Booking: Sendable, JSONValue {
 
   package let key: BookingKey
   let member: MemberKey
-  let coach: MemberKey
+  /// Nil once they are purged.
+  let coach: MemberKey?
   let memberID: MemberID
-  let coachID: MemberID
+  let coachID: MemberID?
   let slot: SlotKey
   let state: State
   let requestedAt: Instant

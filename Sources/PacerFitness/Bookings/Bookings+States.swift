@@ -12,7 +12,7 @@ extension Bookings {
   ) throws -> Booking {
     _ = try scope.settled(get(key, involving: person).member)
     let booking: Booking = try get(key)
-    guard state == .cancelled || person ?? booking.coach == booking.coach else {
+    guard state == .cancelled || person == nil || person == booking.coach else {
       throw Self.missing
     }
     guard state != booking.state else { return booking }
@@ -49,9 +49,8 @@ extension Bookings {
     if state.givesCallBack && booking.startsAt > now { try scope.slots.release(booking.slot) }
     let moved: Booking = try get(booking.key)
     try announce(moved, at: time)
-    if state == .completed {
-      try scope.ratings.completeCall(
-        "booking-\(booking.key)", of: booking.member, with: booking.coach)
+    if state == .completed, let coach = booking.coach {
+      try scope.ratings.completeCall("booking-\(booking.key)", of: booking.member, with: coach)
     }
     return moved
   }
@@ -67,12 +66,14 @@ extension Bookings {
   /// Records the event and tells both sides.
   func publish(
     _ booking: Booking, as type: EventType, with notice: Notice, at time: Instant,
-    worthSendingUntil end: Instant
+    worthSendingUntil end: Instant, noting details: JSON = [:]
   ) throws {
-    let values: JSON = ["booking": booking.key, "starts_at": booking.startsAt]
+    let call: JSON = ["booking": booking.key, "starts_at": booking.startsAt]
+    let values: JSON = call.merging(details)
     try db.events.record(
       type, member: booking.member, dueAt: time, values.merging(["coach": booking.coachID]))
-    for (side, key) in [(Booking.Side.member, booking.member), (.coach, booking.coach)] {
+    let sides: [(Booking.Side, MemberKey?)] = [(.member, booking.member), (.coach, booking.coach)]
+    for case (let side, let key?) in sides {
       try scope.notify(
         scope.members.get(key), of: notice, values.merging(["state": booking.state, "side": side]),
         expiresAt: end)

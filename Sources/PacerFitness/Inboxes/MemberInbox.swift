@@ -30,12 +30,19 @@ struct MemberInbox: Inbox {
     fields.id = id
     let time: Instant = try entry.time()
     guard let member = try app.scope(db).members.find(id) else {
+      try Authority.service.requireToGrant(fields.role)
       try app.scope(db, asOf: time).members.create(fields)
       return
     }
     // A change cannot slip in before something that has already happened to the member.
     let latest: Instant = try db.events.lastEffect(on: member.key) ?? time
-    try app.scope(db, asOf: max(time, latest)).members.update(member.key, with: fields)
+    let scope: Scope = app.scope(db, asOf: max(time, latest))
+    // An app that reports all its users again has changed nobody, and is refused nothing.
+    let isGuarded: Bool = member.role == .admin || member.status == .deleted
+    if isGuarded, try !scope.members.isChanged(scope.settled(member.key), by: fields) { return }
+    try Authority.service.require(.alter, on: member.key, in: scope)
+    try Authority.service.requireToGrant(fields.role)
+    try scope.members.update(member.key, with: fields)
   }
 
   private static func fields(of entry: InboxEntry) throws -> MemberFields {

@@ -125,10 +125,12 @@ extension MemberFields {
       separator: UInt8(ascii: " "), omittingEmptySubsequences: false)
     if words.allSatisfy({ !$0.isEmpty && $0.allSatisfy(\.isVisibleASCII) }) { return text }
     let name: String = text.split(whereSeparator: \.isWhitespace).joined(separator: " ")
-    guard !name.unicodeScalars.contains(where: { $0.properties.generalCategory == .control }) else {
+    for scalar in name.unicodeScalars
+    where scalar.properties.generalCategory == .control || scalar.overridesDirection {
       throw Failure.input("\(text.quoted) holds a control character", remedy: "Remove it.")
     }
-    return name
+    // A name copied from a phone's contacts comes wrapped in marks for its direction.
+    return String(name.unicodeScalars.filter { !$0.steersDisplay })
   }
 
   private static func dayOfMonth(_ text: String) throws -> Int {

@@ -7,27 +7,25 @@ extension Members {
   /// What a member may change about themselves.
   private static let ownFields: [MemberField] = [.name, .timezone, .locale, .email, .phone]
 
-  /// Applies an object of fields, as far as the caller has a say in them.
-  package func edit(_ key: MemberKey, with changes: JSON, by caller: Caller) throws -> Member {
-    let given: [JSON.Field] = changes.fields.filter { $0.value != .null }
-    let fields: MemberFields = try MemberFields(json: .object(given))
-    let member: Member = try get(key)
-    switch caller {
-    case .key(let apiKey):
-      guard apiKey.role == .admin || (member.role != .admin && fields.role != .admin) else {
-        throw Refusal(.forbidden, "forbidden", "only an admin key makes or alters an admin")
-      }
-    case .session:
-      for field in given where !Self.ownFields.map(\.rawValue).contains(field.name) {
-        throw Refusal(.forbidden, "forbidden", "only a key may change \(field.name)")
-      }
-      if (fields.email ?? member.email) != member.email
-        || (fields.phone ?? member.phone) != member.phone
-      {
-        try caller.requireRecentSignIn(in: scope)
-      }
+  /// A member's own changes. A new address only starts its proof.
+  package func editOwn(_ changes: JSON, in request: OwnRequest) throws -> Member {
+    var fields: MemberFields = try MemberFields(json: changes)
+    for field in changes.fields where !Self.ownFields.map(\.rawValue).contains(field.name) {
+      throw Refusal(.forbidden, "forbidden", "only a key may change \(field.name)")
     }
-    return try edit(key, with: fields, by: caller.actor)
+    let (member, caller): (Member, Caller) = (
+      try get(request.session.member), .session(request.session)
+    )
+    let email: EmailAddress? = fields.email == member.email ? nil : fields.email
+    let phone: PhoneNumber? = fields.phone == member.phone ? nil : fields.phone
+    if email != nil || phone != nil {
+      try caller.authority.require(.control, on: member.key, in: scope)
+      try caller.requireRecentSignIn(in: scope)
+    }
+    if let email { try scope.addressChanges.ask(for: email, by: member, in: request) }
+    if let phone { try scope.addressChanges.ask(for: phone, by: member, in: request) }
+    (fields.email, fields.phone) = (nil, nil)
+    return try edit(member.key, with: fields, by: caller.actor)
   }
 
   /// An update by hand. The audit log outlives a member, so it gets no address or number.
@@ -36,7 +34,10 @@ extension Members {
     guard fields.id ?? before.id == before.id else {
       throw Failure.input("a member's id cannot change", remedy: "Leave it out.")
     }
-    if let tier = fields.tier, tier > before.tier { try scope.accounts.requireVerified(before) }
+    if let tier = fields.tier, tier > before.tier, try !scope.accounts.isClaimed(before, by: fields)
+    {
+      try scope.accounts.requireVerified(before)
+    }
     let after: Member = try update(key, with: fields)
     func audit(_ field: MemberField, from old: JSON = .null, to new: JSON = .null) throws {
       try db.audit.record(

@@ -8,6 +8,7 @@ package struct MemberQuery {
   let search: String?
   let coach: MemberKey?
   package var cursor: MemberKey?
+  package var hidesDeleted: Bool = false
 
   package init(tier: Tier? = nil, search: String? = nil, coach: MemberKey? = nil) {
     self.tier = tier
@@ -41,6 +42,7 @@ extension Members {
       FROM pacer_members m LEFT JOIN pacer_quotas q ON q.member = m.key
       WHERE m.key > \(query.cursor?.rawValue ?? 0) AND \("m.tier", ifGiven: query.tier)
         AND \("m.coach", ifGiven: query.coach) AND (\(matches))
+        AND (m.status != 'deleted' OR NOT \(query.hidesDeleted))
       ORDER BY m.key LIMIT \(limit)
       """
     ) { (try $0[0], .object(Array(try $0.record().fields.dropFirst()))) }

@@ -27,52 +27,52 @@ extension Members {
     } catch let error as StoreError where !error.isEnvironmental {
       // The unique indexes do the checking. Only a refusal needs to know which one objected.
       try refuseTaken("id", id, by: nil)
-      try refuseTaken("email", fields.email, by: nil)
-      try refuseTaken("phone", fields.phone, by: nil)
-      throw error
+      try makeRoom(email: fields.email, phone: fields.phone, for: nil)
+      key = try db.insert(insertion)
     }
     let member: Member = try get(key)
     try scope.quotas.open(for: member, anchor: fields.anchor, day: fields.anchorDay)
     if member.tier != .freemium { try scope.subscriptions.align(key, with: member.tier, at: now) }
+    if let hash = fields.passwordHash { try scope.accounts.adopt(hash, for: key) }
     try saveFeatureFields(fields, of: member)
     return member
   }
 
-  /// Changes the fields that are given. What was already due is settled under the old values.
+  /// Changes the fields that are given, on staff's word. What was already due is settled under the old values.
   @discardableResult
   package func update(_ key: MemberKey, with fields: MemberFields, notifying: Bool = true) throws
     -> Member
   {
-    let before: Member = try scope.settled(key)
-    try refuseTaken("email", fields.email, by: key)
-    try refuseTaken("phone", fields.phone, by: key)
+    var before: Member = try scope.settled(key)
+    guard before.status != .deleted else { throw Refusal.memberDeleted }
+    let isClaim: Bool = try scope.accounts.isClaimed(before, by: fields)
+    if isClaim {
+      try scope.accounts.clearSignUp(of: before)
+      before = try get(key)
+    }
+    try readdress(before, email: fields.email ?? before.email, phone: fields.phone ?? before.phone)
+    if isClaim { try scope.accounts.markVerified(before) }
     let zone: Zone = fields.zone ?? before.zone
     try db.run(
       """
-      UPDATE pacer_members SET email = \(fields.email ?? before.email),
-        phone = \(fields.phone ?? before.phone), name = \(fields.name ?? before.name),
+      UPDATE pacer_members SET name = \(fields.name ?? before.name),
         zone = \(zone), language = \(fields.language ?? before.language),
-        role = \(fields.role ?? before.role),
         coach = \(try fields.coach.map(coachKey) ?? before.coach),
         joined_at = \(fields.joined?.instant(in: zone) ?? before.joinedAt)
       WHERE key = \(key)
       """)
-    // Being someone's coach is what opens their record, so it ends with the role.
-    if before.role != .member, fields.role == .member {
-      try db.run("UPDATE pacer_members SET coach = NULL WHERE coach = \(key)")
-    }
+    if let role = fields.role, role != before.role { try setRole(role, of: before) }
     try scope.quotas.setAnchor(fields.anchor, day: fields.anchorDay, for: key)
     if let tier = fields.tier { try scope.subscriptions.move(get(key), to: tier, at: now) }
     let member: Member = try get(key)
     if notifying, member.tier != before.tier {
       try scope.subscriptions.tell(member, of: member.tier, because: .request)
     }
-    if zone != before.zone || member.role != before.role { try scope.slots.refill(for: member) }
-    // Links went to the old address, which may be someone else's.
-    if member.email != before.email || member.email == nil && member.phone != before.phone {
-      try scope.tokens.void(of: key)
+    if let hash = fields.passwordHash, try scope.accounts.adopt(hash, for: key) {
+      try scope.accounts.voidCredentials(of: key)
     }
     if zone != before.zone {
+      try scope.slots.refill(for: member)
       try scope.plans.follow(zoneOf: member)
       try scope.habits.follow(zoneOf: member)
     }
@@ -80,8 +80,44 @@ extension Members {
     return member
   }
 
+  func setRole(_ role: Member.Role, of member: Member) throws {
+    try db.run("UPDATE pacer_members SET role = \(role) WHERE key = \(member.key)")
+    // Being someone's coach is what opens their record, so it ends with the role.
+    if role == .member {
+      try db.run("UPDATE pacer_members SET coach = NULL WHERE coach = \(member.key)")
+    }
+    try scope.accounts.voidCredentials(of: member.key)
+    try scope.slots.refill(for: get(member.key))
+  }
+
+  /// For addresses that are proved or assigned. Whoever got in through an old one is shut out.
+  func readdress(
+    _ member: Member, email: EmailAddress?, phone: PhoneNumber?,
+    sparing session: Key<MemberSession>? = nil
+  ) throws {
+    guard email != member.email || phone != member.phone else { return }
+    try makeRoom(email: email, phone: phone, for: member.key)
+    let replaced: [String] = [
+      email == member.email ? nil : member.email?.description,
+      phone == member.phone ? nil : member.phone?.description,
+    ].compactMap { $0 }
+    let unproved: String? = try scope.accounts.isVerified(member) ? nil : member.firstAddress
+    for address in replaced where address != unproved {
+      try db.run("INSERT OR IGNORE INTO pacer_former_addresses VALUES (\(member.key), \(address))")
+    }
+    try db.run(
+      "UPDATE pacer_members SET email = \(email), phone = \(phone) WHERE key = \(member.key)")
+    if !replaced.isEmpty { try scope.accounts.voidCredentials(of: member.key, sparing: session) }
+  }
+
+  private func makeRoom(email: EmailAddress?, phone: PhoneNumber?, for member: MemberKey?) throws {
+    try scope.accounts.evictUnproved(from: email?.description, for: member)
+    try scope.accounts.evictUnproved(from: phone?.description, for: member)
+    try refuseTaken("email", email, by: member)
+    try refuseTaken("phone", phone, by: member)
+  }
+
   private func saveFeatureFields(_ fields: MemberFields, of member: Member) throws {
-    if let hash = fields.passwordHash { try scope.accounts.adopt(hash, for: member.key) }
     try scope.intakes.save(fields.intake, of: member)
     if let renews = fields.renews {
       try scope.subscriptions.setRenewal(renews, for: member)

@@ -12,12 +12,19 @@ package struct Members: Feature {
     return member
   }
 
+  func standing(of key: MemberKey) throws -> (role: Member.Role, status: Member.Status) {
+    let found: (Member.Role, Member.Status)? = try db.first(
+      "SELECT role, status FROM pacer_members WHERE key = \(key)")
+    guard let (role, status) = found else { throw Self.missing("that key") }
+    return (role, status)
+  }
+
   package func find(_ id: MemberID) throws -> Member? {
     try first(where: "id = \(id)") ?? nobody(called: id.rawValue)
   }
 
   package func find(_ email: EmailAddress) throws -> Member? {
-    try first(where: "email = \(email)") ?? nobody(called: "\(email)")
+    try first(where: "email = \(email)") ?? email.dotted.flatMap(find) ?? nobody(called: "\(email)")
   }
 
   package func find(_ phone: PhoneNumber) throws -> Member? {
@@ -46,8 +53,8 @@ package struct Members: Feature {
     return try db.value(
       """
       SELECT key FROM pacer_members
-      WHERE id = \(text.trimmed) OR email = \(email) OR phone = \(phone)
-      ORDER BY id = \(text.trimmed) DESC
+      WHERE id = \(text.trimmed) OR email IN (\(email), \(email?.dotted)) OR phone = \(phone)
+      ORDER BY id = \(text.trimmed) DESC, email = \(email) DESC
       """)
   }
 

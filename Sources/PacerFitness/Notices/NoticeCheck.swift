@@ -26,8 +26,12 @@ package struct NoticeCheck: SendCheck {
     guard let address = try address(for: message, of: member, in: scope) else {
       return .drop(reason: "the member has no address for \(message.channel.rawValue)")
     }
+    // A name is free text, and must not reach an address that anyone may have typed.
+    let isElsewhere: Bool = notice != nil && message.address != nil && message.channel != .push
+    let isNamed: Bool = try !isElsewhere && scope.accounts.isVerified(member)
     var recipient: Recipient = Recipient(
-      address: address, name: member.name, language: member.language, zone: member.zone)
+      address: address, name: isNamed ? member.name : nil, language: member.language,
+      zone: member.zone)
     if message.isSecurity || notice?.isEssential == true { return .send(recipient) }
 
     guard member.status != .inactive else { return .drop(reason: "a guardian has yet to consent") }

@@ -6,12 +6,16 @@ import PacerTime
 
 extension Scope {
   /// Queues a message in this commit, on the channel that the member prefers unless one is given.
+  /// An `address` takes the place of the member's own.
   func notify(
     _ member: Member, of notice: Notice, _ values: JSON = [:], secrets: [String: Secret] = [:],
-    channel: Channel? = nil, expiresAt: Instant? = nil
+    channel: Channel? = nil, address: String? = nil, expiresAt: Instant? = nil
   ) throws {
     let topic: Topic? = notice.isEssential ? nil : Topic(rawValue: notice.kind.name)
-    for (channel, address) in try destinations(of: member, for: topic, on: channel) {
+    let places: [(channel: Channel, address: String?)] =
+      try address.map { [(channel ?? Channel(suiting: $0), $0)] }
+      ?? destinations(of: member, for: topic, on: channel)
+    for (channel, address) in places {
       let message: Message = Message(
         notice.kind, to: member.key, channel: channel, address: address, values: values,
         secrets: secrets, expiresAt: expiresAt)
@@ -39,6 +43,9 @@ extension Scope {
 }
 
 extension Member {
+  /// Where links go, and what a sign-up gave.
+  var firstAddress: String? { email?.description ?? phone?.description }
+
   func address(on channel: Channel) -> String? {
     switch channel {
     case .email: email?.description

@@ -12,10 +12,18 @@ extension Privacy {
     ]
     try write(head.text.dropLast() + #","data":{"#)
     var beforeTable: String = ""
+    let person: Person = try Person(member.key, in: db)
+    let declared: [DataMap.Table] = try DataMap.all(in: db)
     for table in try OwnTable.all(in: db) {
-      guard let rows = condition(on: table, for: member) else { continue }
-      let columns: SQL = table.columns.filter { !$0.isSecret && $0.name != table.owner?.name }
-        .map(\.exported).joined(by: ", ")
+      guard let entry = declared.first(where: { $0.name == table.name }),
+        case let ties = entry.ties.filter(\.isExported), !ties.isEmpty
+      else { continue }
+      let rows: SQL = ties.map { $0.rows(person) }.joined(by: " OR ")
+      // The owner goes without saying, unless the member is on the other side of some rows.
+      let columns: SQL = table.columns.filter { column in
+        let isOwner: Bool = column.name == "member" && column.target != nil && ties.count == 1
+        return !entry.sensitivity.hides(column) && !isOwner
+      }.map(\.exported).joined(by: ", ")
       try write(beforeTable + String(table.name.dropFirst("pacer_".count)).json.text + ":[")
       var beforeRow: String = ""
       let shown: SQL = columns.text.isEmpty ? "1 AS present" : columns
@@ -27,18 +35,6 @@ extension Privacy {
       beforeTable = ","
     }
     try write("}}")
-  }
-
-  private func condition(on table: OwnTable, for member: Member) -> SQL? {
-    if table.name == "pacer_routines" {
-      return """
-        member = \(member.key)
-        OR key IN (SELECT routine FROM pacer_plans WHERE member = \(member.key))
-        """
-    }
-    if table.name == OwnTable.members { return "key = \(member.key)" }
-    guard let owner = table.owner else { return table.reports(about: member.id) }
-    return "\(owner.sql) = \(member.key)"
   }
 
   private static let jsonColumns: Set<String> = [
@@ -79,13 +75,9 @@ extension Fitness {
 }
 
 extension OwnTable.Column {
-  fileprivate var isSecret: Bool {
-    isBlob || ["hash", "digest", "secret"].contains { name.contains($0) }
-  }
-
   /// Other people appear by their public id, and by nothing else.
   fileprivate var exported: SQL {
-    guard target == OwnTable.members else { return sql }
+    guard target == "pacer_members" else { return sql }
     return "(SELECT m.id FROM pacer_members m WHERE m.key = d.\(sql)) AS \(sql)"
   }
 }

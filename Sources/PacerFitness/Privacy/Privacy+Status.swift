@@ -14,21 +14,30 @@ extension Privacy {
 
   /// The latest, since an id can be used again after a purge.
   package func status(id: MemberID) throws -> JSON {
-    try Self.required(status(where: "id_digest = \(digest(of: id.rawValue))"))
+    let digests: [[UInt8]] = scope.app.key.signatures(of: Self.forgotten(id))
+    return try Self.required(status(where: "id_digest IN \(list: digests)"))
   }
 
-  func reference(of member: MemberKey) -> String {
-    Array(scope.app.key.sign("deletion \(member)".bytes).prefix(16)).hex
+  /// The member of a deletion that can still be undone.
+  package func member(reference: String) throws -> MemberKey {
+    _ = try status(reference: reference)
+    let member: MemberKey? = try db.value(
+      "SELECT member FROM pacer_deletions WHERE reference = \(reference) AND purge_at IS NOT NULL")
+    guard let member else {
+      throw Refusal(.conflict, "wrong_state", "the deletion is already undone, or complete")
+    }
+    return member
   }
 
-  func digest(of text: String) -> [UInt8] { scope.app.forgettingDigest(of: text) }
+  /// Signed, it recognises a purged member's id, but only with the key file.
+  static func forgotten(_ id: MemberID) -> [UInt8] { "forgotten \(id.rawValue)".bytes }
 
   private func status(where condition: SQL) throws -> JSON? {
     try db.record(
       """
       SELECT reference,
-        CASE WHEN purge_at IS NOT NULL THEN 'pending' WHEN leftovers IS NOT NULL THEN 'purging'
-          ELSE 'purged' END AS state,
+        CASE WHEN undone_at IS NOT NULL THEN 'undone' WHEN leftovers IS NOT NULL THEN 'purging'
+          WHEN purge_at IS NOT NULL THEN 'pending' ELSE 'purged' END AS state,
         requested_at, purge_at, purged_at
       FROM pacer_deletions WHERE \(condition) ORDER BY member DESC
       """)
@@ -40,9 +49,4 @@ extension Privacy {
     }
     return status
   }
-}
-
-extension Fitness {
-  /// Recognises a purged member's id or address, but only with the key file.
-  func forgettingDigest(of text: String) -> [UInt8] { key.sign("forgotten \(text)".bytes) }
 }

@@ -9,18 +9,25 @@ package struct Deletion: Sendable, Equatable {
   package let member: MemberKey
   package let requestedAt: Instant
   /// Nil once there is nothing left to purge.
-  package let purgeAt: Instant?
+  package fileprivate(set) var purgeAt: Instant?
+  package let reference: String?
   fileprivate let idDigest: [UInt8]?
+  fileprivate var undoneAt: Instant?
 
   package static func all(in db: Transaction) throws -> [Deletion] {
     try matching("1", in: db)
   }
 
   fileprivate static func matching(_ condition: SQL, in db: Transaction) throws -> [Deletion] {
-    try db.all(
-      "SELECT member, requested_at, purge_at, id_digest FROM pacer_deletions WHERE \(condition)"
-    ) {
-      Deletion(member: try $0[0], requestedAt: try $0[1], purgeAt: try $0[2], idDigest: try $0[3])
+    // A store that a restore replaces may be of format 1, which could undo nothing.
+    let undoneAt: SQL = try db.get(.format) == 1 ? "NULL" : "undone_at"
+    return try db.all(
+      "SELECT *, \(undoneAt) AS undone FROM pacer_deletions WHERE \(condition)"
+    ) { row in
+      Deletion(
+        member: try row["member"], requestedAt: try row["requested_at"],
+        purgeAt: try row["purge_at"], reference: try row["reference"],
+        idDigest: try row["id_digest"], undoneAt: try row["undone"])
     }
   }
 }
@@ -35,43 +42,72 @@ package struct Privacy: Feature {
     let id: MemberID = try scope.settled(member).id
     let deletion: Deletion = Deletion(
       member: member, requestedAt: now, purgeAt: now + settings.privacy.purgeAfter,
-      idDigest: digest(of: id.rawValue))
+      reference: Random.bytes(16).hex, idDigest: scope.app.key.sign(Self.forgotten(id)))
     try enforce(deletion, by: actor)
     return deletion
   }
 
-  package func deletion(of member: MemberKey) throws -> Deletion? {
-    try Deletion.matching("member = \(member)", in: db).first
+  /// Takes a deletion back, until its purge begins. Sessions and cancelled calls do not return.
+  package func undoDeletion(of key: MemberKey, by actor: Actor) throws {
+    let changed: Int = try db.run(
+      """
+      UPDATE pacer_deletions SET purge_at = NULL, undone_at = \(now)
+      WHERE member = \(key) AND purge_at IS NOT NULL AND leftovers IS NULL
+      """)
+    guard changed == 1 else {
+      throw Refusal(.conflict, "wrong_state", "the member is not deleted, or the purge has begun")
+    }
+    _ = try scope.settled(key)
+    try db.run(
+      """
+      UPDATE pacer_members SET status = iif(
+        EXISTS (SELECT 1 FROM pacer_ages WHERE member = key AND of_age_at IS NOT NULL),
+        'inactive', 'active')
+      WHERE key = \(key)
+      """)
+    let member: Member = try scope.members.get(key)
+    try scope.reminders.resume(for: member)
+    try scope.slots.refill(for: member)
+    try scope.plans.request(for: key, at: now)
+    try db.events.record("account.undeleted", member: key)
+    try db.audit.record("member.undelete", on: "member", by: actor, member: key)
   }
 
-  /// Brings a restored store up to date with later deletions, each with its first deadline.
-  /// Returns how many members that deletes.
+  /// The one in force.
+  package func deletion(of member: MemberKey) throws -> Deletion? {
+    try Deletion.matching("member = \(member) AND undone_at IS NULL", in: db).first
+  }
+
+  /// Brings a restored store up to date with later deletions, each with its first deadline and its
+  /// reference, and with those undone since. Returns how many members that deletes.
   package func reapply(_ deletions: [Deletion], by actor: Actor) throws -> Int {
     var count: Int = 0
-    for old in deletions where try deletion(of: old.member) == nil {
-      guard try db.exists("SELECT 1 FROM pacer_members WHERE key = \(old.member)") else {
+    for var later in deletions {
+      let own: Deletion? = try Deletion.matching("member = \(later.member)", in: db).first
+      guard own?.requestedAt ?? .earliest <= later.requestedAt else { continue }
+      let isPresent: Bool = try db.exists("SELECT 1 FROM pacer_members WHERE key = \(later.member)")
+      if later.undoneAt != nil {
+        if own?.purgeAt != nil { try undoDeletion(of: later.member, by: actor) }
+      } else if !isPresent {
         // They joined after this backup, but a newer one may be restored next.
-        try record(
-          Deletion(
-            member: old.member, requestedAt: old.requestedAt, purgeAt: nil, idDigest: old.idDigest))
-        continue
+        later.purgeAt = nil
+        if own == nil { try record(later) }
+      } else if own == nil || own?.reference != later.reference {
+        later.purgeAt = later.purgeAt ?? now
+        try enforce(later, by: actor)
+        count += 1
       }
-      try enforce(
-        Deletion(
-          member: old.member, requestedAt: old.requestedAt, purgeAt: old.purgeAt ?? now,
-          idDigest: old.idDigest),
-        by: actor)
-      count += 1
     }
     return count
   }
 
   private func enforce(_ deletion: Deletion, by actor: Actor) throws {
     let member: MemberKey = deletion.member
-    let details: JSON = ["purge_at": deletion.purgeAt, "reference": reference(of: member)]
+    let details: JSON = ["purge_at": deletion.purgeAt, "reference": deletion.reference]
     try record(deletion)
     try db.run("UPDATE pacer_members SET status = \(Member.Status.deleted) WHERE key = \(member)")
     try scope.accounts.voidCredentials(of: member)
+    try scope.tokens.void(.guardian, of: member)
     try scope.bookings.cancelAll(involving: member)
     try Outbox(key: scope.app.key).dropWaiting(for: member, because: Self.dropReason, in: db)
     try db.events.record("account.deleted", member: member, dueAt: deletion.requestedAt, details)
@@ -81,9 +117,9 @@ package struct Privacy: Feature {
   private func record(_ deletion: Deletion) throws {
     try db.run(
       """
-      INSERT INTO pacer_deletions (member, requested_at, purge_at, reference, id_digest)
+      REPLACE INTO pacer_deletions (member, requested_at, purge_at, reference, id_digest)
       VALUES (\(deletion.member), \(deletion.requestedAt), \(deletion.purgeAt),
-        \(reference(of: deletion.member)), \(deletion.idDigest))
+        \(deletion.reference), \(deletion.idDigest))
       """)
   }
 

@@ -8,29 +8,42 @@ import PacerTime
 extension Quotas {
   /// Takes a call or refuses. Returns whether it falls after the running period.
   func holdCall(at time: Instant, for member: Member) throws -> Bool {
-    var period: QuotaPeriod = try period(of: member.key)
+    let period: QuotaPeriod = try period(of: member.key)
     // Only after the clock went back. The call would be taken from one period and given to another.
     guard time >= period.startsAt else { throw Slots.notOffered }
     guard time >= period.endsAt else {
       _ = try use(.call, by: member.key)
       return false
     }
+    let perks: Perks = try scope.tiers.perks(of: scope.subscriptions.tier(of: member, at: time))
+    let (later, held): (QuotaPeriod, Int) = try calls(around: time, of: member)
+    guard let limit = try callLimit(at: time, of: member, on: perks), held >= limit else {
+      return true
+    }
+    throw try scope.at(time).quotas.refusal(of: .call, limit: limit, period: later, member: member)
+  }
+
+  /// Whether the period that contains `time` holds more calls than these perks give.
+  func isOverbooked(at time: Instant, by member: Member, on perks: Perks) throws -> Bool {
+    try calls(around: time, of: member).held > callLimit(at: time, of: member, on: perks) ?? .max
+  }
+
+  private func callLimit(at time: Instant, of member: Member, on perks: Perks) throws -> Int? {
+    try perks.calls.map { try $0 + scope.at(time).overrides.extra(.call, for: member.key) }
+  }
+
+  /// The running or later period that contains `time`, and how many calls it holds.
+  private func calls(around time: Instant, of member: Member) throws -> (QuotaPeriod, held: Int) {
+    var period: QuotaPeriod = try period(of: member.key)
     while period.endsAt <= time {
       period = QuotaPeriod(after: period, in: member.zone, atLeast: settings.quotas.shortestPeriod)
     }
-    let perks: Perks = try scope.tiers.perks(of: scope.subscriptions.tier(of: member, at: time))
-    guard let calls = perks.calls else { return true }
-    let then: Scope = Scope(app: scope.app, db: db, now: time, inboxFirst: scope.inboxFirst)
-    let limit: Int = try calls + then.overrides.extra(.call, for: member.key)
-    let held: Int = try db.count(
+    let ahead: Int = try db.count(
       """
       SELECT count(*) FROM pacer_bookings WHERE member = \(member.key) AND is_ahead = 1
         AND starts_at >= \(period.startsAt) AND starts_at < \(period.endsAt)
       """)
-    guard held < limit else {
-      throw try then.quotas.refusal(of: .call, limit: limit, period: period, member: member)
-    }
-    return true
+    return (period, period.calls + ahead)
   }
 
   /// Counts the calls whose period has begun. One indexed statement serves a whole batch of

@@ -14,16 +14,24 @@ extension Ratings {
     FROM pacer_ratings r JOIN pacer_rating_prompts p ON p.key = r.prompt
     """
 
-  /// All that a coach sees of their ratings. The figures are null while there are too few.
+  /// All that a coach sees of their ratings. Each counts only once it is among the new ratings of
+  /// five different members, and the figures are null until the first do.
   package func summary(for coach: MemberKey) throws -> JSON {
-    let figures: JSON? = try db.record(
+    var (seen, shown): ((count: Int, stars: Int), (count: Int, stars: Int)) = ((0, 0), (0, 0))
+    var raters: Set<MemberKey> = []
+    try db.each(
       """
-      SELECT count(*) AS count, round(avg(stars), 2) AS average FROM pacer_ratings
-      WHERE coach = \(coach) AND hidden_at IS NULL
-      GROUP BY coach HAVING count(*) >= \(Self.fewestToShow)
-      """)
-    let withheld: JSON = ["count": JSON.null, "average": JSON.null]
-    return (figures ?? withheld).merging(["shown_from": Self.fewestToShow])
+      SELECT member, stars FROM pacer_ratings WHERE coach = \(coach) AND hidden_at IS NULL
+      ORDER BY at, prompt
+      """
+    ) { row in
+      raters.insert(try row[0])
+      seen = (seen.count + 1, seen.stars + (try row[1] as Int).clamped(to: Self.stars))
+      if raters.count == Self.fewestToShow { (shown, raters) = (seen, []) }
+    }
+    let count: Int? = shown.count > 0 ? shown.count : nil
+    let average: Double? = count.map { (Double(shown.stars) * 100 / Double($0)).rounded() / 100 }
+    return ["count": count, "average": average, "shown_from": Self.fewestToShow]
   }
 
   /// For admins, hidden ones included. A rating has its prompt's id, and the highest comes first.
@@ -49,8 +57,12 @@ extension Ratings {
     guard rating["hidden_at"] == .null else {
       throw Refusal(.conflict, "already_hidden", "rating \(key) is already hidden")
     }
-    try db.run("UPDATE pacer_ratings SET hidden_at = \(now) WHERE prompt = \(key)")
-    try db.audit.record("rating.hide", on: "\(key)", by: actor, after: ["reason": reason])
+    let parties: (MemberKey, MemberKey?)? = try db.first(
+      "UPDATE pacer_ratings SET hidden_at = \(now) WHERE prompt = \(key) RETURNING member, coach")
+    // The reason may name either of them, so it goes when one is purged.
+    try db.audit.record(
+      "rating.hide", on: "\(key)", by: actor, member: parties?.0, about: parties?.1,
+      after: ["reason": reason])
     return rating.merging(["hidden_at": now])
   }
 }

@@ -21,7 +21,8 @@ struct ReminderDue: Rule {
     guard let (key, habit, schedule, date, time) = row else { return }
     let member: Member = try scope.members.get(key)
     guard member.status != .deleted else {
-      return try scope.reminders.set(nil, for: habit, of: member)
+      try scope.db.run("UPDATE pacer_reminders SET due_at = NULL WHERE rowid = \(deadline.item)")
+      return
     }
 
     // A reminder that is late by exactly the limit still goes out.

@@ -40,6 +40,13 @@ package struct Reminders: Feature {
       """)
   }
 
+  /// Those that stopped while the member was deleted.
+  func resume(for member: Member) throws {
+    let stopped: [(Habit, ReminderSchedule)] = try db.all(
+      "SELECT kind, schedule FROM pacer_reminders WHERE member = \(member.key) AND due_at IS NULL")
+    for (habit, schedule) in stopped { try arm(schedule, for: habit, of: member, after: now) }
+  }
+
   /// The next reminder keeps its local date and time, so that travelling repeats none.
   func follow(zoneOf member: Member) throws {
     let rows: [(Int64, CivilDate, TimeOfDay, Instant)] = try db.all(

@@ -31,8 +31,8 @@ package struct Identities: Feature {
 
   /// Linking the same one again changes nothing.
   package func link(_ identity: Identity, to member: Member, by actor: Actor) throws {
-    guard member.status != .deleted else { throw Refusal.memberDeleted }
     if try owner(of: identity) == member.key { return }
+    try scope.accounts.claim(member)
     let added: Int = try db.run(
       """
       INSERT INTO pacer_identities
@@ -53,6 +53,7 @@ package struct Identities: Feature {
     let removed: Int = try db.run(
       "DELETE FROM pacer_identities WHERE member = \(member) AND provider = \(provider)")
     guard removed == 1 else { throw Self.notLinked }
+    try scope.sessions.end(where: "member = \(member) AND method = \(provider)")
     try db.audit.record("identity.unlink", on: provider.rawValue, by: actor, member: member)
   }
 
@@ -61,8 +62,11 @@ package struct Identities: Feature {
       "SELECT provider, linked_at FROM pacer_identities WHERE member = \(member) ORDER BY provider")
   }
 
-  package func signIn(_ identity: Identity, on device: Device) throws -> JSON {
+  package func signIn(_ identity: Identity, on device: Device, by authority: Authority) throws
+    -> JSON
+  {
     guard let key = try owner(of: identity) else { throw Self.notLinked }
+    try authority.require(.control, on: key, in: scope)
     return try scope.sessions.open(
       for: scope.accounts.recordSuccess(of: key), by: identity.provider.rawValue, on: device,
       mustChangePassword: false)

@@ -28,12 +28,14 @@ extension Sessions {
   func find(where condition: SQL) throws -> (session: MemberSession, gain: Span) {
     let found: (MemberSession, Instant?)? = try db.first(
       """
-      SELECT key, member, signed_in_at, must_change_password, expires_at
+      SELECT key, member, signed_in_at, must_change_password, expires_at,
+        method IS \(SignInMethod.password)
       FROM pacer_sessions WHERE \(condition)
       """
     ) { row in
       let session: MemberSession = MemberSession(
-        key: try row[0], member: try row[1], signedInAt: try row[2], mustChangePassword: try row[3])
+        key: try row[0], member: try row[1], signedInAt: try row[2], mustChangePassword: try row[3],
+        isByPassword: try row[5])
       return (session, try row[4])
     }
     guard let (session, end) = found else { throw Refusal.unknownToken }

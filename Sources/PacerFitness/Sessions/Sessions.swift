@@ -26,9 +26,9 @@ package struct Sessions: Feature {
     let token: Secret = Self.newToken()
     let key: Key<MemberSession> = try db.insert(
       """
-      INSERT INTO pacer_sessions (member, digest, device, client, must_change_password,
+      INSERT INTO pacer_sessions (member, digest, method, device, client, must_change_password,
         signed_in_at, last_active_at, expires_at)
-      VALUES (\(member.key), \(token.digest), \(device.name), \(device.client),
+      VALUES (\(member.key), \(token.digest), \(method), \(device.name), \(device.client),
         \(mustChangePassword), \(now), \(now), \(now + rules.idleLimit))
       """)
     try db.run(

@@ -51,6 +51,8 @@ struct Subscription: Sendable {
   var renewal: RenewalDate
   /// The lower tier that starts at the renewal.
   var nextTier: Tier?
+  /// The one that billing or staff have set. The member may go lower, and come back only this far.
+  var billedTier: Tier?
   var paidThrough: Instant?
   var lapsesAt: Instant?
 
@@ -69,7 +71,8 @@ extension Subscription {
     self.init(
       cycle: try row["cycle"], startsAt: try row["starts_at"],
       renewal: RenewalDate(local: local, zone: try row["renews_zone"], day: try row["renews_day"]),
-      nextTier: try row["next_tier"], paidThrough: try row["paid_through"],
+      nextTier: try row["next_tier"], billedTier: try row["billed_tier"],
+      paidThrough: try row["paid_through"],
       lapsesAt: try row["lapses_at"])
   }
 }

@@ -18,7 +18,7 @@ struct SubscriptionRenewal: Rule {
     let tier: Tier = member.status == .deleted ? .freemium : subscription.nextTier ?? member.tier
     try scope.subscriptions.announce(member, movingTo: tier, because: .renewal, at: deadline.dueAt)
     guard tier != .freemium else { return }
-    subscription.nextTier = nil
+    (subscription.nextTier, subscription.billedTier) = (nil, nil)
     subscription.startsAt = deadline.dueAt
     // A damaged date far behind the deadline would otherwise replay every month since.
     subscription.renewal = subscription.renewal.adding(months: subscription.cycle.months)

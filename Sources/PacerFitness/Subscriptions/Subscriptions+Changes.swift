@@ -31,14 +31,18 @@ extension Subscriptions {
   package func change(_ key: MemberKey, _ change: SubscriptionChange, for caller: Caller) throws
     -> JSON
   {
-    if caller.session != nil {
-      let own: Tier = try scope.settled(key).tier
-      guard !change.hasBillingTerms, change.tier ?? own <= own else {
-        throw Refusal(.forbidden, "forbidden", "only a key raises a tier or sets billing's terms")
-      }
-      try caller.requireRecentSignIn(in: scope)
+    guard caller.session != nil else { return try self.change(key, change, by: caller.actor) }
+    let own: Tier = try scope.settled(key).tier
+    guard !change.hasBillingTerms, change.tier ?? own <= own else {
+      throw Refusal(.forbidden, "forbidden", "only a key raises a tier or sets billing's terms")
     }
-    return try self.change(key, change, by: caller.actor)
+    if let tier = change.tier, let billed = try find(key)?.billedTier, tier > billed {
+      throw Refusal(.forbidden, "forbidden", "billing set this change, so only a key withdraws it")
+    }
+    try caller.requireRecentSignIn(in: scope)
+    return try audited("subscription.edit", of: key, by: caller.actor) { member in
+      if let tier = change.tier { try schedule(tier, for: member) }
+    }
   }
 
   /// A higher tier starts now and a lower one at the renewal. The present one stays for good.
@@ -56,7 +60,9 @@ extension Subscriptions {
         try announce(member, movingTo: tier, because: .request, at: now, noting: details)
       }
       if change.hasBillingTerms { try setTerms(change, of: member) }
-      if let tier = change.tier, tier <= member.tier { try schedule(tier, for: member) }
+      guard let tier = change.tier, tier <= member.tier else { return }
+      try schedule(tier, for: member)
+      try db.run("UPDATE pacer_subscriptions SET billed_tier = next_tier WHERE member = \(key)")
     }
   }
 

@@ -15,10 +15,11 @@ extension Subscriptions {
     try db.run(
       """
       REPLACE INTO pacer_subscriptions (member, cycle, starts_at, renews_at, renews_on,
-        renews_time, renews_zone, renews_day, next_tier, paid_through, lapses_at)
+        renews_time, renews_zone, renews_day, next_tier, billed_tier, paid_through, lapses_at)
       VALUES (\(member), \(subscription.cycle), \(subscription.startsAt), \(renewal.instant),
         \(renewal.local.date), \(renewal.local.time), \(renewal.zone), \(renewal.day),
-        \(subscription.nextTier), \(subscription.paidThrough), \(subscription.lapsesAt))
+        \(subscription.nextTier), \(subscription.billedTier), \(subscription.paidThrough),
+        \(subscription.lapsesAt))
       """)
   }
 
@@ -33,7 +34,7 @@ extension Subscriptions {
     let first: RenewalDate = RenewalDate(.exact(time), in: .utc).adding(months: cycle.months)
     var subscription: Subscription =
       try find(member) ?? Subscription(cycle: cycle, startsAt: time, renewal: first)
-    subscription.nextTier = nil
+    (subscription.nextTier, subscription.billedTier) = (nil, nil)
     try save(subscription, of: member)
   }
 

@@ -18,6 +18,7 @@ package struct Subscriptions: Feature {
       tier > member.tier ? "subscription.upgraded" : "subscription.downgraded",
       member: member.key, dueAt: time, change.merging(details))
     try scope.nutrition.follow(member, to: tier, at: time)
+    if tier < member.tier { try scope.bookings.trim(of: member, to: tier, from: time) }
     try scope.plans.request(for: member.key, at: time)
   }
 }

@@ -9,22 +9,38 @@ final class Draft {
   private static let prefix: String = "pacer-draft."
   private static let pagesPerStep: Int32 = 1000
 
-  init(
-    of source: Connection, in folder: String, isChecked: Bool = true,
-    isAlive: (ProcessIdentity) throws -> Bool = \.isSeenRunning, checkStop: () throws -> Void
-  ) throws {
+  /// An empty file.
+  init(in folder: String, isAlive: (ProcessIdentity) throws -> Bool = \.isSeenRunning) throws {
     try Self.removeAbandoned(in: folder, isAlive: isAlive)
     let maker: String = ProcessIdentity.current.rawValue.bytes.base64URL
     path = "\(folder)/\(Self.prefix)\(maker).\(Random.bytes(4).hex)"
     let number: Int32 = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o600)
     guard number >= 0 else { throw Failure.system("cannot write in \(folder)") }
     close(number)
+  }
+
+  convenience init(
+    of source: Connection, in folder: String, isChecked: Bool = true,
+    isAlive: (ProcessIdentity) throws -> Bool = \.isSeenRunning, checkStop: () throws -> Void
+  ) throws {
+    try self.init(in: folder, isAlive: isAlive)
     try copyPages(from: source, checkStop: checkStop)
     guard isChecked else { return }
     let copy: Connection = try connect(calling: source.path)
     // One file, which can be read from a folder that cannot be written.
     try copy.execute(script: "PRAGMA journal_mode = DELETE")
     try copy.checkIntegrity(checkStop: checkStop)
+  }
+
+  convenience init(
+    unsealing backup: String, with key: SealingKey, in folder: String, checkStop: () throws -> Void
+  ) throws {
+    try self.init(in: folder)
+    let file: Descriptor = try Descriptor(path: path, flags: O_WRONLY)
+    try SealedFile.open(backup, with: key) { piece in
+      try checkStop()
+      try file.write(piece)
+    }
   }
 
   deinit { for suffix in StoreLocation.sqliteSuffixes + ["-lock", ""] { unlink(path + suffix) } }

@@ -6,15 +6,19 @@ import PacerTime
 package struct Restore {
   private let location: StoreLocation
   private let backup: String
+  private let key: () throws -> SealingKey
   private let checkStop: () throws -> Void
   /// With links followed.
   private let path: String
 
+  /// `key` is asked for only if the backup is encrypted.
   package init(
-    _ location: StoreLocation, from backup: String, checkStop: @escaping () throws -> Void
+    _ location: StoreLocation, from backup: String, key: @escaping () throws -> SealingKey,
+    checkStop: @escaping () throws -> Void
   ) {
     self.location = location
     self.backup = backup
+    self.key = key
     self.checkStop = checkStop
     path = Files.resolved(location.path)
   }
@@ -59,13 +63,19 @@ package struct Restore {
 
   private func checkedCopy() throws -> Draft {
     let remedy: String = "Choose another backup. Nothing was changed."
+    let folder: String = Files.folder(of: path)
+    let unsealed: Draft? =
+      try SealedFile.isOne(at: backup)
+      ? Draft(unsealing: backup, with: key(), in: folder, checkStop: checkStop) : nil
     do {
-      let source: Connection = try Connection(path: backup)
+      let source: Connection = try unsealed?.connect(calling: backup) ?? Connection(path: backup)
       guard let format = try Transaction(connection: source, now: .earliest).storedFormat() else {
         throw Failure.input("\(backup) is not a backup of a Pacer store", remedy: remedy)
       }
       try Migrations.refuseNewer(format, path: backup)
-      return try Draft(of: source, in: Files.folder(of: path), checkStop: checkStop)
+      guard let unsealed else { return try Draft(of: source, in: folder, checkStop: checkStop) }
+      try source.checkIntegrity(checkStop: checkStop)
+      return unsealed
     } catch let error as StoreError where error.isBadFile {
       throw Failure.input("\(backup) cannot be restored: \(error.message)", remedy: remedy)
     }

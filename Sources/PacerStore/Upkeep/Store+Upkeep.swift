@@ -13,10 +13,14 @@ extension StoreLocation {
 extension Store {
   /// Writes a checked copy of the whole file, as of one instant, and returns its size. Writers
   /// carry on meanwhile. `checkStop` may throw to abandon it.
-  package func backUp(to path: String, checkStop: () throws -> Void) throws -> Int {
+  package func backUp(
+    to path: String, sealedWith key: SealingKey? = nil, checkStop: () throws -> Void
+  ) throws -> Int {
     try refuseAsBackup(path)
-    let draft: Draft = try Draft(
-      of: connection, in: Files.folder(of: path), isAlive: isAlive, checkStop: checkStop)
+    let folder: String = Files.folder(of: path)
+    let draft: Draft =
+      try key.map { try sealedCopy(in: folder, with: $0, checkStop: checkStop) }
+      ?? Draft(of: connection, in: folder, isAlive: isAlive, checkStop: checkStop)
     try withExtendedLifetime(draft) {
       try Files.setPermissions(0o640, of: draft.path)
       try Files.giveIfRoot(draft.path, toOwnerOf: Files.status(of: location.path))
@@ -24,6 +28,21 @@ extension Store {
       try Files.addName(path, to: draft.path)
     }
     return Files.status(of: path)?.size ?? 0
+  }
+
+  /// The copy in clear is made beside the store, so that none of it reaches the other volume.
+  private func sealedCopy(in folder: String, with key: SealingKey, checkStop: () throws -> Void)
+    throws -> Draft
+  {
+    let sealed: Draft = try Draft(in: folder, isAlive: isAlive)
+    let clear: Draft = try Draft(
+      of: connection, in: Files.folder(of: location.walPath), isAlive: isAlive,
+      checkStop: checkStop)
+    try withExtendedLifetime(clear) {
+      try SealedFile.seal(clear.path, to: sealed.path, with: key, checkStop: checkStop)
+    }
+    try SealedFile.open(sealed.path, with: key) { _ in try checkStop() }
+    return sealed
   }
 
   /// Checks Pacer's tables and their indexes, without the write lock. Returns how many.

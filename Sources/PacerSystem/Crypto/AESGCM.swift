@@ -3,6 +3,7 @@ import CCrypto
 /// AES-256-GCM. A sealed message is the nonce, the ciphertext and the tag, in that order.
 enum AESGCM {
   static let keyBytes: Int = 32
+  static let addedBytes: Int = nonceBytes + tagBytes
   private static let nonceBytes: Int = 12
   private static let tagBytes: Int = 16
 

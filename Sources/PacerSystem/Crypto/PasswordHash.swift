@@ -41,20 +41,24 @@ package struct PasswordHash: Sendable, Parsable {
     }
     let setting: String = String(
       utf8: buffer.prefix { $0 != 0 }.map { UInt8(truncatingIfNeeded: $0) })
-    bcrypt = try Self.hash(Self.prehash(password, setting: setting), setting: setting)
+    let composed: Secret = Secret(password.revealed.composed)
+    bcrypt = try Self.hash(Self.prehash(composed, setting: setting), setting: setting)
     isImported = false
   }
 
-  /// An imported hash cannot vouch for more than 72 bytes, so a longer password never matches it.
+  /// Compares the bytes as they are given. An imported hash covers the first 72, as it did in the
+  /// system that made it.
   package func matches(_ password: Secret) throws -> Bool {
-    let bytes: [UInt8] = password.revealed.bytes
-    let isCheckable: Bool =
-      !isImported || bytes.count <= Self.longestPlainBytes && !bytes.contains(0)
+    let plain: [UInt8] = Array(password.revealed.utf8.prefix(Self.longestPlainBytes))
+    let phrase: [UInt8] = isImported ? plain : Self.prehash(password, setting: bcrypt)
     // The work is done either way, so that the time taken reveals nothing.
-    let phrase: String =
-      isImported && isCheckable ? password.revealed : Self.prehash(password, setting: bcrypt)
     return Digest.areEqual(try Self.hash(phrase, setting: bcrypt).bytes, bcrypt.bytes)
-      && isCheckable
+      && !phrase.contains(0)
+  }
+
+  /// Whether a match shows that all of the password is right, and not only its start.
+  package func coversAll(of password: Secret) -> Bool {
+    !isImported || password.revealed.utf8.count < Self.longestPlainBytes
   }
 
   package func needsUpgrade(cost: Int) -> Bool { isImported || self.cost < cost }
@@ -64,12 +68,13 @@ package struct PasswordHash: Sendable, Parsable {
   }
 
   /// Keyed by the salt, so that unsalted digests leaked elsewhere cannot be tried against it.
-  private static func prehash(_ password: Secret, setting: String) -> String {
+  private static func prehash(_ password: Secret, setting: String) -> [UInt8] {
     let salt: [UInt8] = Array(setting.utf8.dropFirst("$2b$00$".count).prefix(22))
-    return Digest.hmacSHA256(password.revealed.bytes, key: salt).base64
+    return Digest.hmacSHA256(password.revealed.bytes, key: salt).base64.bytes
   }
 
-  private static func hash(_ phrase: String, setting: String) throws -> String {
+  private static func hash(_ bytes: [UInt8], setting: String) throws -> String {
+    let phrase: [CChar] = bytes.map { CChar(truncatingIfNeeded: $0) } + [0]
     let size: Int32 = pacer_crypt_workspace_size()
     var workspace: [UInt8] = [UInt8](repeating: 0, count: Int(size))
     return try workspace.withUnsafeMutableBytes { memory in

@@ -1,17 +1,21 @@
 import Glibc
 
 /// Encrypts and signs with the keys in a file, one a line in base64. The first line seals and signs
-/// and every line opens and verifies, so adding a line at the top rotates the key.
+/// and every line opens and verifies. So do the keys of a keyring: those that have been retired,
+/// sealed under their successor.
 package struct SealingKey: Sendable {
   private static let fileMode: mode_t = 0o640
+  /// As a comment, so that any reader of the format passes over it.
+  private static let keyringMark: String = "# keyring "
 
   private let current: [UInt8]
-  private let retired: [[UInt8]]
+  /// Newest first.
+  private var retired: [[UInt8]]
   /// Why this is not the key that it should be. It then seals nothing, since the right key could
   /// never open that.
   package var fault: Failure?
 
-  /// For each line in order, a name that gives nothing away.
+  /// For each key in order, a name that gives nothing away.
   package var fingerprints: [String] {
     ([current] + retired).map { Array(Self.signature(of: "name".bytes, key: $0).prefix(8)).hex }
   }
@@ -35,7 +39,32 @@ package struct SealingKey: Sendable {
     guard let current = keys.first else {
       throw Failure.input("\(path) holds no key", remedy: remedy)
     }
-    return SealingKey(current: current, retired: Array(keys.dropFirst()))
+    var key: SealingKey = SealingKey(current: current, retired: Array(keys.dropFirst()))
+    for line in lines where line.hasPrefix(keyringMark) {
+      key.add(keyring: [UInt8](base64: line.dropFirst(keyringMark.count).trimmed) ?? [])
+    }
+    return key
+  }
+
+  /// A new key, with this one retired.
+  package func rotated() -> SealingKey {
+    SealingKey(current: Random.bytes(AESGCM.keyBytes), retired: [current] + retired)
+  }
+
+  package func keyring() throws -> [UInt8] { try seal(retired.flatMap { $0 }) }
+
+  /// One that none of these keys opens is left over from a key that is gone, and adds nothing.
+  package mutating func add(keyring: [UInt8]) {
+    let joined: [UInt8] = opened(keyring) ?? []
+    let older: [[UInt8]] = stride(from: 0, to: joined.count, by: AESGCM.keyBytes)
+      .map { Array(joined[$0...].prefix(AESGCM.keyBytes)) }.filter { $0 != current }
+    retired = retired.filter { !older.contains($0) } + older
+  }
+
+  /// Takes the place of the file in one step, with its owner and mode.
+  package func replace(fileAt path: String) throws {
+    let text: String = "\(current.base64)\n\(Self.keyringMark)\(try keyring().base64)\n"
+    try Files.replace(Files.resolved(path), with: text.bytes)
   }
 
   /// Processes that race to create the file all end up with the same key.
@@ -69,9 +98,7 @@ package struct SealingKey: Sendable {
   }
 
   package func open(_ sealed: [UInt8]) throws -> [UInt8] {
-    for key in [current] + retired {
-      if let message = AESGCM.open(sealed, key: key) { return message }
-    }
+    if let message = opened(sealed) { return message }
     throw Failure.work(
       "sealed data is damaged, or was sealed with a key that is not in the key file",
       remedy: "Restore the key file that belongs to this store.")
@@ -79,10 +106,22 @@ package struct SealingKey: Sendable {
 
   package func sign(_ message: [UInt8]) -> [UInt8] { Self.signature(of: message, key: current) }
 
+  /// By every key, newest first.
+  package func signatures(of message: [UInt8]) -> [[UInt8]] {
+    ([current] + retired).map { Self.signature(of: message, key: $0) }
+  }
+
   package func verifies(_ signature: [UInt8], of message: [UInt8]) -> Bool {
-    ([current] + retired).contains {
-      Digest.areEqual(signature, Self.signature(of: message, key: $0))
-    }
+    signatures(of: message).contains { Digest.areEqual(signature, $0) }
+  }
+
+  /// Stands for personal text in the store, and stays the same through rotations.
+  package func pseudonym(of text: String) -> [UInt8] {
+    Self.signature(of: text.bytes, key: retired.last ?? current)
+  }
+
+  private func opened(_ sealed: [UInt8]) -> [UInt8]? {
+    ([current] + retired).lazy.compactMap { AESGCM.open(sealed, key: $0) }.first
   }
 
   private static func signature(of message: [UInt8], key: [UInt8]) -> [UInt8] {

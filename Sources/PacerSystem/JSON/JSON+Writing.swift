@@ -34,12 +34,14 @@ extension JSON {
 
   private static func write(_ text: String, to output: inout [UInt8]) {
     output.append(UInt8(ascii: "\""))
-    for byte in text.utf8 {
-      switch byte {
-      case UInt8(ascii: "\""), UInt8(ascii: "\\"): output += [UInt8(ascii: "\\"), byte]
-      case UInt8(ascii: "\n"): output += #"\n"#.utf8
-      case 0..<0x20, 0x7F: output += (#"\u00"# + [byte].hex).utf8
-      default: output.append(byte)
+    for scalar in text.unicodeScalars {
+      switch scalar {
+      case "\"", "\\": output += [UInt8(ascii: "\\"), UInt8(ascii: scalar)]
+      case "\n": output += #"\n"#.utf8
+      case " "..."~": output.append(UInt8(ascii: scalar))
+      case _ where scalar.steersDisplay:
+        output += (#"\u"# + [UInt8(scalar.value >> 8), UInt8(scalar.value & 0xFF)].hex).utf8
+      default: output += scalar.utf8
       }
     }
     output.append(UInt8(ascii: "\""))

@@ -19,6 +19,14 @@ package struct HTTPCall: Sendable {
     self.timeoutSeconds = timeoutSeconds
     self.reach = reach
   }
+
+  /// What the request gives away, for an answer that quotes it.
+  package var credentials: [Secret] {
+    let (scheme, value): (String, String) = headers["authorization"]?.cut(at: " ") ?? ("", "")
+    let pair: [UInt8]? = scheme == "Basic" ? [UInt8](base64: value) : nil
+    let password: String? = pair.flatMap { String(utf8: $0).cut(at: ":")?.after }
+    return [value, password].compactMap { $0.map(Secret.init) } + url.credentials
+  }
 }
 
 package struct HTTPReply: Sendable {

@@ -29,6 +29,8 @@ package final class SMTPClient {
   private static let sendDataCode: Int = 354
   private static let badMailboxCode: Int = 553
 
+  /// The password, as it is and as each way of signing in sends it.
+  package let credentials: [Secret]
   private let handle: CurlHandle
   private let url: WebAddress
   private let timeoutSeconds: Int
@@ -54,6 +56,9 @@ package final class SMTPClient {
     handle = try CurlHandle(reach: reach, caFile: caFile)
     self.url = url
     self.timeoutSeconds = timeoutSeconds
+    credentials = [password ?? url.password].compactMap { $0?.revealed }.flatMap { word in
+      [word, word.bytes.base64, "\0\(username ?? url.user ?? "")\0\(word)".bytes.base64]
+    }.map(Secret.init)
     hasCredentials = (username ?? url.user) != nil
     let scheme: String = security == .implicitTLS ? "smtps" : "smtp"
     let policy: curl_usessl = security == .none ? CURLUSESSL_NONE : CURLUSESSL_ALL

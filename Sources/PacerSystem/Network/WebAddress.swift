@@ -40,6 +40,14 @@ package struct WebAddress: Parsable, Sendable {
     self.text = "\(scheme)://\(self.host)\(writtenPort)\(path)\(query)"
   }
 
+  /// Its password, as written and as a header has it, and whatever in its query may be a token.
+  package var credentials: [Secret] {
+    let values: [Substring] = (text.cut(at: "?")?.after ?? "").split { "&=".contains($0) }
+    let signIn: [Secret] =
+      password.map { [$0, Secret("\(user ?? ""):\($0.revealed)".bytes.base64)] } ?? []
+    return signIn + values.filter { $0.utf8.count >= 12 }.map { Secret(String($0)) }
+  }
+
   package var isLoopback: Bool {
     host == "localhost" || host.hasSuffix(".localhost")
       || Reach.address(host).map(Reach.loopbackOnly.allows) == true

@@ -41,6 +41,21 @@ extension Files {
     if geteuid() == 0, let model { try give(path, toOwnerOf: model) }
   }
 
+  /// Changes what a file holds in one step, and keeps its owner and mode.
+  package static func replace(_ path: String, with bytes: [UInt8]) throws {
+    guard let old = status(of: path) else { throw Failure.system("cannot read \(path)") }
+    let draft: String = "\(folder(of: path))/.\(name(of: path)).\(Random.bytes(8).hex).part"
+    defer { unlink(draft) }
+    let number: Int32 = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o600)
+    guard number >= 0 else { throw Failure.system("cannot replace \(path)") }
+    try Descriptor(number, name: path).write(bytes)
+    try setPermissions(old.permissions, of: draft)
+    if geteuid() == 0 || status(of: draft)?.group != old.group {
+      try give(draft, toOwnerOf: old)
+    }
+    try moveDurably(draft, to: path)
+  }
+
   /// Gives a file a second name, and never replaces one that exists. On a file system without hard
   /// links, the file is moved.
   package static func addName(_ destination: String, to source: String) throws {

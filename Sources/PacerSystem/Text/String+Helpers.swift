@@ -27,7 +27,7 @@ extension StringProtocol {
     if text.utf8.allSatisfy({ $0.isVisibleASCII || $0 == UInt8(ascii: " ") }) { return text }
     var result: String = ""
     for scalar in unicodeScalars {
-      if scalar.properties.generalCategory == .control {
+      if scalar.steersDisplay {
         result += scalar.escaped(asASCII: true)
       } else {
         result.unicodeScalars.append(scalar)
@@ -58,6 +58,27 @@ extension String {
   }
 
   package var bytes: [UInt8] { Array(utf8) }
+
+  /// In Unicode's form NFC, where a letter and its accent are one code point if they can be.
+  package var composed: String {
+    var units: [UInt8] = []
+    // The standard library's only public way to this, without Foundation.
+    _withNFCCodeUnits { units.append($0) }
+    return String(utf8: units)
+  }
+}
+
+extension Unicode.Scalar {
+  /// Whether it is an order to a terminal, breaks the line, or reorders the text after it.
+  package var steersDisplay: Bool {
+    switch value {
+    case 0..<0x20, 0x7F...0x9F, 0x2028...0x202E, 0x2066...0x2069: true
+    default: false
+    }
+  }
+
+  /// Whether it shows the letters after it in an order that they were not written in.
+  package var overridesDirection: Bool { value == 0x202D || value == 0x202E }
 }
 
 /// Asking a `Character` what it is costs a search of Unicode's tables. Most text needs only these.

@@ -182,7 +182,7 @@ final class Daemon {
     guard try product.key.fault != nil || !file.isOwn(product.key), try file.read().fault == nil
     else { return }
     try shifts.handOver(to: configuration, isNew: false)
-    Log.info("the key is back")
+    Log.info(product.key.fault == nil ? "the key has changed" : "the key is back")
   }
 
   private func configureLog() { current.get().configuration.configureLog(level: .info) }

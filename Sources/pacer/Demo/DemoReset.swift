@@ -32,7 +32,8 @@ struct DemoReset: Action {
       }
     }
     // Not the configured folder, which another store may share.
-    try MailFolder(attempt.location.sidecar("-mail")).remove { _ in true }
+    let mail: MailFolder = MailFolder(attempt.location.sidecar("-mail"))
+    for id in try mail.messageIDs() { try mail.remove(id) }
     return .success("restored \(members.counting("member"))", items: members)
   }
 

@@ -13,6 +13,7 @@ struct Doctor {
     findings.append(.ok("settings", configuration.path ?? "no file, so the defaults apply"))
     let files: FileChecks = FileChecks(configuration)
     findings += files.permissions() + (attempt("disk", files.disk) ?? []) + [files.log()]
+    findings += EncryptionChecks(configuration: configuration).all()
     let inside: [Finding]? = attempt("store") {
       let store: Store = try configuration.location.open()
       if let now { try store.moveClock(to: now) }

@@ -5,7 +5,7 @@ import PacerSystem
 /// The store's files, seen from outside, so these work even when it cannot be opened.
 struct FileChecks {
   private let location: StoreLocation
-  private let keyPath: String
+  private let keyPaths: [String]
   private let folder: String
   private let backups: String
 
@@ -14,14 +14,14 @@ struct FileChecks {
 
   init(_ configuration: Configuration) {
     location = configuration.location
-    keyPath = configuration.keyPath
+    keyPaths = [configuration.keyPath, configuration.backup.keyPath].compactMap { $0 }
     folder = Files.folder(of: Files.resolved(location.path))
     backups = configuration.backup.folder(for: location)
   }
 
   func permissions() -> [Finding] {
     let store: [String] = ["", "-wal", "-shm"].map(location.sidecar)
-    let exposed: [Finding] = (store + [keyPath, backups]).filter {
+    let exposed: [Finding] = (store + keyPaths + [backups]).filter {
       (Files.status(of: $0)?.permissions ?? 0) & 0o006 != 0
     }.map { .fail("permissions", "\($0) is open to every user", remedy: "Run 'chmod o= \($0)'.") }
     let closed: [Finding] = (store + [folder, backups]).filter {

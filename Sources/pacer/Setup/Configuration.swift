@@ -12,6 +12,8 @@ struct Configuration: Sendable {
   let path: String?
   var location: StoreLocation
   private let givenKeyPath: String?
+  /// The admin's word for encryption that the machine cannot see, such as a cloud provider's.
+  let isVolumeEncrypted: Bool
   let fitness: FitnessSettings
   var delivery: DeliverySettings
   let api: APISettings
@@ -64,6 +66,7 @@ struct Configuration: Sendable {
     location.longestJump = try settings.section("Clock").value(
       "LongestJump", default: ClockState.usualLongestJump, in: .days(2)...(.days(36_500)))
     givenKeyPath = try store.optional("KeyFile")
+    isVolumeEncrypted = try store.value("EncryptedVolume", default: false)
     let folder: String? = try arguments.value(.jobs) ?? Environment["PACER_JOBS"] ?? usualFolder
     files = try CustomFiles(in: folder.flatMap { problems.blame($0) ? nil : $0 })
     fitness = try FitnessSettings(settings)

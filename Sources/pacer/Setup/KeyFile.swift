@@ -9,6 +9,8 @@ struct KeyFile {
   private let store: Store
 
   private static let fingerprint: Meta<String> = Meta("key_fingerprint")
+  /// The retired keys, so that a mailed link outlives its key's line in the file.
+  private static let keyring: Meta<[UInt8]> = Meta("keyring")
   private static let remedy: String =
     "Put your copy back or, if it is lost for good, run 'pacer init --new-key'."
 
@@ -22,7 +24,7 @@ struct KeyFile {
     var key: SealingKey = .random()
     do {
       guard Files.exists(path) else { throw Failure.work("there is no key file at \(path)") }
-      key = try .load(from: path)
+      key = try store.read(load)
       guard try isOwn(key) else { throw Failure.work("\(path) is not this store's key") }
     } catch let failure as Failure where !failure.isPassing {
       key.fault = .work(failure.cause, remedy: failure.remedy ?? Self.remedy)
@@ -49,22 +51,60 @@ struct KeyFile {
       try store.read({ try $0.get(Self.fingerprint) }) != key.fingerprints.first
     else { return }
     do {
-      try store.atLastKnownTime {
-        try store.write { try $0.set(Self.fingerprint, to: key.fingerprints.first) }
+      _ = try store.atLastKnownTime {
+        // Read again under the lock, since another process may have rotated it meanwhile.
+        try Outbox(key: store.write { try Self.record(load(in: $0), in: $0) }).reseal(in: store)
       }
     } catch  where error.mayPass {
       Log.warn("the key will be recorded at the next start", ["error": "\(error)"])
     }
   }
 
+  /// Returns how many messages it sealed again. The new file holds the old key in its keyring, so
+  /// nothing is lost if this stops at any point, or if another process still seals with that.
+  func rotate(by actor: Actor) throws -> Int {
+    try read().requireSound()
+    let key: SealingKey = try store.write { db in
+      let key: SealingKey = try load(in: db).rotated()
+      try key.replace(fileAt: path)
+      try db.audit.record("store.rotate_key", on: Files.resolved(path), by: actor)
+      return try Self.record(key, in: db)
+    }
+    return try Outbox(key: key).reseal(in: store)
+  }
+
+  /// A backup may be older than the last rotation, and know nothing of the key that is now in use.
+  static func carry(at path: String, from replaced: ReplacedStore, to copy: Transaction) throws {
+    guard case .success(var key) = Result(catching: { try SealingKey.load(from: path) }),
+      let (name, ring) = try replaced.read({ (try $0.get(fingerprint), try $0.get(keyring)) }),
+      let name, key.fingerprints.contains(name)
+    else { return }
+    key.add(keyring: ring ?? [])
+    try record(key, in: copy)
+  }
+
   /// Takes the file that is there as the store's key, or else makes one.
   func adopt(by actor: Actor) throws {
-    let key: SealingKey = try .loadOrCreate(at: path)
+    _ = try SealingKey.loadOrCreate(at: path)
     try store.write { db in
+      let key: SealingKey = try load(in: db)
       guard try db.get(Self.fingerprint) != key.fingerprints.first else { return }
-      try db.set(Self.fingerprint, to: key.fingerprints.first)
+      try Self.record(key, in: db)
       try db.audit.record("store.new_key", on: Files.resolved(path), by: actor)
     }
+  }
+
+  private func load(in db: Transaction) throws -> SealingKey {
+    var key: SealingKey = try .load(from: path)
+    key.add(keyring: try db.get(Self.keyring) ?? [])
+    return key
+  }
+
+  @discardableResult
+  private static func record(_ key: SealingKey, in db: Transaction) throws -> SealingKey {
+    try db.set(fingerprint, to: key.fingerprints.first)
+    try db.set(keyring, to: key.keyring())
+    return key
   }
 }
 

@@ -87,5 +87,14 @@ struct Session {
   }
 
   /// By id, email or phone.
-  func member(_ text: String) throws -> MemberKey { try read { try $0.members.lookUp(text) } }
+  func member(_ text: String) throws -> MemberKey { try member(text, changing: false) }
+
+  /// An admin may look at a deleted member, but not change them.
+  func member(_ text: String, changing: Bool) throws -> MemberKey {
+    try read { scope in
+      let member: MemberKey = try scope.members.lookUp(text)
+      if changing { try Authority.admin.require(.alter, on: member, in: scope) }
+      return member
+    }
+  }
 }

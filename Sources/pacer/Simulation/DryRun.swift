@@ -1,5 +1,6 @@
 import PacerDelivery
 import PacerEngine
+import PacerFitness
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -20,7 +21,7 @@ struct DryRun {
       of: original, at: call.arguments.value(.now), signals: signals)
     let store: Store = rehearsal.session.store
     let (lastEvent, setAside): (EventKey, Int) = try store.write { db in
-      try ChangeWatch.begin(in: db)
+      try ChangeWatch.begin(in: db, sensitivity: DataMap.sensitivity)
       return (try db.events.latest(), try db.setAside.count())
     }
     let known: [JSON] = try store.read { try $0.outbox.touchedNow(limit: Self.sampleSize) }

@@ -66,6 +66,7 @@ final class Checker {
         person.diary?.booked = booked
         studio.people[key] = try explain(seen, stored, by: person, key, purged, at: db.now)
       }
+      studio.releaseTrimmed(of: key, at: db.now)
       for effect in seen { history[key, default: []].insert(effect.occurrence) }
     }
     try admit(rows, lostDevices: lostDevices, at: db.now)
@@ -137,8 +138,8 @@ final class Checker {
         throw Violation(.early, "\(person.name)'s \(next.deadline) went ahead of the inbox")
       }
       // Only its event tells whether it settled before the purge took it.
-      if let coach = person.coach(of: next.deadline), purged.contains(coach),
-        !seen.contains(where: { $0.due == next.at && $0.concernsCoach })
+      if case .silence(let coach) = next.deadline, purged.contains(coach),
+        !seen.contains(where: { $0.due == next.at && $0.type == "rating.prompted" })
       {
         person.due[next.deadline] = nil
       }
@@ -166,5 +167,4 @@ final class Checker {
 
 extension Effect {
   fileprivate var occurrence: Effect { Effect(type: type, due: due) }
-  fileprivate var concernsCoach: Bool { type.hasPrefix("booking.") || type.hasPrefix("rating.") }
 }

@@ -17,7 +17,7 @@ struct Effect: Hashable, CustomStringConvertible {
     "booking.coach_no_show": ["booking"], "booking.completed": ["booking"],
     "booking.expired": ["booking"], "booking.member_no_show": ["booking"],
     "booking.rejected": ["booking"], "booking.reminded": ["booking"],
-    "booking.requested": ["booking"],
+    "booking.requested": ["booking"], "booking.shortened": ["booking"],
     "nutrition.expired": [], "nutrition.expiring": [], "nutrition.generated": [],
     "nutrition.unlocked": [],
     "override.expired": ["id"], "override.granted": ["id"],

@@ -26,6 +26,8 @@ struct Person {
   var bookings: [Int: Booking] = [:]
   var diary: Diary?
   var purgeAt: Instant?
+  /// Bookings that a downgrade has cancelled, and whose slots are yet to be released.
+  var trimmed: [Int] = []
   /// What the store must show since it was last compared.
   var effects: [Effect] = []
   var notices: [Notice] = []

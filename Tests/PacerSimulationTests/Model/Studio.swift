@@ -98,6 +98,11 @@ struct Studio {
     people[key]?.emit("account.deleted", at: now)
   }
 
+  mutating func releaseTrimmed(of key: Int64, at now: Instant) {
+    for id in people[key]?.trimmed ?? [] { release(people[key]?.bookings[id], at: now) }
+    people[key]?.trimmed = []
+  }
+
   /// A slot that stayed only for its booking may have kept new ones from being offered.
   private mutating func release(_ booking: Person.Booking?, at now: Instant) {
     guard let booking, !booking.isLive, booking.start > now, var coach = person(booking.coach),

@@ -21,6 +21,8 @@ struct Installation {
   private static let configuration: String = """
     [Accounts]
     PasswordCost=4
+    [SMS]
+    PerNumber=100000
     [WhatsApp]
     Provider=webhook
     BaseURL=https://whatsapp.invalid

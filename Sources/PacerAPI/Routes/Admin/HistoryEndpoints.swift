@@ -21,7 +21,8 @@ enum HistoryEndpoints {
     },
     Endpoint(
       .get, "/v1/admin/members/{id}/explain", "What happened to a member and why, and what is next",
-      access: .admin, query: [.integer("limit", in: 1...1000, "How many events; 50 by default")]
+      access: .admin, act: .export,
+      query: [.integer("limit", in: 1...1000, "How many events; 50 by default")]
     ) { exchange in
       try exchange.readMember {
         try Explanation(of: $1, in: $0).report(limit: exchange.value("limit") ?? 50)

@@ -2,7 +2,7 @@ import PacerSystem
 import PacerTime
 
 /// One thread's connections to a provider.
-struct WebLink {
+final class WebLink {
   /// No message would get through just now.
   struct Outage: Error, CustomStringConvertible {
     let reason: String
@@ -14,6 +14,14 @@ struct WebLink {
   let client: HTTPClient
   let timeout: Span
   let reach: Reach
+  /// Those of the last request.
+  private(set) var credentials: [Secret] = []
+
+  init(client: HTTPClient, timeout: Span, reach: Reach) {
+    self.client = client
+    self.timeout = timeout
+    self.reach = reach
+  }
 
   func post(_ body: RequestBody, to url: WebAddress, headers: [String: String] = [:]) throws
     -> HTTPReply
@@ -21,6 +29,7 @@ struct WebLink {
     let call: HTTPCall = HTTPCall(
       url: url, headers: headers.merging(["content-type": body.type]) { given, _ in given },
       body: body.bytes, timeoutSeconds: timeout.secondsRoundedUp, reach: reach)
+    credentials = call.credentials
     return try client.send(call).mapError { Outage(reason: $0.description) }.get()
   }
 }

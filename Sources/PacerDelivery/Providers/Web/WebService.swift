@@ -19,6 +19,8 @@ struct WebProvider: Provider {
   let service: any WebService
   let link: WebLink
 
+  var credentials: [Secret] { link.credentials }
+
   func send(_ outgoing: OutgoingMessage) throws -> SendResult {
     do {
       return try service.send(outgoing, over: link)

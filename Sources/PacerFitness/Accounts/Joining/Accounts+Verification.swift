@@ -9,6 +9,17 @@ extension Accounts {
     try !db.exists("SELECT 1 FROM pacer_accounts WHERE member = \(member.key) AND is_unverified")
   }
 
+  /// If a new sign-up's password worked, trying it would tell whether the address had been free.
+  /// Someone who has been let in before stays welcome.
+  func awaitsProof(_ member: MemberKey) throws -> Bool {
+    try !settings.accounts.signUp.signsInUnverified
+      && db.exists(
+        """
+        SELECT 1 FROM pacer_accounts
+        WHERE member = \(member) AND is_unverified AND first_sign_in_at IS NULL
+        """)
+  }
+
   /// Call before anything that is paid for.
   package func requireVerified(_ member: Member) throws {
     guard try isVerified(member) else {
@@ -31,10 +42,17 @@ extension Accounts {
     try scope.tokens.find(secret, for: [.verify])
   }
 
-  package func verify(_ secret: Secret) throws {
+  package func hasPassword(_ member: MemberKey) throws -> Bool {
+    try passwordHash(of: member) != nil
+  }
+
+  fileprivate func verify(_ secret: Secret) throws {
     let token: Token = try verificationToken(secret)
     let member: Member = try scope.settled(token.member)
     try scope.tokens.spend(token)
+    guard token.address == nil || token.address == member.email?.description else {
+      return try scope.addressChanges.complete(token, of: member)
+    }
     try markVerified(member)
   }
 
@@ -47,6 +65,31 @@ extension Accounts {
   func sendVerification(to member: Member) throws {
     try sendLink(
       .verify, lasting: settings.accounts.signUp.verifyLinkLife, to: member, in: .verifyAddress)
+  }
+}
+
+extension Fitness {
+  /// Confirms a sign-up or a new email. With `password`, it must also be the account's: the owner
+  /// of an address then cannot confirm by mistake what a stranger asked for.
+  package func verify(_ link: Secret, password: Secret?, from client: String?, in store: Store)
+    throws
+  {
+    let (claimant, hash): (Claimant, PasswordHash?) = try read(from: store) { scope in
+      let member: MemberKey = try scope.accounts.verificationToken(link).member
+      return (Claimant(member), try scope.accounts.passwordHash(of: member))
+    }
+    var isWrong: Bool = false
+    if let password, let hash {
+      isWrong = try settings.accounts.passwords.match(password, against: hash, costliest: 0) == nil
+    }
+    try write(to: store) { scope in
+      if password != nil, let lock = try scope.accounts.lock(on: claimant) { throw lock.refusal }
+      guard isWrong else { return try scope.accounts.verify(link) }
+      try scope.accounts.recordFailure(of: claimant, from: client)
+    }
+    if isWrong {
+      throw Refusal(.unauthenticated, "invalid_credentials", "this is not the account's password")
+    }
   }
 }
 

@@ -15,7 +15,7 @@ extension Accounts {
 extension Fitness {
   /// Invites everyone who has never signed in, and returns how many. An unverified address is left
   /// out, since anyone may have typed it.
-  package func inviteAll(by actor: Actor, in store: Store) throws -> Int {
+  package func inviteAll(by actor: Actor, withAdmins: Bool = true, in store: Store) throws -> Int {
     var last: MemberKey = MemberKey(rawValue: 0)
     var invited: Int = 0
     // Batches are of members looked at, so a long stretch with nobody to invite is paced too.
@@ -23,7 +23,7 @@ extension Fitness {
       let members: [(MemberKey, Bool)] = try db.all(
         """
         SELECT m.key, m.status = 'active' AND a.first_sign_in_at IS NULL
-          AND a.is_unverified IS NOT 1
+          AND a.is_unverified IS NOT 1 AND (m.role != 'admin' OR \(withAdmins))
         FROM pacer_members m LEFT JOIN pacer_accounts a ON a.member = m.key
         WHERE m.key > \(last) ORDER BY m.key LIMIT \(limit)
         """)

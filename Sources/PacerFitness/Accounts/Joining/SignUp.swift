@@ -6,14 +6,19 @@ import PacerTime
 
 struct SignUpSettings: Sendable {
   let isOpen: Bool
+  /// Whether a password works before its address is proved. It tells who is a member already.
+  let signsInUnverified: Bool
   let perClient: Int
   let verifyLinkLife: Span
   let resends: Int
+  let addressChanges: Int
 
   static let window: Span = .hours(1)
 
   init(_ section: SettingsSection) throws {
     isOpen = try section.value("SignUp", default: false)
+    signsInUnverified = try section.value("SignInUnverified", default: false)
+    addressChanges = try section.value("AddressChanges", default: 5, in: 1...100)
     perClient = try section.value("SignUpsPerClient", default: 10, in: 1...100_000)
     verifyLinkLife = try section.value(
       "VerifyLinkLife", default: .days(1), in: .seconds(1)...(.days(90)))
@@ -47,7 +52,9 @@ extension Fitness {
     try write(to: store) { scope in
       if let email = wishes.email, try scope.members.find(email) != nil {
         try scope.accounts.requestReset(for: email, from: client)
-      } else if try wishes.phone.flatMap(scope.members.find) == nil {
+      } else if let holder = try wishes.phone.flatMap(scope.members.find) {
+        try scope.accounts.registerAgain(holder, with: wishes, age: age)
+      } else {
         try scope.accounts.register(wishes, age: age, hash: hash)
       }
       if let phone = wishes.phone {
@@ -69,5 +76,18 @@ extension Accounts {
     try db.events.record("account.signed_up", member: member.key)
     if let age { try scope.guardians.state(age, of: member, mayCorrect: false) }
     if member.email != nil { try sendVerification(to: member) }
+  }
+
+  /// An earlier sign-up with this number that was never proved gives way to the new one.
+  fileprivate func registerAgain(_ holder: Member, with wishes: MemberFields, age: StatedAge?)
+    throws
+  {
+    guard holder.email == nil, holder.status != .deleted, try !isVerified(holder) else { return }
+    try clearSignUp(of: scope.settled(holder.key))
+    var fields: MemberFields = MemberFields()
+    (fields.name, fields.zone, fields.language) = (wishes.name, wishes.zone, wishes.language)
+    fields.joined = .exact(now)
+    let member: Member = try scope.members.update(holder.key, with: fields)
+    if let age { try scope.guardians.state(age, of: member, mayCorrect: false) }
   }
 }

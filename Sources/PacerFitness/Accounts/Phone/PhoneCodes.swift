@@ -11,40 +11,54 @@ package struct PhoneCodes: Feature {
 
   private var rules: CodeSettings { settings.accounts.codes }
 
-  /// Whoever asks again did not get the last code, so SMS and WhatsApp take turns.
   package func send(to phone: PhoneNumber, from client: String?, hasWhatsApp: Bool) throws {
-    // For everyone alike, or the refusal would tell whose number it is.
-    try scope.app.key.requireSound()
     let claimant: Claimant = try unlockedClaimant(phone)
-    let attempts: Attempts = scope.attempts
-    try attempts.admit(.codeRequest, from: client, atMost: rules.perClient, per: rules.window)
-    try attempts.admit(
-      .codeRequest, of: claimant, from: client, atMost: rules.perNumber, per: rules.window)
+    try admit(phone, from: client)
     guard let member = try claimant.member.map(scope.settled) else { return }
-    let unanswered: Int = try attempts.count(.unansweredCode, of: claimant)
-    try attempts.add(.unansweredCode, of: claimant, from: client, countingFor: rules.window)
-    let channel: Channel = hasWhatsApp && !unanswered.isMultiple(of: 2) ? .whatsapp : .sms
-    let (token, code): (Token, Secret) = try scope.tokens.issueCode(to: member, lasting: rules.life)
+    let channel: Channel = try nextChannel(of: member, from: client, hasWhatsApp: hasWhatsApp)
+    let (token, code): (Token, Secret) = try scope.tokens.issueCode(
+      .code, to: member.key, at: phone, lasting: rules.life)
     try scope.notify(
       member, of: .signInCode, ["token_key": token.key, "minutes": rules.life.minutesRoundedUp],
       secrets: ["code": code], channel: channel, expiresAt: token.expiresAt)
     try db.events.record("account.code_requested", member: member.key, ["channel": channel])
   }
 
+  /// Counts a code against the number itself, whichever account asks for it and why.
+  func admit(_ phone: PhoneNumber, from client: String?) throws {
+    // For everyone alike, or the refusal would tell whose number it is.
+    try scope.app.key.requireSound()
+    try scope.attempts.admit(.codeRequest, from: client, atMost: rules.perClient, per: rules.window)
+    try scope.attempts.admit(
+      .codeRequest, of: Claimant(stranger: phone.description, key: scope.app.key), from: client,
+      atMost: rules.perNumber, per: rules.window)
+  }
+
+  /// Whoever asks again did not get the last code, so SMS and WhatsApp take turns.
+  func nextChannel(of member: Member, from client: String?, hasWhatsApp: Bool) throws -> Channel {
+    let claimant: Claimant = Claimant(member.key)
+    let unanswered: Int = try scope.attempts.count(.unansweredCode, of: claimant)
+    try scope.attempts.add(.unansweredCode, of: claimant, from: client, countingFor: rules.window)
+    return hasWhatsApp && !unanswered.isMultiple(of: 2) ? .whatsapp : .sms
+  }
+
   /// A token that sets a password as a mailed link's does, for a member who has given their code.
+  /// A code is not enough to replace the password that opens the console.
   package func resetToken(for member: Member) throws -> JSON {
+    guard member.role != .admin else { throw Authority.aboveCaller }
     let (token, secret): (Token, Secret) = try scope.tokens.issue(
-      .reset, to: member.key, lasting: rules.life)
+      .reset, to: member.key, at: member.phone?.description, lasting: rules.life)
     try db.events.record("password.reset_requested", member: member.key)
     return ["reset_token": secret.revealed, "expires_at": token.expiresAt]
   }
 
-  fileprivate func redeem(_ code: Secret, for phone: PhoneNumber, from client: String?) throws
-    -> Result<Member, Refusal>
+  /// A failure is returned, so that it is counted.
+  func spend(_ code: Secret, _ purpose: Token.Purpose, of claimant: Claimant, from client: String?)
+    throws -> Result<Token, Refusal>
   {
-    let claimant: Claimant = try unlockedClaimant(phone)
+    if let lock = try scope.accounts.lock(on: claimant, for: .code) { throw lock.refusal }
     guard let member = try claimant.member.map(scope.settled),
-      try scope.tokens.spend(code: code, of: member)
+      let token = try scope.tokens.spend(code: code, purpose, of: member)
     else {
       let lock: Lockout? = try scope.accounts.recordFailure(of: claimant, by: .code, from: client)
       return .failure(
@@ -54,9 +68,26 @@ package struct PhoneCodes: Feature {
     }
     try scope.attempts.clear(.wrongCode, of: claimant)
     try scope.attempts.clear(.unansweredCode, of: claimant)
-    // The code proves the number, and says nothing about an email address.
-    if member.email == nil { try scope.accounts.markVerified(member) }
-    return .success(member)
+    return .success(token)
+  }
+
+  fileprivate func redeem(_ code: Secret, for phone: PhoneNumber, from client: String?) throws
+    -> Result<Member, Refusal>
+  {
+    let token: Token
+    switch try spend(code, .code, of: unlockedClaimant(phone), from: client) {
+    case .success(let spent): token = spent
+    case .failure(let refusal): return .failure(refusal)
+    }
+    let member: Member = try scope.members.get(token.member)
+    // The code proves the number, and says nothing about an email address. Entered soon after a
+    // sign-up, it completes that. Later on, the sign-up may well have been someone else's.
+    if member.email == nil, now < member.joinedAt + rules.window {
+      try scope.accounts.markVerified(member)
+    } else if member.email == nil {
+      try scope.accounts.claim(member)
+    }
+    return .success(try scope.members.get(member.key))
   }
 
   private func unlockedClaimant(_ phone: PhoneNumber) throws -> Claimant {
@@ -79,8 +110,14 @@ extension Fitness {
   ) throws -> Value {
     let verdict: Result<Value, Refusal> = try write(to: store) { scope in
       switch try scope.phoneCodes.redeem(code, for: phone, from: client) {
-      case .success(let member): .success(try work(scope, member))
-      case .failure(let refusal): .failure(refusal)
+      case .failure(let refusal): return .failure(refusal)
+      case .success(let member):
+        // The number is proved even if its member may not come in yet.
+        do {
+          return .success(try work(scope, member))
+        } catch let refusal as Refusal {
+          return .failure(refusal)
+        }
       }
     }
     return try verdict.get()

@@ -7,35 +7,34 @@ import PacerTime
 /// A million digests are tried in a moment, so a code is stored as a signature by the key, which
 /// is not in the store.
 extension Tokens {
-  /// Voids the member's earlier code.
-  func issueCode(to member: Member, lasting life: Span) throws -> (token: Token, code: Secret) {
-    try void(.code, of: member.key)
+  /// Voids the member's earlier code of the same purpose.
+  func issueCode(
+    _ purpose: Token.Purpose, to member: MemberKey, at phone: PhoneNumber,
+    for session: Key<MemberSession>? = nil, lasting life: Span
+  ) throws -> (token: Token, code: Secret) {
     let code: Secret = Secret(Random.digits(6))
-    let signature: [UInt8] = scope.app.key.sign(Self.claim(code, by: member))
-    // By chance the same digits may come up again while their dead row awaits cleanup.
-    let key: Key<Token> = try db.insert(
-      """
-      REPLACE INTO pacer_tokens (member, purpose, digest, created_at, ends_at)
-      VALUES (\(member.key), \(Token.Purpose.code), \(signature), \(now), \(now + life))
-      """)
-    return (Token(key: key, member: member.key, purpose: .code, expiresAt: now + life), code)
+    let signature: [UInt8] = scope.app.key.sign(Self.claim(code, by: member, at: phone.description))
+    let token: Token = try store(
+      signature, as: purpose, of: member, at: phone.description, for: session, lasting: life)
+    return (token, code)
   }
 
-  /// Returns whether it was the member's live code.
-  func spend(code: Secret, of member: Member) throws -> Bool {
-    let own: SQL = "member = \(member.key) AND purpose = \(Token.Purpose.code)"
-    let signature: [UInt8]? = try db.value(
-      "SELECT digest FROM pacer_tokens WHERE \(own) ORDER BY key DESC")
-    guard let signature, scope.app.key.verifies(signature, of: Self.claim(code, by: member)) else {
-      return false
-    }
-    return try end(where: "\(own) AND digest = \(signature)", as: "used") == 1
+  /// Returns its token, if it was the member's live code.
+  func spend(code: Secret, _ purpose: Token.Purpose, of member: Member) throws -> Token? {
+    guard let token = try current(purpose, of: member.key),
+      let number = token.address ?? member.address(on: .sms),
+      let signature: [UInt8] = try db.value(
+        "SELECT digest FROM pacer_tokens WHERE key = \(token.key)"),
+      scope.app.key.verifies(signature, of: Self.claim(code, by: member.key, at: number))
+    else { return nil }
+    try spend(token)
+    return token
   }
 
-  /// A code holds only for the number that it went to. It may be typed in groups, or in Arabic.
-  private static func claim(_ code: Secret, by member: Member) -> [UInt8] {
+  /// A code may be typed in groups, or in Arabic.
+  private static func claim(_ code: Secret, by member: MemberKey, at number: String) -> [UInt8] {
     let digits: String = code.revealed.withoutInvisibleMarks.withPlainDigits
       .filter { !$0.isWhitespace && $0 != "-" }
-    return "code \(member.key) \(member.address(on: .sms) ?? "") \(digits)".bytes
+    return "code \(member) \(number) \(digits)".bytes
   }
 }

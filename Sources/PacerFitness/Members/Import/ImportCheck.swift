@@ -18,6 +18,7 @@ struct ImportCheck {
   /// One for each known column; nil where it holds no dates.
   private var dates: [DateColumn?]
   private var rowCount: Int = 0
+  private var deletedLines: [Int] = []
 
   init(for job: MemberImport, columns: ImportColumns) throws {
     self.job = job
@@ -47,6 +48,10 @@ struct ImportCheck {
     // What the unread rest of a broken file would have settled is no fault.
     if breakdown == nil { try checkDatesAndCoaches() }
     try refuseIfFaulty(file, breakdown: breakdown)
+    if let line = deletedLines.first {
+      job.onWarning(
+        "\(file):\(line): leaving \(deletedLines.count.counting("deleted member")) unchanged")
+    }
     return CheckedList(
       file: file, rows: staged, rowCount: rowCount,
       columns: zip(columns.known, dates).map { ($0.attribute, $1?.order) })
@@ -84,6 +89,7 @@ struct ImportCheck {
         do {
           if row.isReadable, let key = try scope.members.match(row.fields) {
             let member: Member = try scope.members.get(key)
+            if member.status == .deleted { deletedLines.append(row.line) }
             row.fields.id = member.id
             row.fields.role = row.fields.role ?? member.role
           }

@@ -73,10 +73,10 @@ package struct MemberImport {
       after: line, limit: BatchSize.maximum, onlyCoaches: false), let last = entries.last
     {
       try store.read { db in
-        let members: Members = app.scope(db).members
+        let scope: Scope = app.scope(db)
         for fields in try entries.map(list.fields) {
-          let isChanged: Bool? = try members.match(fields).map {
-            try members.isChanged(members.get($0), by: fields)
+          let isChanged: Bool? = try scope.members.match(fields).map {
+            try self.isChanged(scope.members.get($0), by: fields, in: scope)
           }
           summary.count(isChanged.map { $0 ? .updated : .unchanged } ?? .created)
         }
@@ -117,9 +117,14 @@ package struct MemberImport {
       return .created
     }
     guard try scope.isReady(toSettle: key) else { return nil }
-    guard try scope.members.isChanged(scope.settled(key), by: fields) else { return .unchanged }
+    guard try isChanged(scope.settled(key), by: fields, in: scope) else { return .unchanged }
     try scope.members.update(key, with: fields, notifying: false)
     return .updated
+  }
+
+  private func isChanged(_ member: Member, by fields: MemberFields, in scope: Scope) throws -> Bool
+  {
+    try member.status != .deleted && scope.members.isChanged(member, by: fields)
   }
 
   /// `body` returns false to be given the same entry in the next batch.

@@ -5,23 +5,25 @@ import PacerSystem
 import PacerTime
 
 extension Members {
+  private struct Holder {
+    let key: MemberKey
+    let column: String
+    let address: String
+    let isUnproved: Bool
+  }
+
   /// The member whom `fields` describe, or nil for a new one: by id if there is one, else by email
   /// or phone. Throws if the fields could be neither.
   func match(_ fields: MemberFields) throws -> MemberKey? {
-    let found: (MemberKey?, MemberKey?, MemberKey?)? = try db.first(
-      """
-      SELECT (SELECT key FROM pacer_members WHERE id = \(fields.id)),
-        (SELECT key FROM pacer_members WHERE email = \(fields.email)),
-        (SELECT key FROM pacer_members WHERE phone = \(fields.phone))
-      """
-    ) { (try $0[0], try $0[1], try $0[2]) }
-    let (byID, byEmail, byPhone): (MemberKey?, MemberKey?, MemberKey?) = found ?? (nil, nil, nil)
-    let match: MemberKey? = fields.id == nil ? byEmail ?? byPhone : byID
-    if let email = fields.email, let byEmail, byEmail != match {
-      throw try taken(email.description, by: byEmail).at("email")
-    }
-    if let phone = fields.phone, let byPhone, byPhone != match {
-      throw try taken(phone.description, by: byPhone).at("phone")
+    let byID: MemberKey? = try db.value("SELECT key FROM pacer_members WHERE id = \(fields.id)")
+    var holders: [Holder] = []
+    if let email = fields.email { holders += try holder(of: email.description, in: "email") }
+    if let phone = fields.phone { holders += try holder(of: phone.description, in: "phone") }
+    // A sign-up that never proved the address gives way to anyone else.
+    let firm: [Holder] = holders.filter { !$0.isUnproved }
+    let match: MemberKey? = fields.id == nil ? (firm + holders).first?.key : byID
+    if let other = firm.first(where: { $0.key != match }) {
+      throw try taken(other.address, by: other.key).at(other.column)
     }
     guard match != nil || fields.email != nil || fields.phone != nil else {
       throw Failure.input(
@@ -41,6 +43,7 @@ extension Members {
     }
     let zone: Zone = fields.zone ?? member.zone
     let changes: [Bool] = try [
+      scope.accounts.isClaimed(member, by: fields),
       differs(fields.email, member.email),
       differs(fields.phone, member.phone),
       differs(fields.name, member.name),
@@ -61,6 +64,15 @@ extension Members {
     guard !fields.intake.isEmpty else { return false }
     let intake: Intake = try scope.intakes.get(member.key)
     return intake.merging(fields.intake) != intake
+  }
+
+  private func holder(of address: String, in column: SQL) throws -> [Holder] {
+    try db.all(
+      """
+      SELECT key, coalesce(email, phone) = \(column) AND \(Accounts.isUnproved)
+      FROM pacer_members m WHERE \(column) = \(address)
+      """
+    ) { Holder(key: try $0[0], column: column.text, address: address, isUnproved: try $0[1]) }
   }
 
   private func taken(_ contact: String, by owner: MemberKey) throws -> Failure {

@@ -20,7 +20,7 @@ package struct StatedAge: Sendable {
     guard birthDate.year >= 1900, birthDate <= Zone.utc.date(at: now) else {
       throw Failure.input("birth_date is not between 1900 and today", remedy: "Check the year.")
     }
-    guard guardian == nil || guardian != ownEmail else {
+    guard guardian == nil || guardian?.mailbox != ownEmail?.mailbox else {
       throw Failure.input("guardian_email is the member's own", remedy: "Give the guardian's.")
     }
   }
@@ -97,11 +97,12 @@ package struct Guardians: Feature {
 
   private func ask(_ guardian: EmailAddress, about member: Member) throws {
     let (token, secret): (Token, Secret) = try scope.tokens.issue(
-      .guardian, to: member.key, lasting: settings.accounts.inviteLinkLife)
+      .guardian, to: member.key, at: guardian.description, lasting: settings.accounts.inviteLinkLife
+    )
     let link: Secret = Secret("\(settings.accounts.linkBase)/guardian?token=\(secret.revealed)")
     let values: JSON = [
       "token_key": token.key, "expires_at": token.expiresAt,
-      "ward": member.name ?? member.email?.description ?? member.phone?.description,
+      "ward": member.firstAddress,
     ]
     let message: Message = Message(
       Notice.guardianConsent.kind, to: member.key, address: guardian.description, values: values,

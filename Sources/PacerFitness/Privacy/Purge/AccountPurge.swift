@@ -1,6 +1,7 @@
 import PacerEngine
 import PacerStore
 import PacerSystem
+import PacerTime
 
 /// Removes a deleted member from every table, once the grace period is over.
 struct AccountPurge: Rule {
@@ -11,46 +12,76 @@ struct AccountPurge: Rule {
   let rank: Int? = nil
   let explanation: String =
     "All personal data is removed, since the grace period after deletion ends."
-  /// What was found of the member whose turn it is.
-  var search: TraceSearch?
 
   func settle(_ deadline: Deadline, in scope: Scope) throws {
-    let key: MemberKey = MemberKey(rawValue: deadline.item)
-    let tables: [OwnTable] = try OwnTable.all(in: scope.db)
-    let traces: [String] = try Traces(of: scope.members.get(key), narrowedBy: search, in: scope)
-      .remove(from: tables)
-    for table in tables where table.name == OwnTable.members {
-      try delete(from: table, where: "key = \(key)", among: tables, in: scope.db)
+    let (db, key): (Transaction, MemberKey) = (scope.db, MemberKey(rawValue: deadline.item))
+    let person: Person = try Person(key, in: db)
+    for table in try DataMap.all(in: db) {
+      for tie in table.ties { try Self.erase(tie, of: person, from: table, limit: nil, in: db) }
     }
-    let leftovers: JSON = traces.map { scope.privacy.digest(of: $0).hex }.json
-    try scope.db.run(
+    let reference: String? = try db.value(
       """
-      UPDATE pacer_deletions SET purge_at = NULL, purged_at = \(scope.db.now),
-        leftovers = \(leftovers)
-      WHERE member = \(key)
+      UPDATE pacer_deletions SET purge_at = NULL, purged_at = \(db.now), leftovers = '[]'
+      WHERE member = \(key) RETURNING reference
       """)
-    try scope.db.events.record(
-      "account.purged", member: nil, dueAt: deadline.dueAt,
-      ["reference": scope.privacy.reference(of: key)])
+    try db.events.record(
+      "account.purged", member: nil, dueAt: deadline.dueAt, ["reference": reference])
   }
 
-  /// Follows each REFERENCES clause: a row that belongs to what is deleted, or cannot do without
-  /// it, goes too. Any other row is unlinked.
-  private func delete(
-    from table: OwnTable, where condition: SQL, among tables: [OwnTable], in db: Transaction
-  ) throws {
-    guard try db.exists("SELECT 1 FROM \(table.sql) WHERE \(condition)") else { return }
-    let key: SQL = table.columns.first(where: \.isKey)?.sql ?? "rowid"
-    for other in tables {
-      for column in other.columns where column.target == table.name {
-        let linked: SQL = "\(column.sql) IN (SELECT \(key) FROM \(table.sql) WHERE \(condition))"
-        if column.isRequired || column.name == "member" {
-          try delete(from: other, where: linked, among: tables, in: db)
-        } else {
-          try db.run("UPDATE \(other.sql) SET \(column.sql) = NULL WHERE \(linked)")
+  /// Erases as much of the member's history as this batch has time for. Returns whether that was
+  /// all, so that what is left fits in one commit.
+  static func eraseHistory(of member: MemberKey, in db: Transaction) throws -> Bool {
+    let person: Person = try Person(member, in: db)
+    // From here on the deletion cannot be undone.
+    try db.run("UPDATE pacer_deletions SET leftovers = '[]' WHERE member = \(member)")
+    for table in DataMap.tables {
+      for tie in table.ties where tie.isBatched {
+        while try erase(tie, of: person, from: table, limit: slice, in: db) == slice {
+          guard db.hasTimeLeft else { return false }
         }
       }
     }
-    try db.run("DELETE FROM \(table.sql) WHERE \(condition)")
+    return true
+  }
+
+  private static let slice: Int = 100
+
+  @discardableResult
+  private static func erase(
+    _ tie: Tie, of person: Person, from table: DataMap.Table, limit: Int?, in db: Transaction
+  ) throws -> Int {
+    let all: SQL = tie.rows(person)
+    let rows: SQL =
+      limit.map { "rowid IN (SELECT rowid FROM \(table.sql) WHERE \(all) LIMIT \($0))" } ?? all
+    return switch tie.fate {
+    case .kept: 0
+    case .deleted: try db.run("DELETE FROM \(table.sql) WHERE \(rows)")
+    case .changed(let change): try db.run("UPDATE \(table.sql) SET \(change) WHERE \(rows)")
+    }
+  }
+}
+
+/// Works through one member's history in paced batches, and then leaves the rest to the rule.
+struct PurgeJob: DeadlineJob {
+  let name: JobName = AccountPurge.name
+  private let deadlines: DeadlineColumn = AccountPurge().deadlines
+  private let rule: [any DeadlineJob]
+
+  init(of app: Fitness) { rule = Rulebook([AccountPurge()]).jobs(scope: app.scope) }
+
+  func nextDue(in db: Transaction) throws -> Instant? { try deadlines.earliest(in: db) }
+
+  func settle(limit: Int, member: MemberKey?, in db: Transaction) throws -> Int {
+    var purged: Int = 0
+    for case let key? in try deadlines.due(limit: limit, member: member, in: db).map(\.member) {
+      // The rule meets any fault again, and sets the member aside with it.
+      if case .success(false) = try db.isolating({ try AccountPurge.eraseHistory(of: key, in: db) })
+      {
+        break
+      }
+      for job in rule { purged += try job.settle(limit: 1, member: key, in: db) }
+      guard db.hasTimeLeft else { break }
+    }
+    return purged
   }
 }

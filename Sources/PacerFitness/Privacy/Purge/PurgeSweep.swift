@@ -9,67 +9,76 @@ import PacerTime
 final class PurgeSweep: Activity {
   let name: JobName = AccountPurge.name
   var mayStart: Bool = true
-  private let app: Fitness
   private let workplace: Workplace
   private let mail: MailFolder
-  private let deadlines: DeadlineColumn = AccountPurge().deadlines
-  private var search: TraceSearch?
+  private let sweep: Sweep
+  /// The folder's files that are still to be looked at.
+  private var unlisted: ArraySlice<String>?
   private var retryAt: Instant = .earliest
 
   private static let retryAfter: Span = .minutes(1)
+  private static let filesPerTurn: Int = 100
+  private static let owing: SQL = "leftovers IS NOT NULL AND purge_at IS NULL"
 
   init(of app: Fitness, mail: MailFolder, at workplace: Workplace) {
-    self.app = app
     self.mail = mail
     self.workplace = workplace
+    sweep = Sweep(PurgeJob(of: app), at: workplace)
   }
 
   private var store: Store { workplace.store }
 
   func nextDue(in db: Transaction) throws -> Instant? {
     guard mayStart else { return nil }
-    var due: Instant? =
-      try workplace.member == nil ? deadlines.earliest(in: db) : firstDue(in: db)?.dueAt
-    if try db.exists("SELECT 1 FROM pacer_deletions WHERE leftovers IS NOT NULL") {
+    var due: Instant? = try sweep.nextDue(in: db)
+    if try db.exists("SELECT 1 FROM pacer_deletions WHERE \(Self.owing)") {
       due.lower(to: max(retryAt, db.now))
     }
     return due
   }
 
   func takeTurn() throws {
-    search = try store.read { db in
-      guard let member = try firstDue(in: db)?.member else { return nil }
-      var search: TraceSearch =
-        try search.flatMap { $0.member == member ? $0 : nil } ?? TraceSearch(for: member, in: db)
-      try search.advance(in: db)
-      return search
+    let (isDue, isListed): (Bool, Bool) = try store.read { db in
+      (try sweep.nextDue(in: db) ?? .latest <= db.now, try db.get(.hasUnlistedMail) != true)
     }
-    guard let search else { return try clearLeftovers() }
-    guard search.isDone else { return }
-    let own: Workplace = Workplace(
-      store: store, bell: workplace.bell, trigger: workplace.trigger, member: search.member)
-    for job in Rulebook([AccountPurge(search: search)]).jobs(scope: app.scope) {
-      try Sweep(job, at: own).takeTurn()
-    }
-    self.search = nil
+    guard isListed else { return try listFiles() }
+    try isDue ? sweep.takeTurn() : clearLeftovers()
   }
 
-  private func firstDue(in db: Transaction) throws -> Deadline? {
-    try deadlines.due(limit: 1, member: workplace.member, in: db).first
+  /// Done once, before the first purge that needs it.
+  private func listFiles() throws {
+    let ids: ArraySlice<String> = try unlisted ?? mail.messageIDs()[...]
+    let unknown: [String] = try store.read { db in
+      try ids.prefix(Self.filesPerTurn).filter { try !db.mailFiles.knows($0) }
+    }
+    let files: [(id: String, address: String)] = try unknown.compactMap { id in
+      try mail.recipient(of: id).map { (id, $0) }
+    }
+    let rest: ArraySlice<String> = ids.dropFirst(Self.filesPerTurn)
+    try store.write { db in
+      for file in files { try db.mailFiles.add(file.id, to: file.address) }
+      if rest.isEmpty { try db.set(.hasUnlistedMail, to: nil) }
+    }
+    unlisted = rest.isEmpty ? nil : rest
   }
 
   private func clearLeftovers() throws {
-    let owed: [(MemberKey, JSON)] = try store.read {
-      try $0.all("SELECT member, leftovers FROM pacer_deletions WHERE leftovers IS NOT NULL")
+    let (owed, files): ([MemberKey], [String]) = try store.read { db in
+      (
+        try db.all("SELECT member FROM pacer_deletions WHERE \(Self.owing) LIMIT 2000"),
+        try db.mailFiles.unwanted(limit: Self.filesPerTurn)
+      )
     }
-    let digests: Set<String> = Set(owed.flatMap { $0.1.elements.compactMap(\.string) })
-    try mail.remove { digests.contains(app.forgettingDigest(of: $0).hex) }
+    guard files.isEmpty else {
+      for id in files { try mail.remove(id) }
+      return try store.write { db in for id in files { try db.mailFiles.forget(id) } }
+    }
     guard try store.eraseLog() else {
       retryAt = try store.read(\.now) + Self.retryAfter
       return Log.warn("purged data stays in the write-ahead log while others use it", ["job": name])
     }
     try store.write { db in
-      for (member, _) in owed {
+      for member in owed {
         try db.run("UPDATE pacer_deletions SET leftovers = NULL WHERE member = \(member)")
       }
     }

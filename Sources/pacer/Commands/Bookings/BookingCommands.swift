@@ -102,9 +102,10 @@ struct HoursCommand: Command {
     let minutes: Int? = try call.arguments.value(Self.minutes, in: Slots.minutes)
     let capacity: Int? = try call.arguments.value(Self.capacity, in: Slots.capacities)
     let session: Session = try call.open()
-    let coach: MemberKey = try session.member(call.operands[0])
+    let isChange: Bool = hours != nil || minutes != nil || capacity != nil
+    let coach: MemberKey = try session.member(call.operands[0], changing: isChange)
     let report: JSON =
-      if hours == nil && minutes == nil && capacity == nil {
+      if !isChange {
         try session.read { try $0.slots.report(on: $0.members.get(coach)) }
       } else {
         try session.write {

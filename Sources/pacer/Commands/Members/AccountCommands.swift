@@ -9,9 +9,9 @@ struct UnlockMemberCommand: Command {
     examples: ["pacer members unlock layla@example.com"])
 
   func run(_ call: Call) throws {
-    let wasLocked: Bool = try call.open().write { scope in
-      try scope.accounts.unlock(scope.members.lookUp(call.operands[0]), by: call.actor)
-    }
+    let session: Session = try call.open()
+    let member: MemberKey = try session.member(call.operands[0], changing: true)
+    let wasLocked: Bool = try session.write { try $0.accounts.unlock(member, by: call.actor) }
     try call.show(
       ["was_locked": wasLocked] as JSON,
       orText: wasLocked ? "Unlocked." : "The account was not locked.")

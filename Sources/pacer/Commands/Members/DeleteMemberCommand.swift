@@ -5,7 +5,7 @@ import PacerSystem
 struct DeleteMemberCommand: Command {
   let manual: Manual = Manual(
     name: "members delete", operands: ["MEMBER"],
-    summary: "End a member's access and messages, for good",
+    summary: "End a member's access and messages, and later purge their data",
     details: """
       Their links stop working, they cannot sign in, and nothing more is sent to them. Their data
       is purged after [Privacy] PurgeAfter, 7 days by default. A restore repeats the deletion.
@@ -19,7 +19,24 @@ struct DeleteMemberCommand: Command {
     }
     try call.show(details: [
       "member": id, "status": Member.Status.deleted, "requested_at": deletion.requestedAt,
-      "purge_at": deletion.purgeAt,
+      "purge_at": deletion.purgeAt, "reference": deletion.reference,
     ])
+  }
+}
+
+struct UndeleteMemberCommand: Command {
+  let manual: Manual = Manual(
+    name: "members undelete", operands: ["MEMBER"],
+    summary: "Undo a deletion whose purge has yet to begin",
+    details: "They can sign in again. Calls that were cancelled stay so.",
+    examples: ["pacer members undelete layla@example.com"])
+
+  func run(_ call: Call) throws {
+    let member: Member = try call.open().write { scope in
+      let key: MemberKey = try scope.members.lookUp(call.operands[0])
+      try scope.privacy.undoDeletion(of: key, by: call.actor)
+      return try scope.members.get(key)
+    }
+    try call.show(details: ["member": member.id, "status": member.status])
   }
 }

@@ -22,7 +22,8 @@ struct PreferencesCommand: Command {
     let added: PushToken? = try call.arguments.value(Self.addToken)
     let dropped: PushToken? = try call.arguments.value(Self.dropToken)
     let session: Session = try call.open()
-    let key: MemberKey = try session.member(call.operands[0])
+    let key: MemberKey = try session.member(
+      call.operands[0], changing: !changes.fields.isEmpty || added != nil || dropped != nil)
     let report: JSON = try session.write { scope in
       let member: Member = try scope.settled(key)
       let before: JSON = try scope.preferences.report(on: member)

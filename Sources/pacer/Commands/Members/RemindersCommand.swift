@@ -23,7 +23,7 @@ struct RemindersCommand: Command {
       )
     }
     let session: Session = try call.open()
-    let key: MemberKey = try session.member(call.operands[0])
+    let key: MemberKey = try session.member(call.operands[0], changing: !changes.isEmpty)
     let report: JSON = try session.write { scope in
       let member: Member = try scope.settled(key)
       let before: JSON = try scope.reminders.report(on: member)

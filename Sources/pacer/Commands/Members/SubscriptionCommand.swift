@@ -37,7 +37,7 @@ struct SubscriptionCommand: Command {
         "--refund ends the subscription", remedy: "Give it without other changes.")
     }
     let session: Session = try call.open()
-    let key: MemberKey = try session.member(call.operands[0])
+    let key: MemberKey = try session.member(call.operands[0], changing: isChange || isRefund)
     let report: JSON =
       if isRefund {
         try session.write { try $0.subscriptions.refund(key, by: call.actor) }

@@ -9,7 +9,7 @@ struct BackupCommand: Command {
     summary: "Copy the store to a new file, and check the copy",
     details: """
       The daemon and the app carry on meanwhile. The copy holds the app's own tables too, but not
-      the key file. FILE must not exist yet.
+      the key file. FILE must not exist yet. With [Backup] KeyFile, it is encrypted.
       """,
     examples: ["pacer backup before-upgrade.db"])
 
@@ -18,7 +18,9 @@ struct BackupCommand: Command {
     let path: String = call.operands[0]
     let session: Session = try call.openDespiteMistakes(ifOlder: .accept)
     let now: Instant = try session.store.read(\.now)
-    let size: Int = try session.store.backUp(to: path, checkStop: signals.checkStop)
+    let sealer: SealingKey? = try session.configuration.backup.key()
+    let size: Int = try session.store.backUp(
+      to: path, sealedWith: sealer, checkStop: signals.checkStop)
     // A clock on hold is a good reason to take a backup, so it must not fail one.
     try session.store.atLastKnownTime {
       try session.store.write { db in
@@ -28,9 +30,10 @@ struct BackupCommand: Command {
     }
     let key: String = session.configuration.keyPath
     try call.show(
-      ["backup": path, "bytes": size, "at": now, "key_file": key] as JSON,
+      ["backup": path, "bytes": size, "at": now, "key_file": key, "encrypted": sealer != nil]
+        as JSON,
       orText: """
-        Wrote and checked \(path) (\(size.asFileSize)).
+        Wrote and checked \(path) (\(size.asFileSize)\(sealer == nil ? "" : ", encrypted")).
         It does not hold the key. Keep a copy of \(key) somewhere else.
         """)
   }

@@ -25,7 +25,7 @@ struct GrantCommand: Command {
       try call.arguments.value(Self.until), try call.arguments.value(Self.span)
     )
     let session: Session = try call.open()
-    let member: MemberKey = try session.member(call.operands[0])
+    let member: MemberKey = try session.member(call.operands[0], changing: true)
     let grant: Override = try session.write { scope in
       try scope.overrides.grant(
         kind, amount: amount, to: member, until: time, for: span,
@@ -50,7 +50,7 @@ struct OverridesCommand: Command {
   func run(_ call: Call) throws {
     let revoked: OverrideKey? = try call.arguments.value(Self.revoke)
     let session: Session = try call.open()
-    let member: MemberKey = try session.member(call.operands[0])
+    let member: MemberKey = try session.member(call.operands[0], changing: revoked != nil)
     if let revoked {
       try session.write { try $0.overrides.revoke(revoked, of: member, by: call.actor) }
     }

@@ -28,22 +28,12 @@ extension Person {
     due = due.filter { $0.key != .firstPlan && !$0.key.standsApart }
   }
 
-  /// The coach whom a deadline cannot do without.
-  func coach(of deadline: Deadline) -> Int64? {
-    switch deadline {
-    case .bookingExpiry(let id), .bookingReminder(let id): bookings[id]?.coach
-    case .silence(let coach): coach
-    case .prompt(let number): ratings.prompts[number].coach
-    default: nil
-    }
-  }
-
-  /// A coach's purge takes along the chats, prompts and bookings with them.
+  /// A coach's purge takes along the chats with them. Bookings and prompts stay, without a coach.
   mutating func forget(coach gone: Int64) {
-    due = due.filter { coach(of: $0.key) != gone }
-    bookings = bookings.filter { $0.value.coach != gone }
+    due[.silence(coach: gone)] = nil
+    for (id, booking) in bookings where booking.coach == gone { bookings[id]?.hasCoach = false }
     for number in ratings.prompts.indices where ratings.prompts[number].coach == gone {
-      ratings.prompts[number].isGone = true
+      ratings.prompts[number].hasCoach = false
     }
   }
 }

@@ -17,7 +17,8 @@ extension Person {
 
     let coach: Int64
     let slot: Range<Instant>
-    let call: Range<Instant>
+    var call: Range<Instant>
+    var hasCoach: Bool = true
     var state: State = .pending
     var charge: Charge
 
@@ -71,7 +72,24 @@ extension Person {
       bookings[id]?.charge = .nowhere
     }
     announce("booking." + state.rawValue, of: id, by: "booking-update", at: time)
-    if state == .completed { completeCall("booking \(id)", with: booking.coach, at: time) }
+    if state == .completed, booking.hasCoach { completeCall("booking \(id)", with: booking.coach, at: time) }
+  }
+
+  /// After a downgrade: the latest calls go while their period has too many, and the rest are cut.
+  mutating func trimCalls(from time: Instant) {
+    let coming: [(key: Int, value: Booking)] = bookings.filter { $1.isLive && $1.start >= time }
+      .sorted { $0.value.start < $1.value.start }
+    for (id, booking) in coming.reversed() {
+      let held: Int = booking.charge == .ahead ? callsAhead(around: booking.start) : quota.calls
+      guard held > limit(calls: true, onTier: tier, at: booking.start) ?? .max else { continue }
+      move(booking: id, to: .cancelled, at: time)
+      trimmed.append(id)
+    }
+    for (id, booking) in coming where bookings[id]?.isLive == true && tier == 0 {
+      bookings[id]?.call = booking.call.clamped(to: booking.start..<booking.start + .minutes(15))
+      guard bookings[id]?.call != booking.call else { continue }
+      announce("booking.shortened", of: id, by: "booking-shortened", at: time)
+    }
   }
 
   mutating func remind(ofBooking id: Int, at time: Instant) {
@@ -90,11 +108,14 @@ extension Person {
 
   /// Whether a later period has one left, on the tier and with the extras that they will have then.
   private func hasCall(at time: Instant) -> Bool {
+    callsAhead(around: time) < limit(calls: true, onTier: tier(at: time), at: time) ?? .max
+  }
+
+  private func callsAhead(around time: Instant) -> Int {
     var start: Instant = due[.reset] ?? time
     while endOfPeriod(from: start) <= time { start = endOfPeriod(from: start) }
     let period: Range<Instant> = start..<endOfPeriod(from: start)
     return bookings.values.count { $0.charge == .ahead && period.contains($0.start) }
-      < limit(calls: true, onTier: tier(at: time), at: time) ?? .max
   }
 
   private mutating func announce(_ type: String, of id: Int, by kind: String, at time: Instant) {
@@ -104,7 +125,7 @@ extension Person {
     for coach in [nil, booking.coach] {
       tell(
         Notice(kind: kind, coach: coach, booking: id, expiresAt: end) {
-          $0.bookings[id]?.state == booking.state
+          kind == "booking-shortened" ? $0.bookings[id]?.isLive == true : $0.bookings[id]?.state == booking.state
         })
     }
   }

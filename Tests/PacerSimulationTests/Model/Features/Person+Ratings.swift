@@ -6,7 +6,7 @@ extension Person {
     /// What is asked about only once.
     let occasion: String
     var isAnswered: Bool = false
-    var isGone: Bool = false
+    var hasCoach: Bool = true
   }
 
   struct Ratings {
@@ -30,9 +30,8 @@ extension Person {
   }
 
   mutating func rate(_ number: Int, stars: Int, at now: Instant) throws {
-    if ratings.prompts[number].isGone { throw Refused("prompt_not_found") }
     if ratings.prompts[number].isAnswered { throw Refused("already_rated") }
-    guard due.removeValue(forKey: .prompt(number)) != nil else { throw Refused("prompt_lapsed") }
+    guard ratings.prompts[number].hasCoach, due.removeValue(forKey: .prompt(number)) != nil else { throw Refused("prompt_lapsed") }
     ratings.prompts[number].isAnswered = true
     emit("rating.submitted", stars, at: now)
     showLife(at: now)
@@ -40,13 +39,14 @@ extension Person {
 
   private mutating func prompt(after source: String, _ id: String, coach: Int64, at time: Instant) {
     let occasion: String = source + " " + id
-    guard !ratings.prompts.contains(where: { $0.occasion == occasion && !$0.isGone }) else {
+    guard !ratings.prompts.contains(where: { $0.occasion == occasion }) else {
       return
     }
-    let deadline: Deadline = .prompt(ratings.prompts.count)
+    let number: Int = ratings.prompts.count
+    let deadline: Deadline = .prompt(number)
     ratings.prompts.append(Prompt(coach: coach, occasion: occasion))
     due[deadline] = time + .days(7)
     emit("rating.prompted", source, at: time)
-    tell(Notice(kind: "rating-prompt", expiresAt: due[deadline]) { $0.due[deadline] != nil })
+    tell(Notice(kind: "rating-prompt", expiresAt: due[deadline]) { $0.due[deadline] != nil && $0.ratings.prompts[number].hasCoach })
   }
 }

@@ -42,9 +42,11 @@ extension Person {
       due[.renewal] = Almanac.adding(months: 1, to: time)
     }
     if new == 0 { (due[.renewal], due[.lapse]) = (nil, nil) }
+    let isDowngrade: Bool = new < tier
     (tier, nextTier) = (new, nil)
     if due[.firstPlan] != nil { due[.firstPlan] = time }
     adjustNutrition(at: time) { $0.nutrition?.windowEnd = new == 0 ? time + .days(7) : nil }
+    if isDowngrade { trimCalls(from: time) }
   }
 
   mutating func renew(at time: Instant) {

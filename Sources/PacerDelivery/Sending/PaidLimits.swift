@@ -1,0 +1,52 @@
+import PacerEngine
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// How much SMS and WhatsApp may send between them, and where. These are keys of `[SMS]`.
+struct PaidLimits: Sendable {
+  let perNumber: Int
+  let perDay: Int
+  /// Empty for anywhere.
+  let countries: [Country]
+
+  static let numberWindow: Span = .hours(1)
+
+  init(_ section: SettingsSection) throws {
+    perNumber = try section.value("PerNumber", default: 10, in: 1...100_000)
+    perDay = try section.value("PerDay", default: 2000, in: 1...10_000_000)
+    countries = try section.list("Countries")
+  }
+
+  /// The last tenth of a cap is kept for security messages, so that reminders lock nobody out.
+  static func share(of cap: Int, isSecurity: Bool) -> Int { isSecurity ? cap : cap - cap / 10 }
+
+  func blockages(in db: Transaction) throws -> [Blockage] {
+    guard try db.paidSendsToday() >= Self.share(of: perDay, isSecurity: false) else { return [] }
+    let count: Int = try db.count(
+      """
+      SELECT count(*) FROM pacer_outbox
+      WHERE state = 'waiting' AND route IN \(list: Channel.paid.map { Route($0) })
+      """)
+    let blockage: Blockage = Blockage(
+      .cap, count: count,
+      "\(count.counting("paid message")) held by the daily cap of \(perDay.grouped)",
+      remedy: "If they are genuine, raise PerDay under [SMS], reload, and run "
+        + "'pacer outbox retry --all --state waiting --channel sms'.")
+    return count > 0 ? [blockage] : []
+  }
+}
+
+extension Channel {
+  static let paid: [Channel] = [.sms, .whatsapp]
+}
+
+extension Transaction {
+  var startOfDay: Instant { Zone.utc.startOfDay(Zone.utc.date(at: now)) }
+
+  func paidSendsToday() throws -> Int {
+    try count(
+      "SELECT count(*) FROM pacer_paid_sends WHERE at >= \(startOfDay) AND at < \(startOfDay + .days(1))"
+    )
+  }
+}

@@ -1,0 +1,80 @@
+import PacerStore
+import PacerSystem
+import PacerTime
+
+extension MessageKind {
+  static let paidCap: MessageKind = MessageKind("paid-cap", isSecurity: true)
+}
+
+extension Meta<Instant> {
+  fileprivate static var lastCapAlert: Meta { Meta("last_cap_alert") }
+}
+
+/// Every SMS and WhatsApp message passes here, whichever feature queued it.
+extension Turn {
+  /// Counts the message against the caps, or else holds or drops it. Returns whether it may go.
+  func charge(_ message: QueuedMessage, to recipient: Recipient) throws -> Bool {
+    guard Channel.paid.contains(message.channel) else { return true }
+    let limits: PaidLimits = delivery.settings.paid
+    guard
+      limits.countries.isEmpty || limits.countries.contains(where: { $0.has(recipient.address) })
+    else {
+      try drop(message.key, because: "the number's country is not among [SMS] Countries")
+      return false
+    }
+    // An earlier attempt may have arrived, but it is still one message.
+    try refund(message.key)
+    try db.run(
+      """
+      DELETE FROM pacer_paid_sends WHERE message IN (
+        SELECT message FROM pacer_paid_sends WHERE at < \(db.now - .days(1)) LIMIT 10)
+      """)
+    let number: [UInt8] = delivery.outbox.key.pseudonym(of: "paid \(recipient.address)")
+    guard let (time, reason) = try wait(for: message, to: number, under: limits) else {
+      try db.run("INSERT INTO pacer_paid_sends VALUES (\(message.key), \(number), \(db.now))")
+      return true
+    }
+    try postpone(message.key, until: time, because: reason)
+    return false
+  }
+
+  func refundIfUnsent(_ completion: Completion) throws {
+    guard Channel.paid.contains(completion.claim.message.channel) else { return }
+    switch completion.result {
+    case .sent, .retry: break
+    case .permanent, .undeliverable, .down, nil: try refund(completion.claim.message.key)
+    }
+  }
+
+  private func refund(_ key: MessageKey) throws {
+    try db.run("DELETE FROM pacer_paid_sends WHERE message = \(key)")
+  }
+
+  private func wait(for message: QueuedMessage, to number: [UInt8], under limits: PaidLimits) throws
+    -> (until: Instant, reason: String)?
+  {
+    let today: Int = try db.paidSendsToday()
+    if today >= PaidLimits.share(of: limits.perDay, isSecurity: message.isSecurity) {
+      try alertOncePerDay(sent: today, cap: limits.perDay)
+      return (db.startOfDay + .days(1), "held by the daily cap, [SMS] PerDay")
+    }
+    let oldest: Instant? = try db.value(
+      """
+      SELECT at FROM pacer_paid_sends
+      WHERE number = \(number) AND at > \(db.now - PaidLimits.numberWindow) ORDER BY at DESC
+      LIMIT 1 OFFSET \(PaidLimits.share(of: limits.perNumber, isSecurity: message.isSecurity) - 1)
+      """)
+    return oldest.map {
+      (min($0, db.now) + PaidLimits.numberWindow, "held by the number's cap, [SMS] PerNumber")
+    }
+  }
+
+  private func alertOncePerDay(sent: Int, cap: Int) throws {
+    guard try db.get(.lastCapAlert) != db.startOfDay else { return }
+    try db.set(.lastCapAlert, to: db.startOfDay)
+    let values: JSON = ["sent": sent, "cap": cap, "resumes_at": db.startOfDay + .days(1)]
+    Log.warn("paid messages have reached their daily cap", values)
+    try db.events.record("message.cap_reached", member: nil, values)
+    try delivery.alertAdmins(.paidCap, values, in: db)
+  }
+}

@@ -1,0 +1,104 @@
+import PacerEngine
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// What a store has taken away, so that restoring an older copy of it gives none of that back.
+package struct Revocations {
+  /// A member's way in, after it was last voided.
+  private struct Account {
+    let member: MemberKey
+    let generation: Int
+    let email: String?
+    let phone: String?
+    let hash: String?
+    let temporaryUntil: Instant?
+    let importedDigest: [UInt8]?
+    let isUnverified: Bool
+  }
+
+  private var keys: [([UInt8], Instant)] = []
+  private var roles: [(MemberKey, Member.Role)] = []
+  private var identities: [Int] = []
+  private var accounts: [Account] = []
+
+  /// Compares the store that is being replaced with the `copy` that takes its place.
+  package init(in old: Transaction, since copy: Transaction, withCredentials: Bool) throws {
+    keys = try old.all("SELECT digest, revoked_at FROM pacer_keys WHERE revoked_at IS NOT NULL")
+    try copy.each("SELECT key, role FROM pacer_members WHERE role != 'member'") { row in
+      let (member, role): (MemberKey, Member.Role) = (try row[0], try row[1])
+      let later: Member.Role? = try old.value(
+        "SELECT role FROM pacer_members WHERE key = \(member)")
+      if let later, later != role, later != .admin { roles.append((member, later)) }
+    }
+    guard withCredentials else { return }
+    try copy.each("SELECT rowid, member, provider, digest FROM pacer_identities") { row in
+      let (member, provider, digest): (MemberKey, String, [UInt8]) = (
+        try row[1], try row[2], try row[3]
+      )
+      let isLinked: Bool = try old.exists(
+        """
+        SELECT 1 FROM pacer_identities
+        WHERE member = \(member) AND provider = \(provider) AND digest = \(digest)
+        """)
+      if !isLinked { identities.append(try row[0]) }
+    }
+    // A store of format 1 kept no count.
+    if try old.get(.format) != 1 { try readAccounts(in: old, since: copy) }
+  }
+
+  /// Returns how many that takes away from the copy.
+  package func apply(in scope: Scope) throws -> Int {
+    let db: Transaction = scope.db
+    var count: Int = roles.count + identities.count + accounts.count
+    for (digest, time) in keys {
+      count += try db.run(
+        "UPDATE pacer_keys SET revoked_at = \(time) WHERE digest = \(digest) AND revoked_at IS NULL"
+      )
+    }
+    for row in identities { try db.run("DELETE FROM pacer_identities WHERE rowid = \(row)") }
+    for account in accounts { try carry(account, in: scope) }
+    for (member, role) in roles { try scope.members.setRole(role, of: scope.members.get(member)) }
+    return count
+  }
+
+  private mutating func readAccounts(in old: Transaction, since copy: Transaction) throws {
+    try old.each(
+      "SELECT * FROM pacer_accounts JOIN pacer_members ON key = member WHERE generation > 0"
+    ) { row in
+      let account: Account = Account(
+        member: try row["member"], generation: try row["generation"], email: try row["email"],
+        phone: try row["phone"], hash: try row["password_hash"],
+        temporaryUntil: try row["temporary_until"], importedDigest: try row["imported_digest"],
+        isUnverified: try row["is_unverified"])
+      let isLater: Bool = try copy.exists(
+        """
+        SELECT 1 FROM pacer_members LEFT JOIN pacer_accounts ON member = key
+        WHERE key = \(account.member) AND coalesce(generation, 0) < \(account.generation)
+        """)
+      if isLater { accounts.append(account) }
+    }
+  }
+
+  private func carry(_ account: Account, in scope: Scope) throws {
+    let (db, key): (Transaction, MemberKey) = (scope.db, account.member)
+    if !account.isUnverified { try scope.accounts.claim(scope.members.get(key)) }
+    for (column, address) in [("email" as SQL, account.email), ("phone", account.phone)] {
+      try db.run(
+        """
+        INSERT OR IGNORE INTO pacer_former_addresses SELECT key, \(column) FROM pacer_members m
+        WHERE key = \(key) AND \(column) != \(address) AND NOT \(Accounts.isUnproved)
+        """)
+      // Whoever had it at the time of the backup has given it up since.
+      try db.run("UPDATE pacer_members SET \(column) = NULL WHERE \(column) = \(address)")
+      try db.run("UPDATE pacer_members SET \(column) = \(address) WHERE key = \(key)")
+    }
+    try db.run("INSERT OR IGNORE INTO pacer_accounts (member) VALUES (\(key))")
+    try db.run(
+      """
+      UPDATE pacer_accounts SET generation = \(account.generation), password_hash = \(account.hash),
+        temporary_until = \(account.temporaryUntil), imported_digest = \(account.importedDigest)
+      WHERE member = \(key)
+      """)
+  }
+}

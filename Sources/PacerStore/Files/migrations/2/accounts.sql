@@ -1,0 +1,24 @@
+-- Counts the times that the member's credentials were voided, so that a restore can tell.
+ALTER TABLE pacer_accounts ADD COLUMN generation INTEGER NOT NULL DEFAULT 0;
+-- A refused sign-in takes as long as the costliest hash would.
+CREATE INDEX pacer_accounts_by_cost ON pacer_accounts (substr(password_hash, -56, 2))
+  WHERE password_hash IS NOT NULL;
+
+-- Where a link or code went, which is what using it proves.
+ALTER TABLE pacer_tokens ADD COLUMN address TEXT;
+-- The session that asked for a change of address, and that the change spares.
+ALTER TABLE pacer_tokens ADD COLUMN session INTEGER;
+
+-- How the member proved who they are.
+ALTER TABLE pacer_sessions ADD COLUMN method TEXT;
+
+-- Emails and phones that were once the member's own. A purge needs them.
+CREATE TABLE pacer_former_addresses (
+  member INTEGER NOT NULL REFERENCES pacer_members,
+  address TEXT NOT NULL,
+  PRIMARY KEY (member, address)
+) STRICT, WITHOUT ROWID;
+INSERT OR IGNORE INTO pacer_former_addresses
+SELECT s.member, s.address FROM pacer_suppressions s JOIN pacer_members m ON m.key = s.member
+WHERE s.address IS NOT m.email AND s.address IS NOT m.phone
+  AND s.address IS NOT (SELECT guardian_email FROM pacer_ages WHERE member = m.key);
