@@ -1,5 +1,6 @@
 """Calls a running daemon's API over real HTTP."""
 
+import ctypes
 import http.client
 import json
 import re
@@ -9,6 +10,17 @@ from harness import PATIENCE
 
 PASSWORD = "correct horse battery"
 SUCCESS = range(200, 300)
+
+
+def twice(password):
+    return {"password": password, "confirmation": password}
+
+
+def bcrypt(password, cost=4):
+    """A hash as another system would make it."""
+    crypt = ctypes.CDLL("libcrypt.so.1").crypt
+    crypt.restype = ctypes.c_char_p
+    return crypt(password.encode(), f"$2b${cost:02}${'a' * 21}e".encode()).decode()
 
 
 @dataclass
@@ -101,8 +113,27 @@ class Site:
         items = self.admin.get("/v1/admin/inbox?limit=1000")["items"]
         return [message for message in items if kind in (None, message["kind"])]
 
-    def code(self):
-        return self.sent("sign-in-code")[-1]["code"]
+    def code(self, kind="sign-in-code"):
+        return self.sent(kind)[-1]["code"]
+
+    def sign_in_by_code(self, phone):
+        self.anyone.post("/v1/auth/phone/code", {"phone": phone})
+        body = {"phone": phone, "code": self.code()}
+        return self.anyone.using(self.anyone.post("/v1/auth/phone/login", body)["token"])
+
+    def tries(self, email, password=PASSWORD):
+        """The status of a sign-in."""
+        body = {"email": email, "password": password}
+        return self.anyone.post("/v1/auth/login", body, expect=None).status
+
+    def token(self, kind):
+        return self.link(kind).split("=")[1]
+
+    def reset(self, email, password):
+        self.anyone.post("/v1/auth/forgot", {"email": email})
+        self.anyone.post(
+            "/v1/auth/reset", twice(password) | {"token": self.token("password-reset")}
+        )
 
     def link(self, kind, field="link"):
         """The link of the latest such message, from its path on."""

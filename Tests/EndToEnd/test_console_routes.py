@@ -60,14 +60,14 @@ def test_a_password_admits_only_an_admin_and_only_while_they_are_one(site):
     site.anyone.delete("/admin/session", headers=seat(site, **dana)[1])
     assert site.admin.get(sessions)["items"] == []
     knock(site, 401, key=site.sign_in("dana").token)
-    for end, status in [
-        (lambda: site.admin.delete(sessions), 401),
-        (lambda: site.admin.patch("/v1/members/dana", {"role": "coach"}), 403),
+    for end in [
+        lambda: site.admin.delete(sessions),
+        lambda: site.admin.patch("/v1/members/dana", {"role": "coach"}),
     ]:
         reading, _ = seat(site, **dana)
         site.anyone.get(JOBS, headers=reading)
         end()
-        site.anyone.get(JOBS, headers=reading, expect=status)
+        site.anyone.get(JOBS, headers=reading, expect=401)
 
     site.admin.patch("/v1/members/dana", {"role": "admin"})
     temporary = site.admin.post("/v1/admin/members/dana/temporary-password")["password"]

@@ -1,6 +1,7 @@
 """A store of any format opens whole. Run this file to make the dump of a new format."""
 
 import contextlib
+import json
 import os
 import re
 import sqlite3
@@ -75,6 +76,26 @@ def test_no_upgrade_is_made_under_an_older_daemon(bare, command):
     assert bare.value("SELECT value FROM pacer_meta WHERE key = 'format'") == 1
     heartbeat.unlink()
     assert bare.json("init")["format"] == FORMATS[-1]
+
+
+def test_a_purge_finds_what_format_1_left_without_an_owner(bare):
+    load(bare, 1)
+    key, answer = bare.value("SELECT key FROM pacer_members WHERE id = 'sara'"), {"joined_at": 0}
+    for id in ("sara", "long-gone"):
+        row = (id.encode(), json.dumps(answer | {"id": id}))
+        bare.sql("INSERT INTO pacer_receipts VALUES (?, x'', NULL, 4e12, ?)", *row)
+    bare.sql(
+        "INSERT INTO pacer_audit VALUES (NULL, 4e12, 'admin:sara', 'x', 'x', NULL, NULL, NULL)"
+    )
+    mail = bare.write("pacer.db-mail/old.eml", "To: Sara <sara@example.com>\r\n\r\nHello\r\n")
+    bare("init")
+    assert bare.sql("SELECT member FROM pacer_receipts WHERE at = 4e12") == [(key,)]
+    assert bare.json("audit")[0]["actor"] == "admin:sara"
+    bare("members", "delete", "sara")
+    for day in (1, 2):
+        bare.tick(f"2027-03-0{day}T00:00:00Z")
+    assert [line for line in bare.dump() if "sara" in line or "long-gone" in line] == []
+    assert not mail.exists()
 
 
 def dump_the_latest_format(pacer):

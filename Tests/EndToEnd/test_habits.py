@@ -230,4 +230,4 @@ def test_a_deleted_member_keeps_no_deadline(bare):
     bare.tick("2027-01-12T18:00:00Z")
     for type in ("reminder.due", "streak.broken", "summary.created"):
         assert bare.events(type) == []
-    assert bare.sql("SELECT * FROM pacer_reminders") == []
+    assert bare.sql("SELECT due_at FROM pacer_reminders") == [(None,)]

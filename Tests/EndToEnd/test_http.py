@@ -135,7 +135,7 @@ def nginx(pacer):
     alone = f"daemon off; master_process off; pid {folder}/pid; events {{}}"
     config = pacer.write("nginx.conf", f"{alone} http {{ access_log off; {scratch} {shipped} }}")
     program = shutil.which("nginx") or "/usr/sbin/nginx"
-    with subprocess.Popen([program, "-e", "stderr", "-c", config]) as process:
+    with subprocess.Popen([program, "-e", folder / "errors.log", "-c", config]) as process:
         until((folder / "pid").exists, "nginx")
         yield http.client.HTTPSConnection(
             "127.0.0.1",
@@ -160,3 +160,13 @@ def test_behind_nginx_the_real_client_is_seen_and_tokens_are_not_logged(pacer, n
     assert status("GET", "/metrics") == 404
     log = (pacer.folder / "pacer.log").read_text()
     assert "/reset" in log and "hush" not in log
+
+
+def test_nginx_logs_no_token_while_pacer_is_down_and_asks_for_https(pacer, nginx):
+    pacer.processes[-1].stop()
+    nginx.request("GET", "/reset?token=hush")
+    with nginx.getresponse() as response:
+        assert response.status == 502
+        assert "max-age" in response.headers["Strict-Transport-Security"]
+    until(lambda: "502" in (pacer.folder / "pacer.log").read_text())
+    assert [log.name for log in pacer.folder.glob("*.log") if "hush" in log.read_text()] == []

@@ -69,14 +69,31 @@ def test_silence_brings_a_prompt_and_coaches_see_only_aggregates(site):
     calls = [site.service.post(f"{LAYLA}/completed-calls", {"call": c})["prompt"] for c in "abcd"]
     layla, selin = site.sign_in("layla"), site.sign_in("selin")
     for prompt in [chat["id"], *calls]:
-        assert selin.get("/v1/members/me/rating-summary")["average"] is None
         layla.post("/v1/members/me/ratings", {"prompt": prompt, "stars": 4}, expect=201)
     layla.post("/v1/members/me/ratings", {"prompt": calls[0], "stars": 1}, expect=409)
-    assert selin.get("/v1/members/me/rating-summary")["average"] == 4
-    assert not {"ratings", "account"} & set(selin.get(LAYLA).json)
-    site.admin.post(f"/v1/admin/ratings/{calls[0]}/hide", {"reason": "abusive"})
     assert selin.get("/v1/members/me/rating-summary")["average"] is None
+    assert not {"ratings", "account"} & set(selin.get(LAYLA).json)
     assert len(site.admin.get("/v1/admin/ratings")["items"]) == 5
+
+
+def test_a_coachs_figures_move_in_steps_of_five_raters(site):
+    selin, seen, prompts = site.sign_in("selin"), [], []
+
+    def figures():
+        summary = selin.get("/v1/members/me/rating-summary")
+        return summary["count"], summary["average"]
+
+    for id in "abcdef":
+        site.join(id, coach="selin")
+    for call, id in enumerate("abcde" + "aaabcdf" + "e"):
+        path = f"/v1/members/{id}"
+        prompts.append(site.service.post(f"{path}/completed-calls", {"call": str(call)})["prompt"])
+        site.service.post(f"{path}/ratings", {"prompt": prompts[-1], "stars": 4 - call // 5})
+        seen.append(figures())
+    assert seen == [(None, None)] * 4 + [(5, 4)] * 7 + [(12, 3.25)] * 2
+    for prompt in prompts[4:]:
+        site.admin.post(f"/v1/admin/ratings/{prompt}/hide", {"reason": "abusive"})
+    assert figures() == (None, None)
 
 
 def test_lists_are_paged_and_a_coach_sees_only_their_own(site):

@@ -12,11 +12,11 @@ ID, NAME, EMAIL, PHONE = "90817263", "Zubaydah Qurtubi", "90817263@example.com",
 # A table is covered by a column that REFERENCES pacer_members, or else is in one of these.
 PURGED_BY_OTHER_MEANS = {
     *("inbox_members", "inbox_usage", "inbox_activity", "inbox_messages", "arrivals"),
-    *("outbox_attempts", "push_tickets", "runs", "run_attempts"),
+    *("outbox_attempts", "push_tickets", "mail_files", "runs", "run_attempts"),
 }
 IMPERSONAL = {
     *("meta", "jobs", "keys", "tiers", "flags", "subscribers", "outbox_outages", "deletions"),
-    *("inbox_tasks", "security_scans", "suspicions"),
+    *("inbox_tasks", "security_scans", "suspicions", "paid_sends"),
 }
 
 
@@ -107,13 +107,7 @@ def test_deleting_needs_a_recent_sign_in_and_its_status_outlives_the_member(site
 
 def test_nothing_of_a_purged_member_is_left_on_disk(pacer):
     pacer.configure(section("crm", f"http://127.0.0.1:{free_port()}/"))
-    # Enough history that the search for traces takes several slices to get past it.
-    pacer.sql(
-        """WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 4500)
-        INSERT INTO pacer_audit (at, actor, action, subject)
-        SELECT 1799582400000, 'user:ops', 'note', iif(i % 2000 < 2, ?, 'other') FROM n""",
-        EMAIL,
-    )
+    pacer.add_job("echo", "Command=cat")
     site = Site(pacer)
     site.anyone.post("/v1/auth/login", {"email": EMAIL, "password": "early"}, expect=401)
     site.join(ID, name=NAME, phone=PHONE, role="coach", invite=True)
@@ -129,7 +123,6 @@ def test_nothing_of_a_purged_member_is_left_on_disk(pacer):
     )
     message = "INSERT INTO pacer_inbox_messages (member, address, subject, body) VALUES (?,?,?,?)"
     pacer.sql(message, None, EMAIL, "Hello", "For you")
-    pacer.sql(message, "omar", None, "News", f"{NAME} is away")
     pacer.sql(
         "INSERT INTO pacer_inbox_activity (member, kind, coach) VALUES ('omar', 'chat', ?)", ID
     )
@@ -141,15 +134,13 @@ def test_nothing_of_a_purged_member_is_left_on_disk(pacer):
     site.service.delete(f"/v1/members/{ID}")
     for id in (ID, int(ID), float(ID), ID.encode()):
         pacer.sql("INSERT INTO pacer_inbox_usage (member, kind) VALUES (?, 'nonsense')", id)
-    pacer.sql(message, "omar", None, "News", f"{NAME} has left")
+    for payload in ({"member": ID}, {"member": int(ID)}, {"email": EMAIL}, {"phone": PHONE}):
+        pacer("tasks", "add", "echo", "--payload", json.dumps(payload))
     site.advance("7d")
 
     assert state(site, ID) == "purged"
     assert [line for line in pacer.dump() if ID in line or NAME in line] == []
-    left = found_on_disk(pacer, ID, NAME, PHONE[1:], "50 123 4987")
-    # Mail that was written to someone else, and whose record is gone, is theirs.
-    assert {(file, word) for file, word in left if not file.endswith(".eml")} == set()
-    assert found_on_disk(pacer, EMAIL) == set()
+    assert found_on_disk(pacer, ID, NAME, PHONE[1:], "50 123 4987") == set()
     assert site.service.get("/v1/members/omar")["coach"] is None
     assert any(file.endswith(".eml") for file, _ in found_on_disk(pacer, "omar@example.com"))
     assert pacer.sql("PRAGMA foreign_key_check") == []

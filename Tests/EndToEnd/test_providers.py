@@ -1,5 +1,6 @@
 import contextlib
 import json
+import re
 import time
 from datetime import datetime
 
@@ -183,7 +184,7 @@ def test_an_sms_whose_retries_run_out_goes_by_whatsapp(pacer, use):
 
 
 def test_whatsapp_carries_the_backlog_while_sms_is_down_and_no_longer(pacer, use):
-    sms, whatsapp = use(TwilioSMS, TwilioWhatsApp)
+    sms, whatsapp = use(TwilioSMS, TwilioWhatsApp, extra=["[SMS]", "PerNumber=100"])
     sms.refusals += [twilio(401, 20003)] * 50
     send(pacer, "sms", count=50)
     assert len(sms.received) < 50 and len(whatsapp.received) == 50
@@ -295,3 +296,20 @@ def test_bad_settings_name_their_remedy_and_no_secret(bare, settings, complaint)
     bare.configure(settings)
     done = bare("check", status=2)
     assert complaint in done.stdout + done.stderr and KEY not in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("kind", [SendGrid, Mailgun])
+def test_an_error_that_quotes_the_request_is_stored_without_its_secrets(pacer, use, kind):
+    server, quoted = use(kind), []
+
+    def quote(request):
+        token = re.search(r"token=([\w-]{43})", request.body.decode())[1]
+        quoted.extend([request.headers["authorization"].split()[1], KEY, token])
+        return 400, f"bad request: {quoted[0]} ({KEY}) %2Freset%3Ftoken%3D{token} {token[:20]}"
+
+    server.respond = quote
+    pacer("members", "invite", "sara")
+    log = pacer("tick").stderr
+    seen = "".join([*pacer.dump(), log, pacer("members", "export", "sara").stdout])
+    assert "bad request: [redacted]" in seen
+    assert [secret for secret in quoted if secret[:12] in seen] == []

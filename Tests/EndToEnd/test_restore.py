@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from api_client import PASSWORD, Site
 
 
 @pytest.fixture
@@ -135,3 +136,37 @@ def test_a_lost_key_is_reported_and_not_replaced(saved):
     key.unlink()
     assert "key file" in saved("restore", "copy.db").stdout
     assert not key.exists()
+
+
+def test_revocations_carry_over_and_what_is_live_is_printed(pacer):
+    site = Site(pacer)
+    for id in ("boss", "dana", "layla", "omar"):
+        site.join(id)
+    for id in ("boss", "dana"):
+        pacer("members", "edit", id, "role=admin")
+    google = {"provider": "google", "subject": "g"}
+    site.service.post("/v1/members/layla/identities", google)
+    pacer("members", "delete", "omar")
+    pacer("backup", "copy.db")
+    site.service.delete("/v1/members/layla/identities/google")
+    site.reset("layla@example.com", "after a break-in")
+    pacer("members", "edit", "layla", "email=safe@example.com")
+    pacer("members", "edit", "dana", "role=member", "email=layla@example.com")
+    pacer("members", "undelete", "omar")
+    pacer("keys", "revoke", "admin")
+    site.daemon.stop()
+
+    text = pacer("restore", "copy.db").stdout
+    assert "Live keys: service (service).\nAdmins: boss." in text
+    pacer("keys", "revoke", "service")
+    revoked, site = site.admin.token, Site(pacer)
+    site.anyone.using(revoked).get("/v1/admin/status", expect=401)
+    site.service.post("/v1/auth/identity", google, expect=404)
+    assert [site.tries("safe@example.com", p) for p in (PASSWORD, "after a break-in")] == [401, 200]
+    site.advance("8d")
+    assert site.tries("omar@example.com") == 200
+    site.daemon.stop()
+
+    result = pacer.json("restore", "copy.db", "--old-credentials")
+    assert (result["admins"], result["live_keys"]) == (["boss"], [])
+    assert pacer.json("members", "show", "layla")["email"] == "layla@example.com"

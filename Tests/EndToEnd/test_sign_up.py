@@ -6,7 +6,7 @@ NOOR = {"email": "noor@example.com", "password": PASSWORD}
 
 @pytest.fixture
 def open_site(pacer):
-    pacer.configure("[Accounts]\nSignUp=yes\nSignUpsPerClient=3\n")
+    pacer.configure("[Accounts]\nSignUp=yes\nSignUpsPerClient=3\nSignInUnverified=yes\n")
     return Site(pacer)
 
 

@@ -5,7 +5,8 @@ import PacerTime
 
 extension Accounts {
   /// Ends every session, link and code of the member's, and returns how many. Each change of their
-  /// hash, address or role calls this. A guardian's link is the guardian's, and stays.
+  /// hash, address or role calls this. A guardian's link is the guardian's, and stays. So does a
+  /// change of address that the spared session has asked for.
   @discardableResult
   func voidCredentials(of member: MemberKey, sparing session: Key<MemberSession>? = nil) throws
     -> Int
@@ -15,8 +16,8 @@ extension Accounts {
       INSERT INTO pacer_accounts (member, generation) VALUES (\(member), 1)
       ON CONFLICT DO UPDATE SET generation = generation + 1
       """)
-    return try scope.tokens.end(
-      where: "member = \(member) AND purpose != \(Token.Purpose.guardian)", as: "voided")
+    let isSpared: SQL = "purpose = \(Token.Purpose.guardian) OR coalesce(session = \(session), 0)"
+    return try scope.tokens.end(where: "member = \(member) AND NOT (\(isSpared))", as: "voided")
       + scope.sessions.end(where: "member = \(member) AND key IS NOT \(session)")
   }
 

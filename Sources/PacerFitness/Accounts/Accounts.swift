@@ -9,12 +9,14 @@ package struct Accounts: Feature {
 
   /// Whoever an address stands for, member or not. A deleted member is a stranger.
   package func claimant(_ email: EmailAddress) throws -> Claimant {
-    let stranger: Claimant = Claimant(
-      stranger: (email.dotted ?? email).description, key: scope.app.key)
     guard let member = try scope.members.find(email), member.status != .deleted else {
-      return stranger
+      return stranger(email)
     }
     return Claimant(member.key)
+  }
+
+  func stranger(_ email: EmailAddress) -> Claimant {
+    Claimant(stranger: (email.dotted ?? email).description, key: scope.app.key)
   }
 
   /// Notes a successful sign-in, which clears the count of failures.

@@ -54,13 +54,18 @@ package struct PasswordRules: Sendable {
     let forms: [Secret] =
       composed.revealed.bytes == password.revealed.bytes ? [composed] : [composed, password]
     if let form = try forms.first(where: { try hash?.matches($0) == true }) { return form }
-    let most: Int = max(cost, costliest)
-    // Each cost doubles the work, so the costs from a hash's own upwards add up to what is missing.
-    let padding: Range<Int> = hash.map { min($0.cost, most)..<most } ?? most..<most + 1
     for form in forms {
-      for cost in padding { _ = try PasswordHash(hashing: form, cost: cost) }
+      for cost in padding(after: hash, costliest: costliest) {
+        _ = try PasswordHash(hashing: form, cost: cost)
+      }
     }
     return nil
+  }
+
+  /// Each cost doubles the work, so the costs from a hash's own upwards add up to what is missing.
+  func padding(after hash: PasswordHash?, costliest: Int) -> Range<Int> {
+    let most: Int = max(cost, costliest)
+    return hash.map { min($0.cost, most)..<most } ?? most..<most + 1
   }
 
   /// A better hash of a password that matched, if its own is imported, too cheap or not composed.

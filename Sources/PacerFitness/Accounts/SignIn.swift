@@ -78,12 +78,12 @@ extension Accounts {
   fileprivate func credential(for typed: String) throws -> Credential {
     // Text that is no address fails and locks like an address that is nobody's.
     let email: EmailAddress? = try? EmailAddress(parsing: typed)
-    let claimant: Claimant =
+    var claimant: Claimant =
       try email.map { try self.claimant($0) } ?? Claimant(stranger: typed, key: scope.app.key)
-    if let lock = try lock(on: claimant) { throw lock.refusal }
-    let hash: PasswordHash? = try claimant.member.flatMap {
-      try awaitsProof($0) ? nil : passwordHash(of: $0)
+    if let email, let member = claimant.member, try awaitsProof(member) {
+      claimant = stranger(email)
     }
-    return Credential(claimant: claimant, hash: hash)
+    if let lock = try lock(on: claimant) { throw lock.refusal }
+    return Credential(claimant: claimant, hash: try claimant.member.flatMap(passwordHash))
   }
 }

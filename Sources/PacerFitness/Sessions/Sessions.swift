@@ -74,6 +74,8 @@ package struct Sessions: Feature {
   /// Returns how many devices that signs out.
   package func revokeAll(of member: MemberKey, by actor: Actor) throws -> Int {
     let count: Int = try end(where: "member = \(member)")
+    // A stolen session may have asked for a change of address.
+    try scope.tokens.end(where: "member = \(member) AND session IS NOT NULL", as: "voided")
     try db.audit.record(
       "sessions.revoke", on: "member", by: actor, member: member, after: ["revoked": count])
     return count

@@ -9,8 +9,8 @@ CREATE TABLE pacer_accounts (
   first_sign_in_at INTEGER,
   last_sign_in_at INTEGER,
   is_unverified INTEGER NOT NULL DEFAULT 0
-) STRICT;
-INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$4g6tQf2J/EoAe60pLUpzcO4UHlJsHldBdrFp77qDQHsM.PPt0tJIi',NULL,X'CBED8CCC4E815B0557A11315BC28A7CE33F82AA6C733492DFA7495450C4F783D',1802077200000,1802077200000,0);
+, generation INTEGER NOT NULL DEFAULT 0) STRICT;
+INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$bVhemhrpIp4GPi4lQDMp2.mtFxPtVAF21weVsn3tvs6xgwOm3pLya',NULL,X'F496CBC22E865805C4F6F26B08F6B905A71DC0B401BA3FE41EEB3B4133D5486C',1802077200000,1802077200000,0,0);
 CREATE TABLE pacer_activity_log (
   member INTEGER NOT NULL REFERENCES pacer_members,
   kind TEXT NOT NULL,
@@ -70,13 +70,13 @@ CREATE TABLE pacer_audit (
   member INTEGER REFERENCES pacer_members,
   before TEXT,
   after TEXT
-) STRICT;
-INSERT INTO "pacer_audit" VALUES(2,1801555200000,'demo','availability.edit','availability',1,'{"hours":"off","slot_minutes":30,"capacity":1}','{"hours":"thu 18:00-19:00","slot_minutes":30,"capacity":1}');
-INSERT INTO "pacer_audit" VALUES(3,1802077200000,'user:root','key.create','service',NULL,NULL,'{"role":"service"}');
-INSERT INTO "pacer_audit" VALUES(4,1802077200000,'user:root','key.create','admin',NULL,NULL,'{"role":"admin"}');
-INSERT INTO "pacer_audit" VALUES(5,1802077200000,'user:root','preferences.edit','preferences',6,'{"quiet_hours":"22:00-08:00","all":"auto"}','{"quiet_hours":"23:00-07:00","all":"auto","plan-refreshed":"off"}');
-INSERT INTO "pacer_audit" VALUES(6,1802077200000,'user:root','override.grant','messages',6,NULL,'{"id":1,"kind":"messages","amount":5,"granted_at":"2027-02-08T09:00:00Z","expires_at":"2027-02-17T09:00:00Z","reason":null}');
-INSERT INTO "pacer_audit" VALUES(7,1802077200000,'user:root','task.add','kpi-report 81',NULL,NULL,NULL);
+, about INTEGER REFERENCES pacer_members) STRICT;
+INSERT INTO "pacer_audit" VALUES(2,1801555200000,'demo','availability.edit','availability',1,'{"hours":"off","slot_minutes":30,"capacity":1}','{"hours":"thu 18:00-19:00","slot_minutes":30,"capacity":1}',NULL);
+INSERT INTO "pacer_audit" VALUES(3,1802077200000,'user:root','key.create','service',NULL,NULL,'{"role":"service"}',NULL);
+INSERT INTO "pacer_audit" VALUES(4,1802077200000,'user:root','key.create','admin',NULL,NULL,'{"role":"admin"}',NULL);
+INSERT INTO "pacer_audit" VALUES(5,1802077200000,'user:root','preferences.edit','preferences',6,'{"quiet_hours":"22:00-08:00","all":"auto"}','{"quiet_hours":"23:00-07:00","all":"auto","plan-refreshed":"off"}',NULL);
+INSERT INTO "pacer_audit" VALUES(6,1802077200000,'user:root','override.grant','messages',6,NULL,'{"id":1,"kind":"messages","amount":5,"granted_at":"2027-02-08T09:00:00Z","expires_at":"2027-02-17T09:00:00Z","reason":null}',NULL);
+INSERT INTO "pacer_audit" VALUES(7,1802077200000,'user:root','task.add','kpi-report 81',NULL,NULL,NULL,NULL);
 CREATE TABLE pacer_availability (
   member INTEGER PRIMARY KEY REFERENCES pacer_members,
   hours TEXT NOT NULL,
@@ -96,7 +96,7 @@ INSERT INTO "pacer_badges" VALUES(4,'first_workout',1799082000000);
 CREATE TABLE pacer_bookings (
   key INTEGER PRIMARY KEY AUTOINCREMENT,
   member INTEGER NOT NULL REFERENCES pacer_members,
-  coach INTEGER NOT NULL REFERENCES pacer_members,
+  coach INTEGER REFERENCES pacer_members,
   slot INTEGER NOT NULL,
   state TEXT NOT NULL,
   requested_at INTEGER NOT NULL,
@@ -137,8 +137,8 @@ CREATE TABLE pacer_deletions (
   reference TEXT,
   id_digest BLOB,
   leftovers TEXT
-) STRICT;
-INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'994dbad6e6f7105d4f74f96b0cfb165c',X'4D9EDFDC58C64FD2CAA8D8B51C7FAEEF7A313A7B596894B991567AAAC7F5501E',NULL);
+, undone_at INTEGER) STRICT;
+INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'2bf77cac3f0ca7fa7862040be3e20472',X'544D336ABDCE190E7C2390E6446E604516A0F301E612832F5CEEBBFF42C983D4',NULL,NULL);
 CREATE TABLE pacer_events (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   type TEXT NOT NULL,
@@ -195,7 +195,7 @@ INSERT INTO "pacer_events" VALUES(47,'streak.broken',4,1801515600000,18015156000
 INSERT INTO "pacer_events" VALUES(48,'booking.requested',3,1801555200000,1801555200000,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","coach":"selin"}');
 INSERT INTO "pacer_events" VALUES(49,'message.sent',3,1801555200000,1801555200000,'{"message":15,"kind":"booking-update","channel":"email","attempts":1}');
 INSERT INTO "pacer_events" VALUES(50,'message.sent',1,1801555200000,1801555200000,'{"message":16,"kind":"booking-update","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(51,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"994dbad6e6f7105d4f74f96b0cfb165c"}');
+INSERT INTO "pacer_events" VALUES(51,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"2bf77cac3f0ca7fa7862040be3e20472"}');
 INSERT INTO "pacer_events" VALUES(52,'reminder.due',3,1801584000000,1801584000000,'{"kind":"workout","date":"2027-02-02","time":"18:00"}');
 INSERT INTO "pacer_events" VALUES(53,'message.sent',3,1801584000000,1801584000000,'{"message":17,"kind":"workout-reminder","channel":"email","attempts":1}');
 INSERT INTO "pacer_events" VALUES(54,'plan.created',4,1801674000000,1801674000000,'{"plan":4,"level":0,"kind":"customised"}');
@@ -215,6 +215,11 @@ INSERT INTO "pacer_events" VALUES(67,'override.granted',6,1802077200000,18020772
 CREATE TABLE pacer_flags (flag TEXT PRIMARY KEY, enabled INTEGER NOT NULL) STRICT, WITHOUT ROWID;
 INSERT INTO "pacer_flags" VALUES('attachments',1);
 INSERT INTO "pacer_flags" VALUES('rating_prompts',1);
+CREATE TABLE pacer_former_addresses (
+  member INTEGER NOT NULL REFERENCES pacer_members,
+  address TEXT NOT NULL,
+  PRIMARY KEY (member, address)
+) STRICT, WITHOUT ROWID;
 CREATE TABLE pacer_identities (
   member INTEGER NOT NULL REFERENCES pacer_members,
   provider TEXT NOT NULL,
@@ -276,8 +281,8 @@ CREATE TABLE pacer_keys (
   created_at INTEGER NOT NULL,
   revoked_at INTEGER
 ) STRICT;
-INSERT INTO "pacer_keys" VALUES('service','service',X'95EB9C2E5854798218DF81C902109F3E9EA32F3DFB8E980809B5ABC469B29DE5',1802077200000,NULL);
-INSERT INTO "pacer_keys" VALUES('admin','admin',X'2648C41FC1A6E7156D522E4EF544D08A794F845E245FEE54DBAD9A32BBA20B93',1802077200000,NULL);
+INSERT INTO "pacer_keys" VALUES('service','service',X'CD593DEA97B7F1F863E9B206E9CEC21DB5082C1428CEB840E21DB7726F0F7184',1802077200000,NULL);
+INSERT INTO "pacer_keys" VALUES('admin','admin',X'A82908F7CF5D939A538ABABA2DBDC7972DC1B852001638F1ACDB2AF1FF2F5A78',1802077200000,NULL);
 CREATE TABLE pacer_lockouts (
   subject TEXT NOT NULL,
   method TEXT NOT NULL,
@@ -287,6 +292,34 @@ CREATE TABLE pacer_lockouts (
   UNIQUE (subject, method)
 ) STRICT;
 INSERT INTO "pacer_lockouts" VALUES('3','password',3,1802077200000,1802078100000);
+CREATE TABLE pacer_mail_files (
+  id TEXT NOT NULL UNIQUE,
+  member INTEGER REFERENCES pacer_members,
+  address TEXT,
+  about TEXT
+) STRICT;
+INSERT INTO "pacer_mail_files" VALUES('69c9f3bf46c9a7966b5bb520cdf465a0',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('aa1c1348f7b7d01b72065675e0e2282d',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('755fd41664936980f6a36e08d72c82ae',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('b3e53fb6ea949821b923a4f0f07fbfbe',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('a0883858b7b46cd9f0750bb81f68e491',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('b511eea28aef0f3535e63d9962e05e22',3,'omar@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('c8fe12d72496d284b8c09b90c66ffcb9',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('384730745d8ca9d5ac64fbb18f4fc8eb',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('806b8f8aef88d240e2f0c15fa484c25b',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('97e549f5108999d8ac808cbedfa1e906',4,'emre@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('0ef363e49023798fce89e95a6ab4f3ec',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('04ab160393bf08671e747cc316ace4f8',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('8dfe13880f317ddaa9009e3c244ea78c',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('f3c41b801a7f45ee4d0cc3588a5a956d',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('6c4301b39fee37e41224dd2ae6a3e3cb',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('105478f3f883a7ff37fb77c61d980fc0',1,'selin@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('0819e21a978f9192f8071acc957088b7',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('0fdc0b9798c29f122de1a578234994ab',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('71f59b475cb6cf47100f0fbd0af9e6b2',1,'selin@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('be26fd8f08c35d46966119ffc935b5cc',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('a261c378102fc58d21ce62b6d42c81da',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('72385956f1378bab7479309f81090bd9',3,'omar@example.com',NULL);
 CREATE TABLE pacer_members (
   key INTEGER PRIMARY KEY AUTOINCREMENT,
   id TEXT NOT NULL UNIQUE,
@@ -308,12 +341,13 @@ INSERT INTO "pacer_members" VALUES(3,'omar','omar@example.com',NULL,'Omar','Afri
 INSERT INTO "pacer_members" VALUES(4,'emre','emre@example.com',NULL,'Emre','Europe/Istanbul','tr','member','premium','active',1,1799053200000,1801242000000);
 INSERT INTO "pacer_members" VALUES(6,'sara','sara@example.com','+966501234567','سارة','Asia/Riyadh','en','member','freemium','active',1,1802077200000,1802077200000);
 CREATE TABLE pacer_meta (key TEXT PRIMARY KEY, value ANY) STRICT;
-INSERT INTO "pacer_meta" VALUES('identity','f08a976fe996fc2726af92d07a8cddc3');
+INSERT INTO "pacer_meta" VALUES('identity','a7b7bdc0a63f86cf9123c534cd7b8ad5');
 INSERT INTO "pacer_meta" VALUES('members',5);
 INSERT INTO "pacer_meta" VALUES('format',2);
 INSERT INTO "pacer_meta" VALUES('sandbox',1);
 INSERT INTO "pacer_meta" VALUES('demo',1);
-INSERT INTO "pacer_meta" VALUES('key_fingerprint','ec6257499ac094cc');
+INSERT INTO "pacer_meta" VALUES('key_fingerprint','edde10a1344c3894');
+INSERT INTO "pacer_meta" VALUES('keyring',X'D59AA6C5F0CF164EAD47CFC6371CADF65356219B842AF655588BEEBB');
 INSERT INTO "pacer_meta" VALUES('zone_edition','2025b-835c1ddd1904dd58');
 INSERT INTO "pacer_meta" VALUES('zone_cursor',NULL);
 INSERT INTO "pacer_meta" VALUES('last_log_trim_at',1801558800000);
@@ -366,26 +400,26 @@ CREATE TABLE pacer_outbox (
   finished_at INTEGER,
   result TEXT
 , obstacle TEXT) STRICT;
-INSERT INTO "pacer_outbox" VALUES(3,'67f6af21079d0de13ebcee745c8bb20c','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/67f6af21079d0de13ebcee745c8bb20c.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(4,'f150732781ea7760cde329ea1d03db1c','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/f150732781ea7760cde329ea1d03db1c.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(5,'55910054e22b65979a8418c41156db65','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/55910054e22b65979a8418c41156db65.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(6,'cc12c0eb09533fc3e54f734448dabff7','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/cc12c0eb09533fc3e54f734448dabff7.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(7,'f3d2d84496705bcc01216147ccaa4de0','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/f3d2d84496705bcc01216147ccaa4de0.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(8,'9c8e595386923eb0b3a5c37149c80442','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/9c8e595386923eb0b3a5c37149c80442.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(9,'4628a282c8d519d3f38c36b5d77ff0d5','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/4628a282c8d519d3f38c36b5d77ff0d5.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(10,'1567ed7d110690f7d2adb772f0def5a7','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/1567ed7d110690f7d2adb772f0def5a7.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(11,'2cef28c88b0d230e2fbec98d2c7c8b9c','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/2cef28c88b0d230e2fbec98d2c7c8b9c.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(12,'4416120fb8c5ce00f11be2f9c7813781','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/4416120fb8c5ce00f11be2f9c7813781.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(13,'2e498e4fe93019883da7b67e182aefc9','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/2e498e4fe93019883da7b67e182aefc9.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(14,'02dc9ff43a56b8a27c086d4ca4fcc645','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/02dc9ff43a56b8a27c086d4ca4fcc645.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(15,'8698479eae65fa3f524f268e8e95933a','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"member"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/8698479eae65fa3f524f268e8e95933a.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(16,'8d1830ccbb50f1e69722bf4b590b4c35','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"coach"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/8d1830ccbb50f1e69722bf4b590b4c35.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(17,'951aba77a48d66ef28a77a9b5fe5ed73','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/951aba77a48d66ef28a77a9b5fe5ed73.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(18,'3f8bbf5ce522fbfc778a270324e2386f','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"member"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/3f8bbf5ce522fbfc778a270324e2386f.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(19,'ace5cbebec37cdd31b3a5ad015094b54','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"coach"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/ace5cbebec37cdd31b3a5ad015094b54.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(20,'0f8d7e08c2de02f95c9d11205cd7ce66','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/0f8d7e08c2de02f95c9d11205cd7ce66.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(21,'996e485f9816780f3945f29af9ded0d2','password-reset','email','email',1,2,NULL,'{"token_key":2,"expires_at":"2027-02-08T10:00:00Z"}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/996e485f9816780f3945f29af9ded0d2.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(22,'f8371a08bff2cf85f6b1da0a4d464dd4','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/f8371a08bff2cf85f6b1da0a4d464dd4.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(3,'755fd41664936980f6a36e08d72c82ae','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/755fd41664936980f6a36e08d72c82ae.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(4,'b3e53fb6ea949821b923a4f0f07fbfbe','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/b3e53fb6ea949821b923a4f0f07fbfbe.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(5,'a0883858b7b46cd9f0750bb81f68e491','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/a0883858b7b46cd9f0750bb81f68e491.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(6,'b511eea28aef0f3535e63d9962e05e22','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/b511eea28aef0f3535e63d9962e05e22.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(7,'c8fe12d72496d284b8c09b90c66ffcb9','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/c8fe12d72496d284b8c09b90c66ffcb9.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(8,'384730745d8ca9d5ac64fbb18f4fc8eb','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/384730745d8ca9d5ac64fbb18f4fc8eb.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(9,'806b8f8aef88d240e2f0c15fa484c25b','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/806b8f8aef88d240e2f0c15fa484c25b.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(10,'97e549f5108999d8ac808cbedfa1e906','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/97e549f5108999d8ac808cbedfa1e906.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(11,'0ef363e49023798fce89e95a6ab4f3ec','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/0ef363e49023798fce89e95a6ab4f3ec.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(12,'04ab160393bf08671e747cc316ace4f8','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/04ab160393bf08671e747cc316ace4f8.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(13,'8dfe13880f317ddaa9009e3c244ea78c','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/8dfe13880f317ddaa9009e3c244ea78c.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(14,'f3c41b801a7f45ee4d0cc3588a5a956d','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/f3c41b801a7f45ee4d0cc3588a5a956d.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(15,'6c4301b39fee37e41224dd2ae6a3e3cb','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"member"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/6c4301b39fee37e41224dd2ae6a3e3cb.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(16,'105478f3f883a7ff37fb77c61d980fc0','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"coach"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/105478f3f883a7ff37fb77c61d980fc0.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(17,'0819e21a978f9192f8071acc957088b7','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/0819e21a978f9192f8071acc957088b7.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(18,'0fdc0b9798c29f122de1a578234994ab','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"member"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/0fdc0b9798c29f122de1a578234994ab.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(19,'71f59b475cb6cf47100f0fbd0af9e6b2','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"coach"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/71f59b475cb6cf47100f0fbd0af9e6b2.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(20,'be26fd8f08c35d46966119ffc935b5cc','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/be26fd8f08c35d46966119ffc935b5cc.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(21,'a261c378102fc58d21ce62b6d42c81da','password-reset','email','email',1,2,NULL,'{"token_key":2,"expires_at":"2027-02-08T10:00:00Z"}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/a261c378102fc58d21ce62b6d42c81da.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(22,'72385956f1378bab7479309f81090bd9','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/72385956f1378bab7479309f81090bd9.eml',NULL);
 CREATE TABLE pacer_outbox_attempts (
   message INTEGER NOT NULL REFERENCES pacer_outbox,
   attempt INTEGER NOT NULL,
@@ -394,26 +428,26 @@ CREATE TABLE pacer_outbox_attempts (
   answer TEXT NOT NULL,
   PRIMARY KEY (message, attempt)
 ) STRICT, WITHOUT ROWID;
-INSERT INTO "pacer_outbox_attempts" VALUES(3,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/67f6af21079d0de13ebcee745c8bb20c.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/f150732781ea7760cde329ea1d03db1c.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/55910054e22b65979a8418c41156db65.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/cc12c0eb09533fc3e54f734448dabff7.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/f3d2d84496705bcc01216147ccaa4de0.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/9c8e595386923eb0b3a5c37149c80442.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/4628a282c8d519d3f38c36b5d77ff0d5.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/1567ed7d110690f7d2adb772f0def5a7.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/2cef28c88b0d230e2fbec98d2c7c8b9c.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/4416120fb8c5ce00f11be2f9c7813781.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/2e498e4fe93019883da7b67e182aefc9.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/02dc9ff43a56b8a27c086d4ca4fcc645.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/8698479eae65fa3f524f268e8e95933a.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/8d1830ccbb50f1e69722bf4b590b4c35.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/951aba77a48d66ef28a77a9b5fe5ed73.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/3f8bbf5ce522fbfc778a270324e2386f.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/ace5cbebec37cdd31b3a5ad015094b54.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/0f8d7e08c2de02f95c9d11205cd7ce66.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/996e485f9816780f3945f29af9ded0d2.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/f8371a08bff2cf85f6b1da0a4d464dd4.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(3,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/755fd41664936980f6a36e08d72c82ae.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/b3e53fb6ea949821b923a4f0f07fbfbe.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/a0883858b7b46cd9f0750bb81f68e491.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/b511eea28aef0f3535e63d9962e05e22.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/c8fe12d72496d284b8c09b90c66ffcb9.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/384730745d8ca9d5ac64fbb18f4fc8eb.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/806b8f8aef88d240e2f0c15fa484c25b.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/97e549f5108999d8ac808cbedfa1e906.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/0ef363e49023798fce89e95a6ab4f3ec.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/04ab160393bf08671e747cc316ace4f8.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/8dfe13880f317ddaa9009e3c244ea78c.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/f3c41b801a7f45ee4d0cc3588a5a956d.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/6c4301b39fee37e41224dd2ae6a3e3cb.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/105478f3f883a7ff37fb77c61d980fc0.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/0819e21a978f9192f8071acc957088b7.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/0fdc0b9798c29f122de1a578234994ab.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/71f59b475cb6cf47100f0fbd0af9e6b2.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/be26fd8f08c35d46966119ffc935b5cc.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/a261c378102fc58d21ce62b6d42c81da.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/72385956f1378bab7479309f81090bd9.eml');
 CREATE TABLE pacer_outbox_outages (
   route TEXT PRIMARY KEY,
   began_at INTEGER NOT NULL,
@@ -431,6 +465,11 @@ CREATE TABLE pacer_overrides (
   expires_at INTEGER NOT NULL
 ) STRICT;
 INSERT INTO "pacer_overrides" VALUES(1,6,'messages',5,1802077200000,1802854800000);
+CREATE TABLE pacer_paid_sends (
+  message INTEGER PRIMARY KEY,
+  number BLOB NOT NULL,
+  at INTEGER NOT NULL
+) STRICT;
 CREATE TABLE pacer_plan_requests (
   member INTEGER PRIMARY KEY REFERENCES pacer_members,
   due_at INTEGER NOT NULL
@@ -521,7 +560,7 @@ INSERT INTO "pacer_quotas" VALUES(6,'utc',8,1801440000000,1803859200000,NULL,1,0
 CREATE TABLE pacer_rating_prompts (
   key INTEGER PRIMARY KEY AUTOINCREMENT,
   member INTEGER NOT NULL REFERENCES pacer_members,
-  coach INTEGER NOT NULL REFERENCES pacer_members,
+  coach INTEGER REFERENCES pacer_members,
   source TEXT NOT NULL,
   occasion TEXT NOT NULL,
   prompted_at INTEGER NOT NULL,
@@ -533,7 +572,7 @@ INSERT INTO "pacer_rating_prompts" VALUES(2,4,1,'call','call-1',1800545100000,NU
 CREATE TABLE pacer_ratings (
   prompt INTEGER PRIMARY KEY REFERENCES pacer_rating_prompts,
   member INTEGER NOT NULL REFERENCES pacer_members,
-  coach INTEGER NOT NULL REFERENCES pacer_members,
+  coach INTEGER REFERENCES pacer_members,
   stars INTEGER NOT NULL,
   comment TEXT,
   at INTEGER NOT NULL,
@@ -546,7 +585,7 @@ CREATE TABLE pacer_receipts (
   at INTEGER NOT NULL,
   answer TEXT
 ) STRICT;
-INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'4BFFA2F53E90817D54906F3CB650664706AC6F7BAF2458502C416AF926F94E95',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
+INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'F4F34E0EA13D9A5280A279275068FB410C2288451F6825C4A7D6552F99A110BA',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
 CREATE TABLE pacer_reminders (
   member INTEGER NOT NULL REFERENCES pacer_members,
   kind TEXT NOT NULL,
@@ -724,7 +763,7 @@ INSERT INTO "pacer_runs" VALUES(13,'nutrition-notice','deadline','succeeded',179
 INSERT INTO "pacer_runs" VALUES(14,'outbox','deadline','succeeded',1799573400000,NULL,1799573400000,1799573400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
 INSERT INTO "pacer_runs" VALUES(15,'streaks','deadline','succeeded',1799614800000,NULL,1799614800000,1799614800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
 INSERT INTO "pacer_runs" VALUES(16,'weekly-summary','deadline','succeeded',1799647200000,NULL,1799647200000,1799647200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(17,'kpi-report','schedule','succeeded',1799647200000,NULL,1799647200000,1799647200000,1,0,NULL,'reported on the week to 2027-01-11T06:00:00Z',NULL,NULL,NULL,NULL,NULL,0,0,0,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(17,'kpi-report','schedule','succeeded',1799647200000,NULL,1799647200000,1799647200000,1,0,NULL,'reported on the week to 2027-01-11T06:00:00Z',NULL,NULL,NULL,NULL,NULL,0,0,0,618764,NULL);
 INSERT INTO "pacer_runs" VALUES(18,'outbox','deadline','succeeded',1799647200000,NULL,1799647200000,1799647200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
 INSERT INTO "pacer_runs" VALUES(19,'nutrition-lock','deadline','succeeded',1799659800000,NULL,1799659800000,1799659800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
 INSERT INTO "pacer_runs" VALUES(20,'outbox','deadline','succeeded',1799769600000,NULL,1799769600000,1799769600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
@@ -738,7 +777,7 @@ INSERT INTO "pacer_runs" VALUES(27,'plan-refresh','deadline','succeeded',1800219
 INSERT INTO "pacer_runs" VALUES(28,'streaks','deadline','succeeded',1800219600000,NULL,1800219600000,1800219600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
 INSERT INTO "pacer_runs" VALUES(29,'outbox','deadline','succeeded',1800248400000,NULL,1800248400000,1800248400000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
 INSERT INTO "pacer_runs" VALUES(30,'weekly-summary','deadline','succeeded',1800252000000,NULL,1800252000000,1800252000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(31,'kpi-report','schedule','succeeded',1800252000000,NULL,1800252000000,1800252000000,1,0,NULL,'reported on the week to 2027-01-18T06:00:00Z',NULL,NULL,NULL,NULL,NULL,0,0,0,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(31,'kpi-report','schedule','succeeded',1800252000000,NULL,1800252000000,1800252000000,1,0,NULL,'reported on the week to 2027-01-18T06:00:00Z',NULL,NULL,NULL,NULL,NULL,0,0,0,717620,NULL);
 INSERT INTO "pacer_runs" VALUES(32,'outbox','deadline','succeeded',1800252000000,NULL,1800252000000,1800252000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
 INSERT INTO "pacer_runs" VALUES(33,'rating-prompt','deadline','succeeded',1800376200000,NULL,1800376200000,1800376200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
 INSERT INTO "pacer_runs" VALUES(34,'streaks','deadline','succeeded',1800392400000,NULL,1800392400000,1800392400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
@@ -747,7 +786,7 @@ INSERT INTO "pacer_runs" VALUES(36,'streaks','deadline','succeeded',180056520000
 INSERT INTO "pacer_runs" VALUES(37,'streaks','deadline','succeeded',1800738000000,NULL,1800738000000,1800738000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
 INSERT INTO "pacer_runs" VALUES(38,'streaks','deadline','succeeded',1800824400000,NULL,1800824400000,1800824400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
 INSERT INTO "pacer_runs" VALUES(39,'weekly-summary','deadline','succeeded',1800856800000,NULL,1800856800000,1800856800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(40,'kpi-report','schedule','succeeded',1800856800000,NULL,1800856800000,1800856800000,1,0,NULL,'reported on the week to 2027-01-25T06:00:00Z',NULL,NULL,NULL,NULL,NULL,0,0,0,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(40,'kpi-report','schedule','succeeded',1800856800000,NULL,1800856800000,1800856800000,1,0,NULL,'reported on the week to 2027-01-25T06:00:00Z',NULL,NULL,NULL,NULL,NULL,0,0,0,641088,NULL);
 INSERT INTO "pacer_runs" VALUES(41,'outbox','deadline','succeeded',1800856800000,NULL,1800856800000,1800856800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
 INSERT INTO "pacer_runs" VALUES(42,'plan-generation','deadline','succeeded',1800871200000,NULL,1800871200000,1800871200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
 INSERT INTO "pacer_runs" VALUES(43,'streaks','deadline','succeeded',1800997200000,NULL,1800997200000,1800997200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
@@ -760,7 +799,7 @@ INSERT INTO "pacer_runs" VALUES(49,'streaks','deadline','succeeded',180142920000
 INSERT INTO "pacer_runs" VALUES(50,'quota-reset','deadline','succeeded',1801440000000,NULL,1801440000000,1801440000000,1,0,3,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
 INSERT INTO "pacer_runs" VALUES(51,'outbox','deadline','succeeded',1801458000000,NULL,1801458000000,1801458000000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
 INSERT INTO "pacer_runs" VALUES(52,'weekly-summary','deadline','succeeded',1801461600000,NULL,1801461600000,1801461600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(53,'kpi-report','schedule','succeeded',1801461600000,NULL,1801461600000,1801461600000,1,0,NULL,'reported on the week to 2027-02-01T06:00:00Z',NULL,NULL,NULL,NULL,NULL,0,0,0,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(53,'kpi-report','schedule','succeeded',1801461600000,NULL,1801461600000,1801461600000,1,0,NULL,'reported on the week to 2027-02-01T06:00:00Z',NULL,NULL,NULL,NULL,NULL,0,0,0,616439,NULL);
 INSERT INTO "pacer_runs" VALUES(54,'outbox','deadline','succeeded',1801461600000,NULL,1801461600000,1801461600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
 INSERT INTO "pacer_runs" VALUES(55,'streaks','deadline','succeeded',1801515600000,NULL,1801515600000,1801515600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
 INSERT INTO "pacer_runs" VALUES(56,'outbox','deadline','succeeded',1801555200000,NULL,1801555200000,1801555200000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
@@ -784,7 +823,7 @@ INSERT INTO "pacer_runs" VALUES(73,'coach-slots','deadline','succeeded',18019476
 INSERT INTO "pacer_runs" VALUES(74,'retention','deadline','succeeded',1801947600000,NULL,1801947600000,1801947600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
 INSERT INTO "pacer_runs" VALUES(75,'coach-slots','deadline','succeeded',1802034000000,NULL,1802034000000,1802034000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
 INSERT INTO "pacer_runs" VALUES(76,'weekly-summary','deadline','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(77,'kpi-report','schedule','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,NULL,'reported on the week to 2027-02-08T06:00:00Z',NULL,NULL,NULL,NULL,NULL,0,0,0,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(77,'kpi-report','schedule','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,NULL,'reported on the week to 2027-02-08T06:00:00Z',NULL,NULL,NULL,NULL,NULL,0,0,0,683478,NULL);
 INSERT INTO "pacer_runs" VALUES(78,'outbox','deadline','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
 INSERT INTO "pacer_runs" VALUES(79,'outbox','deadline','succeeded',1802077200000,NULL,1802077200000,1802077200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
 INSERT INTO "pacer_runs" VALUES(80,'outbox','deadline','succeeded',1802077200000,NULL,1802077200000,1802077200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
@@ -805,8 +844,8 @@ CREATE TABLE pacer_sessions (
   refresh_digest BLOB,
   refresh_until INTEGER,
   forget_at INTEGER
-) STRICT;
-INSERT INTO "pacer_sessions" VALUES(1,6,X'FE52F6F6CE0D0B9ECBAED8ACDF3B002869E67153D781BFC54B5A31B9D7955608',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL);
+, method TEXT) STRICT;
+INSERT INTO "pacer_sessions" VALUES(1,6,X'7A63530ABA86E73088B7BEDD8BD917A7AC4CCD106276E3A5F381E24EC82153E1',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL,'password');
 CREATE TABLE pacer_set_aside (
   source TEXT NOT NULL,
   item INTEGER NOT NULL,
@@ -888,9 +927,9 @@ CREATE TABLE pacer_subscriptions (
   next_tier TEXT,
   paid_through INTEGER,
   lapses_at INTEGER
-) STRICT;
-INSERT INTO "pacer_subscriptions" VALUES(2,'monthly',1800871200000,1803549600000,'2027-02-25','10:00','UTC',25,NULL,NULL,NULL);
-INSERT INTO "pacer_subscriptions" VALUES(4,'monthly',1801731600000,1804150800000,'2027-03-04','09:00','UTC',4,NULL,NULL,NULL);
+, billed_tier TEXT) STRICT;
+INSERT INTO "pacer_subscriptions" VALUES(2,'monthly',1800871200000,1803549600000,'2027-02-25','10:00','UTC',25,NULL,NULL,NULL,NULL);
+INSERT INTO "pacer_subscriptions" VALUES(4,'monthly',1801731600000,1804150800000,'2027-03-04','09:00','UTC',4,NULL,NULL,NULL,NULL);
 CREATE TABLE pacer_summaries (
   member INTEGER PRIMARY KEY REFERENCES pacer_members,
   last_logged_at INTEGER NOT NULL,
@@ -927,8 +966,8 @@ CREATE TABLE pacer_tokens (
   created_at INTEGER NOT NULL,
   ends_at INTEGER NOT NULL,
   ending TEXT NOT NULL DEFAULT 'expired'
-) STRICT;
-INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'192B9CB90CC68206060032DB26C38FDEA9EDD9DD7070C36135074A60355AE81B',1802077200000,1802080800000,'expired');
+, address TEXT, session INTEGER) STRICT;
+INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'42854599DF9F5114A5AFE1CD641EC4E1F6F46F51E9C5E4011B8F6510CEE1897C',1802077200000,1802080800000,'expired','layla@example.com',NULL);
 CREATE TABLE pacer_usage_receipts (
   member INTEGER NOT NULL REFERENCES pacer_members,
   key TEXT NOT NULL,
@@ -1150,6 +1189,8 @@ CREATE VIEW pacer_view_inbox AS
 SELECT id, inbox, entry, CASE WHEN rejected_at IS NULL THEN 'waiting' ELSE 'rejected' END AS state,
   rejected_at, reason
 FROM pacer_arrivals;
+CREATE INDEX pacer_accounts_by_cost ON pacer_accounts (substr(password_hash, -56, 2))
+  WHERE password_hash IS NOT NULL;
 CREATE INDEX pacer_arrivals_reports ON pacer_arrivals (rejected_at)
   WHERE rejected_at IS NULL AND inbox IN ('members', 'usage', 'activity');
 CREATE INDEX pacer_members_reported ON pacer_inbox_members (
@@ -1178,6 +1219,31 @@ SELECT 'activity', entry,
 FROM pacer_inbox_activity;
 CREATE INDEX pacer_outbox_held ON pacer_outbox (obstacle)
   WHERE state = 'waiting' AND obstacle IS NOT NULL;
+CREATE INDEX pacer_paid_sends_by_number ON pacer_paid_sends (number, at);
+CREATE INDEX pacer_paid_sends_by_time ON pacer_paid_sends (at);
+CREATE INDEX pacer_mail_files_by_member ON pacer_mail_files (member) WHERE member IS NOT NULL;
+CREATE INDEX pacer_mail_files_by_address ON pacer_mail_files (address) WHERE member IS NULL;
+CREATE INDEX pacer_mail_files_about ON pacer_mail_files (about) WHERE about IS NOT NULL;
+CREATE INDEX pacer_audit_about ON pacer_audit (about) WHERE about IS NOT NULL;
+CREATE INDEX pacer_set_aside_by_member ON pacer_set_aside (member) WHERE member IS NOT NULL;
+CREATE INDEX pacer_outbox_by_address ON pacer_outbox (address)
+  WHERE member IS NULL AND channel != 'webhook';
+CREATE INDEX pacer_outbox_naming_member ON pacer_outbox (CAST(json_extract(data, '$.member') AS TEXT))
+  WHERE instr(data, '"member"') AND json_valid(data);
+CREATE INDEX pacer_outbox_naming_coach ON pacer_outbox (CAST(json_extract(data, '$.coach') AS TEXT))
+  WHERE instr(data, '"coach"') AND json_valid(data);
+CREATE INDEX pacer_outbox_event_naming_coach ON pacer_outbox (CAST(json_extract(data, '$.data.coach') AS TEXT))
+  WHERE instr(data, '"coach"') AND json_valid(data);
+CREATE INDEX pacer_events_naming_coach ON pacer_events (CAST(json_extract(data, '$.coach') AS TEXT))
+  WHERE instr(data, '"coach"') AND json_valid(data);
+CREATE INDEX pacer_receipts_naming_coach ON pacer_receipts (CAST(json_extract(answer, '$.coach') AS TEXT))
+  WHERE instr(answer, '"coach"') AND json_valid(answer);
+CREATE INDEX pacer_runs_naming_member ON pacer_runs (CAST(json_extract(payload, '$.member') AS TEXT))
+  WHERE instr(payload, '"member"') AND json_valid(payload);
+CREATE INDEX pacer_runs_naming_email ON pacer_runs (CAST(json_extract(payload, '$.email') AS TEXT))
+  WHERE instr(payload, '"email"') AND json_valid(payload);
+CREATE INDEX pacer_runs_naming_phone ON pacer_runs (CAST(json_extract(payload, '$.phone') AS TEXT))
+  WHERE instr(payload, '"phone"') AND json_valid(payload);
 CREATE INDEX pacer_runs_interrupted ON pacer_runs (job)
   WHERE state = 'queued' AND interruptions > 0;
 CREATE INDEX pacer_runs_owned ON pacer_runs (state, job) WHERE owner IS NOT NULL;

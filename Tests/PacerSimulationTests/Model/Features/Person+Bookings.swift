@@ -72,7 +72,9 @@ extension Person {
       bookings[id]?.charge = .nowhere
     }
     announce("booking." + state.rawValue, of: id, by: "booking-update", at: time)
-    if state == .completed, booking.hasCoach { completeCall("booking \(id)", with: booking.coach, at: time) }
+    if state == .completed, booking.hasCoach {
+      completeCall("booking \(id)", with: booking.coach, at: time)
+    }
   }
 
   /// After a downgrade: the latest calls go while their period has too many, and the rest are cut.
@@ -125,7 +127,8 @@ extension Person {
     for coach in [nil, booking.coach] {
       tell(
         Notice(kind: kind, coach: coach, booking: id, expiresAt: end) {
-          kind == "booking-shortened" ? $0.bookings[id]?.isLive == true : $0.bookings[id]?.state == booking.state
+          kind == "booking-shortened"
+            ? $0.bookings[id]?.isLive == true : $0.bookings[id]?.state == booking.state
         })
     }
   }

@@ -31,7 +31,9 @@ extension Person {
 
   mutating func rate(_ number: Int, stars: Int, at now: Instant) throws {
     if ratings.prompts[number].isAnswered { throw Refused("already_rated") }
-    guard ratings.prompts[number].hasCoach, due.removeValue(forKey: .prompt(number)) != nil else { throw Refused("prompt_lapsed") }
+    guard ratings.prompts[number].hasCoach, due.removeValue(forKey: .prompt(number)) != nil else {
+      throw Refused("prompt_lapsed")
+    }
     ratings.prompts[number].isAnswered = true
     emit("rating.submitted", stars, at: now)
     showLife(at: now)
@@ -47,6 +49,9 @@ extension Person {
     ratings.prompts.append(Prompt(coach: coach, occasion: occasion))
     due[deadline] = time + .days(7)
     emit("rating.prompted", source, at: time)
-    tell(Notice(kind: "rating-prompt", expiresAt: due[deadline]) { $0.due[deadline] != nil && $0.ratings.prompts[number].hasCoach })
+    tell(
+      Notice(kind: "rating-prompt", expiresAt: due[deadline]) {
+        $0.due[deadline] != nil && $0.ratings.prompts[number].hasCoach
+      })
   }
 }

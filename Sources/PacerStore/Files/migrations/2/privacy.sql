@@ -44,6 +44,7 @@ DELETE FROM pacer_receipts
 WHERE member IS NULL AND json_valid(answer) AND json_type(answer, '$.joined_at') IS NOT NULL;
 
 -- A purge finds by these the rows that name its member. DataMap repeats them to the letter.
+CREATE INDEX pacer_set_aside_by_member ON pacer_set_aside (member) WHERE member IS NOT NULL;
 CREATE INDEX pacer_outbox_by_address ON pacer_outbox (address)
   WHERE member IS NULL AND channel != 'webhook';
 CREATE INDEX pacer_outbox_naming_member ON pacer_outbox (CAST(json_extract(data, '$.member') AS TEXT))
