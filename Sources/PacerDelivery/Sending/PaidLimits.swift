@@ -45,8 +45,9 @@ extension Transaction {
   var startOfDay: Instant { Zone.utc.startOfDay(Zone.utc.date(at: now)) }
 
   func paidSendsToday() throws -> Int {
-    try count(
-      "SELECT count(*) FROM pacer_paid_sends WHERE at >= \(startOfDay) AND at < \(startOfDay + .days(1))"
+    let end: Instant = startOfDay + .days(1)
+    return try count(
+      "SELECT count(*) FROM pacer_paid_sends WHERE at >= \(startOfDay) AND at < \(end)"
     )
   }
 }

@@ -11,7 +11,10 @@ extension Bookings {
     // As of `time`, so that a request which has expired since is still seen as pending.
     let then: Bookings = scope.at(time).bookings
     let coming: [Booking] = try then.matching(
-      "member = \(member.key) AND \(Booking.isLive) AND starts_at >= \(time) ORDER BY starts_at DESC"
+      """
+      member = \(member.key) AND \(Booking.isLive) AND starts_at >= \(time)
+      ORDER BY starts_at DESC
+      """
     )
     var kept: [Booking] = []
     for booking in coming {
@@ -23,8 +26,9 @@ extension Bookings {
     }
     let length: Span = .minutes(perks.callMinutes)
     for booking in kept.reversed() where booking.endsAt - booking.startsAt > length {
+      let end: Instant = booking.startsAt + length
       try db.run(
-        "UPDATE pacer_bookings SET ends_at = \(booking.startsAt + length) WHERE key = \(booking.key)"
+        "UPDATE pacer_bookings SET ends_at = \(end) WHERE key = \(booking.key)"
       )
       try publish(
         booking, as: "booking.shortened", with: .bookingShortened, at: time,

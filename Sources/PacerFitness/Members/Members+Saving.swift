@@ -38,7 +38,8 @@ extension Members {
     return member
   }
 
-  /// Changes the fields that are given, on staff's word. What was already due is settled under the old values.
+  /// Changes the fields that are given, on staff's word. What was already due is settled under the
+  /// old values.
   @discardableResult
   package func update(_ key: MemberKey, with fields: MemberFields, notifying: Bool = true) throws
     -> Member
