@@ -4,9 +4,10 @@ import PacerTime
 
 extension Delivery {
   /// Sends the test message straight to the channel's provider, past the queue and any pause.
-  package func sendTest(on channel: Channel, to recipient: Recipient, at now: Instant) throws
+  package func sendTest(on channel: Channel, to recipient: Recipient, in store: Store) throws
     -> SendResult
   {
+    let now: Instant = try store.read(\.now)
     if channel == .webhook { _ = try webhooks.subscriber(named: recipient.address) }
     let message: QueuedMessage = QueuedMessage(
       key: MessageKey(rawValue: 0), id: Random.bytes(16).hex, kind: "test", isSecurity: true,
@@ -14,8 +15,9 @@ extension Delivery {
       createdAt: now)
     let wording: Wording = try texts.wording(
       of: message.kind, values: message.values, for: recipient)
-    let provider: any Provider = try carrier(for: Route(channel, address: recipient.address))
-      .makeProvider()
+    let route: Route = Route(channel, address: recipient.address)
+    if writesToFolder(route) { try store.write { try $0.mailFiles.add(message, to: recipient) } }
+    let provider: any Provider = try carrier(for: route).makeProvider()
     return
       try provider
       .send(OutgoingMessage(message: message, recipient: recipient, wording: wording, attempt: 1))

@@ -49,6 +49,8 @@ package struct Delivery: Sendable {
   /// Whether the channel's messages go to a provider, and not to the folder.
   package func hasProvider(for channel: Channel) -> Bool { obstacle(on: channel) == nil }
 
+  func writesToFolder(_ route: Route) -> Bool { carrier(for: route).name == FolderProvider.name }
+
   var reach: Reach { isSandbox ? .loopbackOnly : .anywhere }
 
   package func carrier(for route: Route) -> Carrier {

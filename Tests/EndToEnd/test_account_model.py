@@ -122,6 +122,13 @@ class Game:
             return self.post("/v1/members", {"id": id, "email": email}, self.site.service)
         return self.pacer.insert("members", member=id, email=email, coach="the-coach")
 
+    def assign(self, who):
+        """Staff give someone's account another of their addresses."""
+        own = [id for id, email, phone, *_ in self.accounts() if (email or phone) in who.addresses]
+        field = self.dice.choice(["email", "phone"])
+        body = {field: self.dice.choice(getattr(who, field + "s"))}
+        return own and self.site.admin.patch(f"/v1/members/{own[-1]}", body, expect=None) or None
+
     def notify(self, who):
         text = {"address": self.any("phones"), "subject": "Hi", "body": "Hi"}
         self.pacer.insert("messages", self.dice.randint(1, 12), **text)
@@ -218,7 +225,7 @@ class Game:
         deeds = {
             self.follow: 12, self.sign_in: 7, self.change: 7, self.sign_up: 5, self.forget: 3,
             self.ask_for_codes: 3, self.wait: 2, self.enrol: 1, self.set_password: 1,
-            self.notify: 1, self.climb: 1, self.leave: 0.6,
+            self.assign: 1.5, self.notify: 1, self.climb: 1, self.leave: 0.6,
         }  # fmt: skip
         for deed in self.dice.choices(list(deeds), deeds.values(), k=STEPS):
             answer = deed(self.dice.choice(self.people))

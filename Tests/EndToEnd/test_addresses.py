@@ -140,6 +140,43 @@ def test_staffs_claim_voids_an_unproved_sign_up(lenient_site, way):
     assert site.pacer.value("SELECT count(*) FROM pacer_members") == 1
 
 
+def only_id(site):
+    return site.pacer.value("SELECT id FROM pacer_members")
+
+
+def test_a_phone_from_staff_does_not_let_the_sign_ups_password_in(open_site):
+    site = open_site
+    sign_up(site)
+    site.service.patch(f"/v1/members/{only_id(site)}", {"phone": PHONE})
+    site.sign_in_by_code(PHONE)
+    assert site.tries(NOOR) == 401
+    site.join("noor", password=OWN)
+    site.advance("8d")
+    me = site.sign_in_by_code(PHONE).get(ME)
+    assert (me["email"], me["account"]["has_password"]) == (None, False)
+
+
+@pytest.mark.parametrize("given", [{}, {"phone": PHONE}])
+def test_an_email_from_staff_does_not_prove_the_sign_ups_phone(open_site, given):
+    sign_up(open_site, phone=PHONE)
+    member = open_site.service.patch(f"/v1/members/{only_id(open_site)}", {"email": NOOR} | given)
+    assert member["phone"] == given.get("phone")
+
+
+def test_an_import_invites_the_owner_of_a_sign_up_that_it_clears(open_site):
+    sign_up(open_site)
+    for _ in range(2):
+        open_site.pacer.add_members("email", NOOR, options=["--invite"])
+        assert recipients(open_site, "welcome") == [NOOR]
+
+
+def test_a_displaced_sign_up_is_not_undeleted_without_an_address(open_site):
+    sign_up(open_site)
+    displaced = only_id(open_site)
+    open_site.join("noor")
+    assert "only address" in open_site.pacer("members", "undelete", displaced, status=2).stderr
+
+
 def test_a_new_email_waits_for_its_link_and_the_old_one_is_told(site):
     site.join("layla", name="Buy cheap pills")
     layla, elsewhere = site.sign_in("layla"), site.sign_in("layla")
@@ -172,12 +209,15 @@ def test_a_new_phone_waits_for_its_code_in_the_members_own_session(site):
     assert statuses == [401] * 5 + [429]
 
 
-@pytest.mark.parametrize("remedy", ["reset", "change", "sign out"])
+@pytest.mark.parametrize("remedy", ["reset", "change", "change here", "sign out", "take back"])
 def test_the_owner_can_stop_a_change_that_waits(site, remedy):
     site.join("layla")
-    site.sign_in("layla").patch(ME, {"email": NOOR})
+    here = site.sign_in("layla")
+    here.patch(ME, {"email": NOOR})
     site.sent()
     {
+        "change here": lambda: here.post("/v1/auth/password", twice(OWN)),
+        "take back": lambda: here.patch(ME, {"email": "layla@example.com"}),
         "reset": lambda: site.reset("layla@example.com", OWN),
         "change": lambda: site.sign_in("layla").post("/v1/auth/password", twice(OWN)),
         "sign out": lambda: site.sign_in("layla").delete(f"{ME}/sessions"),

@@ -29,7 +29,7 @@ def test_the_figures_count_one_week_and_without_admins_nothing_is_sent(site):
     pacer.sql("UPDATE pacer_members SET last_active_at = 0 WHERE id = 'c'")
     pacer.sql("UPDATE pacer_accounts SET first_sign_in_at = ? WHERE member = 1", NOW)
     pacer.sql("INSERT INTO pacer_rating_prompts VALUES (1, 1, 2, 'call', 'x', ?, NULL)", NOW)
-    pacer.sql("INSERT INTO pacer_ratings VALUES (1, 1, 2, 4, NULL, ?, NULL)", NOW)
+    pacer.sql("INSERT INTO pacer_ratings VALUES (1, 1, 2, 4, NULL, ?, NULL, 0)", NOW)
     for member, taken in ((1, 2), (2, 4)):
         happened(pacer, "password.reset_requested", 60, member)
         happened(pacer, "password.changed", 60 - taken, member, by="reset")

@@ -59,10 +59,23 @@ def test_the_daily_cap_holds_messages_and_alerts_once(pacer):
         site.sent()
     site.travel("2027-01-10T23:59:59Z")
     assert (len(texts(site)), len(site.sent("paid-cap"))) == (3, 1)
-    assert "2 paid messages held by the daily cap of 3" in pacer.problems()
+    assert "2 messages held by the daily cap of 3" in pacer.problems()
     assert 'pacer_stuck{reason="cap"} 2' in site.anyone.get("/metrics").text
     site.advance("1s")
     assert (len(texts(site)), pacer.problems()) == (5, "")
+
+
+def test_raising_the_daily_cap_frees_both_channels(pacer):
+    pacer.configure("[SMS]\nPerDay=1\n")
+    for n, channel in enumerate(["sms", "sms", "whatsapp", "whatsapp"]):
+        pacer.insert("messages", address=f"+20100123456{n}", channel=channel, subject="a", body="b")
+    pacer("tick")
+    for cap, held in (("2", 2), ("4", 0)):
+        pacer.env["PACER_SMS_PER_DAY"] = cap
+        assert "held by the daily cap" in pacer.problems()
+        pacer("tick")
+        assert len(pacer.json("outbox", "--state", "waiting")) == held
+    assert pacer.problems() == ""
 
 
 @pytest.mark.parametrize(
@@ -79,7 +92,8 @@ def test_only_the_listed_countries_are_sent_to(pacer, countries, allowed):
     assert "Countries" in pacer.json("outbox", "--state", "dropped")[0]["result"]
 
 
-def test_an_unknown_country_is_named(pacer):
-    pacer.configure("[SMS]\nCountries=UK\n")
+@pytest.mark.parametrize("country", ["UK", "+999"])
+def test_an_unknown_country_is_named(pacer, country):
+    pacer.configure(f"[SMS]\nCountries={country}\n")
     done = pacer("check", status=2)
-    assert "'UK' is not a country" in done.stdout + done.stderr
+    assert f"'{country}' is not a country" in done.stdout + done.stderr

@@ -2,10 +2,12 @@
 
 import json
 
+import pytest
 from api_client import PASSWORD, Site
 from harness import until
 from provider_servers import MailRelay
 from test_privacy import EMAIL, ID, NAME, PHONE, found_on_disk, state
+from web_server import WebServer
 
 MANY = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?)"
 
@@ -138,15 +140,90 @@ def test_claiming_a_strangers_address_gives_no_hold_on_their_records(pacer):
     assert site.service.get("/v1/members/kid/consents")["age"]["guardian_email"] == mum
 
 
-def test_an_alert_about_a_bounce_does_not_keep_the_address(pacer):
+def test_an_alert_about_a_bounce_keeps_nothing_that_the_provider_quoted(pacer):
     with MailRelay(pacer.folder) as relay:
         pacer.configure(relay.configuration("[Delivery]", "AdminEmail=ops@example.com"))
-        relay.refusals.append((400, f"no mailbox {EMAIL}"))
+        relay.refusals.append((400, f"no mailbox for {NAME} <{EMAIL}>"))
         site = Site(pacer)
         site.join(ID, invite=True)
         assert "no mailbox" in site.sent("dead-letters")[0]["body"]
         purge(site, ID)
+    assert found_on_disk(pacer, ID, NAME) == set()
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        {"member": ID},
+        {"email": f" {EMAIL.upper()}"},
+        {"phone": f"00{PHONE[1:3]} ({PHONE[3:6]}) {PHONE[6:]}"},
+    ],
+)
+def test_a_task_goes_with_its_member_and_is_still_not_added_twice(pacer, names):
+    pacer.add_job("note", "SQL=SELECT 1")
+    site, key = Site(pacer), {"Idempotency-Key": "k"}
+    site.join(ID, phone=PHONE)
+    body = {"job": "note", "payload": names | {"about": NAME}}
+    first = site.admin.post("/v1/admin/tasks", body, headers=key)
+    purge(site, ID)
+    assert found_on_disk(pacer, ID, NAME) == set()
+    assert site.admin.post("/v1/admin/tasks", body, headers=key)["id"] == first["id"]
+
+
+def test_test_messages_and_webhooks_in_the_folder_go_too(pacer):
+    with WebServer() as server:
+        # Under this name a sandbox will not reach the server, and writes its events to the folder.
+        url = server.url.replace("127.0.0.1", "0.0.0.0")
+        pacer.configure(f"[Subscriber app]\nURL={url}\nEvents=*\nSecret=whsec_{'A' * 32}")
+        site = Site(pacer)
+        site.join(ID, role="coach")
+        site.join("omar", coach=ID)
+        call_and_rate(site, "omar", ID)
+        assert any(ID in file.read_text() for file in pacer.folder.glob("pacer.db-mail/*.json"))
+        for address in (EMAIL, "omar@example.com"):
+            pacer("outbox", "test", address)
+        purge(site, ID)
     assert found_on_disk(pacer, ID) == set()
+    assert any("omar@example.com" in m.read_text() for m in pacer.folder.glob("pacer.db-mail/*"))
+
+
+def test_an_export_has_messages_that_were_sent_by_address(site):
+    site.join(ID)
+    site.pacer.insert("messages", address=EMAIL, subject="Hi", body="Your receipt")
+    site.sent()
+    assert "Your receipt" in site.service.get(f"/v1/members/{ID}/export").text
+
+
+def test_a_reference_follows_a_member_who_is_deleted_again(site):
+    site.join(ID)
+    path = "/v1/deletions/" + site.service.delete(f"/v1/members/{ID}")["reference"]
+    site.service.delete(path)
+    site.service.delete(f"/v1/members/{ID}")
+    assert site.anyone.get(path)["state"] == "pending"
+
+
+def test_a_deletion_is_found_by_member_under_a_new_key(pacer):
+    pacer.add_members("id,email", f"{ID},{EMAIL}")
+    pacer("members", "delete", ID)
+    (pacer.folder / "pacer.db.key").unlink()
+    pacer("init", "--new-key")
+    site = Site(pacer)
+    assert state(site, ID) == "pending"
+    site.advance("7d")
+    assert state(site, ID) == "purged"
+
+
+def test_a_coachs_figures_do_not_give_away_a_purged_or_waiting_rating(site):
+    site.join("selin", role="coach")
+    prompts = {}
+    for id, stars in zip("abcdefg", (1, 5, 5, 5, 4, 2, 2), strict=True):
+        path = f"/v1/members/{site.join(id, coach='selin')['id']}"
+        prompts[id] = site.service.post(f"{path}/completed-calls", {"call": id})["prompt"]
+        site.service.post(f"{path}/ratings", {"prompt": prompts[id], "stars": stars})
+    purge(site, "a")
+    site.admin.post(f"/v1/admin/ratings/{prompts['f']}/hide", {"reason": "rude"})
+    summary = site.service.get("/v1/members/selin/rating-summary")
+    assert (summary["count"], summary["average"]) == (5, 4)
 
 
 def test_a_long_history_goes_in_batches_that_outlive_a_crash(pacer):

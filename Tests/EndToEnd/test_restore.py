@@ -170,3 +170,65 @@ def test_revocations_carry_over_and_what_is_live_is_printed(pacer):
     result = pacer.json("restore", "copy.db", "--old-credentials")
     assert (result["admins"], result["live_keys"]) == (["boss"], [])
     assert pacer.json("members", "show", "layla")["email"] == "layla@example.com"
+
+
+def test_revocations_outlive_a_detour_by_an_older_backup(pacer):
+    pacer("backup", "older.db")
+    site, google = Site(pacer), {"provider": "google", "subject": "g"}
+    for id in ("dana", "layla"):
+        site.join(id)
+    site.service.post("/v1/members/layla/identities", google)
+    pacer("members", "edit", "dana", "role=admin")
+    pacer("backup", "newer.db")
+    site.reset("layla@example.com", "after a break-in")
+    pacer("members", "edit", "dana", "role=member")
+    for key in ("admin", "service"):
+        pacer("keys", "revoke", key)
+    site.daemon.stop()
+
+    pacer("restore", "older.db")
+    result = pacer.json("restore", "newer.db")
+    assert (result["admins"], result["live_keys"]) == ([], [])
+    site = Site(pacer)
+    statuses = [site.tries("layla@example.com", p) for p in (PASSWORD, "after a break-in")]
+    assert statuses == [401, 200]
+    site.service.post("/v1/auth/identity", google)
+
+
+def test_opt_outs_and_suppressions_carry_over(saved):
+    saved("members", "preferences", "a", "weekly-summary=off")
+    saved("suppressions", "add", "b@example.com")
+    saved("restore", "copy.db")
+    assert saved.json("members", "preferences", "a")["weekly-summary"] == "off"
+    assert [row["address"] for row in saved.json("suppressions")] == ["b@example.com"]
+
+
+@pytest.mark.parametrize("backup", ["copy.db", "pending.db"])
+def test_a_restore_does_not_open_a_purge_to_undo(saved, backup):
+    saved("members", "delete", "a")
+    saved("backup", "pending.db")
+    for day in (17, 18):
+        saved.tick(f"2027-01-{day}T12:00:00Z")
+    saved("restore", backup)
+    assert "purge has begun" in saved("members", "undelete", "a", status=2).stderr
+    saved("tick")
+    assert set(statuses(saved)) == {"b"}
+
+
+def test_a_deletion_keeps_its_days_through_a_backup_without_the_member(saved):
+    saved.add_members("id,email", "c,c@example.com", "d,d@example.com")
+    saved("members", "delete", "d")
+    saved("backup", "newer.db")
+    saved("members", "undelete", "d")
+    deletion = saved.json("members", "delete", "c")
+    saved("restore", "copy.db")
+    saved("tick")
+    saved("restore", "newer.db")
+    saved("tick")
+    assert (statuses(saved)["c"], statuses(saved)["d"]) == ("deleted", "active")
+    saved("restore", "copy.db")
+    site = Site(saved)
+    path = f"/v1/deletions/{deletion['reference']}"
+    assert site.anyone.get(path)["purge_at"] == deletion["purge_at"]
+    site.advance("7d")
+    assert (site.anyone.get(path)["state"], saved.problems()) == ("purged", "")

@@ -143,7 +143,9 @@ def test_the_job_thins_out_both_kinds_and_never_falls_back_to_clear(pacer):
     pacer.env["PACER_BACKUP_KEY_FILE"] = str(pacer.folder / "backup.key")
     pacer("run", "backup", status=1)
     assert "no backup key" in pacer("doctor", status=1).stdout
-    pacer.write("backup.key", new_key())
+    assert "no backup key" in pacer("check").stdout
+    pacer.write("backup.key", new_key()).chmod(0o600)
+    assert "not 1 earlier one" in pacer("doctor").stdout
     pacer("run", "backup", "--now", "2027-01-11")
     [kept] = (pacer.folder / "pacer.db-backups").iterdir()
     assert kept.name.endswith(".db.enc")

@@ -45,7 +45,11 @@ def test_a_long_password_signs_in_with_its_imported_hash(site):
     ("given", "stored", "typed"),
     [
         ("a@örnek.com.tr", "a@xn--rnek-4qa.com.tr", ["A@ÖRNEK.COM.TR", "a@o\u0308rnek.com.tr"]),
-        ("a@ışık.com.tr", "a@" + "ışık.com.tr".encode("idna").decode(), ["a@ışık.com.tr"]),
+        (
+            "a@ışık.com.tr",
+            "a@" + "ışık.com.tr".encode("idna").decode(),
+            ["a@Işık.com.tr", "A@IŞIK.COM.TR"],
+        ),
         ("a@مثال.السعودية", "a@" + "مثال.السعودية".encode("idna").decode(), ["a@مثال.السعودية"]),
         (
             "ALİ@GMAİL.COM",

@@ -10,7 +10,7 @@ struct DataMapTests {
     try world.store.read { db in
       let tables = try OwnTable.all(in: db)
       #expect(DataMap.tables.map(\.name).sorted() == tables.map(\.name))
-      let person = try Person(sara, in: db)
+      let person = try #require(try Person(sara, in: db))
       for (table, entry) in zip(tables, DataMap.tables.sorted { $0.name < $1.name }) {
         let declared = Set(entry.sensitivity.personal + entry.sensitivity.secret)
         #expect(declared.isSubset(of: table.columns.map(\.name)), "\(table.name)")
@@ -23,6 +23,20 @@ struct DataMapTests {
           if ["email", "phone", "address", "password_hash"].contains(column.name) {
             #expect(declared.contains(column.name), place)
           }
+        }
+      }
+    }
+  }
+
+  @Test func anIndexFindsAMembersRowsOutsideTheInboxes() throws {
+    let (world, sara) = try World.withAccount()
+    try world.store.read { db in
+      let person = try #require(try Person(sara, in: db))
+      for table in DataMap.tables where !table.name.hasPrefix("pacer_inbox") {
+        for tie in table.ties {
+          let query: SQL = "EXPLAIN QUERY PLAN SELECT 1 FROM \(table.sql) WHERE \(tie.rows(person))"
+          let steps = try db.all(query) { try $0[3] as String }
+          #expect(!steps.contains { $0.hasPrefix("SCAN \(table.name)") }, "\(query.text)")
         }
       }
     }

@@ -14,7 +14,9 @@ struct Country: Parsable, Sendable {
   init(parsing text: String) throws {
     let word: String = text.trimmed.uppercased()
     let digits: Substring = word.trimmingPrefix("+").drop { $0 == "0" }
-    if (1...6).contains(digits.utf8.count), digits.utf8.allSatisfy(\.isDigit) {
+    if (1...6).contains(digits.utf8.count), digits.utf8.allSatisfy(\.isDigit),
+      Self.codes.contains(where: { digits.hasPrefix($0.prefix.dropFirst()) })
+    {
       (prefixes, others) = (["+" + digits], [])
       return
     }

@@ -5,6 +5,7 @@ import PacerSystem
 package struct EmailAddress: StoredAsText, JSONValue, Hashable, Sendable {
   package let description: String
   private var withDots: String?
+  private var withoutDots: String?
 
   private static let maximumBytes: Int = 254
   private static let maximumLocalBytes: Int = 64
@@ -17,6 +18,10 @@ package struct EmailAddress: StoredAsText, JSONValue, Hashable, Sendable {
     }
     description = Self.canonical(text)
     if text.contains("ı") { withDots = text.replacing("ı", with: "i") }
+    if let (local, domain) = text.cut(at: "@"), domain.contains("I"), !domain.allSatisfy(\.isASCII)
+    {
+      withoutDots = local + "@" + domain.replacing("I", with: "ı")
+    }
     if let fault = Self.fault(in: description) {
       throw Failure.input(
         "\(text.quoted) is not an email address: \(fault)",
@@ -35,6 +40,9 @@ package struct EmailAddress: StoredAsText, JSONValue, Hashable, Sendable {
 
   /// What else the same keystrokes may mean: under `.tr`, the domain with i for each ı.
   package var dotted: EmailAddress? { withDots.flatMap { try? EmailAddress(parsing: $0) } }
+
+  /// And a domain with other Turkish letters in it, with each I taken for the capital of ı.
+  package var dotless: EmailAddress? { withoutDots.flatMap { try? EmailAddress(parsing: $0) } }
 
   package var json: JSON { .string(description) }
 

@@ -1,6 +1,7 @@
 import PacerEngine
 import PacerStore
 import PacerSystem
+import PacerTime
 
 /// Queues a message in the same commit as the change that it tells of.
 package struct Outbox: Sendable {
@@ -52,7 +53,7 @@ package struct Outbox: Sendable {
     try db.run(
       """
       UPDATE pacer_outbox SET due_at = \(db.now), retry_until = NULL
-      WHERE state = 'waiting' AND obstacle IS NULL AND due_at > \(db.now)
+      WHERE state = 'waiting' AND due_at > \(db.now) AND due_at < \(Instant.latest)
         AND (created_at > \(db.now) OR EXISTS (
           SELECT 1 FROM pacer_outbox_attempts WHERE message = key AND at > \(db.now)))
       """)

@@ -1,6 +1,7 @@
 import PacerEngine
 import PacerStore
 import PacerSystem
+import PacerTime
 
 package enum MessageState: String, Choice, Storable {
   case waiting, sending, sent, dropped, dead
@@ -48,7 +49,8 @@ extension OutboxReports {
   private static let columns: SQL = """
     key AS id, kind, channel,
     (SELECT m.id FROM pacer_members m WHERE m.key = pacer_outbox.member) AS member, state,
-    created_at, iif(state = 'waiting' AND obstacle IS NULL, due_at, NULL) AS next_attempt_at,
+    created_at,
+    iif(state = 'waiting' AND due_at < \(Instant.latest), due_at, NULL) AS next_attempt_at,
     finished_at, attempt AS attempts, result
     """
 

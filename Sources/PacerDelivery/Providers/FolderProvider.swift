@@ -5,8 +5,10 @@ struct FolderProvider: Provider {
   let folder: String
   let sender: Sender
 
+  static let name: String = "folder"
+
   static func carrier(_ folder: String, sender: Sender, note: String) -> Carrier {
-    Carrier(name: "folder", summary: "written to \(folder) \(note)") {
+    Carrier(name: name, summary: "written to \(folder) \(note)") {
       FolderProvider(folder: folder, sender: sender)
     }
   }

@@ -7,11 +7,14 @@ package struct MailFiles {
 
   /// Called before the file is written, so that no crash leaves one that nobody knows.
   func add(_ message: QueuedMessage, to recipient: Recipient) throws {
-    let about: String? = message.values["coach"].string ?? message.values["member"].string
+    let (values, named): (JSON, String?) = (message.values, message.values["member"].string)
+    let about: String? = values["coach"].string ?? values["data"]["coach"].string ?? named
+    let member: SQL =
+      message.isEvent ? "(SELECT key FROM pacer_members WHERE id = \(named))" : "\(message.member)"
     try db.run(
       """
       REPLACE INTO pacer_mail_files (id, member, address, about)
-      VALUES (\(message.id), \(message.member), \(recipient.address), \(about))
+      VALUES (\(message.id), \(member), \(recipient.address), \(about))
       """)
   }
 

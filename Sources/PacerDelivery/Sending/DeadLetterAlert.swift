@@ -13,6 +13,7 @@ extension Meta<Instant> {
 
 /// Tells admins of a dead letter, unless it belongs to a burst that they know of.
 struct DeadLetterAlert {
+  let message: MessageKey
   let kind: String
   let reason: String
 
@@ -27,8 +28,16 @@ struct DeadLetterAlert {
     try db.set(.lastDeadLetter, to: db.now)
     guard !isKnown else { return }
     try db.set(.lastDeadLetterAlert, to: db.now)
+    // A provider's answer may quote the message, so the alert goes with its member's purge.
+    let member: String? = try db.value(
+      """
+      SELECT m.id FROM pacer_outbox o JOIN pacer_members m
+        ON m.key = o.member OR m.email = o.address OR m.phone = o.address
+      WHERE o.key = \(message) ORDER BY m.key = o.member DESC
+      """)
     let values: JSON = [
       "count": try db.outbox.deadCount(), "kind": kind, "reason": reason, "failed_at": db.now,
+      "member": member,
     ]
     try delivery.alertAdmins(.deadLetters, values, in: db)
   }

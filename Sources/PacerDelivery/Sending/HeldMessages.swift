@@ -9,23 +9,31 @@ enum Obstacle: Equatable, Storable {
   case text(kind: String)
   /// None of the keys with these fingerprints opens its link or code.
   case key(tried: String)
+  /// The day's paid messages have reached this cap.
+  case cap(Int)
 
   var sqlValue: SQLValue {
     switch self {
     case .text(let kind): .text("text \(kind)")
     case .key(let tried): .text("key \(tried)")
+    case .cap(let cap): .text("cap \(cap)")
     }
   }
 
   init(sqlValue: SQLValue) throws {
     let (sort, detail): (String, String) = try String(sqlValue: sqlValue).cut(at: " ") ?? ("", "")
-    self = sort == "text" ? .text(kind: detail) : .key(tried: detail)
+    switch sort {
+    case "text": self = .text(kind: detail)
+    case "cap": self = .cap(Int(detail) ?? 0)
+    default: self = .key(tried: detail)
+    }
   }
 
   var inWords: String {
     switch self {
     case .text(let kind): "held until \(kind.printable)\(MessageTexts.fileSuffix) is mended"
     case .key: "held until the key that sealed the link or code is back"
+    case .cap(let cap): "held by the daily cap of \(cap.grouped) for SMS and WhatsApp"
     }
   }
 }
@@ -38,11 +46,10 @@ struct HeldMessages {
     pacer_outbox INDEXED BY pacer_outbox_held WHERE state = 'waiting' AND obstacle IS NOT NULL
     """
 
-  func hold(_ key: MessageKey, for obstacle: Obstacle) throws {
+  func hold(_ key: MessageKey, for obstacle: Obstacle, until end: Instant = .latest) throws {
     try db.run(
       """
-      UPDATE pacer_outbox
-      SET obstacle = \(obstacle), due_at = \(Instant.latest), result = \(obstacle.inWords)
+      UPDATE pacer_outbox SET obstacle = \(obstacle), due_at = \(end), result = \(obstacle.inWords)
       WHERE key = \(key)
       """)
   }
@@ -71,12 +78,17 @@ struct HeldMessages {
   fileprivate func blockage(by obstacle: Obstacle) throws -> Blockage {
     let count: Int = try db.count("SELECT count(*) FROM \(Self.held) AND obstacle = \(obstacle)")
     let detail: String = "\(count.counting("message")) \(obstacle.inWords)"
-    guard case .key = obstacle else {
-      return Blockage(.badFile, count: count, detail, remedy: "Mend it, then reload the daemon.")
+    return switch obstacle {
+    case .text: Blockage(.badFile, count: count, detail, remedy: "Mend it, then reload the daemon.")
+    case .key:
+      Blockage(
+        .key, count: count, detail,
+        remedy: "Put the key file back or, if it is lost for good, run 'pacer init --new-key'.")
+    case .cap:
+      Blockage(
+        .cap, count: count, detail,
+        remedy: "If they are genuine, raise PerDay under [SMS], then reload the daemon.")
     }
-    return Blockage(
-      .key, count: count, detail,
-      remedy: "Put the key file back or, if it is lost for good, run 'pacer init --new-key'.")
   }
 }
 
@@ -95,13 +107,13 @@ extension Delivery {
     switch obstacle {
     case .text(let kind): texts.faults[kind] == nil && texts.kinds.contains(kind)
     case .key(let tried): outbox.key.fault == nil && tried != outbox.keyName
+    case .cap(let cap): cap < settings.paid.perDay
     }
   }
 
   package func blockages(in store: Store) throws -> [Blockage] {
     try store.read { db in
       try db.heldMessages.obstacles().map(db.heldMessages.blockage)
-        + settings.paid.blockages(in: db)
         + Blockage.ofDeadOwners(
           of: "pacer_outbox WHERE owner IS NOT NULL", noun: "message", in: db, store: store)
     }

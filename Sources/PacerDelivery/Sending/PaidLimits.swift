@@ -1,4 +1,3 @@
-import PacerEngine
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -20,21 +19,6 @@ struct PaidLimits: Sendable {
 
   /// The last tenth of a cap is kept for security messages, so that reminders lock nobody out.
   static func share(of cap: Int, isSecurity: Bool) -> Int { isSecurity ? cap : cap - cap / 10 }
-
-  func blockages(in db: Transaction) throws -> [Blockage] {
-    guard try db.paidSendsToday() >= Self.share(of: perDay, isSecurity: false) else { return [] }
-    let count: Int = try db.count(
-      """
-      SELECT count(*) FROM pacer_outbox
-      WHERE state = 'waiting' AND route IN \(list: Channel.paid.map { Route($0) })
-      """)
-    let blockage: Blockage = Blockage(
-      .cap, count: count,
-      "\(count.counting("paid message")) held by the daily cap of \(perDay.grouped)",
-      remedy: "If they are genuine, raise PerDay under [SMS], reload, and run "
-        + "'pacer outbox retry --all --state waiting --channel sms'.")
-    return count > 0 ? [blockage] : []
-  }
 }
 
 extension Channel {

@@ -29,13 +29,21 @@ extension Turn {
       DELETE FROM pacer_paid_sends WHERE message IN (
         SELECT message FROM pacer_paid_sends WHERE at < \(db.now - .days(1)) LIMIT 10)
       """)
-    let number: [UInt8] = delivery.outbox.key.pseudonym(of: "paid \(recipient.address)")
-    guard let (time, reason) = try wait(for: message, to: number, under: limits) else {
-      try db.run("INSERT INTO pacer_paid_sends VALUES (\(message.key), \(number), \(db.now))")
-      return true
+    let today: Int = try db.paidSendsToday()
+    guard today < PaidLimits.share(of: limits.perDay, isSecurity: message.isSecurity) else {
+      try alertOncePerDay(sent: today, cap: limits.perDay)
+      try db.heldMessages.hold(
+        message.key, for: .cap(limits.perDay), until: db.startOfDay + .days(1))
+      return false
     }
-    try postpone(message.key, until: time, because: reason)
-    return false
+    let number: [UInt8] = delivery.outbox.key.pseudonym(of: "paid \(recipient.address)")
+    let most: Int = PaidLimits.share(of: limits.perNumber, isSecurity: message.isSecurity)
+    if let time = try endOfWait(for: number, atMost: most) {
+      try postpone(message.key, until: time, because: "held by the number's cap, [SMS] PerNumber")
+      return false
+    }
+    try db.run("INSERT INTO pacer_paid_sends VALUES (\(message.key), \(number), \(db.now))")
+    return true
   }
 
   func refundIfUnsent(_ completion: Completion) throws {
@@ -50,23 +58,14 @@ extension Turn {
     try db.run("DELETE FROM pacer_paid_sends WHERE message = \(key)")
   }
 
-  private func wait(for message: QueuedMessage, to number: [UInt8], under limits: PaidLimits) throws
-    -> (until: Instant, reason: String)?
-  {
-    let today: Int = try db.paidSendsToday()
-    if today >= PaidLimits.share(of: limits.perDay, isSecurity: message.isSecurity) {
-      try alertOncePerDay(sent: today, cap: limits.perDay)
-      return (db.startOfDay + .days(1), "held by the daily cap, [SMS] PerDay")
-    }
+  private func endOfWait(for number: [UInt8], atMost most: Int) throws -> Instant? {
     let oldest: Instant? = try db.value(
       """
       SELECT at FROM pacer_paid_sends
       WHERE number = \(number) AND at > \(db.now - PaidLimits.numberWindow) ORDER BY at DESC
-      LIMIT 1 OFFSET \(PaidLimits.share(of: limits.perNumber, isSecurity: message.isSecurity) - 1)
+      LIMIT 1 OFFSET \(most - 1)
       """)
-    return oldest.map {
-      (min($0, db.now) + PaidLimits.numberWindow, "held by the number's cap, [SMS] PerNumber")
-    }
+    return oldest.map { min($0, db.now) + PaidLimits.numberWindow }
   }
 
   private func alertOncePerDay(sent: Int, cap: Int) throws {

@@ -80,13 +80,12 @@ extension Turn {
     guard let (secrets, attempt, dueAt, expiry) = row, try charge(message, to: recipient) else {
       return
     }
-    if !message.isEvent, !delivery.hasProvider(for: message.channel) {
-      try db.mailFiles.add(message, to: recipient)
-    }
+    if delivery.writesToFolder(route) { try db.mailFiles.add(message, to: recipient) }
     try db.run(
       """
       UPDATE pacer_outbox
-      SET state = 'sending', owner = \(ProcessIdentity.current), attempt = \(attempt)
+      SET state = 'sending', owner = \(ProcessIdentity.current), attempt = \(attempt),
+        obstacle = NULL
       WHERE key = \(message.key)
       """)
     claims.append(

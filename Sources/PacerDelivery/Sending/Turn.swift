@@ -46,14 +46,15 @@ final class Turn {
     guard ending == .dead else { return }
     Log.error("message not delivered", data)
     if firstDeath == nil, kind != MessageKind.deadLetters.name {
-      firstDeath = DeadLetterAlert(kind: kind, reason: alert ?? reason)
+      firstDeath = DeadLetterAlert(message: key, kind: kind, reason: alert ?? reason)
     }
   }
 
   func postpone(_ key: MessageKey, until time: Instant, because reason: String) throws {
     try db.run(
       """
-      UPDATE pacer_outbox SET state = 'waiting', owner = NULL, due_at = \(time), result = \(reason)
+      UPDATE pacer_outbox SET state = 'waiting', owner = NULL, obstacle = NULL, due_at = \(time),
+        result = \(reason)
       WHERE key = \(key) AND finished_at IS NULL
       """)
   }

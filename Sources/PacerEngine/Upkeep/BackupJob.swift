@@ -25,10 +25,7 @@ package struct BackupJob: Action {
     let (now, isSandbox): (Instant, Bool) = try store.read {
       ($0.now, try $0.get(.isSandbox) == true)
     }
-    // A sandbox that shares the live settings must not thin out the live backups.
-    let shelf: Shelf = Shelf(
-      folder: settings.folder(for: store.location),
-      prefix: Files.name(of: store.location.sidecar(isSandbox ? "-sandbox-" : "-")))
+    let shelf: Shelf = Shelf(settings, at: store.location, isSandbox: isSandbox)
     let key: SealingKey? = try settings.key()
     if !Files.exists(shelf.folder) {
       try Files.makeFolder(shelf.folder)
@@ -47,6 +44,14 @@ package struct BackupJob: Action {
       "wrote \(path) (\(size.asFileSize)), removed \(surplus.count) older")
   }
 
+  /// How many of the scheduled backups are not encrypted.
+  package func countClearCopies(at location: StoreLocation) throws -> Int {
+    try [false, true].map { Shelf(settings, at: location, isSandbox: $0) }
+      .filter { Files.exists($0.folder) }
+      .flatMap { shelf in try shelf.times().map { shelf.path(for: $0, isSealed: false) } }
+      .count(where: Files.exists)
+  }
+
   /// A copy shows the run that made it as unfinished, which after a restore is no crash to report.
   package static func closeOwnRun(in db: Transaction) throws {
     try db.run(
@@ -62,6 +67,12 @@ package struct BackupJob: Action {
 private struct Shelf {
   let folder: String
   let prefix: String
+
+  init(_ settings: BackupSettings, at location: StoreLocation, isSandbox: Bool) {
+    folder = settings.folder(for: location)
+    // A sandbox that shares the live settings must not thin out the live backups.
+    prefix = Files.name(of: location.sidecar(isSandbox ? "-sandbox-" : "-"))
+  }
 
   func path(for time: Instant, isSealed: Bool) -> String {
     "\(folder)/\(prefix)\(time.forFileName).db\(isSealed ? ".enc" : "")"

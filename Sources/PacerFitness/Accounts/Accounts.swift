@@ -33,7 +33,8 @@ package struct Accounts: Feature {
       INSERT INTO pacer_accounts (member, first_sign_in_at, last_sign_in_at)
       VALUES (\(key), \(now), \(now))
       ON CONFLICT DO UPDATE
-      SET first_sign_in_at = coalesce(first_sign_in_at, \(now)), last_sign_in_at = \(now)
+      SET first_sign_in_at = coalesce(first_sign_in_at, \(now)), last_sign_in_at = \(now),
+        is_admitted = is_unverified AND (is_admitted OR \(method == .password))
       """)
     try scope.members.noteActivity(of: member, at: now)
     return try scope.members.get(key)

@@ -55,6 +55,7 @@ extension Accounts {
   ) throws {
     try store(hash, for: member.key)
     try voidCredentials(of: member.key, sparing: session?.key)
+    try scope.addressChanges.withdraw(AddressChanges.Kind.allCases, of: member)
     try db.run("UPDATE pacer_sessions SET must_change_password = 0 WHERE member = \(member.key)")
     try db.events.record("password.changed", member: member.key, ["by": means])
     try db.audit.record(

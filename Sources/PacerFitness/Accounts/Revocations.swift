@@ -1,3 +1,4 @@
+import PacerDelivery
 import PacerEngine
 import PacerStore
 import PacerSystem
@@ -21,30 +22,30 @@ package struct Revocations {
   private var roles: [(MemberKey, Member.Role)] = []
   private var identities: [Int] = []
   private var accounts: [Account] = []
+  private var optOuts: [(MemberKey, String)] = []
+  private var suppressions: [Suppression] = []
 
-  /// Compares the store that is being replaced with the `copy` that takes its place.
-  package init(in old: Transaction, since copy: Transaction, withCredentials: Bool) throws {
-    keys = try old.all("SELECT digest, revoked_at FROM pacer_keys WHERE revoked_at IS NOT NULL")
-    try copy.each("SELECT key, role FROM pacer_members WHERE role != 'member'") { row in
-      let (member, role): (MemberKey, Member.Role) = (try row[0], try row[1])
-      let later: Member.Role? = try old.value(
-        "SELECT role FROM pacer_members WHERE key = \(member)")
-      if let later, later != role, later != .admin { roles.append((member, later)) }
+  /// Compares the store that is being replaced with the `copy` that takes its place. Nil if that
+  /// store cannot be read.
+  package init?(in replaced: ReplacedStore, since copy: Transaction, withCredentials: Bool) throws {
+    var newer: [ReplacedStore] = []
+    for store in [replaced] + (try replaced.predecessors(of: copy)) {
+      let isRead: Bool? = try store.read { old in
+        // The newest store that has the member speaks for them.
+        func speaks(for member: MemberKey) throws -> Bool {
+          let query: SQL = "SELECT 1 FROM pacer_members WHERE key = \(member)"
+          return try old.exists(query)
+            && !newer.contains { try $0.read { try $0.exists(query) } == true }
+        }
+        try readAccess(in: old, since: copy, for: speaks)
+        if withCredentials { try readCredentials(in: old, since: copy, for: speaks) }
+        try readOptOuts(in: old, since: copy, for: speaks)
+        return true
+      }
+      if newer.isEmpty, isRead == nil { return nil }
+      newer.append(store)
     }
-    guard withCredentials else { return }
-    try copy.each("SELECT rowid, member, provider, digest FROM pacer_identities") { row in
-      let (member, provider, digest): (MemberKey, String, [UInt8]) = (
-        try row[1], try row[2], try row[3]
-      )
-      let isLinked: Bool = try old.exists(
-        """
-        SELECT 1 FROM pacer_identities
-        WHERE member = \(member) AND provider = \(provider) AND digest = \(digest)
-        """)
-      if !isLinked { identities.append(try row[0]) }
-    }
-    // A store of format 1 kept no count.
-    if try old.get(.format) != 1 { try readAccounts(in: old, since: copy) }
+    suppressions = try replaced.read(Suppression.all) ?? []
   }
 
   /// Returns how many that takes away from the copy.
@@ -59,10 +60,56 @@ package struct Revocations {
     for row in identities { try db.run("DELETE FROM pacer_identities WHERE rowid = \(row)") }
     for account in accounts { try carry(account, in: scope) }
     for (member, role) in roles { try scope.members.setRole(role, of: scope.members.get(member)) }
-    return count
+    for (member, topic) in optOuts {
+      count += try db.run("REPLACE INTO pacer_preferences VALUES (\(member), \(topic), 'off')")
+    }
+    return try count + suppressions.count(where: db.suppressions.carry)
   }
 
-  private mutating func readAccounts(in old: Transaction, since copy: Transaction) throws {
+  private mutating func readAccess(
+    in old: Transaction, since copy: Transaction, for speaks: (MemberKey) throws -> Bool
+  ) throws {
+    keys += try old.all("SELECT digest, revoked_at FROM pacer_keys WHERE revoked_at IS NOT NULL")
+    try copy.each("SELECT key, role FROM pacer_members WHERE role != 'member'") { row in
+      let (member, role): (MemberKey, Member.Role) = (try row[0], try row[1])
+      let later: Member.Role? = try old.value(
+        "SELECT role FROM pacer_members WHERE key = \(member)")
+      if let later, later != role, later != .admin, try speaks(member) {
+        roles.append((member, later))
+      }
+    }
+  }
+
+  private mutating func readOptOuts(
+    in old: Transaction, since copy: Transaction, for speaks: (MemberKey) throws -> Bool
+  ) throws {
+    try old.each("SELECT member, topic FROM pacer_preferences WHERE choice = 'off'") { row in
+      let (member, topic): (MemberKey, String) = (try row[0], try row[1])
+      let isLater: Bool = try copy.exists(
+        """
+        SELECT 1 FROM pacer_members LEFT JOIN pacer_preferences ON member = key AND topic = \(topic)
+        WHERE key = \(member) AND choice IS NOT 'off'
+        """)
+      if isLater, try speaks(member) { optOuts.append((member, topic)) }
+    }
+  }
+
+  private mutating func readCredentials(
+    in old: Transaction, since copy: Transaction, for speaks: (MemberKey) throws -> Bool
+  ) throws {
+    try copy.each("SELECT rowid, member, provider, digest FROM pacer_identities") { row in
+      let (member, provider, digest): (MemberKey, String, [UInt8]) = (
+        try row[1], try row[2], try row[3]
+      )
+      let isLinked: Bool = try old.exists(
+        """
+        SELECT 1 FROM pacer_identities
+        WHERE member = \(member) AND provider = \(provider) AND digest = \(digest)
+        """)
+      if !isLinked, try speaks(member) { identities.append(try row[0]) }
+    }
+    // A store of format 1 kept no count.
+    guard try old.get(.format) != 1 else { return }
     try old.each(
       "SELECT * FROM pacer_accounts JOIN pacer_members ON key = member WHERE generation > 0"
     ) { row in
@@ -76,7 +123,7 @@ package struct Revocations {
         SELECT 1 FROM pacer_members LEFT JOIN pacer_accounts ON member = key
         WHERE key = \(account.member) AND coalesce(generation, 0) < \(account.generation)
         """)
-      if isLater { accounts.append(account) }
+      if isLater, try speaks(account.member) { accounts.append(account) }
     }
   }
 

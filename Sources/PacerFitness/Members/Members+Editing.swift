@@ -7,7 +7,7 @@ extension Members {
   /// What a member may change about themselves.
   private static let ownFields: [MemberField] = [.name, .timezone, .locale, .email, .phone]
 
-  /// A member's own changes. A new address only starts its proof.
+  /// A member's own changes. A new address only starts its proof, and the present one ends that.
   package func editOwn(_ changes: JSON, in request: OwnRequest) throws -> Member {
     var fields: MemberFields = try MemberFields(json: changes)
     for field in changes.fields where !Self.ownFields.map(\.rawValue).contains(field.name) {
@@ -22,6 +22,8 @@ extension Members {
       try caller.authority.require(.control, on: member.key, in: scope)
       try caller.requireRecentSignIn(in: scope)
     }
+    if fields.email != email { try scope.addressChanges.withdraw([.email], of: member) }
+    if fields.phone != phone { try scope.addressChanges.withdraw([.phone], of: member) }
     if let email { try scope.addressChanges.ask(for: email, by: member, in: request) }
     if let phone { try scope.addressChanges.ask(for: phone, by: member, in: request) }
     (fields.email, fields.phone) = (nil, nil)

@@ -51,7 +51,11 @@ extension Members {
       try scope.accounts.clearSignUp(of: before)
       before = try get(key)
     }
-    try readdress(before, email: fields.email ?? before.email, phone: fields.phone ?? before.phone)
+    // An unproved number must not pass for proved along with the email that staff give.
+    let keepsPhone: Bool = !isClaim || fields.email == nil
+    try readdress(
+      before, email: fields.email ?? before.email,
+      phone: fields.phone ?? (keepsPhone ? before.phone : nil))
     if isClaim { try scope.accounts.markVerified(before) }
     let zone: Zone = fields.zone ?? before.zone
     try db.run(

@@ -24,7 +24,10 @@ package struct Members: Feature {
   }
 
   package func find(_ email: EmailAddress) throws -> Member? {
-    try first(where: "email = \(email)") ?? email.dotted.flatMap(find) ?? nobody(called: "\(email)")
+    for reading in [email, email.dotless, email.dotted] {
+      if let reading, let member = try first(where: "email = \(reading)") { return member }
+    }
+    return try email.dotted.flatMap { try nobody(called: "\($0)") } ?? nobody(called: "\(email)")
   }
 
   package func find(_ phone: PhoneNumber) throws -> Member? {
@@ -53,7 +56,8 @@ package struct Members: Feature {
     return try db.value(
       """
       SELECT key FROM pacer_members
-      WHERE id = \(text.trimmed) OR email IN (\(email), \(email?.dotted)) OR phone = \(phone)
+      WHERE id = \(text.trimmed) OR phone = \(phone)
+        OR email IN (\(email), \(email?.dotless), \(email?.dotted))
       ORDER BY id = \(text.trimmed) DESC, email = \(email) DESC
       """)
   }

@@ -70,24 +70,33 @@ package enum DataMap {
     Table(
       "inbox_messages", [report, .reportedAddress("address")],
       personal: ["address", "subject", "body", "data"]),
-    Table("inbox_tasks", payloads(where: isRejectedTask), personal: ["payload"]),
+    Table("inbox_tasks", Tie.payloads(in: "payload", where: isRejectedTask), personal: ["payload"]),
     // A trigger deletes each with its inbox row.
     Table("arrivals", [], personal: ["reason"]),
   ]
 
   private static let unwanted: SQL = "member = NULL, address = NULL, about = NULL"
 
+  /// The answer stays, so that repeating its request still adds no second task.
+  private static let taskAnswers: [Tie] = Tie.payloads(at: "payload.", in: "answer").map {
+    $0.erased(
+      by: """
+        answer = json_replace(answer, '$.payload', NULL, '$.result', NULL, '$.history', json('[]'))
+        """)
+  }
+
   private static let records: [Table] = [
     Table("events", [.history, coach(in: "data")], personal: ["data"]),
     Table(
       "audit", [.history, Tie.key("about").erased(by: "about = NULL, after = NULL").batched],
       personal: ["before", "after"]),
-    Table("receipts", [.history, coach(in: "answer")], personal: ["answer"]),
+    Table("receipts", [.history, coach(in: "answer")] + taskAnswers, personal: ["answer"]),
     Table(
       "outbox",
       [
-        .history, Tie.address("address", where: "member IS NULL AND channel != 'webhook'").batched,
-        .id(at: "member", in: "data", where: "channel = 'webhook'"),
+        .history,
+        Tie.address("address", where: "member IS NULL AND channel != 'webhook'").batched.exported,
+        .id(at: "member", in: "data", where: "(channel = 'webhook' OR kind = 'dead-letters')"),
         Tie.id(at: "member", in: "data").erased(by: "data = json_replace(data, '$.member', NULL)"),
         coach(in: "data"),
         Tie.id(at: "data.coach", in: "data")
@@ -104,7 +113,9 @@ package enum DataMap {
         .address("address", where: "channel IN ('email', 'sms', 'whatsapp')"),
         Tie.own.erased(by: "member = NULL"),
       ], personal: ["address", "reason"]),
-    Table("runs", payloads(where: "+finished_at IS NOT NULL"), personal: ["payload", "result"]),
+    Table(
+      "runs", Tie.payloads(in: "payload", where: "+finished_at IS NOT NULL"),
+      personal: ["payload", "result"]),
     // A trigger deletes each of these with its run or its message.
     Table("run_attempts", [], personal: ["result", "output"]),
     Table("outbox_attempts", [], personal: ["answer"]),
@@ -137,6 +148,7 @@ package enum DataMap {
   private static let coaching: [Table] = [
     Table("bookings", [.history, Tie.link("coach").exported]),
     Table("ratings", [.history, .link("coach")], personal: ["stars", "comment"]),
+    Table("rating_summaries"),
     Table("rating_prompts", [.history, .link("coach")]),
     Table("chats", [.history, Tie.key("coach").batched]),
     Table("slots", [.history]),
@@ -165,11 +177,5 @@ package enum DataMap {
   private static func coach(in column: SQL) -> Tie {
     Tie.id(at: "coach", in: column)
       .erased(by: "\(column) = json_replace(\(column), '$.coach', NULL, '$.coach_name', NULL)")
-  }
-
-  /// A task says whose it is by a field of its payload.
-  private static func payloads(where condition: SQL) -> [Tie] {
-    [.id(at: "member", in: "payload", where: condition)]
-      + ["email", "phone"].map { .address(at: $0, in: "payload", where: condition) }
   }
 }

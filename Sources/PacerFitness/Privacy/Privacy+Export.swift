@@ -12,7 +12,7 @@ extension Privacy {
     ]
     try write(head.text.dropLast() + #","data":{"#)
     var beforeTable: String = ""
-    let person: Person = try Person(member.key, in: db)
+    guard let person = try Person(member.key, in: db) else { throw Refusal.memberDeleted }
     let declared: [DataMap.Table] = try DataMap.all(in: db)
     for table in try OwnTable.all(in: db) {
       guard let entry = declared.first(where: { $0.name == table.name }),

@@ -15,7 +15,8 @@ extension Privacy {
   /// The latest, since an id can be used again after a purge.
   package func status(id: MemberID) throws -> JSON {
     let digests: [[UInt8]] = scope.app.key.signatures(of: Self.forgotten(id))
-    return try Self.required(status(where: "id_digest IN \(list: digests)"))
+    let present: SQL = "member = (SELECT key FROM pacer_members WHERE id = \(id))"
+    return try Self.required(status(where: "\(present) OR id_digest IN \(list: digests)"))
   }
 
   /// The member of a deletion that can still be undone.
@@ -24,9 +25,17 @@ extension Privacy {
     let member: MemberKey? = try db.value(
       "SELECT member FROM pacer_deletions WHERE reference = \(reference) AND purge_at IS NOT NULL")
     guard let member else {
-      throw Refusal(.conflict, "wrong_state", "the deletion is already undone, or complete")
+      throw Refusal(
+        .conflict, "wrong_state", "the deletion is already undone, or its purge has begun")
     }
     return member
+  }
+
+  /// The key may have been missing, or another, when the deletion was asked for.
+  func remember(_ id: MemberID, of member: MemberKey) throws {
+    guard scope.app.key.fault == nil else { return }
+    let digest: [UInt8] = scope.app.key.sign(Self.forgotten(id))
+    try db.run("UPDATE pacer_deletions SET id_digest = \(digest) WHERE member = \(member)")
   }
 
   /// Signed, it recognises a purged member's id, but only with the key file.

@@ -13,6 +13,11 @@ package struct Deletion: Sendable, Equatable {
   package let reference: String?
   fileprivate let idDigest: [UInt8]?
   fileprivate var undoneAt: Instant?
+  fileprivate var purgedAt: Instant?
+  /// From the purge's first batch until its files are cleared.
+  fileprivate var isUnderWay: Bool = false
+
+  fileprivate var isFinal: Bool { undoneAt == nil && (purgeAt == nil || isUnderWay) }
 
   package static func all(in db: Transaction) throws -> [Deletion] {
     try matching("1", in: db)
@@ -27,7 +32,8 @@ package struct Deletion: Sendable, Equatable {
       Deletion(
         member: try row["member"], requestedAt: try row["requested_at"],
         purgeAt: try row["purge_at"], reference: try row["reference"],
-        idDigest: try row["id_digest"], undoneAt: try row["undone"])
+        idDigest: try row["id_digest"], undoneAt: try row["undone"], purgedAt: try row["purged_at"],
+        isUnderWay: try row["leftovers"] as String? != nil)
     }
   }
 }
@@ -38,11 +44,13 @@ package struct Privacy: Feature {
   /// Ends the member's access and messages at once. Asking again changes nothing.
   @discardableResult
   package func requestDeletion(_ member: MemberKey, by actor: Actor) throws -> Deletion {
-    if let earlier = try deletion(of: member) { return earlier }
+    let earlier: Deletion? = try Deletion.matching("member = \(member)", in: db).first
+    if let earlier, earlier.undoneAt == nil { return earlier }
     let id: MemberID = try scope.settled(member).id
     let deletion: Deletion = Deletion(
       member: member, requestedAt: now, purgeAt: now + settings.privacy.purgeAfter,
-      reference: Random.bytes(16).hex, idDigest: scope.app.key.sign(Self.forgotten(id)))
+      reference: earlier?.reference ?? Random.bytes(16).hex,
+      idDigest: scope.app.key.sign(Self.forgotten(id)))
     try enforce(deletion, by: actor)
     return deletion
   }
@@ -57,7 +65,10 @@ package struct Privacy: Feature {
     guard changed == 1 else {
       throw Refusal(.conflict, "wrong_state", "the member is not deleted, or the purge has begun")
     }
-    _ = try scope.settled(key)
+    guard try isPresent(key) else { return }
+    guard try scope.settled(key).firstAddress != nil else {
+      throw Refusal(.conflict, "wrong_state", "the sign-up's only address went to someone else")
+    }
     try db.run(
       """
       UPDATE pacer_members SET status = iif(
@@ -81,24 +92,34 @@ package struct Privacy: Feature {
   /// Brings a restored store up to date with later deletions, each with its first deadline and its
   /// reference, and with those undone since. Returns how many members that deletes.
   package func reapply(_ deletions: [Deletion], by actor: Actor) throws -> Int {
-    var count: Int = 0
-    for var later in deletions {
-      let own: Deletion? = try Deletion.matching("member = \(later.member)", in: db).first
-      guard own?.requestedAt ?? .earliest <= later.requestedAt else { continue }
-      let isPresent: Bool = try db.exists("SELECT 1 FROM pacer_members WHERE key = \(later.member)")
-      if later.undoneAt != nil {
-        if own?.purgeAt != nil { try undoDeletion(of: later.member, by: actor) }
-      } else if !isPresent {
-        // They joined after this backup, but a newer one may be restored next.
-        later.purgeAt = nil
-        if own == nil { try record(later) }
-      } else if own == nil || own?.reference != later.reference {
-        later.purgeAt = later.purgeAt ?? now
+    try deletions.count { try reapply($0, by: actor) }
+  }
+
+  /// One of someone who joined after this backup is kept too, since a newer may be restored next.
+  private func reapply(_ deletion: Deletion, by actor: Actor) throws -> Bool {
+    let own: Deletion? = try Deletion.matching("member = \(deletion.member)", in: db).first
+    if let own, own.isFinal || own.undoneAt ?? own.requestedAt > deletion.requestedAt {
+      return false
+    }
+    var later: Deletion = deletion
+    let isInForce: Bool = own != nil && own?.undoneAt == nil
+    if later.undoneAt != nil {
+      if isInForce { try undoDeletion(of: later.member, by: actor) }
+    } else if try isPresent(later.member) {
+      // A purge that has begun is not to be undone by way of a restore.
+      later.isUnderWay = later.isFinal
+      (later.purgeAt, later.purgedAt) = (later.purgeAt ?? min(later.purgedAt ?? now, now), nil)
+      guard isInForce else {
         try enforce(later, by: actor)
-        count += 1
+        return true
       }
     }
-    return count
+    try record(later)
+    return false
+  }
+
+  private func isPresent(_ member: MemberKey) throws -> Bool {
+    try db.exists("SELECT 1 FROM pacer_members WHERE key = \(member)")
   }
 
   private func enforce(_ deletion: Deletion, by actor: Actor) throws {
@@ -117,9 +138,11 @@ package struct Privacy: Feature {
   private func record(_ deletion: Deletion) throws {
     try db.run(
       """
-      REPLACE INTO pacer_deletions (member, requested_at, purge_at, reference, id_digest)
+      REPLACE INTO pacer_deletions
+        (member, requested_at, purge_at, reference, id_digest, undone_at, purged_at, leftovers)
       VALUES (\(deletion.member), \(deletion.requestedAt), \(deletion.purgeAt),
-        \(deletion.reference), \(deletion.idDigest))
+        \(deletion.reference), \(deletion.idDigest), \(deletion.undoneAt), \(deletion.purgedAt),
+        iif(\(deletion.isUnderWay), '[]', NULL))
       """)
   }
 

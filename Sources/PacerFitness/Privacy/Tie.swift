@@ -9,12 +9,12 @@ struct Person {
   /// Those that they proved or were given, now or earlier, and that no other member has since.
   let addresses: [String]
 
-  init(_ key: MemberKey, in db: Transaction) throws {
-    self.key = key
+  /// Nil if a restore has gone back to before they joined.
+  init?(_ key: MemberKey, in db: Transaction) throws {
     guard let id: String = try db.value("SELECT id FROM pacer_members WHERE key = \(key)") else {
-      throw Failure.work("the member's own row is gone")
+      return nil
     }
-    self.id = id
+    (self.key, self.id) = (key, id)
     let present: (String?, String?, Bool)? = try db.first(
       "SELECT email, phone, \(Accounts.isUnproved) FROM pacer_members m WHERE key = \(key)")
     let former: [String] = try db.all(
@@ -62,8 +62,13 @@ struct Tie: Sendable {
     Tie { "\(condition) AND \(field(path, in: column)) = \($0.id)" }.batched
   }
 
-  static func address(at path: String, in column: SQL, where condition: SQL) -> Tie {
-    address(field(path, in: column), where: condition).batched
+  /// A task says whose it is by a field of its payload, which stands at `path` in the column.
+  static func payloads(at path: String = "", in column: SQL, where condition: SQL = "1") -> [Tie] {
+    [
+      id(at: path + "member", in: column, where: condition),
+      address(field(path + "email", in: column, read: asEmail), where: condition).batched,
+      address(field(path + "phone", in: column, read: asPhone), where: condition).batched,
+    ]
   }
 
   /// An inbox's column holds the id, whether as text, as a number or as bytes.
@@ -78,14 +83,9 @@ struct Tie: Sendable {
 
   /// An inbox's column holds an address, in any case and with any spacing.
   static func reportedAddress(_ column: SQL) -> Tie {
-    let text: SQL = "lower(trim(CAST(\(column) AS TEXT)))"
-    let bare: SQL = [" ", "-", "(", ")", "."].reduce(text) { (inner: SQL, mark: String) -> SQL in
-      "replace(\(inner), \(mark), '')"
-    }
+    let text: SQL = "CAST(\(column) AS TEXT)"
     return Tie {
-      """
-      (\(text) IN \(list: $0.addresses) OR '+' || ltrim(\(bare), '+0') IN \(list: $0.addresses))
-      """
+      "(\(asEmail(text)) IN \(list: $0.addresses) OR \(asPhone(text)) IN \(list: $0.addresses))"
     }.batched
   }
 
@@ -101,12 +101,20 @@ struct Tie: Sendable {
     return tie
   }
 
+  private static func asEmail(_ text: SQL) -> SQL { "lower(trim(\(text)))" }
+
+  private static func asPhone(_ text: SQL) -> SQL {
+    let bare: SQL = " -().".reduce(text) { "replace(\($0), '\(SQL(trusted: String($1)))', '')" }
+    return "'+' || ltrim(\(bare), '+0')"
+  }
+
   /// To the letter as in the field's index, and ready for a comparison to follow.
-  private static func field(_ path: String, in column: SQL) -> SQL {
-    let name: SQL = SQL(trusted: path.cut(at: ".")?.after ?? path)
+  private static func field(_ path: String, in column: SQL, read: (SQL) -> SQL = { $0 }) -> SQL {
+    // The index leaves out rows without this name. Every event has `data`, so that would not do.
+    let name: Substring = path.trimmingPrefix("data.").prefix { $0 != "." }
     return """
-      instr(\(column), '"\(name)"') AND json_valid(\(column))
-      AND CAST(json_extract(\(column), '$.\(SQL(trusted: path))') AS TEXT)
+      instr(\(column), '"\(SQL(trusted: String(name)))"') AND json_valid(\(column))
+      AND \(read("CAST(json_extract(\(column), '$.\(SQL(trusted: path))') AS TEXT)"))
       """
   }
 }

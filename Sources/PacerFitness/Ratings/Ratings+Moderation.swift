@@ -4,35 +4,12 @@ import PacerSystem
 import PacerTime
 
 extension Ratings {
-  /// With fewer, a coach could tell who gave what.
-  private static let fewestToShow: Int = 5
-
   private static let selection: SQL = """
     SELECT r.prompt AS id, (SELECT id FROM pacer_members WHERE key = r.member) AS member,
       (SELECT id FROM pacer_members WHERE key = r.coach) AS coach, p.source, r.stars, r.comment,
       r.at, r.hidden_at
     FROM pacer_ratings r JOIN pacer_rating_prompts p ON p.key = r.prompt
     """
-
-  /// All that a coach sees of their ratings. Each counts only once it is among the new ratings of
-  /// five different members, and the figures are null until the first do.
-  package func summary(for coach: MemberKey) throws -> JSON {
-    var (seen, shown): ((count: Int, stars: Int), (count: Int, stars: Int)) = ((0, 0), (0, 0))
-    var raters: Set<MemberKey> = []
-    try db.each(
-      """
-      SELECT member, stars FROM pacer_ratings WHERE coach = \(coach) AND hidden_at IS NULL
-      ORDER BY at, prompt
-      """
-    ) { row in
-      raters.insert(try row[0])
-      seen = (seen.count + 1, seen.stars + (try row[1] as Int).clamped(to: Self.stars))
-      if raters.count == Self.fewestToShow { (shown, raters) = (seen, []) }
-    }
-    let count: Int? = shown.count > 0 ? shown.count : nil
-    let average: Double? = count.map { (Double(shown.stars) * 100 / Double($0)).rounded() / 100 }
-    return ["count": count, "average": average, "shown_from": Self.fewestToShow]
-  }
 
   /// For admins, hidden ones included. A rating has its prompt's id, and the highest comes first.
   package func page(
@@ -57,6 +34,7 @@ extension Ratings {
     guard rating["hidden_at"] == .null else {
       throw Refusal(.conflict, "already_hidden", "rating \(key) is already hidden")
     }
+    try leaveOutOfSummary(key)
     let parties: (MemberKey, MemberKey?)? = try db.first(
       "UPDATE pacer_ratings SET hidden_at = \(now) WHERE prompt = \(key) RETURNING member, coach")
     // The reason may name either of them, so it goes when one is purged.

@@ -55,10 +55,11 @@ package struct Ratings: Feature {
     try close(prompt)
     try db.run(
       """
-      INSERT INTO pacer_ratings (prompt, member, coach, stars, comment, at)
-      SELECT key, member, coach, \(stars), \(comment), \(now)
+      INSERT INTO pacer_ratings (prompt, member, coach, stars, comment, at, is_new)
+      SELECT key, member, coach, \(stars), \(comment), \(now), 1
       FROM pacer_rating_prompts WHERE key = \(prompt)
       """)
+    try advanceSummary(of: scope.members.key(of: open.coach))
     try db.events.record(
       "rating.submitted", member: key, ["prompt": prompt, "coach": open.coach, "stars": stars])
     try scope.members.noteActivity(of: member, at: now)

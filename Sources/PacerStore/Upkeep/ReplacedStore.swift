@@ -9,7 +9,13 @@ package final class ReplacedStore {
   /// Why the last question went unanswered.
   package private(set) var obstacle: String = "it is missing or empty"
 
+  private let path: String
+
+  /// Between the store's name and the time, in the name that a replaced file is kept under.
+  static let mark: String = ".replaced-"
+
   init(at path: String, by copy: Transaction) throws {
+    self.path = path
     // SQLite would delete the log of an empty file.
     guard Files.status(of: path)?.size ?? 0 > 0 else { return }
     db = try tolerating { Transaction(connection: try Connection(path: path), now: .earliest) }
@@ -34,6 +40,19 @@ package final class ReplacedStore {
   package func read<Value>(_ body: (Transaction) throws -> Value) throws -> Value? {
     guard let db else { return nil }
     return try tolerating { try body(db) }
+  }
+
+  /// The files that earlier restores replaced, newest first. They know the members that this one
+  /// lost by going back to an older backup.
+  package func predecessors(of copy: Transaction) throws -> [ReplacedStore] {
+    let (folder, prefix): (String, String) = (
+      Files.folder(of: path), Files.name(of: path) + Self.mark
+    )
+    return try Files.names(in: folder)
+      .filter { $0.hasPrefix(prefix) && ($0.last == "Z" || $0.last?.isNumber == true) }
+      .sorted(by: >)
+      .compactMap { name in try tolerating { try ReplacedStore(at: "\(folder)/\(name)", by: copy) }
+      }
   }
 
   /// A sandbox's clock never goes back.

@@ -110,7 +110,7 @@ package struct Restore {
 
   /// Closing a sound store has folded its log in. Any other log goes along under the new name.
   private func keepOldFiles() throws -> String? {
-    let stem: String = "\(path).replaced-\(location.clock.now.forFileName)"
+    let stem: String = path + ReplacedStore.mark + location.clock.now.forFileName
     var kept: String = stem
     for number in 2... {
       guard ["", "-wal", "-journal"].contains(where: { Files.isTaken(kept + $0) }) else { break }

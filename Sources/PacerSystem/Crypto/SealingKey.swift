@@ -25,7 +25,7 @@ package struct SealingKey: Sendable {
   }
 
   package static func load(from path: String) throws -> SealingKey {
-    let remedy: String = "Restore the file from a backup; each line is 32 bytes in base64."
+    let remedy: String = "Put your copy of the file back; each line is 32 bytes in base64."
     var keys: [[UInt8]] = []
     let lines: [Substring] = try Files.readText(path)
       .split(separator: "\n", omittingEmptySubsequences: false)

@@ -1,3 +1,4 @@
+import PacerEngine
 import PacerStore
 import PacerSystem
 
@@ -34,11 +35,18 @@ struct EncryptionChecks {
     guard let path = configuration.backup.keyPath, try configuration.backup.key() != nil else {
       return nil
     }
-    guard Files.areSame(path, configuration.keyPath) else {
-      return .ok("encryption", "backups are encrypted with \(path)")
+    if Files.areSame(path, configuration.keyPath) {
+      return .warn(
+        "encryption", "backups are encrypted with the store's own key",
+        remedy: "Give KeyFile= under [Backup] a file of its own.")
     }
+    let clear: Int = try BackupJob(configuration.backup).countClearCopies(
+      at: configuration.location)
+    guard clear > 0 else { return .ok("encryption", "backups are encrypted with \(path)") }
     return .warn(
-      "encryption", "backups are encrypted with the store's own key",
-      remedy: "Give KeyFile= under [Backup] a file of its own.")
+      "encryption", "new backups are encrypted, but not \(clear.counting("earlier one"))",
+      remedy:
+        "Remove the .db files in \(configuration.backup.folder(for: configuration.location)), "
+        + "or wait until newer backups replace them.")
   }
 }

@@ -19,6 +19,12 @@ struct Doubts {
       + product.delivery.webhooks.doubts(knowing: EventWords.types)
       + configuration.files.others.compactMap(Self.doubt(aboutPassingOver:))
       + Self.continuedRemarks(in: configuration)
+      + Self.doubts(aboutKeyOf: configuration.backup)
+  }
+
+  private static func doubts(aboutKeyOf backup: BackupSettings) -> [Failure] {
+    guard case .failure(let error) = Result(catching: backup.key) else { return [] }
+    return [.input("no backup can be made: \(error)")]
   }
 
   private static func doubts(about job: JobDefinition, isPaused: Bool, on store: Store?)

@@ -9,8 +9,8 @@ CREATE TABLE pacer_accounts (
   first_sign_in_at INTEGER,
   last_sign_in_at INTEGER,
   is_unverified INTEGER NOT NULL DEFAULT 0
-, generation INTEGER NOT NULL DEFAULT 0) STRICT;
-INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$bVhemhrpIp4GPi4lQDMp2.mtFxPtVAF21weVsn3tvs6xgwOm3pLya',NULL,X'F496CBC22E865805C4F6F26B08F6B905A71DC0B401BA3FE41EEB3B4133D5486C',1802077200000,1802077200000,0,0);
+, generation INTEGER NOT NULL DEFAULT 0, is_admitted INTEGER NOT NULL DEFAULT 0) STRICT;
+INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$uD3MEAv9PkJVHJONw43fYO.KmPy.v4KRVOK3/2EitWbWay/B8hMwW',NULL,X'5BFFFF12C23BB618236A8CB7D2A277F8E08DFFEB73981D28E13B0B216868F632',1802077200000,1802077200000,0,0,0);
 CREATE TABLE pacer_activity_log (
   member INTEGER NOT NULL REFERENCES pacer_members,
   kind TEXT NOT NULL,
@@ -138,7 +138,7 @@ CREATE TABLE pacer_deletions (
   id_digest BLOB,
   leftovers TEXT
 , undone_at INTEGER) STRICT;
-INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'2bf77cac3f0ca7fa7862040be3e20472',X'544D336ABDCE190E7C2390E6446E604516A0F301E612832F5CEEBBFF42C983D4',NULL,NULL);
+INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'5ca4bb6b96c96659eae7eae93f5ae256',X'DF51B4D63EBAA3ACD098AD4BE0D03EEAA19CE573B661EC1EF167B328D27B7CD8',NULL,NULL);
 CREATE TABLE pacer_events (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   type TEXT NOT NULL,
@@ -195,7 +195,7 @@ INSERT INTO "pacer_events" VALUES(47,'streak.broken',4,1801515600000,18015156000
 INSERT INTO "pacer_events" VALUES(48,'booking.requested',3,1801555200000,1801555200000,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","coach":"selin"}');
 INSERT INTO "pacer_events" VALUES(49,'message.sent',3,1801555200000,1801555200000,'{"message":15,"kind":"booking-update","channel":"email","attempts":1}');
 INSERT INTO "pacer_events" VALUES(50,'message.sent',1,1801555200000,1801555200000,'{"message":16,"kind":"booking-update","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(51,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"2bf77cac3f0ca7fa7862040be3e20472"}');
+INSERT INTO "pacer_events" VALUES(51,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"5ca4bb6b96c96659eae7eae93f5ae256"}');
 INSERT INTO "pacer_events" VALUES(52,'reminder.due',3,1801584000000,1801584000000,'{"kind":"workout","date":"2027-02-02","time":"18:00"}');
 INSERT INTO "pacer_events" VALUES(53,'message.sent',3,1801584000000,1801584000000,'{"message":17,"kind":"workout-reminder","channel":"email","attempts":1}');
 INSERT INTO "pacer_events" VALUES(54,'plan.created',4,1801674000000,1801674000000,'{"plan":4,"level":0,"kind":"customised"}');
@@ -281,8 +281,8 @@ CREATE TABLE pacer_keys (
   created_at INTEGER NOT NULL,
   revoked_at INTEGER
 ) STRICT;
-INSERT INTO "pacer_keys" VALUES('service','service',X'CD593DEA97B7F1F863E9B206E9CEC21DB5082C1428CEB840E21DB7726F0F7184',1802077200000,NULL);
-INSERT INTO "pacer_keys" VALUES('admin','admin',X'A82908F7CF5D939A538ABABA2DBDC7972DC1B852001638F1ACDB2AF1FF2F5A78',1802077200000,NULL);
+INSERT INTO "pacer_keys" VALUES('service','service',X'78D3AD0A6E88E5655B2D6DADE53A74107E94ED2062A753902E126AD43E83C650',1802077200000,NULL);
+INSERT INTO "pacer_keys" VALUES('admin','admin',X'BBF734065FF34A46AD06C2CD35E0AEA4C37DCE1CE42A4797BFE6C38ECFDB122E',1802077200000,NULL);
 CREATE TABLE pacer_lockouts (
   subject TEXT NOT NULL,
   method TEXT NOT NULL,
@@ -298,28 +298,28 @@ CREATE TABLE pacer_mail_files (
   address TEXT,
   about TEXT
 ) STRICT;
-INSERT INTO "pacer_mail_files" VALUES('69c9f3bf46c9a7966b5bb520cdf465a0',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('aa1c1348f7b7d01b72065675e0e2282d',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('755fd41664936980f6a36e08d72c82ae',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('b3e53fb6ea949821b923a4f0f07fbfbe',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('a0883858b7b46cd9f0750bb81f68e491',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('b511eea28aef0f3535e63d9962e05e22',3,'omar@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('c8fe12d72496d284b8c09b90c66ffcb9',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('384730745d8ca9d5ac64fbb18f4fc8eb',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('806b8f8aef88d240e2f0c15fa484c25b',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('97e549f5108999d8ac808cbedfa1e906',4,'emre@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('0ef363e49023798fce89e95a6ab4f3ec',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('04ab160393bf08671e747cc316ace4f8',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('8dfe13880f317ddaa9009e3c244ea78c',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('f3c41b801a7f45ee4d0cc3588a5a956d',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('6c4301b39fee37e41224dd2ae6a3e3cb',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('105478f3f883a7ff37fb77c61d980fc0',1,'selin@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('0819e21a978f9192f8071acc957088b7',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('0fdc0b9798c29f122de1a578234994ab',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('71f59b475cb6cf47100f0fbd0af9e6b2',1,'selin@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('be26fd8f08c35d46966119ffc935b5cc',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('a261c378102fc58d21ce62b6d42c81da',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('72385956f1378bab7479309f81090bd9',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('3e512844f4a528b0707b3c6566a9fbd0',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('6e8681b6bd9e688d60652fe037f6ec52',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('5ea9696e1136e5556873741d806c13da',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('0ab4076b40fe302a1bfd221a56676686',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('beeabb5c12d05df7d42a51fbf3a15b59',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('aa8963cb0ca3a28fd9a8cd31c2280c10',3,'omar@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('c6e88ce3e92619110a2f40265b4add39',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('7e7e5d5a6a88b21df01d8b4ed9b98ea8',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('c1c70a24096b5c6d8cdc6c117a948f45',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('92e3d6217343547d1316b21818e5a020',4,'emre@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('63728c80e85a993c56ca8eeaaebee2cd',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('2c29e2abadaf611e865b61ecd3ecbeb6',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('6fc210c163799371a60391fbc9494230',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('2e869fecbd90295e3fde75750b7e5ba3',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('f92200a5e04637a9e628c3da05af4d99',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('d26f718f6d72bfec82a63970d2495802',1,'selin@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('03f4a66239246c41e2d32c1ea82894d5',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('b38a7fca6971b30e28533d9bdccc2c36',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('c871a46134e6d418384436e1ab5c289b',1,'selin@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('cce84b6d94ecdd222cbd348174a262ff',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('0cc449f2eabed8c697962292a4742136',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('fe28438540395450c19dd1ac85e3ea86',3,'omar@example.com',NULL);
 CREATE TABLE pacer_members (
   key INTEGER PRIMARY KEY AUTOINCREMENT,
   id TEXT NOT NULL UNIQUE,
@@ -341,13 +341,13 @@ INSERT INTO "pacer_members" VALUES(3,'omar','omar@example.com',NULL,'Omar','Afri
 INSERT INTO "pacer_members" VALUES(4,'emre','emre@example.com',NULL,'Emre','Europe/Istanbul','tr','member','premium','active',1,1799053200000,1801242000000);
 INSERT INTO "pacer_members" VALUES(6,'sara','sara@example.com','+966501234567','سارة','Asia/Riyadh','en','member','freemium','active',1,1802077200000,1802077200000);
 CREATE TABLE pacer_meta (key TEXT PRIMARY KEY, value ANY) STRICT;
-INSERT INTO "pacer_meta" VALUES('identity','a7b7bdc0a63f86cf9123c534cd7b8ad5');
+INSERT INTO "pacer_meta" VALUES('identity','0d190e2006de8547115b0e696deb2ce1');
 INSERT INTO "pacer_meta" VALUES('members',5);
 INSERT INTO "pacer_meta" VALUES('format',2);
 INSERT INTO "pacer_meta" VALUES('sandbox',1);
 INSERT INTO "pacer_meta" VALUES('demo',1);
-INSERT INTO "pacer_meta" VALUES('key_fingerprint','edde10a1344c3894');
-INSERT INTO "pacer_meta" VALUES('keyring',X'D59AA6C5F0CF164EAD47CFC6371CADF65356219B842AF655588BEEBB');
+INSERT INTO "pacer_meta" VALUES('key_fingerprint','c2f541e8633aaafc');
+INSERT INTO "pacer_meta" VALUES('keyring',X'0CFB3B6877D2DBEB13917F3C2E6114D54265051009A63C5D8A1D46A7');
 INSERT INTO "pacer_meta" VALUES('zone_edition','2025b-835c1ddd1904dd58');
 INSERT INTO "pacer_meta" VALUES('zone_cursor',NULL);
 INSERT INTO "pacer_meta" VALUES('last_log_trim_at',1801558800000);
@@ -400,26 +400,26 @@ CREATE TABLE pacer_outbox (
   finished_at INTEGER,
   result TEXT
 , obstacle TEXT) STRICT;
-INSERT INTO "pacer_outbox" VALUES(3,'755fd41664936980f6a36e08d72c82ae','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/755fd41664936980f6a36e08d72c82ae.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(4,'b3e53fb6ea949821b923a4f0f07fbfbe','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/b3e53fb6ea949821b923a4f0f07fbfbe.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(5,'a0883858b7b46cd9f0750bb81f68e491','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/a0883858b7b46cd9f0750bb81f68e491.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(6,'b511eea28aef0f3535e63d9962e05e22','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/b511eea28aef0f3535e63d9962e05e22.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(7,'c8fe12d72496d284b8c09b90c66ffcb9','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/c8fe12d72496d284b8c09b90c66ffcb9.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(8,'384730745d8ca9d5ac64fbb18f4fc8eb','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/384730745d8ca9d5ac64fbb18f4fc8eb.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(9,'806b8f8aef88d240e2f0c15fa484c25b','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/806b8f8aef88d240e2f0c15fa484c25b.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(10,'97e549f5108999d8ac808cbedfa1e906','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/97e549f5108999d8ac808cbedfa1e906.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(11,'0ef363e49023798fce89e95a6ab4f3ec','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/0ef363e49023798fce89e95a6ab4f3ec.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(12,'04ab160393bf08671e747cc316ace4f8','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/04ab160393bf08671e747cc316ace4f8.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(13,'8dfe13880f317ddaa9009e3c244ea78c','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/8dfe13880f317ddaa9009e3c244ea78c.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(14,'f3c41b801a7f45ee4d0cc3588a5a956d','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/f3c41b801a7f45ee4d0cc3588a5a956d.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(15,'6c4301b39fee37e41224dd2ae6a3e3cb','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"member"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/6c4301b39fee37e41224dd2ae6a3e3cb.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(16,'105478f3f883a7ff37fb77c61d980fc0','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"coach"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/105478f3f883a7ff37fb77c61d980fc0.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(17,'0819e21a978f9192f8071acc957088b7','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/0819e21a978f9192f8071acc957088b7.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(18,'0fdc0b9798c29f122de1a578234994ab','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"member"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/0fdc0b9798c29f122de1a578234994ab.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(19,'71f59b475cb6cf47100f0fbd0af9e6b2','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"coach"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/71f59b475cb6cf47100f0fbd0af9e6b2.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(20,'be26fd8f08c35d46966119ffc935b5cc','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/be26fd8f08c35d46966119ffc935b5cc.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(21,'a261c378102fc58d21ce62b6d42c81da','password-reset','email','email',1,2,NULL,'{"token_key":2,"expires_at":"2027-02-08T10:00:00Z"}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/a261c378102fc58d21ce62b6d42c81da.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(22,'72385956f1378bab7479309f81090bd9','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/72385956f1378bab7479309f81090bd9.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(3,'5ea9696e1136e5556873741d806c13da','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/5ea9696e1136e5556873741d806c13da.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(4,'0ab4076b40fe302a1bfd221a56676686','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/0ab4076b40fe302a1bfd221a56676686.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(5,'beeabb5c12d05df7d42a51fbf3a15b59','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/beeabb5c12d05df7d42a51fbf3a15b59.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(6,'aa8963cb0ca3a28fd9a8cd31c2280c10','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/aa8963cb0ca3a28fd9a8cd31c2280c10.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(7,'c6e88ce3e92619110a2f40265b4add39','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/c6e88ce3e92619110a2f40265b4add39.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(8,'7e7e5d5a6a88b21df01d8b4ed9b98ea8','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/7e7e5d5a6a88b21df01d8b4ed9b98ea8.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(9,'c1c70a24096b5c6d8cdc6c117a948f45','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/c1c70a24096b5c6d8cdc6c117a948f45.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(10,'92e3d6217343547d1316b21818e5a020','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/92e3d6217343547d1316b21818e5a020.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(11,'63728c80e85a993c56ca8eeaaebee2cd','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/63728c80e85a993c56ca8eeaaebee2cd.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(12,'2c29e2abadaf611e865b61ecd3ecbeb6','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/2c29e2abadaf611e865b61ecd3ecbeb6.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(13,'6fc210c163799371a60391fbc9494230','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/6fc210c163799371a60391fbc9494230.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(14,'2e869fecbd90295e3fde75750b7e5ba3','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/2e869fecbd90295e3fde75750b7e5ba3.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(15,'f92200a5e04637a9e628c3da05af4d99','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"member"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/f92200a5e04637a9e628c3da05af4d99.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(16,'d26f718f6d72bfec82a63970d2495802','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"coach"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/d26f718f6d72bfec82a63970d2495802.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(17,'03f4a66239246c41e2d32c1ea82894d5','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/03f4a66239246c41e2d32c1ea82894d5.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(18,'b38a7fca6971b30e28533d9bdccc2c36','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"member"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/b38a7fca6971b30e28533d9bdccc2c36.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(19,'c871a46134e6d418384436e1ab5c289b','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"coach"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/c871a46134e6d418384436e1ab5c289b.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(20,'cce84b6d94ecdd222cbd348174a262ff','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/cce84b6d94ecdd222cbd348174a262ff.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(21,'0cc449f2eabed8c697962292a4742136','password-reset','email','email',1,2,NULL,'{"token_key":2,"expires_at":"2027-02-08T10:00:00Z"}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/0cc449f2eabed8c697962292a4742136.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(22,'fe28438540395450c19dd1ac85e3ea86','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/fe28438540395450c19dd1ac85e3ea86.eml',NULL);
 CREATE TABLE pacer_outbox_attempts (
   message INTEGER NOT NULL REFERENCES pacer_outbox,
   attempt INTEGER NOT NULL,
@@ -428,26 +428,26 @@ CREATE TABLE pacer_outbox_attempts (
   answer TEXT NOT NULL,
   PRIMARY KEY (message, attempt)
 ) STRICT, WITHOUT ROWID;
-INSERT INTO "pacer_outbox_attempts" VALUES(3,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/755fd41664936980f6a36e08d72c82ae.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/b3e53fb6ea949821b923a4f0f07fbfbe.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/a0883858b7b46cd9f0750bb81f68e491.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/b511eea28aef0f3535e63d9962e05e22.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/c8fe12d72496d284b8c09b90c66ffcb9.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/384730745d8ca9d5ac64fbb18f4fc8eb.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/806b8f8aef88d240e2f0c15fa484c25b.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/97e549f5108999d8ac808cbedfa1e906.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/0ef363e49023798fce89e95a6ab4f3ec.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/04ab160393bf08671e747cc316ace4f8.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/8dfe13880f317ddaa9009e3c244ea78c.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/f3c41b801a7f45ee4d0cc3588a5a956d.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/6c4301b39fee37e41224dd2ae6a3e3cb.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/105478f3f883a7ff37fb77c61d980fc0.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/0819e21a978f9192f8071acc957088b7.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/0fdc0b9798c29f122de1a578234994ab.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/71f59b475cb6cf47100f0fbd0af9e6b2.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/be26fd8f08c35d46966119ffc935b5cc.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/a261c378102fc58d21ce62b6d42c81da.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/72385956f1378bab7479309f81090bd9.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(3,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/5ea9696e1136e5556873741d806c13da.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/0ab4076b40fe302a1bfd221a56676686.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/beeabb5c12d05df7d42a51fbf3a15b59.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/aa8963cb0ca3a28fd9a8cd31c2280c10.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/c6e88ce3e92619110a2f40265b4add39.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/7e7e5d5a6a88b21df01d8b4ed9b98ea8.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/c1c70a24096b5c6d8cdc6c117a948f45.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/92e3d6217343547d1316b21818e5a020.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/63728c80e85a993c56ca8eeaaebee2cd.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/2c29e2abadaf611e865b61ecd3ecbeb6.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/6fc210c163799371a60391fbc9494230.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/2e869fecbd90295e3fde75750b7e5ba3.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/f92200a5e04637a9e628c3da05af4d99.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/d26f718f6d72bfec82a63970d2495802.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/03f4a66239246c41e2d32c1ea82894d5.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/b38a7fca6971b30e28533d9bdccc2c36.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/c871a46134e6d418384436e1ab5c289b.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/cce84b6d94ecdd222cbd348174a262ff.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/0cc449f2eabed8c697962292a4742136.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/fe28438540395450c19dd1ac85e3ea86.eml');
 CREATE TABLE pacer_outbox_outages (
   route TEXT PRIMARY KEY,
   began_at INTEGER NOT NULL,
@@ -569,6 +569,11 @@ CREATE TABLE pacer_rating_prompts (
 ) STRICT;
 INSERT INTO "pacer_rating_prompts" VALUES(1,3,1,'chat','1 2027-01-12',1799771400000,NULL);
 INSERT INTO "pacer_rating_prompts" VALUES(2,4,1,'call','call-1',1800545100000,NULL);
+CREATE TABLE pacer_rating_summaries (
+  member INTEGER PRIMARY KEY REFERENCES pacer_members,
+  count INTEGER NOT NULL,
+  stars INTEGER NOT NULL
+) STRICT;
 CREATE TABLE pacer_ratings (
   prompt INTEGER PRIMARY KEY REFERENCES pacer_rating_prompts,
   member INTEGER NOT NULL REFERENCES pacer_members,
@@ -577,7 +582,7 @@ CREATE TABLE pacer_ratings (
   comment TEXT,
   at INTEGER NOT NULL,
   hidden_at INTEGER
-) STRICT;
+, is_new INTEGER NOT NULL DEFAULT 0) STRICT;
 CREATE TABLE pacer_receipts (
   slot BLOB NOT NULL UNIQUE,
   request BLOB NOT NULL,
@@ -585,7 +590,7 @@ CREATE TABLE pacer_receipts (
   at INTEGER NOT NULL,
   answer TEXT
 ) STRICT;
-INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'F4F34E0EA13D9A5280A279275068FB410C2288451F6825C4A7D6552F99A110BA',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
+INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'B562C4E71F8AD538DAB3B5C9446D891042877019CDF614B46ECAD1CB700F555F',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
 CREATE TABLE pacer_reminders (
   member INTEGER NOT NULL REFERENCES pacer_members,
   kind TEXT NOT NULL,
@@ -845,7 +850,7 @@ CREATE TABLE pacer_sessions (
   refresh_until INTEGER,
   forget_at INTEGER
 , method TEXT) STRICT;
-INSERT INTO "pacer_sessions" VALUES(1,6,X'7A63530ABA86E73088B7BEDD8BD917A7AC4CCD106276E3A5F381E24EC82153E1',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL,'password');
+INSERT INTO "pacer_sessions" VALUES(1,6,X'6B53E41ECD7CBEC2D0C6CED5DE1D356294C7ED30B0EED0B04540DB6DB95FE9C8',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL,'password');
 CREATE TABLE pacer_set_aside (
   source TEXT NOT NULL,
   item INTEGER NOT NULL,
@@ -967,7 +972,7 @@ CREATE TABLE pacer_tokens (
   ends_at INTEGER NOT NULL,
   ending TEXT NOT NULL DEFAULT 'expired'
 , address TEXT, session INTEGER) STRICT;
-INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'42854599DF9F5114A5AFE1CD641EC4E1F6F46F51E9C5E4011B8F6510CEE1897C',1802077200000,1802080800000,'expired','layla@example.com',NULL);
+INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'00D5ED393988405B06B30E337AAE31830EBC1C84AE63693A53DF076537A1D7AB',1802077200000,1802080800000,'expired','layla@example.com',NULL);
 CREATE TABLE pacer_usage_receipts (
   member INTEGER NOT NULL REFERENCES pacer_members,
   key TEXT NOT NULL,
@@ -1240,10 +1245,24 @@ CREATE INDEX pacer_receipts_naming_coach ON pacer_receipts (CAST(json_extract(an
   WHERE instr(answer, '"coach"') AND json_valid(answer);
 CREATE INDEX pacer_runs_naming_member ON pacer_runs (CAST(json_extract(payload, '$.member') AS TEXT))
   WHERE instr(payload, '"member"') AND json_valid(payload);
-CREATE INDEX pacer_runs_naming_email ON pacer_runs (CAST(json_extract(payload, '$.email') AS TEXT))
+CREATE INDEX pacer_runs_naming_email ON pacer_runs
+  (lower(trim(CAST(json_extract(payload, '$.email') AS TEXT))))
   WHERE instr(payload, '"email"') AND json_valid(payload);
-CREATE INDEX pacer_runs_naming_phone ON pacer_runs (CAST(json_extract(payload, '$.phone') AS TEXT))
+CREATE INDEX pacer_runs_naming_phone ON pacer_runs
+  ('+' || ltrim(replace(replace(replace(replace(replace(
+    CAST(json_extract(payload, '$.phone') AS TEXT), ' ', ''), '-', ''), '(', ''), ')', ''), '.', ''), '+0'))
   WHERE instr(payload, '"phone"') AND json_valid(payload);
+CREATE INDEX pacer_receipts_naming_member ON pacer_receipts
+  (CAST(json_extract(answer, '$.payload.member') AS TEXT))
+  WHERE instr(answer, '"payload"') AND json_valid(answer);
+CREATE INDEX pacer_receipts_naming_email ON pacer_receipts
+  (lower(trim(CAST(json_extract(answer, '$.payload.email') AS TEXT))))
+  WHERE instr(answer, '"payload"') AND json_valid(answer);
+CREATE INDEX pacer_receipts_naming_phone ON pacer_receipts
+  ('+' || ltrim(replace(replace(replace(replace(replace(
+    CAST(json_extract(answer, '$.payload.phone') AS TEXT), ' ', ''), '-', ''), '(', ''), ')', ''), '.', ''), '+0'))
+  WHERE instr(answer, '"payload"') AND json_valid(answer);
+CREATE INDEX pacer_ratings_new ON pacer_ratings (coach) WHERE is_new;
 CREATE INDEX pacer_runs_interrupted ON pacer_runs (job)
   WHERE state = 'queued' AND interruptions > 0;
 CREATE INDEX pacer_runs_owned ON pacer_runs (state, job) WHERE owner IS NOT NULL;

@@ -27,7 +27,7 @@ extension Accounts {
   }
 
   /// Makes room for someone who has proved the address or was given it. The sign-up that held it
-  /// is left with no way in, and so is deleted.
+  /// goes on under its other address. Without one it has no way in, and so is deleted.
   func evictUnproved(from address: String?, for newcomer: MemberKey?) throws {
     guard let address,
       let key: MemberKey = try db.value(
@@ -37,9 +37,15 @@ extension Accounts {
           AND key IS NOT \(newcomer) AND \(Self.isUnproved)
         """)
     else { return }
-    try scope.privacy.requestDeletion(key, by: "pacer")
+    let member: Member = try scope.settled(key)
+    // A phone beside an email was proved or assigned.
+    let other: PhoneNumber? = member.email == nil ? nil : member.phone
+    if other == nil { try scope.privacy.requestDeletion(key, by: "pacer") }
     try voidCredentials(of: key)
-    try db.run("UPDATE pacer_members SET email = NULL, phone = NULL WHERE key = \(key)")
+    try db.run("UPDATE pacer_members SET email = NULL, phone = \(other) WHERE key = \(key)")
+    guard other != nil else { return }
+    try db.run("UPDATE pacer_accounts SET password_hash = NULL WHERE member = \(key)")
+    try markVerified(member)
   }
 
   /// Removes every way in, and all that was said in the owner's name.
@@ -55,7 +61,7 @@ extension Accounts {
     try db.run(
       """
       UPDATE pacer_accounts SET password_hash = NULL, temporary_until = NULL,
-        imported_digest = NULL, first_sign_in_at = NULL, last_sign_in_at = NULL
+        imported_digest = NULL, first_sign_in_at = NULL, last_sign_in_at = NULL, is_admitted = 0
       WHERE member = \(key)
       """)
     try db.run(

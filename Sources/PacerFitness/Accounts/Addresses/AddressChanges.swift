@@ -12,13 +12,20 @@ package struct AddressChanges: Feature {
     static let noun: String = "kind of address"
 
     var channel: Channel { self == .email ? .email : .sms }
+    var purpose: Token.Purpose { self == .email ? .verify : .phone }
   }
 
   let scope: Scope
 
   func pending(_ kind: Kind, of member: Member) throws -> String? {
-    let token: Token? = try scope.tokens.current(kind == .email ? .verify : .phone, of: member.key)
+    let token: Token? = try scope.tokens.current(kind.purpose, of: member.key)
     return token?.address == member.address(on: kind.channel) ? nil : token?.address
+  }
+
+  func withdraw(_ kinds: [Kind], of member: Member) throws {
+    for kind in kinds where try pending(kind, of: member) != nil {
+      try scope.tokens.void(kind.purpose, of: member.key)
+    }
   }
 
   func ask(for email: EmailAddress, by member: Member, in request: OwnRequest) throws {

@@ -10,14 +10,11 @@ extension Accounts {
   }
 
   /// If a new sign-up's password worked, trying it would tell whether the address had been free.
-  /// Someone who has been let in before stays welcome.
+  /// One that has worked before goes on working.
   func awaitsProof(_ member: MemberKey) throws -> Bool {
     try !settings.accounts.signUp.signsInUnverified
       && db.exists(
-        """
-        SELECT 1 FROM pacer_accounts
-        WHERE member = \(member) AND is_unverified AND first_sign_in_at IS NULL
-        """)
+        "SELECT 1 FROM pacer_accounts WHERE member = \(member) AND is_unverified > is_admitted")
   }
 
   /// Call before anything that is paid for.

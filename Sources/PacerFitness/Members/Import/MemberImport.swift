@@ -33,7 +33,7 @@ package struct MemberImport {
 
   /// Counts what would change, and changes nothing.
   package var isDryRun: Bool = false
-  /// Welcomes the members who are created.
+  /// Welcomes the members who are created, or who take the place of an unproved sign-up.
   package var invites: Bool = false
   /// Nil lets each column of dates show its own order.
   package var dateOrder: DateOrder?
@@ -117,8 +117,11 @@ package struct MemberImport {
       return .created
     }
     guard try scope.isReady(toSettle: key) else { return nil }
-    guard try isChanged(scope.settled(key), by: fields, in: scope) else { return .unchanged }
-    try scope.members.update(key, with: fields, notifying: false)
+    let before: Member = try scope.settled(key)
+    guard try isChanged(before, by: fields, in: scope) else { return .unchanged }
+    let isClaim: Bool = try scope.accounts.isClaimed(before, by: fields)
+    let member: Member = try scope.members.update(key, with: fields, notifying: false)
+    if invites, isClaim { try scope.accounts.invite(member) }
     return .updated
   }
 

@@ -15,9 +15,11 @@ struct AccountPurge: Rule {
 
   func settle(_ deadline: Deadline, in scope: Scope) throws {
     let (db, key): (Transaction, MemberKey) = (scope.db, MemberKey(rawValue: deadline.item))
-    let person: Person = try Person(key, in: db)
-    for table in try DataMap.all(in: db) {
-      for tie in table.ties { try Self.erase(tie, of: person, from: table, limit: nil, in: db) }
+    if let person = try Person(key, in: db) {
+      for table in try DataMap.all(in: db) {
+        for tie in table.ties { try Self.erase(tie, of: person, from: table, limit: nil, in: db) }
+      }
+      try scope.privacy.remember(MemberID(rawValue: person.id), of: key)
     }
     let reference: String? = try db.value(
       """
@@ -31,7 +33,7 @@ struct AccountPurge: Rule {
   /// Erases as much of the member's history as this batch has time for. Returns whether that was
   /// all, so that what is left fits in one commit.
   static func eraseHistory(of member: MemberKey, in db: Transaction) throws -> Bool {
-    let person: Person = try Person(member, in: db)
+    guard let person = try Person(member, in: db) else { return true }
     // From here on the deletion cannot be undone.
     try db.run("UPDATE pacer_deletions SET leftovers = '[]' WHERE member = \(member)")
     for table in DataMap.tables {

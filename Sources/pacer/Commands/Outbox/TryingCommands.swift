@@ -25,7 +25,7 @@ struct TestSendCommand: Command {
       language: try call.arguments.value(.locale) ?? .en)
     let session: Session = try call.open()
     let result: SendResult = try session.product.delivery.sendTest(
-      on: channel, to: recipient, at: session.store.read(\.now))
+      on: channel, to: recipient, in: session.store)
     if call.wantsJSON {
       try Output.line((["outcome": result.name, "answer": result.answer] as JSON).text)
     }

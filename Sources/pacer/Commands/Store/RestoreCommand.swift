@@ -14,8 +14,8 @@ struct RestoreCommand: Command {
     details: """
       Stop the daemon and the app first. The whole file goes back in time, the app's own tables
       included. The file that is replaced is kept beside the store. Sessions, links and codes are
-      voided. Deletions, revoked keys, lost roles and replaced credentials stay as they are now. An
-      encrypted backup needs [Backup] KeyFile.
+      voided. Deletions, revoked keys, lost roles, replaced credentials and opt-outs stay as they
+      are now. An encrypted backup needs [Backup] KeyFile.
       """,
     options: [oldCredentials],
     examples: ["pacer restore before-upgrade.db", "pacer restore last-night.db --db trial.db"])
@@ -44,7 +44,8 @@ struct RestoreCommand: Command {
     }
     var warnings: [String] = amends.warnings
     if !Files.exists(configuration.keyPath) {
-      warnings.append("The key file \(configuration.keyPath) is missing. Put it back first.")
+      warnings.append(
+        "The key file \(configuration.keyPath) is missing. Put it back before Pacer starts.")
     }
     let store: String = configuration.location.path
     let result: JSON = ["store": store, "backup": backup, "replaced": kept]
@@ -92,9 +93,8 @@ private struct Amends {
         "The old store cannot say who was deleted since the backup (\(replaced.obstacle)). "
           + "Delete them again with 'pacer members delete'.")
     }
-    let revocations: Revocations? = try replaced.read {
-      try Revocations(in: $0, since: scope.db, withCredentials: keepsCredentials)
-    }
+    let revocations: Revocations? = try Revocations(
+      in: replaced, since: scope.db, withCredentials: keepsCredentials)
     if revocations == nil {
       warnings.append(
         "The old store cannot say what was revoked since the backup (\(replaced.obstacle)). "

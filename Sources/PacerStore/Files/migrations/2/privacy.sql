@@ -59,7 +59,20 @@ CREATE INDEX pacer_receipts_naming_coach ON pacer_receipts (CAST(json_extract(an
   WHERE instr(answer, '"coach"') AND json_valid(answer);
 CREATE INDEX pacer_runs_naming_member ON pacer_runs (CAST(json_extract(payload, '$.member') AS TEXT))
   WHERE instr(payload, '"member"') AND json_valid(payload);
-CREATE INDEX pacer_runs_naming_email ON pacer_runs (CAST(json_extract(payload, '$.email') AS TEXT))
+CREATE INDEX pacer_runs_naming_email ON pacer_runs
+  (lower(trim(CAST(json_extract(payload, '$.email') AS TEXT))))
   WHERE instr(payload, '"email"') AND json_valid(payload);
-CREATE INDEX pacer_runs_naming_phone ON pacer_runs (CAST(json_extract(payload, '$.phone') AS TEXT))
+CREATE INDEX pacer_runs_naming_phone ON pacer_runs
+  ('+' || ltrim(replace(replace(replace(replace(replace(
+    CAST(json_extract(payload, '$.phone') AS TEXT), ' ', ''), '-', ''), '(', ''), ')', ''), '.', ''), '+0'))
   WHERE instr(payload, '"phone"') AND json_valid(payload);
+CREATE INDEX pacer_receipts_naming_member ON pacer_receipts
+  (CAST(json_extract(answer, '$.payload.member') AS TEXT))
+  WHERE instr(answer, '"payload"') AND json_valid(answer);
+CREATE INDEX pacer_receipts_naming_email ON pacer_receipts
+  (lower(trim(CAST(json_extract(answer, '$.payload.email') AS TEXT))))
+  WHERE instr(answer, '"payload"') AND json_valid(answer);
+CREATE INDEX pacer_receipts_naming_phone ON pacer_receipts
+  ('+' || ltrim(replace(replace(replace(replace(replace(
+    CAST(json_extract(answer, '$.payload.phone') AS TEXT), ' ', ''), '-', ''), '(', ''), ')', ''), '.', ''), '+0'))
+  WHERE instr(answer, '"payload"') AND json_valid(answer);
