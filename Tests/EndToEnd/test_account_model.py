@@ -112,7 +112,8 @@ class Game:
             return self.keep(who, self.post("/v1/auth/phone/login", body))
         token = {"token": message["link"].split("=")[1]}
         if message["kind"] == "verify-address":
-            return self.post("/v1/auth/verify", token | {"password": who.password})
+            proof = self.dice.choice([who.password] * 6 + who.emails + who.phones)
+            return self.post("/v1/auth/verify", token | {"password": proof})
         return self.post("/v1/auth/reset", token | twice(who.password))
 
     def enrol(self, who):

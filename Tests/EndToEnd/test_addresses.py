@@ -60,6 +60,19 @@ def test_the_page_confirms_only_with_the_password_of_the_sign_up(open_site):
     assert site.sign_in("noor").get(ME)["name"] == "Noor"
 
 
+def test_an_account_without_a_password_confirms_by_its_present_address(site):
+    site.service.post("/v1/members", {"phone": PHONE})
+    member = site.sign_in_by_code(PHONE)
+    member.patch(ME, {"email": NOOR})
+    link = site.link("verify-address")
+    page = site.anyone.get(link).text
+    assert "that your account has now" in page and PHONE[1:] not in page
+    assert "does not match" in site.anyone.post(link, f"password={NOOR}", expect=400).text
+    verify(site, password=OWN, expect=401)
+    site.anyone.post(link, "password=%2B20+100+123+4567")
+    assert member.get(ME)["email"] == NOOR
+
+
 def test_the_owners_reset_clears_what_a_stranger_left(lenient_site):
     site = lenient_site
     sign_up(site, name="Stranger")

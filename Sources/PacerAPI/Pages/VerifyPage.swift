@@ -2,8 +2,8 @@ import PacerFitness
 import PacerHTTP
 import PacerSystem
 
-/// Its form asks for the account's password, which the owner of an address does not have if a
-/// stranger gave that address.
+/// Its form asks for the account's password, or else its present address. The owner of the new
+/// address has neither if a stranger gave it.
 enum VerifyPage {
   static let endpoints: [Endpoint] = Page.endpoints(
     "/verify", "Verify an address", form: [.text("password", "The account's password")],
@@ -18,8 +18,9 @@ enum VerifyPage {
         from: exchange.client, in: exchange.store)
       return visit.page.outcome("verify_done")
     } catch let refusal as Refusal where refusal.code != "token_invalid" {
+      let isWrong: Bool = refusal.code == "invalid_credentials"
       let title: String? = exchange.phrases.text(
-        refusal.code, in: visit.page.language, refusal.details)
+        isWrong ? "page_verify_wrong" : refusal.code, in: visit.page.language, refusal.details)
       return try form(for: visit, fault: title ?? refusal.description)
     }
   }
@@ -32,13 +33,16 @@ enum VerifyPage {
         try $0.accounts.hasPassword(visit.member.key)
       )
     }
+    let (label, type, hint): (String, String, String) =
+      hasPassword
+      ? ("verify_password", "password", "current-password") : ("verify_address", "text", "off")
     let field: HTML = """
-      <label for="password">\(page.words("verify_password"))</label>
-      <input id="password" name="password" type="password" dir="ltr" required
-        autocomplete="current-password" autocapitalize="none" spellcheck="false">
+      <label for="password">\(page.words(label))</label>
+      <input id="password" name="password" type="\(type)" dir="ltr" required
+        autocomplete="\(hint)" autocapitalize="none" spellcheck="false">
       """
     let notes: [HTML] = fault.map { [#"<p class="error" role="alert">\#($0)</p>"#] } ?? []
-    let form: HTML = page.form(hasPassword ? field : "", button: "verify_button")
+    let form: HTML = page.form(field, button: "verify_button")
     let address: HTML = Visit.line(showing: token.address ?? visit.address)
     return page.response(
       "verify_title", status: fault == nil ? 200 : 400,

@@ -16,7 +16,7 @@ enum SignUpEndpoints {
       body: [
         .text("token", "From the mailed link").required,
         .text(
-          "password", "The account's; ask for it, so that nobody confirms a stranger's request"),
+          "password", "The account's or, if it has none, its present phone or email. Ask for it"),
       ], lane: .hashing
     ) { exchange in
       try exchange.fitness.verify(

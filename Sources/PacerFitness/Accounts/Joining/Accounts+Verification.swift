@@ -67,17 +67,21 @@ extension Accounts {
 
 extension Fitness {
   /// Confirms a sign-up or a new email. With `password`, it must also be the account's: the owner
-  /// of an address then cannot confirm by mistake what a stranger asked for.
+  /// of an address then cannot confirm by mistake what a stranger asked for. An account that has
+  /// no password is known by its present phone or email instead.
   package func verify(_ link: Secret, password: Secret?, from client: String?, in store: Store)
     throws
   {
-    let (claimant, hash): (Claimant, PasswordHash?) = try read(from: store) { scope in
-      let member: MemberKey = try scope.accounts.verificationToken(link).member
-      return (Claimant(member), try scope.accounts.passwordHash(of: member))
+    let (member, hash): (Member, PasswordHash?) = try read(from: store) { scope in
+      let key: MemberKey = try scope.accounts.verificationToken(link).member
+      return (try scope.members.get(key), try scope.accounts.passwordHash(of: key))
     }
+    let claimant: Claimant = Claimant(member.key)
     var isWrong: Bool = false
     if let password, let hash {
       isWrong = try settings.accounts.passwords.match(password, against: hash, costliest: 0) == nil
+    } else if let password {
+      isWrong = !member.hasAddress(password.revealed)
     }
     try write(to: store) { scope in
       if password != nil, let lock = try scope.accounts.lock(on: claimant) { throw lock.refusal }
@@ -85,8 +89,17 @@ extension Fitness {
       try scope.accounts.recordFailure(of: claimant, from: client)
     }
     if isWrong {
-      throw Refusal(.unauthenticated, "invalid_credentials", "this is not the account's password")
+      let asked: String = hash == nil ? "present phone or email" : "password"
+      throw Refusal(.unauthenticated, "invalid_credentials", "this is not the account's \(asked)")
     }
+  }
+}
+
+extension Member {
+  /// Text that is no address or number simply matches neither.
+  fileprivate func hasAddress(_ typed: String) -> Bool {
+    email != nil && email == (try? EmailAddress(parsing: typed))
+      || phone != nil && phone == (try? PhoneNumber(parsing: typed))
   }
 }
 
