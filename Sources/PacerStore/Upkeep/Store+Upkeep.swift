@@ -1,3 +1,4 @@
+import CSQLite
 import PacerSystem
 import PacerTime
 
@@ -64,6 +65,8 @@ extension Store {
   /// only for the commit that started it again.
   package func eraseLog() throws -> Bool {
     let frameBytes: Int = try read { try $0.count("PRAGMA page_size") } + 24
+    // Cached pages have not been scrubbed, and a later commit would put them in the log again.
+    defer { sqlite3_db_release_memory(connection.handle) }
     return try trimLog(toBytes: 32 + 3 * frameBytes)
   }
 
