@@ -16,7 +16,9 @@ extension Delivery {
     let wording: Wording = try texts.wording(
       of: message.kind, values: message.values, for: recipient)
     let route: Route = Route(channel, address: recipient.address)
-    if writesToFolder(route) { try store.write { try $0.mailFiles.add(message, to: recipient) } }
+    if writesToFolder(route) {
+      try store.atLastKnownTime { try store.write { try $0.mailFiles.add(message, to: recipient) } }
+    }
     let provider: any Provider = try carrier(for: route).makeProvider()
     return
       try provider
