@@ -21,7 +21,7 @@ package final class Store {
 
   init(location: StoreLocation, connection: Connection, presence: FileLock) throws {
     try presence.sign(as: .current)
-    try PageScrubber.install(on: connection)
+    PageScrubber.install(on: connection)
     gate = try location.gate ?? WriteGate(for: connection, isPaced: !location.isThrowaway)
     self.location = location
     self.location.gate = gate

@@ -71,12 +71,9 @@ final class StoreIdentity: Sendable {
   /// Nil while a checkpoint is under way. It reads through SQLite's own descriptors, since closing
   /// another would drop the process's locks.
   private func sample(through connection: Connection) -> Sample? {
-    var file: UnsafeMutablePointer<sqlite3_file>?
     var index: UnsafeMutableRawPointer?
-    guard !telling.isEmpty,
-      sqlite3_file_control(connection.handle, "main", SQLITE_FCNTL_FILE_POINTER, &file)
-        == SQLITE_OK,
-      let methods = file?.pointee.pMethods?.pointee,
+    guard !telling.isEmpty, let file = connection.file,
+      let methods = file.pointee.pMethods?.pointee,
       methods.xShmMap(file, 0, 32_768, 0, &index) == SQLITE_OK, let index
     else { return nil }
     // From the format of the WAL index: the salt of the log, and the frames moved and attempted.

@@ -1,3 +1,4 @@
+import PacerDelivery
 import PacerEngine
 import PacerStore
 
@@ -96,7 +97,9 @@ package enum DataMap {
       [
         .history,
         Tie.address("address", where: "member IS NULL AND channel != 'webhook'").batched.exported,
-        .id(at: "member", in: "data", where: "(channel = 'webhook' OR kind = 'dead-letters')"),
+        .id(
+          at: "member", in: "data",
+          where: "(channel = 'webhook' OR kind = \(MessageKind.deadLetters.name))"),
         Tie.id(at: "member", in: "data").erased(by: "data = json_replace(data, '$.member', NULL)"),
         coach(in: "data"),
         Tie.id(at: "data.coach", in: "data")

@@ -44,7 +44,7 @@ package struct Privacy: Feature {
   /// Ends the member's access and messages at once. Asking again changes nothing.
   @discardableResult
   package func requestDeletion(_ member: MemberKey, by actor: Actor) throws -> Deletion {
-    let earlier: Deletion? = try Deletion.matching("member = \(member)", in: db).first
+    let earlier: Deletion? = try latestDeletion(of: member)
     if let earlier, earlier.undoneAt == nil { return earlier }
     let id: MemberID = try scope.settled(member).id
     let deletion: Deletion = Deletion(
@@ -84,11 +84,6 @@ package struct Privacy: Feature {
     try db.audit.record("member.undelete", on: "member", by: actor, member: key)
   }
 
-  /// The one in force.
-  package func deletion(of member: MemberKey) throws -> Deletion? {
-    try Deletion.matching("member = \(member) AND undone_at IS NULL", in: db).first
-  }
-
   /// Brings a restored store up to date with later deletions, each with its first deadline and its
   /// reference, and with those undone since. Returns how many members that deletes.
   package func reapply(_ deletions: [Deletion], by actor: Actor) throws -> Int {
@@ -97,7 +92,7 @@ package struct Privacy: Feature {
 
   /// One of someone who joined after this backup is kept too, since a newer may be restored next.
   private func reapply(_ deletion: Deletion, by actor: Actor) throws -> Bool {
-    let own: Deletion? = try Deletion.matching("member = \(deletion.member)", in: db).first
+    let own: Deletion? = try latestDeletion(of: deletion.member)
     if let own, own.isFinal || own.undoneAt ?? own.requestedAt > deletion.requestedAt {
       return false
     }
@@ -116,6 +111,11 @@ package struct Privacy: Feature {
     }
     try record(later)
     return false
+  }
+
+  /// It may have been undone.
+  private func latestDeletion(of member: MemberKey) throws -> Deletion? {
+    try Deletion.matching("member = \(member)", in: db).first
   }
 
   private func isPresent(_ member: MemberKey) throws -> Bool {

@@ -23,11 +23,8 @@ struct PageScrubber {
   private static let mostPages: Int64 = 1 << 24
 
   /// It lasts until the connection closes.
-  static func install(on connection: Connection) throws {
-    var file: File?
-    try connection.check(
-      sqlite3_file_control(connection.handle, "main", SQLITE_FCNTL_FILE_POINTER, &file), in: "")
-    guard let file, let original = file.pointee.pMethods else { return }
+  static func install(on connection: Connection) {
+    guard let file = connection.file, let original = file.pointee.pMethods else { return }
     var methods: sqlite3_io_methods = original.pointee
     methods.xWrite = { PageScrubber.write($1, count: $2, at: $3, to: $0) }
     methods.xClose = { PageScrubber.close($0) }

@@ -95,7 +95,7 @@ package struct Restore {
     throws -> Value
   {
     let copy: Connection = try draft.connect(calling: "the copy of \(backup)")
-    try PageScrubber.install(on: copy)
+    PageScrubber.install(on: copy)
     let value: Value = try copy.transaction("BEGIN IMMEDIATE") {
       let timeless: Transaction = Transaction(connection: copy, now: .earliest)
       try Migrations.apply(to: timeless)

@@ -158,7 +158,7 @@ final class WriteGate: @unchecked Sendable {
   private func openObserver() throws -> Connection {
     if let observer { return observer }
     let opened: Connection = try Connection(path: path)
-    try PageScrubber.install(on: opened)
+    PageScrubber.install(on: opened)
     opened.patience = Self.briefWait
     observer = opened
     return opened

@@ -14,7 +14,9 @@ extension Accounts {
   func awaitsProof(_ member: MemberKey) throws -> Bool {
     try !settings.accounts.signUp.signsInUnverified
       && db.exists(
-        "SELECT 1 FROM pacer_accounts WHERE member = \(member) AND is_unverified > is_admitted")
+        """
+        SELECT 1 FROM pacer_accounts WHERE member = \(member) AND is_unverified AND NOT is_admitted
+        """)
   }
 
   /// Call before anything that is paid for.

@@ -119,9 +119,9 @@ package struct MemberImport {
     guard try scope.isReady(toSettle: key) else { return nil }
     let before: Member = try scope.settled(key)
     guard try isChanged(before, by: fields, in: scope) else { return .unchanged }
-    let isClaim: Bool = try scope.accounts.isClaimed(before, by: fields)
+    let isWelcomed: Bool = try invites && scope.accounts.isClaimed(before, by: fields)
     let member: Member = try scope.members.update(key, with: fields, notifying: false)
-    if invites, isClaim { try scope.accounts.invite(member) }
+    if isWelcomed { try scope.accounts.invite(member) }
     return .updated
   }
 
