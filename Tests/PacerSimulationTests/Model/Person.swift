@@ -1,7 +1,7 @@
 import PacerTime
 
-/// One member as docs/jobs.md describes them, with no store, no jobs and none of the product's
-/// rules. Each feature's behaviour is in `Features`.
+/// One member as docs/built-in-jobs.md describes them, with no store, no jobs and none of the
+/// product's rules. Each feature's behaviour is in `Features`.
 struct Person {
   let name: String
   let isCoach: Bool
