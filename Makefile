@@ -15,7 +15,7 @@ SWIFT_FLAGS := -Xswiftc -warnings-as-errors --disable-build-manifest-caching
 # A binary named by PACER=path is packaged as it is. So is the last build, where sudo hides Swift.
 FRESH_BUILD := $(and $(filter file,$(origin PACER)),$(shell command -v swift),build)
 
-.PHONY: build install deb demo test soak mutants fuzz bench lint format clean
+.PHONY: build install deb demo test swift-test soak mutants fuzz bench lint format clean
 
 # The Swift runtime is linked in, so the binary runs where there is no toolchain.
 build:
@@ -33,10 +33,14 @@ deb: $(FRESH_BUILD)
 demo: build
 	@$(PACER) demo --db .build/demo.db
 
-test: lint build
-	@$(NEED) $(TEST_PACKAGES)
-	swift test $(SWIFT_FLAGS)
+test: lint
+	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	@# The optimised build keeps only one core busy.
+	$(MAKE) -j2 --output-sync build swift-test
 	PACER=$(PACER) $(VENV)/bin/pytest -q -n 3 -p no:cacheprovider Tests/EndToEnd
+
+swift-test:
+	swift test --scratch-path .build/test $(SWIFT_FLAGS)
 
 soak:
 	@Tests/PacerSimulationTests/Scripts/soak.sh $(or $(SEED),1-1000)

@@ -3,7 +3,7 @@ import PackageDescription
 
 /// Imports point down this list only. PacerHTTP stands beside it, for the top two.
 let layers: [String] = [
-  "pacer", "PacerAPI", "PacerFitness", "PacerDelivery", "PacerEngine", "PacerStore",
+  "pacer", "PacerAPI", "PacerFitness", "PacerMembers", "PacerDelivery", "PacerEngine", "PacerStore",
   "PacerTime", "PacerSystem",
 ]
 
@@ -12,10 +12,10 @@ func below(_ name: String) -> [Target.Dependency] {
   layers.drop { $0 != name }.dropFirst().map { .target(name: $0) }
 }
 
-/// A module whose `Files` folder is compiled in.
+/// A module whose `Files` folders are compiled in.
 func targetWithFiles(_ name: String, also others: [Target.Dependency] = []) -> Target {
   .target(
-    name: name, dependencies: below(name) + others, exclude: ["Files"], plugins: ["EmbedFiles"])
+    name: name, dependencies: below(name) + others, plugins: ["EmbedFiles"])
 }
 
 func tests(of name: String, exclude: [String] = []) -> Target {
@@ -35,7 +35,7 @@ func hostileInput() -> Target {
     exclude: ["Seeded", "Inputs", "Fuzzer/run.sh"])
 }
 
-let package: Package = Package(
+let package = Package(
   name: "pacer",
   products: [.executable(name: "pacer", targets: ["pacer"])],
   targets: [
@@ -43,8 +43,9 @@ let package: Package = Package(
       name: "pacer", dependencies: below("pacer") + ["PacerHTTP"], plugins: ["EmbedFiles"]),
     targetWithFiles("PacerAPI", also: ["PacerHTTP"]),
     targetWithFiles("PacerFitness"),
+    targetWithFiles("PacerMembers"),
     targetWithFiles("PacerDelivery"),
-    .target(name: "PacerEngine", dependencies: below("PacerEngine")),
+    targetWithFiles("PacerEngine"),
     .target(name: "PacerHTTP", dependencies: ["PacerTime", "PacerSystem"]),
     targetWithFiles("PacerStore", also: ["CSQLite"]),
     .target(name: "PacerTime", dependencies: ["PacerSystem"]),

@@ -7,58 +7,39 @@ import PacerTime
 
 /// Finds a request's endpoint, gives it a connection to the store, and turns errors into answers.
 package final class API: Service {
-  static let endpoints: [Endpoint] = [
-    JoiningEndpoints.all,
-    SessionEndpoints.all,
-    PasswordEndpoints.all,
-    IdentityEndpoints.all,
-    SubscriptionEndpoints.all,
-    BookingEndpoints.all.map(\.forDailyUse),
-    MemberEndpoints.all,
-    HabitEndpoints.all.map(\.forDailyUse),
-    PlanEndpoints.all.map(\.forDailyUse),
-    PrivacyEndpoints.all,
-    ConsentEndpoints.all,
-    SandboxEndpoints.all,
-    MonitoringEndpoints.all,
-    PerkEndpoints.all.map(\.forDailyUse),
-    NutritionEndpoints.all.map(\.forDailyUse),
-    PreferenceEndpoints.all,
-    RatingEndpoints.all.map(\.forDailyUse),
-    TierEndpoints.all,
-    JobEndpoints.all,
-    RunEndpoints.all,
-    OutboxEndpoints.all,
-    HistoryEndpoints.all,
-    OverviewEndpoints.all,
-    [OpenAPI.endpoint],
-    PhoneEndpoints.all,
-    SignUpEndpoints.all,
-    Page.endpoints,
-    Console.endpoints,
-  ].flatMap { $0 }
 
-  private let host: any Host
-  private let phrases: Phrases
-  private let lanes: Lanes = Lanes()
+  let host: any Host
+  /// As the OpenAPI document lists them.
+  let groups: [EndpointGroup]
+  let phrases: Phrases
+  let consoleSessions: ConsoleSessions = .init()
+  let latency: Histogram
+  private let endpoints: [Endpoint]
+  private let pools: WorkloadPools = .init()
+  private let log: Log
 
-  package init(host: any Host) throws {
+  package init(host: some Host) throws {
     self.host = host
-    phrases = try Phrases()
+    groups = EndpointGroup.all(of: host)
+    endpoints =
+      groups.flatMap(\.endpoints) + MonitoringEndpoints.all + Page.endpoints + Console.endpoints
+    log = host.backend.location.log
+    latency = host.backend.location.metrics.histogram(.latency)
+    phrases = try Phrases(log: log)
   }
 
   package func respond(to request: Request) -> Response {
     do {
-      let (endpoint, variables): (Endpoint, JSON) = try Self.route(request)
+      let (endpoint, variables): (Endpoint, JSON) = try route(request)
       let backend: Backend = host.backend
-      let stopwatch: Stopwatch = Stopwatch()
-      let response: Response = try lanes.lend(in: endpoint.lane, from: backend.location) { store in
+      let stopwatch = Stopwatch()
+      let response: Response = try pools.lend(in: endpoint.workload, from: backend.location) {
+        store in
         answer(
           Exchange(
-            request, to: endpoint, variables: variables, host: host, backend: backend, store: store,
-            phrases: phrases))
+            request, to: endpoint, variables: variables, api: self, backend: backend, store: store))
       }
-      MonitoringEndpoints.latency.observe(
+      latency.observe(
         microseconds: stopwatch.elapsedMicroseconds,
         [
           "method": endpoint.method.rawValue, "route": endpoint.path,
@@ -72,7 +53,7 @@ package final class API: Service {
 
   package func respond(to error: ProtocolError) -> Response { refuse(error, in: .en) }
 
-  private static func route(_ request: Request) throws -> (Endpoint, variables: JSON) {
+  private func route(_ request: Request) throws -> (Endpoint, variables: JSON) {
     let segments: [String] = try request.segments()
     let wanted: String = request.method == "HEAD" ? "GET" : request.method
     var allowed: [String] = []
@@ -95,8 +76,9 @@ package final class API: Service {
     do {
       return try exchange.run()
     } catch {
-      // If the store cannot be read for these, the error at hand is still the one to report.
-      let problem: Problem = Problem(error) {
+      // If the time or the language cannot be read from the store, fall back on defaults, so that
+      // the original error is still the one reported.
+      let problem = Problem(error, log: log) {
         (try? exchange.store.read(\.now)) ?? SystemClock().now
       }
       return problem.response(in: (try? exchange.language()) ?? .en, from: phrases)
@@ -104,7 +86,8 @@ package final class API: Service {
   }
 
   private func refuse(_ error: any Error, in language: Language) -> Response {
-    Self.guarded(Problem(error) { SystemClock().now }.response(in: language, from: phrases))
+    Self.guarded(
+      Problem(error, log: log) { SystemClock().now }.response(in: language, from: phrases))
   }
 
   private static func guarded(_ response: Response) -> Response {

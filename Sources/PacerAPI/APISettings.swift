@@ -17,7 +17,7 @@ package struct APISettings: Sendable {
     address = try section.optional("Listen")
     isPublicAllowed = try section.value("AllowPublic", default: false)
     proxies = TrustedProxies(networks: try section.list("TrustedProxies"))
-    var limits: Limits = Limits()
+    var limits = Limits()
     limits.connections = try section.value(
       "Connections", default: limits.connections, in: 1...10_000)
     limits.transferTime = try section.value(
@@ -25,7 +25,7 @@ package struct APISettings: Sendable {
     self.limits = limits
   }
 
-  /// Pacer speaks no TLS, so an address that others can reach must be asked for twice.
+  /// Pacer speaks no TLS, so an address that other machines can reach also needs `AllowPublic`.
   package func check(_ address: ListenAddress) throws {
     guard !address.isLocal && !isPublicAllowed else { return }
     throw Failure.input(

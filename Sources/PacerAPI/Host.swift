@@ -1,19 +1,23 @@
 import PacerDelivery
 import PacerEngine
 import PacerFitness
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
 
 /// The daemon in which the API runs.
 package protocol Host: Sendable {
+  associatedtype StatusReport: Record
+  associatedtype DryRunReport: Record
+
   var backend: Backend { get }
   /// Why the scheduler is doing no work, if so.
   var stall: String? { get }
   /// What `pacer status --json` gives, with each problem in parts as `findings`.
-  func status(of store: Store) throws -> JSON
+  func status(of store: Store) throws -> StatusReport
   /// What running the job now would do, as `pacer run JOB --dry-run --json` gives it.
-  func dryRun(of job: JobName) throws -> JSON
+  func dryRun(of job: JobName, by actor: Actor, on store: Store) throws -> DryRunReport
   /// Moves a sandbox's clock from where it stands to `destination`, and returns the new time once
   /// all that is due by then is done.
   func moveClock(jumping: Bool, to destination: @escaping @Sendable (Instant) throws -> Instant)

@@ -5,8 +5,10 @@ import PacerSystem
 /// A problem's title is the phrase named by its code.
 struct Phrases: Sendable {
   private var templates: [String: [Language: Phrase]] = [:]
+  private let log: Log
 
-  init() throws {
+  init(log: Log) throws {
+    self.log = log
     for (path, text) in EmbeddedFiles.all where path.hasPrefix("phrases/") {
       for entry in try INIFile(text: text, path: path).entries {
         try locating(entry.place) {
@@ -22,7 +24,7 @@ struct Phrases: Sendable {
     do {
       return try templates[key]?[language]?.filled(with: values, in: language)
     } catch {
-      Log.warn("a phrase cannot be filled in", ["phrase": key, "error": "\(error)"])
+      log.warn("a phrase cannot be filled in", ["phrase": key, "error": "\(error)"])
       return nil
     }
   }

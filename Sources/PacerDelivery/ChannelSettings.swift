@@ -30,8 +30,9 @@ struct ChannelSettings: Sendable {
     let given: [String] = try keys.filter { try section.verbatim($0) != nil }
     if chosen == nil, let key = given.first {
       throw Failure.input(
-        "\(section.place(of: key)): \(key): no provider is chosen to use it",
-        remedy: "Add Provider= under [\(section.name)]: \(names.joined(separator: ", ")).")
+        "\(key): no provider is chosen to use it",
+        remedy: "Add Provider= under [\(section.name)]: \(names.joined(separator: ", "))."
+      ).at(section.place(of: key))
     }
     if chosen == Self.smtp { _ = try section.required("URL") as WebAddress }
     prefersFolder = chosen == Self.folder
@@ -49,9 +50,9 @@ struct ChannelSettings: Sendable {
     WebLink(client: try HTTPClient(caFile: caFile), timeout: timeout, reach: reach)
   }
 
-  func carrier(for service: any WebService, reach: Reach) -> Carrier {
+  func transport(for service: any WebService, reach: Reach) -> Transport {
     let kind: any WebService.Type = type(of: service)
-    return Carrier(
+    return Transport(
       name: kind.name,
       summary: "sent by \(kind.title) at \(service.base.host):\(service.base.port)",
       limits: limits

@@ -4,7 +4,7 @@ import PacerSystem
 import PacerTime
 
 extension MessageKind {
-  package static let jobFailed: MessageKind = MessageKind("job-failed", isSecurity: true)
+  package static let jobFailed: MessageKind = .init("job-failed", isSecurity: true)
 }
 
 extension Delivery {
@@ -13,7 +13,7 @@ extension Delivery {
     _ kind: MessageKind, _ values: JSON, dedupKey: String? = nil, in db: Transaction
   ) throws {
     for address in try Set(admins(in: db).map(\.description)).sorted() {
-      let message: Message = Message(
+      let message = Message(
         kind, to: nil, address: address, values: values,
         dedupKey: dedupKey)
       try outbox.queue(message, in: db)
@@ -32,7 +32,7 @@ extension Delivery {
     switch try db.isolating({ try check.adminAddresses(in: db) }) {
     case .success(let addresses): return addresses + settings.adminAddresses
     case .failure(let error):
-      Log.error("cannot list the admins to alert", ["error": "\(error)"])
+      db.log.error("cannot list the admins to alert", ["error": "\(error)"])
       return settings.adminAddresses
     }
   }

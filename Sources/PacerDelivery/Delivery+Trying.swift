@@ -9,31 +9,33 @@ extension Delivery {
   {
     let now: Instant = try store.read(\.now)
     if channel == .webhook { _ = try webhooks.subscriber(named: recipient.address) }
-    let message: QueuedMessage = QueuedMessage(
+    let message = QueuedMessage(
       key: MessageKey(rawValue: 0), id: Random.bytes(16).hex, kind: "test", isSecurity: true,
-      member: nil, channel: channel, address: recipient.address, values: ["sent_at": now],
+      subject: nil, channel: channel, address: recipient.address, values: ["sent_at": now],
       createdAt: now)
     let wording: Wording = try texts.wording(
       of: message.kind, values: message.values, for: recipient)
-    let route: Route = Route(channel, address: recipient.address)
+    let route = Route(channel, address: recipient.address)
     if writesToFolder(route) {
-      try store.atLastKnownTime { try store.write { try $0.mailFiles.add(message, to: recipient) } }
+      try store.atLastKnownTime {
+        try store.write { try $0.mailFiles.add(message, to: recipient, about: nil) }
+      }
     }
-    let provider: any Provider = try carrier(for: route).makeProvider()
+    let provider: any Provider = try transport(for: route).makeProvider()
     return
       try provider
       .send(OutgoingMessage(message: message, recipient: recipient, wording: wording, attempt: 1))
       .redacting(provider.credentials)
   }
 
-  /// A message's words, with a stand-in for each value not given. Links and codes never are.
+  /// A message's words, with a stand-in for each value that is not given, such as a link or a code.
   package func preview(of kind: String, values: JSON, for recipient: Recipient, at now: Instant)
     throws -> Wording
   {
     guard texts.kinds.contains(kind) else {
       throw Failure.unknown("kind of message", kind, among: texts.kinds)
     }
-    let samples: JSON = texts.samples(of: kind, at: now).merging(["name": recipient.name])
+    let samples: JSON = try texts.samples(of: kind, at: now).merging(["name": recipient.name])
     return try texts.wording(of: kind, values: samples.merging(values), for: recipient)
   }
 }

@@ -1,4 +1,5 @@
 import PacerEngine
+import PacerStore
 import PacerSystem
 import PacerTime
 
@@ -34,5 +35,16 @@ package struct DeliverySettings: Sendable {
     backoff = Backoff(first: first, longest: longest)
     adminAddresses = try section.list("AdminEmail")
     subscribers = try Subscriber.all(in: settings)
+  }
+
+  /// The outbox's retention, and the engine's. An event stays until each subscriber in the settings
+  /// has had it; one that was taken out must not keep events for ever.
+  package var retention: [RetentionPolicy] {
+    let lastEvent: SQL = """
+      SELECT coalesce(min(last_event), \(Int.max)) FROM pacer_subscribers
+      WHERE route IN \(list: subscribers.map(\.route))
+      """
+    return RetentionPolicy.engine(lastEvent: lastEvent)
+      + [RetentionPolicy("Outbox", days: 30, table: "pacer_outbox", by: "finished_at")]
   }
 }

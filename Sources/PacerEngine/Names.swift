@@ -16,14 +16,17 @@ package struct Actor: Name {
   package init(rawValue: String) { self.rawValue = rawValue }
 }
 
-/// Whom a deadline, event or message is about. The engine knows nothing else of members.
-package typealias MemberKey = Key<Entity.Member>
+/// Whom a deadline, event or message is about. Tables and public JSON call them `member`.
+///
+/// The module that has subjects supplies two views: `pacer_subjects (key, id)`, and
+/// `pacer_reports (inbox, entry, member)` for the inbox rows that name one by their public id.
+package typealias SubjectKey = Key<Entity.Subject>
 package typealias EventKey = Key<Entity.Event>
 package typealias RunKey = Key<Entity.Run>
 
 /// Tags for `Key`.
 package enum Entity {
-  package enum Member {}
+  package enum Subject {}
   package enum Event {}
   package enum Run {}
 }
@@ -31,4 +34,10 @@ package enum Entity {
 extension EventType {
   package static let jobFailed: EventType = "job.failed"
   package static let inboxRejected: EventType = "inbox.rejected"
+}
+
+/// What the engine keeps in the store.
+package enum Engine {
+  /// The scripts that make its tables, by path.
+  package static var files: [String: String] { EmbeddedFiles.all }
 }

@@ -7,8 +7,9 @@ import Synchronization
 final class Connections: Sendable {
   final class Entry: Sendable {
     let socket: Descriptor
-    /// `.max` during a request. It changes twice for each, which is too often for a shared lock.
-    fileprivate let idleSince: Atomic<Int> = Atomic(Stopwatch.monotonicMicroseconds)
+    /// When the connection fell idle, or `.max` during a request. Atomic because it changes twice
+    /// for each request, which is too often to take the shared lock.
+    fileprivate let idleSince: Atomic<Int> = .init(Stopwatch.monotonicMicroseconds)
 
     init(_ socket: Descriptor) { self.socket = socket }
 
@@ -17,7 +18,7 @@ final class Connections: Sendable {
     }
   }
 
-  private let entries: Mutex<[ObjectIdentifier: Entry]> = Mutex([:])
+  private let entries: Mutex<[ObjectIdentifier: Entry]> = .init([:])
 
   var count: Int { entries.withLock { $0.count } }
 

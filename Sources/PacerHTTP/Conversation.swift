@@ -9,7 +9,7 @@ final class Conversation {
   private let connection: Connections.Entry
   private let peer: String?
   private let server: Server
-  private var sinceRequestBegan: Stopwatch = Stopwatch()
+  private var sinceRequestBegan: Stopwatch = .init()
   /// This request's share of the memory for bodies.
   private var reservedBytes: Int = 0
   private var date: (unixSeconds: Int64, text: String) = (0, "")
@@ -25,7 +25,7 @@ final class Conversation {
   }
 
   func run() {
-    var reader: RequestReader = RequestReader(limits: server.limits, receive: receive)
+    var reader = RequestReader(limits: server.limits, receive: receive)
     defer { releaseMemory() }
     do {
       while var request = try reader.next(
@@ -47,7 +47,7 @@ final class Conversation {
       releaseMemory()
       refuse(error)
     } catch {
-      Log.debug("a client left in mid-request")
+      server.log.debug("a client left in mid-request")
     }
   }
 
@@ -56,12 +56,12 @@ final class Conversation {
     do {
       try send(server.service.respond(to: error), isClosing: true, withBody: true)
       shutdown(socket.number, Int32(SHUT_WR))
-      let stopwatch: Stopwatch = Stopwatch()
+      let stopwatch = Stopwatch()
       while lingering, wait(for: POLLIN, upTo: Self.lingerTime - stopwatch.elapsed),
         try !socket.read(upTo: 65_536).isEmpty
       {}
     } catch {
-      Log.debug("a refused client left")
+      server.log.debug("a refused client left")
     }
   }
 
@@ -106,7 +106,7 @@ final class Conversation {
   }
 
   private func send(_ bytes: [UInt8]) throws {
-    let stopwatch: Stopwatch = Stopwatch()
+    let stopwatch = Stopwatch()
     var rest: ArraySlice<UInt8> = bytes[...]
     while !rest.isEmpty {
       let sent: Int = rest.withUnsafeBytes {
@@ -123,7 +123,7 @@ final class Conversation {
   }
 
   private func wait(for event: Int32, upTo span: Span) -> Bool {
-    var watched: pollfd = pollfd(fd: socket.number, events: Int16(event), revents: 0)
+    var watched = pollfd(fd: socket.number, events: Int16(event), revents: 0)
     return span > .zero
       && retryingInterrupts { poll(&watched, 1, Int32(clamping: span.milliseconds)) } > 0
   }

@@ -9,7 +9,7 @@ package final class Listener: Sendable {
   let socket: Descriptor
 
   package init(_ wanted: ListenAddress) throws {
-    var place: SocketAddress = try SocketAddress(wanted)
+    var place = try SocketAddress(wanted)
     socket = try place.openSocket()
     if case .unix(let path) = wanted, try place.isAbandoned(path) { try Files.remove(path) }
     socket.turnOn(SO_REUSEADDR, at: SOL_SOCKET)
@@ -37,10 +37,10 @@ package final class Listener: Sendable {
 
   /// Nil if the client has already gone.
   func accept() throws -> (socket: Descriptor, peer: String?)? {
-    var place: SocketAddress = SocketAddress()
+    var place = SocketAddress()
     let number: Int32 = place.use { accept4(socket.number, $0, $1, Int32(SOCK_CLOEXEC.rawValue)) }
     if number < 0, [EAGAIN, ECONNABORTED, EINTR].contains(errno) { return nil }
-    let client: Descriptor = try Descriptor(number, name: "a connection")
+    let client = try Descriptor(number, name: "a connection")
     guard case .tcp = address else { return (client, nil) }
     client.turnOn(TCP_NODELAY, at: Int32(IPPROTO_TCP))
     return (client, place.hostAndPort()?.host)
@@ -48,8 +48,8 @@ package final class Listener: Sendable {
 }
 
 private struct SocketAddress {
-  private var storage: sockaddr_storage = sockaddr_storage()
-  private var length: socklen_t = socklen_t(MemoryLayout<sockaddr_storage>.size)
+  private var storage: sockaddr_storage = .init()
+  private var length: socklen_t = .init(MemoryLayout<sockaddr_storage>.size)
 
   init() {}
 
@@ -85,15 +85,15 @@ private struct SocketAddress {
 
   /// Whether `path` is a socket left by a process that has gone.
   mutating func isAbandoned(_ path: String) throws -> Bool {
-    var info: stat = stat()
+    var info = stat()
     guard lstat(path, &info) == 0, info.st_mode & S_IFMT == S_IFSOCK else { return false }
     let probe: Descriptor = try openSocket()
     return use { connect(probe.number, $0, $1.pointee) != 0 && errno == ECONNREFUSED }
   }
 
   mutating func hostAndPort() -> (host: String, port: Int)? {
-    var host: [CChar] = [CChar](repeating: 0, count: 64)
-    var port: [CChar] = [CChar](repeating: 0, count: 8)
+    var host = [CChar](repeating: 0, count: 64)
+    var port = [CChar](repeating: 0, count: 8)
     guard
       use({ getnameinfo($0, $1.pointee, &host, 64, &port, 8, NI_NUMERICHOST | NI_NUMERICSERV) })
         == 0

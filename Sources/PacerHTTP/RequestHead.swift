@@ -20,7 +20,9 @@ extension Request {
       throw ProtocolError(505, "only HTTP/1.1 and 1.0 are spoken here")
     }
     let headers: [String: String] = try Self.headers(from: lines.dropFirst())
-    guard isCurrent ? headers["host"] != nil : headers["transfer-encoding"] == nil else {
+    let suitsVersion: Bool =
+      isCurrent ? headers["host"] != nil : headers["transfer-encoding"] == nil
+    guard suitsVersion else {
       throw ProtocolError(400, isCurrent ? "the Host header is missing" : "HTTP/1.0 has no chunks")
     }
     let path: ArraySlice<UInt8> = parts[1].prefix { $0 != UInt8(ascii: "?") }
@@ -61,7 +63,7 @@ extension Request {
       else { throw ProtocolError(400, "a header is not Name: value") }
       var value: ArraySlice<UInt8> = line[(colon + 1)...].drop { $0 <= 0x20 }
       while value.last.map({ $0 <= 0x20 }) == true { value.removeLast() }
-      let name: String = String(
+      let name = String(
         utf8: line[..<colon].map { (0x41...0x5A).contains($0) ? $0 + 32 : $0 })
       let earlier: String? = headers[name]
       guard earlier == nil || !singletons.contains(name) else {

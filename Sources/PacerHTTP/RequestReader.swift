@@ -22,7 +22,7 @@ package struct RequestReader {
     if buffer.isEmpty { buffer = try receive(false)[...] }
     guard !buffer.isEmpty else { return nil }
     lineRoom = limits.headBytes
-    var request: Request = try Request(lines: try lines())
+    var request = try Request(lines: try lines())
     let framing: Framing = try request.framing()
     if case .length(let length) = framing {
       try checkBody(size: length)

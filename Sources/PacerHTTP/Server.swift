@@ -13,14 +13,16 @@ package final class Server: Sendable {
   package let address: ListenAddress
   let service: any Service
   let limits: Limits
-  let connections: Connections = Connections()
+  let log: Log
+  let connections: Connections = .init()
   let bodyMemory: Semaphore
-  private let stopBell: Bell
-  private let stopping: Atomic<Bool> = Atomic(false)
-  private let answering: Atomic<Int> = Atomic(0)
+  private let stopWakeup: Wakeup
+  private let stopping: Atomic<Bool> = .init(false)
+  private let answering: Atomic<Int> = .init(0)
 
   /// Starts to accept at once.
-  package init(_ listener: Listener, service: any Service, limits: Limits) throws {
+  package init(_ listener: Listener, service: any Service, limits: Limits, log: Log) throws {
+    self.log = log
     address = listener.address
     self.service = service
     var limits: Limits = limits
@@ -28,7 +30,7 @@ package final class Server: Sendable {
     limits.connections = min(limits.connections, max(1, Descriptor.limit / 2))
     self.limits = limits
     bodyMemory = Semaphore(max(limits.sharedBodyBytes, limits.bodyBytes))
-    stopBell = try Bell()
+    stopWakeup = try Wakeup()
     try Thread.detach { [self] in accept(from: listener) }
   }
 
@@ -39,7 +41,7 @@ package final class Server: Sendable {
   /// Accepts no more connections. Requests in flight are still answered.
   package func stop() {
     stopping.store(true, ordering: .relaxed)
-    stopBell.ring()
+    stopWakeup.wake()
   }
 
   func whileAnswering<Value>(_ body: () throws -> Value) rethrows -> Value {
@@ -53,13 +55,13 @@ package final class Server: Sendable {
     func warn(_ text: String, _ fields: JSON) {
       guard sinceWarning.map({ $0.elapsed >= .minutes(1) }) ?? true else { return }
       sinceWarning = Stopwatch()
-      Log.warn(text, fields)
+      log.warn(text, fields)
     }
     while !isStopping {
-      waitUntilReadable([listener.socket, stopBell.descriptor], milliseconds: .max)
+      waitUntilReadable([listener.socket, stopWakeup.descriptor], milliseconds: .max)
       do {
         guard let (socket, peer) = try listener.accept() else { continue }
-        let connection: Connections.Entry = Connections.Entry(socket)
+        let connection = Connections.Entry(socket)
         if connections.count >= limits.connections {
           let hasRoom: Bool = connections.closeLongestIdle()
           warn(
@@ -76,7 +78,7 @@ package final class Server: Sendable {
         // Out of descriptors or threads. Waiting lets some come free.
         warn("cannot take a connection", ["error": "\(error)"])
         let hasRoom: Bool = connections.closeLongestIdle()
-        waitUntilReadable([stopBell.descriptor], milliseconds: hasRoom ? 2 : 250)
+        waitUntilReadable([stopWakeup.descriptor], milliseconds: hasRoom ? 2 : 250)
       }
     }
   }

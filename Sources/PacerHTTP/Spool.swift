@@ -1,7 +1,8 @@
 import Glibc
 import PacerSystem
 
-/// A body in a file that has no name. Whoever made it is free at once, however slowly it is taken.
+/// A response body in an unnamed temporary file. The handler can write it all and return at once,
+/// however slowly the client reads.
 package struct Spool: Sendable {
   private let file: Descriptor
   private(set) var size: Int = 0

@@ -9,7 +9,8 @@ package struct ClockState: Sendable {
   package let longestJump: Span
 
   package static let usualLongestJump: Span = .days(45)
-  /// A longer silence is a gap: an outage, or a clock that is wrong by too little to be held.
+  /// A longer time since the last known time counts as a gap: either an outage, or a clock that
+  /// jumped ahead by too little to put work on hold.
   package static let longestSilence: Span = .days(1)
   private static let refreshInterval: Span = .hours(1)
 

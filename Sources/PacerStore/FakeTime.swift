@@ -2,8 +2,9 @@ import PacerSystem
 import PacerTime
 
 extension Store {
-  /// The end of the year 8999. Where the calendar ends, every "later" would be due at once.
-  static let lastFakeTime: Instant = Instant(milliseconds: 221_845_391_999_999)
+  /// The end of the year 8999. Time arithmetic stops at the year 9999, so with a clock near there,
+  /// work that is put off would be due again at once.
+  static let lastFakeTime: Instant = .init(milliseconds: 221_845_391_999_999)
 
   /// Sets a sandbox's clock for every process. It then stands still until it is moved again.
   /// A jump of over a day is a gap, unless the caller `isTravelling` through every deadline.

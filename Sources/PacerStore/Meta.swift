@@ -16,6 +16,11 @@ extension Meta<Bool> {
   package static var isDemo: Meta { Meta("demo") }
 }
 
+extension Meta<String> {
+  /// Shared by a store and its backups.
+  package static var identity: Meta { Meta("identity") }
+}
+
 extension Meta<Instant> {
   package static var fakeNow: Meta { Meta("fake_now") }
 }

@@ -3,7 +3,7 @@ import PacerSystem
 /// One of Pacer's tables, as the file itself describes it. Work that must cover every table starts
 /// here, so that a new one cannot be forgotten.
 package struct OwnTable: Sendable {
-  package struct Column: Sendable {
+  package struct Column: Sendable, Decodable {
     package let name: String
     package let isBlob: Bool
     package let isKey: Bool
@@ -35,20 +35,39 @@ package struct OwnTable: Sendable {
   }
 
   private static func columns(of table: String, in db: Transaction) throws -> [Column] {
-    try db.all(
+    try db.records(
       """
-      SELECT c.name, c.type = 'BLOB', c.pk > 0, c."notnull" OR c.pk > 0, f."table"
+      SELECT c.name, c.type = 'BLOB' AS is_blob, c.pk > 0 AS is_key,
+        c."notnull" OR c.pk > 0 AS is_required, f."table" AS target
       FROM pragma_table_info(\(table)) c
-      LEFT JOIN pragma_foreign_key_list(\(table)) f ON f."from" = c.name ORDER BY c.cid
-      """
-    ) { (row: Row) throws -> Column in
-      Column(
-        name: try row[0], isBlob: try row[1], isKey: try row[2], isRequired: try row[3],
-        target: try row[4])
-    }
+        LEFT JOIN pragma_foreign_key_list(\(table)) f ON f."from" = c.name ORDER BY c.cid
+      """)
   }
 }
 
 private func identifier(_ name: String) -> SQL {
   SQL(trusted: "\"\(name.replacing("\"", with: "\"\""))\"")
+}
+
+extension Transaction {
+  /// Makes Pacer's tables hold what those of `source` do, apart from the tables that are `kept`.
+  /// `spared` gives, for a table, the condition on its rows that stay.
+  package func replaceOwnTables(
+    with source: Transaction, keeping kept: Set<String>, sparing spared: [String: SQL]
+  ) throws {
+    let all: [OwnTable] = try OwnTable.all(in: source, except: kept)
+    // The counts in pacer_meta are copied last, once triggers have done with them.
+    let tables: [OwnTable] =
+      all.filter { $0.name != "pacer_meta" } + all.filter { $0.name == "pacer_meta" }
+    for table in tables {
+      try run("DELETE FROM \(table.sql) WHERE NOT \(spared[table.name] ?? "0")")
+    }
+    for table in tables {
+      let columns: SQL = table.columns.map(\.sql).joined(by: ", ")
+      try source.each("SELECT \(columns) FROM \(table.sql)") { row in
+        let values: [SQLValue] = try table.columns.indices.map { try row[$0] }
+        try run("REPLACE INTO \(table.sql) (\(columns)) VALUES \(list: values)")
+      }
+    }
+  }
 }

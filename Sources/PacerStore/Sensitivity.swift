@@ -1,8 +1,9 @@
 /// Which of a table's columns must be handled with care.
 package struct Sensitivity: Sendable {
-  /// They say who someone is, or are their own words or health: exported, and otherwise not shown.
+  /// Columns that identify someone, or hold their own words or health data. They appear in exports,
+  /// and are otherwise not shown.
   package let personal: [String]
-  /// They would let someone in, and are never shown. Nor is a column of bytes.
+  /// Columns that hold credentials. They are never shown, and nor is any BLOB column.
   package let secret: [String]
 
   package init(personal: [String], secret: [String]) {

@@ -15,14 +15,12 @@ package final class Store {
   private var lastTrusted: Instant = .earliest
   private var isAtLastKnownTime: Bool = false
 
-  package static let lockTime: Histogram = Histogram(
-    "pacer_write_lock_seconds", "How long each of this process's commits held the write lock.")
   package static let longGap: Span = .milliseconds(Pacing.longGap / 1000)
 
   init(location: StoreLocation, connection: Connection, presence: FileLock) throws {
     try presence.sign(as: .current)
     PageScrubber.install(on: connection)
-    gate = try location.gate ?? WriteGate(for: connection, isPaced: !location.isThrowaway)
+    gate = try location.gate ?? WriteGate(for: connection, at: location)
     self.location = location
     self.location.gate = gate
     self.connection = connection
@@ -30,6 +28,8 @@ package final class Store {
   }
 
   deinit { if gate.identity.isLost { connection.skipCheckpointOnClose() } }
+
+  package var log: Log { location.log }
 
   /// Never waits for a writer, and never blocks one.
   package func read<Value>(_ body: (Transaction) throws -> Value) throws -> Value {
@@ -62,7 +62,7 @@ package final class Store {
 
   /// The same transaction at the present time, for after long work. A clock on hold is ignored.
   package func catchUp(_ db: Transaction) throws -> Transaction {
-    let later: Transaction = Transaction(
+    let later = Transaction(
       connection: connection, now: try begin().now, budget: db.budget)
     return try later.now > db.now && clockState(in: later).hold == nil ? later : db
   }
@@ -79,7 +79,7 @@ package final class Store {
   package func clockState() throws -> ClockState { try read(clockState(in:)) }
 
   package func clockState(in db: Transaction) throws -> ClockState {
-    let clock: ClockState = ClockState(
+    let clock = ClockState(
       now: db.now, lastKnown: try db.get(.lastKnown), longestJump: location.longestJump)
     if clock.hold == nil { lastTrusted = db.now }
     return clock
@@ -109,15 +109,15 @@ package final class Store {
   }
 
   private func begin() throws -> Transaction {
-    let db: Transaction = Transaction(connection: connection, now: .earliest)
+    let db = Transaction(connection: connection, now: .earliest)
     // One statement for both, since every transaction pays for it.
     let facts: (format: Int?, fakeNow: Instant?)? = try db.first(
       """
       SELECT (SELECT value FROM pacer_meta WHERE key = 'format'),
         (SELECT value FROM pacer_meta WHERE key = 'fake_now')
       """
-    ) { (row: Row) throws -> (format: Int?, fakeNow: Instant?) in (try row[0], try row[1]) }
-    try Migrations.refuseNewer(facts?.format ?? 0, path: location.path)
+    )
+    try location.migrations.refuseNewer(facts?.format ?? 0, path: location.path)
     let fake: Instant? = facts?.fakeNow.map { min($0, Self.lastFakeTime) }
     return Transaction(connection: connection, now: fake ?? location.clock.now)
   }

@@ -33,7 +33,7 @@ final class StoreIdentity: Sendable {
     files = [path, Files.resolved(path) + "-wal"].compactMap { path in
       Files.status(of: path).map { (path, $0.identity) }
     }
-    let db: Transaction = Transaction(connection: connection, now: .earliest)
+    let db = Transaction(connection: connection, now: .earliest)
     let size: Int = try db.count("PRAGMA page_size")
     let meta: Int = try db.count("SELECT rootpage FROM sqlite_schema WHERE name = 'pacer_meta'")
     let hasLog: Bool = try db.value("PRAGMA journal_mode") == "wal"
@@ -54,8 +54,8 @@ final class StoreIdentity: Sendable {
     }
   }
 
-  /// A copy made over the file keeps its inode. But with a write-ahead log, only a checkpoint may
-  /// change the file itself.
+  /// Also detects a copy made over the file, which keeps its inode. With a write-ahead log only a
+  /// checkpoint may change the file, so pages that changed without one were overwritten.
   func confirm(through connection: Connection) throws {
     try confirmNames()
     try state.withLock { state in
@@ -84,7 +84,7 @@ final class StoreIdentity: Sendable {
     let before: [UInt32] = checkpoints()
     var pages: [UInt8] = []
     for range in telling {
-      var page: [UInt8] = [UInt8](repeating: 0, count: range.count)
+      var page = [UInt8](repeating: 0, count: range.count)
       let code: Int32 = methods.xRead(file, &page, Int32(range.count), Int64(range.lowerBound))
       guard code == SQLITE_OK || code == Self.shortRead else { return nil }
       pages += page

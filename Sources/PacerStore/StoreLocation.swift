@@ -7,6 +7,10 @@ package struct StoreLocation: Sendable {
   package let path: String
   /// The time, unless the store holds a fake clock.
   package let clock: any WallClock
+  package let migrations: Migrations
+  /// Where work on this store is logged and counted.
+  package var log: Log = .init()
+  package let metrics: Metrics = .init()
   /// How far the clock may be ahead of the store's last known time before all work is held.
   package var longestJump: Span = ClockState.usualLongestJump
   /// A copy that will be deleted: it needs no durability, and must reach no other file.
@@ -14,7 +18,8 @@ package struct StoreLocation: Sendable {
   /// Set in an open store's own location, for the further connections of its process.
   var gate: WriteGate?
 
-  package init(path: String, clock: any WallClock = SystemClock()) {
+  package init(path: String, migrations: Migrations, clock: any WallClock = SystemClock()) {
+    self.migrations = migrations
     self.path = path
     self.clock = clock
   }
@@ -33,15 +38,18 @@ package struct StoreLocation: Sendable {
     case accept
   }
 
-  /// Opens an existing store.
-  package func open(ifOlder policy: OlderFormat = .refuse) throws -> Store {
+  /// Opens an existing store. `beforeUpgrade` may throw to leave an older one as it is.
+  package func open(ifOlder policy: OlderFormat = .refuse, beforeUpgrade: () throws -> Void = {})
+    throws -> Store
+  {
     try gate?.identity.confirmNames()
     guard Files.exists(path) else {
       throw Failure.input(
         "there is no store at \(path)",
         remedy: "Check --db, or create one with 'pacer init --db \(path)'.")
     }
-    // A mistaken path must leave no lock file behind, so a first lock waits for the check.
+    // Locking creates the lock file. If there is none yet, check first that this is a store, so
+    // that a mistaken path leaves no file behind.
     let earlyPresence: FileLock? = Files.exists(lockPath) ? try announcePresence() : nil
     let (connection, format): (Connection, Int?) = try inspect()
     guard let format else {
@@ -49,15 +57,17 @@ package struct StoreLocation: Sendable {
         "\(path) is not a Pacer store",
         remedy: "Check --db, or add Pacer to this file with 'pacer init --db \(path)'.")
     }
-    guard format == Migrations.latest || policy != .refuse else {
+    guard format == migrations.latest || policy != .refuse else {
       throw Failure.input(
         "\(path) has the older store format \(format)", remedy: "Upgrade it with 'pacer init'.")
     }
+    let isUpgrade: Bool = format < migrations.latest && policy == .upgrade
+    if isUpgrade { try beforeUpgrade() }
     if policy == .upgrade { try connection.useWriteAheadLog() }
-    let store: Store = try Store(
+    let store = try Store(
       location: self, connection: connection, presence: earlyPresence ?? announcePresence())
-    if format < Migrations.latest, policy == .upgrade {
-      try store.atLastKnownTime { try store.write(Migrations.apply) }
+    if isUpgrade {
+      try store.atLastKnownTime { try store.write(migrations.apply) }
     }
     return store
   }
@@ -66,16 +76,16 @@ package struct StoreLocation: Sendable {
   package func initialise(sandbox: Bool) throws -> (store: Store, isNew: Bool) {
     if !Files.exists(path) {
       // SQLite would create it readable by everyone. Its sidecar files copy this mode.
-      let file: Descriptor = try Descriptor(path: path, flags: O_WRONLY | O_CREAT)
+      let file = try Descriptor(path: path, flags: O_WRONLY | O_CREAT)
       guard fchmod(file.number, 0o660) == 0 else { throw Failure.system("cannot protect \(path)") }
     }
     let (connection, _): (Connection, Int?) = try inspect()
     let presence: FileLock = try announcePresence()
     try connection.useWriteAheadLog()
-    let db: Transaction = Transaction(connection: connection, now: clock.now)
+    let db = Transaction(connection: connection, now: clock.now)
     let isNew: Bool = try connection.transaction("BEGIN IMMEDIATE") {
       let isNew: Bool = try db.storedFormat() == nil
-      try Migrations.apply(to: db)
+      try migrations.apply(to: db)
       if isNew { try db.set(.isSandbox, to: sandbox) }
       if isNew && !sandbox { try db.trustClock() }
       guard try !sandbox || db.get(.isSandbox) == true else {
@@ -89,7 +99,7 @@ package struct StoreLocation: Sendable {
   }
 
   package func hasOlderFormat() throws -> Bool {
-    try Files.exists(path) && inspect().format ?? .max < Migrations.latest
+    try Files.exists(path) && inspect().format ?? .max < migrations.latest
   }
 
   package func isDemo() throws -> Bool {
@@ -111,10 +121,11 @@ package struct StoreLocation: Sendable {
       throw Failure.input("\(path) is a folder", remedy: "Give --db a file, such as pacer.db.")
     }
     do {
-      let connection: Connection = try Connection(path: path)
+      let connection = try Connection(path: path)
+      connection.log = log
       if isThrowaway { try connection.confine() }
       let format: Int? = try Transaction(connection: connection, now: clock.now).storedFormat()
-      try Migrations.refuseNewer(format ?? 0, path: path)
+      try migrations.refuseNewer(format ?? 0, path: path)
       return (connection, format)
     } catch let error as StoreError where error.isBadFile {
       throw Failure.input(error.description)
@@ -138,7 +149,7 @@ extension Transaction {
 
 extension Connection {
   func useWriteAheadLog() throws {
-    let db: Transaction = Transaction(connection: self, now: .earliest)
+    let db = Transaction(connection: self, now: .earliest)
     guard try db.value("PRAGMA journal_mode = WAL") == "wal" else {
       throw Failure.input(
         "\(path) cannot use a write-ahead log", remedy: "Keep the store on a local disk.")

@@ -6,18 +6,18 @@ import Synchronization
 /// A thread that finds one free takes it, even past a waiting one. Strict turns would put every
 /// thread to sleep for every request, and halve the API's rate.
 package final class StorePool: Sendable {
-  /// Unchecked because the mailbox hands a slot to only one thread at a time.
-  private final class Slot: @unchecked Sendable {
+  /// Unchecked because the mailbox hands an entry to only one thread at a time.
+  private final class Entry: @unchecked Sendable {
     var store: Store?
   }
 
-  private let idle: Mailbox<Slot> = Mailbox()
+  private let idle: Mailbox<Entry> = .init()
   private let size: Int
-  private let borrowers: Atomic<Int> = Atomic(0)
+  private let borrowers: Atomic<Int> = .init(0)
 
   package init(size: Int) {
     self.size = size
-    for _ in 0..<size { idle.post(Slot()) }
+    for _ in 0..<size { idle.post(Entry()) }
   }
 
   /// How many are waiting for a connection.
@@ -28,11 +28,11 @@ package final class StorePool: Sendable {
   {
     borrowers.add(1, ordering: .relaxed)
     defer { borrowers.subtract(1, ordering: .relaxed) }
-    let slot: Slot = idle.take() ?? Slot()
+    let entry: Entry = idle.take() ?? Entry()
     // The one used last has the warmest cache, and the others need never be opened.
-    defer { idle.putBack(slot) }
-    let store: Store = try slot.store ?? location.open()
-    defer { slot.store = store.connection.isPristine ? store : nil }
+    defer { idle.putBack(entry) }
+    let store: Store = try entry.store ?? location.open()
+    defer { entry.store = store.connection.isPristine ? store : nil }
     store.allow(jumpsUpTo: location.longestJump)
     return try body(store)
   }

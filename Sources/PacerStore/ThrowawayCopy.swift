@@ -6,16 +6,19 @@ import PacerTime
 /// original, so that personal data stays on the same volume, and goes when this is released.
 package final class ThrowawayCopy {
   package let store: Store
-  private let draft: Draft
+  private let temporary: TemporaryDatabase
 
   /// Writers carry on meanwhile. `checkStop` may throw to abandon it.
-  package init(of original: Store, checkStop: () throws -> Void) throws {
+  package init(of original: Store, log: Log, checkStop: () throws -> Void) throws {
     let folder: String = Files.folder(of: Files.resolved(original.location.path))
     try Self.requireRoom(for: original.location, in: folder)
-    draft = try Draft(
+    temporary = try TemporaryDatabase(
       of: original.connection, in: folder, isChecked: false, isAlive: original.isAlive,
       checkStop: checkStop)
-    var location: StoreLocation = StoreLocation(path: draft.path, clock: original.location.clock)
+    var location = StoreLocation(
+      path: temporary.path, migrations: original.location.migrations, clock: original.location.clock
+    )
+    location.log = log
     location.isThrowaway = true
     store = try location.open(ifOlder: .upgrade)
     try store.writeDespiteHold { db in

@@ -9,6 +9,8 @@ package struct Transaction {
   package let now: Instant
   var budget: TimeBudget?
 
+  package var log: Log { connection.log }
+
   /// False once SQLite has rolled back by itself, as it may after a full disk or an I/O error.
   package var isOpen: Bool { connection.isInTransaction }
 
@@ -36,14 +38,25 @@ package struct Transaction {
 
   package func exists(_ sql: SQL) throws -> Bool { try first(sql) { _ in true } ?? false }
 
-  /// The first row, as a tuple of its columns. The tuple can have no labels.
-  package func first<each Value: Storable>(_ sql: SQL) throws -> (repeat each Value)? {
-    try first(sql) { row -> (repeat each Value) in try row.tuple() }
+  /// The first column of every row.
+  package func all<Value: Storable>(_ sql: SQL) throws -> [Value] { try all(sql) { try $0[0] } }
+
+  /// A row of two columns. Anything wider is read by name, as a record.
+  package func first<Left: Storable, Right: Storable>(_ sql: SQL) throws -> (Left, Right)? {
+    try first(sql) { (try $0[0], try $0[1]) }
   }
 
-  /// Every row, as a tuple of its columns.
-  package func all<each Value: Storable>(_ sql: SQL) throws -> [(repeat each Value)] {
-    try all(sql) { row -> (repeat each Value) in try row.tuple() }
+  package func all<Left: Storable, Right: Storable>(_ sql: SQL) throws -> [(Left, Right)] {
+    try all(sql) { (try $0[0], try $0[1]) }
+  }
+
+  /// The first row, as a struct whose properties name its columns.
+  package func record<Value: Decodable>(_ sql: SQL) throws -> Value? {
+    try first(sql) { try $0.decode() }
+  }
+
+  package func records<Value: Decodable>(_ sql: SQL) throws -> [Value] {
+    try all(sql) { try $0.decode() }
   }
 
   package func first<Value>(_ sql: SQL, as decode: (Row) throws -> Value) throws -> Value? {
@@ -68,11 +81,6 @@ package struct Transaction {
     }
   }
 
-  /// Rows for a report; see `Row.record()`.
-  package func records(_ sql: SQL) throws -> [JSON] { try all(sql) { try $0.record() } }
-
-  package func record(_ sql: SQL) throws -> JSON? { try first(sql) { try $0.record() } }
-
   /// Runs `body` so that a fault in its data undoes only its own changes, and comes back as a
   /// value. A fault of the machine is thrown, since the whole batch must then be tried again.
   package func isolating<Value>(_ body: () throws -> Value) throws -> Result<Value, any Error> {
@@ -88,16 +96,5 @@ package struct Transaction {
       try run("RELEASE item")
       return .failure(error)
     }
-  }
-}
-
-extension Row {
-  fileprivate func tuple<each Value: Storable>() throws -> (repeat each Value) {
-    var index: Int = -1
-    func next<Column: Storable>(_ type: Column.Type) throws -> Column {
-      index += 1
-      return try self[index]
-    }
-    return (repeat try next((each Value).self))
   }
 }

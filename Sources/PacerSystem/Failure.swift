@@ -18,6 +18,8 @@ package struct Failure: Error, Equatable, CustomStringConvertible {
   package let cause: String
   package let remedy: String?
   package var obstacle: Obstacle?
+  /// The file, `path:line` or variable that is to blame.
+  private(set) var place: String?
 
   package static func input(_ cause: String, remedy: String? = nil) -> Failure {
     Failure(kind: .input, cause: cause, remedy: remedy)
@@ -29,16 +31,22 @@ package struct Failure: Error, Equatable, CustomStringConvertible {
 
   /// The same failure, led by where it happened, such as `pacer.conf:12` or `--zone`.
   package func at(_ place: String) -> Failure {
-    Failure(kind: kind, cause: "\(place): \(cause)", remedy: remedy, obstacle: obstacle)
+    Failure(
+      kind: kind, cause: "\(place): \(cause)", remedy: remedy, obstacle: obstacle, place: place)
   }
 
-  /// Whether it is led by `place`: a path, `path:line` or the name of a variable.
+  /// For a cause that names the place in its own words.
+  package func blaming(_ place: String) -> Failure {
+    Failure(kind: kind, cause: cause, remedy: remedy, obstacle: obstacle, place: place)
+  }
+
+  /// Whether it blames `place`, or a line or key within that.
   package func isAbout(_ place: String) -> Bool {
-    ["\(place):", "\(place) ", "cannot read \(place):"].contains(where: cause.hasPrefix)
+    self.place == place || self.place?.hasPrefix(place + ":") == true
   }
 
   package func because(_ obstacle: Obstacle) -> Failure {
-    Failure(kind: kind, cause: cause, remedy: remedy, obstacle: obstacle)
+    Failure(kind: kind, cause: cause, remedy: remedy, obstacle: obstacle, place: place)
   }
 
   package var description: String {

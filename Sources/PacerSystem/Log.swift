@@ -2,7 +2,7 @@ import Glibc
 import Synchronization
 
 /// Structured lines on standard error. Callers pass ids and causes, never secrets or addresses.
-package enum Log {
+package final class Log: Sendable {
   package enum Level: String, Choice {
     case error, warning, info, debug
 
@@ -25,46 +25,55 @@ package enum Log {
   }
 
   private struct Style: Sendable {
-    var level: Level = .warning
-    var format: Format = .text
-    var timestamp: @Sendable () -> String = { "" }
+    /// Nil for silence.
+    let level: Level?
+    let format: Format
   }
 
-  private static let style: Mutex<Style> = Mutex(Style())
+  private let style: Mutex<Style>
+  private let timestamp: @Sendable () -> String
 
-  /// systemd names the journal's stream, which tells it apart from an inherited variable.
+  /// Whether standard error is the journal. `JOURNAL_STREAM` may merely be inherited, so the device
+  /// and inode that it names are compared with those of standard error.
   private static let isJournal: Bool = {
-    var info: stat = stat()
+    var info = stat()
     return fstat(STDERR_FILENO, &info) == 0
       && Environment["JOURNAL_STREAM"] == "\(info.st_dev):\(info.st_ino)"
   }()
 
-  package static func configure(
-    level: Level, format: Format, timestamp: @escaping @Sendable () -> String
-  ) {
-    style.withLock { $0 = Style(level: level, format: format, timestamp: timestamp) }
+  /// With no `level`, nothing is written.
+  package init(level: Level?, format: Format, timestamp: @escaping @Sendable () -> String) {
+    style = Mutex(Style(level: level, format: format))
+    self.timestamp = timestamp
   }
 
-  package static func error(_ text: String, _ fields: JSON = [:]) { write(.error, text, fields) }
-  package static func warn(_ text: String, _ fields: JSON = [:]) { write(.warning, text, fields) }
-  package static func info(_ text: String, _ fields: JSON = [:]) { write(.info, text, fields) }
-  package static func debug(_ text: String, _ fields: JSON = [:]) { write(.debug, text, fields) }
+  /// For a daemon that has read its settings again.
+  package func configure(level: Level, format: Format) {
+    style.withLock { $0 = Style(level: level, format: format) }
+  }
 
-  private static func write(_ level: Level, _ text: String, _ fields: JSON) {
+  package func error(_ text: String, _ fields: JSON = [:]) { write(.error, text, fields) }
+  package func warn(_ text: String, _ fields: JSON = [:]) { write(.warning, text, fields) }
+  package func info(_ text: String, _ fields: JSON = [:]) { write(.info, text, fields) }
+  package func debug(_ text: String, _ fields: JSON = [:]) { write(.debug, text, fields) }
+
+  private func write(_ level: Level, _ text: String, _ fields: JSON) {
     let style: Style = style.withLock { $0 }
-    guard level.journalPriority <= style.level.journalPriority else { return }
+    guard let threshold = style.level, level.journalPriority <= threshold.journalPriority else {
+      return
+    }
     let line: String
     switch style.format {
     case .json:
-      let head: JSON = ["time": style.timestamp(), "level": level, "message": text]
+      let head: JSON = ["time": timestamp(), "level": level, "message": text]
       line = head.merging(fields).text
     case .text:
-      let head: [String] = isJournal ? [] : [style.timestamp(), level.rawValue]
-      line = (head + [text.printable] + fields.fields.compactMap(pair)).joined(separator: " ")
+      let head: [String] = Self.isJournal ? [] : [timestamp(), level.rawValue]
+      line = (head + [text.printable] + fields.fields.compactMap(Self.pair)).joined(separator: " ")
     }
     if let standIn = Thread.standIn { return standIn.log(line) }
     // If standard error itself is broken, there is nowhere left to say so.
-    _ = writeAll(((isJournal ? "<\(level.journalPriority)>" : "") + line + "\n").bytes, to: 2)
+    _ = writeAll(((Self.isJournal ? "<\(level.journalPriority)>" : "") + line + "\n").bytes, to: 2)
   }
 
   private static func pair(_ field: JSON.Field) -> String? {

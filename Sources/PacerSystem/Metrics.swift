@@ -35,16 +35,49 @@ package enum Exposition {
   }
 }
 
-/// Counts since this process started.
-package final class Counter: Sendable {
-  private let name: String
-  private let help: String
-  private let totals: Mutex<[Labels: Int]> = Mutex([:])
+/// What a counter or a histogram is called, and what it measures.
+package struct Metric: Sendable {
+  let name: String
+  let help: String
 
   package init(_ name: String, _ help: String) {
     self.name = name
     self.help = help
   }
+}
+
+/// The counters and histograms of the work on one store, since it was opened.
+package final class Metrics: Sendable {
+  private let counters: Mutex<[String: Counter]> = .init([:])
+  private let histograms: Mutex<[String: Histogram]> = .init([:])
+
+  package init() {}
+
+  package func counter(_ metric: Metric) -> Counter {
+    counters.withLock { $0.value(for: metric.name) { Counter(metric) } }
+  }
+
+  package func histogram(_ metric: Metric) -> Histogram {
+    histograms.withLock { $0.value(for: metric.name) { Histogram(metric) } }
+  }
+}
+
+extension Dictionary {
+  /// Adds the value if the key has none yet.
+  package mutating func value(for key: Key, orAdding make: () throws -> Value) rethrows -> Value {
+    if let known = self[key] { return known }
+    let new: Value = try make()
+    self[key] = new
+    return new
+  }
+}
+
+package final class Counter: Sendable {
+  private let name: String
+  private let help: String
+  private let totals: Mutex<[Labels: Int]> = .init([:])
+
+  fileprivate init(_ metric: Metric) { (name, help) = (metric.name, metric.help) }
 
   package func add(_ amount: Int = 1, _ labels: Labels) {
     totals.withLock { $0[labels, default: 0] += amount }
@@ -56,7 +89,7 @@ package final class Counter: Sendable {
   }
 }
 
-/// Durations since this process started.
+/// Of durations.
 package final class Histogram: Sendable {
   private struct Series {
     var counts: [Int] = Array(repeating: 0, count: bounds.count + 1)
@@ -67,12 +100,9 @@ package final class Histogram: Sendable {
 
   private let name: String
   private let help: String
-  private let series: Mutex<[Labels: Series]> = Mutex([:])
+  private let series: Mutex<[Labels: Series]> = .init([:])
 
-  package init(_ name: String, _ help: String) {
-    self.name = name
-    self.help = help
-  }
+  fileprivate init(_ metric: Metric) { (name, help) = (metric.name, metric.help) }
 
   package func observe(microseconds: Int, _ labels: Labels = [:]) {
     observe(seconds: Double(microseconds) / 1e6, labels)

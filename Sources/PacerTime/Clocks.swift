@@ -44,7 +44,14 @@ package struct Stopwatch: Hashable, Sendable {
 }
 
 private func microseconds(on clock: clockid_t) -> Int {
-  var reading: timespec = timespec()
+  var reading = timespec()
   clock_gettime(clock, &reading)
   return reading.tv_sec * 1_000_000 + reading.tv_nsec / 1000
+}
+
+extension Log {
+  /// Its lines are dated by the system's clock, even on a sandbox.
+  package convenience init(level: Level? = .warning, format: Format = .text) {
+    self.init(level: level, format: format) { SystemClock().now.description }
+  }
 }

@@ -2,8 +2,8 @@ import PacerSystem
 
 /// A moment, in Unix milliseconds. Arithmetic stops at the ends of the years 1 to 9999.
 package struct Instant: Hashable, Comparable, Sendable {
-  package static let earliest: Instant = Instant(milliseconds: .min)
-  package static let latest: Instant = Instant(milliseconds: .max)
+  package static let earliest: Instant = .init(milliseconds: .min)
+  package static let latest: Instant = .init(milliseconds: .max)
 
   package let milliseconds: Int64
 
@@ -34,20 +34,22 @@ package struct Instant: Hashable, Comparable, Sendable {
   }
 }
 
-extension Instant: CustomStringConvertible, JSONValue {
+extension Instant: JSONText {
   /// RFC 3339 in UTC, with a fraction only when it is not zero.
   package var description: String {
-    let utc: CivilTime = CivilTime(seconds: seconds)
+    let utc = CivilTime(seconds: seconds)
     let thousandths: Int = Int(milliseconds).modulo(1000)
     let fraction: String = thousandths == 0 ? "" : "." + thousandths.padded(to: 3)
     return "\(utc.date)T\(utc.time.withSeconds)\(fraction)Z"
   }
 
-  package var json: JSON { .string(description) }
+  package static var schema: Schema {
+    .string(format: "date-time", example: "2027-01-31T09:30:00Z")
+  }
 
   /// RFC 5322, as in `Mon, 01 Feb 2027 00:00:00 +0000`.
   package var emailDate: String {
-    let utc: CivilTime = CivilTime(seconds: seconds)
+    let utc = CivilTime(seconds: seconds)
     let date: CivilDate = utc.date
     let month: Substring = CivilDate.monthNames[date.month - 1].prefix(3)
     return "\(date.weekday.name.prefix(3)), \(date.day.padded(to: 2)) \(month) "
@@ -55,13 +57,13 @@ extension Instant: CustomStringConvertible, JSONValue {
   }
 }
 
-extension Instant: Parsable {
+extension Instant {
   /// A date and time with `Z` or an offset, or a bare date, which means its midnight in UTC.
   package init(parsing text: String) throws {
     var malformed: Failure {
       .input("\(text.quoted) is not a time", remedy: "Write it like 2027-01-31T09:30:00Z.")
     }
-    var cursor: TextCursor = TextCursor(text.trimmed)
+    var cursor = TextCursor(text.trimmed)
     guard let date = try cursor.date() else { throw malformed }
     guard !cursor.isAtEnd else {
       self.init(seconds: CivilTime(date: date, time: .midnight).seconds)

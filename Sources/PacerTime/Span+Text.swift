@@ -6,7 +6,7 @@ private struct Unit {
   let abbreviation: String
   let milliseconds: Int
 
-  static let week: Unit = Unit("w", "week", "wk", .days(7))
+  static let week: Unit = .init("w", "week", "wk", .days(7))
 
   /// The units that are written, largest first. Weeks are only read.
   static let written: [Unit] = [
@@ -53,7 +53,7 @@ extension Span: CustomStringConvertible, JSONValue {
   var inWords: String { parts.map { $0.count.counting($0.unit.noun) }.asEnglishList }
 
   private var parts: [(count: Int, unit: Unit)] {
-    var rest: Int = Int(milliseconds)
+    var rest = Int(milliseconds)
     return Unit.written.compactMap { unit in
       let count: Int = abs(rest / unit.milliseconds)
       rest %= unit.milliseconds
@@ -69,7 +69,7 @@ extension Span: Parsable {
       .input("\(text.quoted) \(reason)", remedy: "Write it like 90s, 15m, 1h30m or 7d.")
     }
     var total: Span = .zero
-    var cursor: TextCursor = TextCursor(text.trimmed == "0" ? "0s" : text.trimmed)
+    var cursor = TextCursor(text.trimmed == "0" ? "0s" : text.trimmed)
     guard !cursor.skip("-") else { throw refusal("is a negative length of time") }
     repeat {
       guard let count = cursor.number(digits: 1...18),

@@ -1,6 +1,6 @@
 /// A length of time, in which a day is always 24 hours. Arithmetic saturates instead of trapping.
 package struct Span: Hashable, Comparable, Sendable {
-  package static let zero: Span = Span(milliseconds: 0)
+  package static let zero: Span = .init(milliseconds: 0)
 
   package let milliseconds: Int64
 

@@ -1,4 +1,7 @@
+import PacerAPI
 import PacerFitness
+import PacerHTTP
+import PacerMembers
 import PacerStore
 import PacerSystem
 
@@ -83,7 +86,7 @@ enum Program {
 
   static func run(_ words: [String]) -> ExitStatus {
     do {
-      switch try Request(words, commands: commands) {
+      switch try Invocation(words, commands: commands) {
       case .version: try Output.line("pacer \(version)")
       case .overview(let group): try Output.line(Help.overview(of: group))
       case .help(let command): try Output.line(Help.page(for: command))
@@ -94,7 +97,8 @@ enum Program {
       return .success
     } catch {
       Output.note("pacer: \(error)")
-      // Starting again would not bring a lost store back, and might damage what is in its place.
+      // A lost store exits like bad input, so that it is not simply retried: a restart would not
+      // bring the store back, and might damage the file that is now in its place.
       let needsAdmin: Bool = error is Refusal || error is StoreLost
       return needsAdmin || (error as? Failure)?.kind == .input ? .badInput : .workFailed
     }

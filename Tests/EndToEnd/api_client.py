@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass
 
 from harness import PATIENCE
+from openapi_check import Contract
 
 PASSWORD = "correct horse battery"
 SUCCESS = range(200, 300)
@@ -38,7 +39,10 @@ class Answer:
 
 
 class Client:
-    """One caller. `expect=None` accepts any status; by default it must be a success."""
+    """One caller. `expect=None` accepts any status; by default it must be a success.
+    Every answer must agree with the OpenAPI document."""
+
+    contract = None
 
     def __init__(self, address, token=None):
         self.address = address
@@ -61,7 +65,13 @@ class Client:
         if expect is not None:
             accepted = [expect] if isinstance(expect, int) else expect
             assert answer.status in accepted, f"{method} {path}: {answer.status} {answer.text}"
+        self.check(method, path, answer)
         return answer
+
+    def check(self, method, path, answer):
+        if operation := Client.contract and Client.contract.operation(method, path):
+            faults = Client.contract.faults(operation, answer.status, answer.json)
+            assert faults == [], f"{method} {path} differs from the document: {faults}"
 
     def get(self, path, **options):
         return self.call("GET", path, **options)
@@ -90,6 +100,7 @@ class Site:
         }
         self.daemon = pacer.serve(env=pacer.env | (daemon_env or {}))
         self.anyone = Client(re.search(r"listen=(\S+)", self.daemon.ready)[1])
+        Client.contract = Client.contract or Contract(self.anyone.get("/openapi.json").json)
         self.service = self.anyone.using(keys["service"])
         self.admin = self.anyone.using(keys["admin"])
 

@@ -76,7 +76,7 @@ def test_a_live_store_has_no_clock_or_inbox(bare):
 
 def test_every_error_code_has_a_title_in_every_language():
     source = "".join(path.read_text() for path in ROOT.glob("Sources/**/*.swift"))
-    codes = set(re.findall(r'(?:Refusal\(\s*\.\w+,|code:)\s*"([a-z_]+)"', source))
+    codes = set(re.findall(r'(?:Refusal(?: = \.init)?\(\s*\.\w+,|code:)\s*"([a-z_]+)"', source))
     phrases = "".join(path.read_text() for path in ROOT.glob("Sources/PacerAPI/Files/phrases/*"))
     whole = set(re.findall(r"^\[(\w+)\]\nen=.+\nar=.+\ntr=.+", phrases, re.MULTILINE))
     assert len(codes) > 20

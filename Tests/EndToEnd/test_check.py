@@ -56,6 +56,32 @@ def test_every_setting_is_documented(bare):
     assert [(name, key) for name, key in known if f"`{key}`" not in tables.get(name, "")] == []
 
 
+def test_the_documented_defaults_and_ranges_are_those_of_the_code(bare):
+    """A default in backticks is a value. One in words depends on something else."""
+    rows = {}
+    page = (ROOT / "docs/configuration.md").read_text()
+    for heading, table in re.findall(r"(?ms)^## (\[[^\n]+)(.*?)(?=^## |\Z)", page):
+        for keys, default, limits in re.findall(r"(?m)^\| (`.*?)\|(.*?)\|(.*?)\|", table):
+            default = re.fullmatch(r" `(.*)` ", default)
+            limits = re.findall("`(.*?)`", limits) or None
+            for name in re.findall(r"\[([^]]+)\]", heading):
+                for key in re.findall(r"`(\w+)`", keys):
+                    rows[name.removesuffix(" NAME"), key] = (default and default[1], limits)
+
+    subscriber = ["URL=https://example.com/", "Events=*", "Secret=whsec_" + "A" * 32]
+    config = bare.write("all.conf", "\n".join(["[Subscriber x]", *subscriber]))
+    words = {"true": "yes", "false": "no"}
+    known = {
+        (each["section"].removesuffix(" x"), each["key"]): (
+            words.get(each["default"], each["default"]),
+            each["range"],
+        )
+        for each in bare.json("check", "--config", config)["known_settings"]
+    }
+    assert known["Accounts", "LockFor"] == ("15m", ["1s", "90d"])
+    assert rows == known
+
+
 def test_only_a_mistyped_variable_draws_a_warning(bare):
     bare.add_job("outbox", "Enabled=yes")
     assert bare("check").stderr == ""

@@ -58,7 +58,7 @@ def test_every_event_of_the_demo_has_its_words_with_no_blank(bare):
 def test_every_event_about_a_member_has_words():
     folder = ROOT / "Sources/PacerFitness"
     source = "".join(path.read_text() for path in folder.rglob("*.swift"))
-    recorded = set(re.findall(r'events\.record\(\s*"([\w.]+)",\s+member: (?!nil)', source))
+    recorded = set(re.findall(r'\.record\(\s*"(\w+\.\w+)",\s+about: (?!nil)', source))
     recorded |= {f"booking.{state}" for state in re.findall(r'"(\w+_no_show)"', source)}
-    worded = set(re.findall(r"^\S+", (folder / "Files/events.txt").read_text(), re.MULTILINE))
+    worded = set(re.findall(r'EventKind\(\s*"([\w.]+)"', source))
     assert len(recorded) > 30 and recorded - worded == set()

@@ -13,7 +13,7 @@ from api_client import Site
 from harness import ROOT, Pacer
 
 DUMPS = ROOT / "Tests/EndToEnd/formats"
-FORMATS = sorted(int(p.name) for p in (ROOT / "Sources/PacerStore/Files/migrations").iterdir())
+FORMATS = sorted({int(path.name) for path in ROOT.glob("Sources/**/Files/migrations/*")})
 
 
 def load(pacer, format):

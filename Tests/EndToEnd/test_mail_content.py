@@ -121,7 +121,7 @@ def test_spaces_at_the_ends_of_lines_change_nothing(pacer):
 
 def test_every_kind_has_every_language_and_a_short_form(pacer):
     kinds = [entry["kind"] for entry in pacer.json("outbox", "kinds")]
-    assert kinds == sorted(path.stem for path in ROOT.glob("Sources/*/Files/**/*.message"))
+    assert kinds == sorted(path.stem for path in ROOT.glob("Sources/**/Files/**/*.message"))
     for kind in set(kinds) - {"custom"}:
         texts = {
             locale: pacer.json("outbox", "preview", kind, "--locale", locale)

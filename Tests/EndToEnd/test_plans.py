@@ -7,7 +7,7 @@ from itertools import combinations, product
 import pytest
 from harness import ROOT, START
 
-FILES = ROOT / "Sources/PacerFitness/Files/plans"
+FILES = ROOT / "Sources/PacerFitness/Plans/Files/plans"
 INJURIES = ["shoulder", "knee", "lower_back", "ankle", "neck", "elbow", "wrist"]
 MAJOR = ["chest", "back", "shoulders", "quads", "hamstrings", "glutes"]
 FIRST = {"gender": "female", "goal": "build_muscle", "location": "gym"}

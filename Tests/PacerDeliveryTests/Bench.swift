@@ -57,6 +57,11 @@ final class ScriptedProvider: Provider, Sendable {
 struct ValuesCheck: SendCheck {
   func forgetPushToken(_ token: String, in db: Transaction) {}
 
+  func subjectID(_ key: SubjectKey?, orOwnerOf address: String?, in db: Transaction) -> String? {
+    nil
+  }
+  func secondSubject(of message: QueuedMessage) -> String? { nil }
+
   func verdict(on message: QueuedMessage, in db: Transaction) throws -> Verdict {
     if let reason = message.values["fail"].string { throw Failure.work(reason) }
     if let reason = message.values["drop"].string { return .drop(reason: reason) }
@@ -82,26 +87,32 @@ final class Bench {
   let dispatcher: Dispatcher
   let scheduler: Scheduler
 
+  static let migrations = Migrations(folders: [
+    Engine.files, Delivery.files,
+    ["migrations/2/subjects.sql": "CREATE TABLE pacer_subjects (key INTEGER PRIMARY KEY, id TEXT)"],
+  ])
+
   init(
-    _ script: [SendResult]? = [], config: String = "", member: MemberKey? = nil,
+    _ script: [SendResult]? = [], config: String = "", subject: SubjectKey? = nil,
     isGated: Bool = false
   ) throws {
     folder = try Files.makeTemporaryFolder()
     clock = FakeClock(start)
-    store = try StoreLocation(path: folder + "/pacer.db", clock: clock).initialise(sandbox: true)
+    store = try StoreLocation(path: folder + "/pacer.db", migrations: Self.migrations, clock: clock)
+      .initialise(sandbox: true)
       .store
     provider = ScriptedProvider(script ?? [], isGated: isGated)
-    let texts = try MessageTexts(files: [
-      ("notice.message", "[en]\nSubject: Notice\n\nHello {name}"),
-      ("alert.message", "[en]\nSubject: Alert\n\nLocked"),
-      ("link.message", "[en]\nSubject: Link\n\nOpen {link}"),
+    let texts = MessageTexts(files: [
+      "notice.message": "[en]\nSubject: Notice\n\nHello {name}",
+      "alert.message": "[en]\nSubject: Alert\n\nLocked",
+      "link.message": "[en]\nSubject: Link\n\nOpen {link}",
     ])
     delivery = Delivery(
       settings: try settings(config), texts: texts, key: .random(), check: ValuesCheck(),
       defaultFolder: folder + "/mail", isSandbox: true)
-    let workplace = Workplace(store: store, bell: try Bell(), member: member)
-    dispatcher = delivery.dispatcher(at: workplace, provider: script == nil ? nil : provider)
-    scheduler = Scheduler([dispatcher], at: workplace)
+    let context = SchedulerContext(store: store, wakeup: try Wakeup(), subject: subject)
+    dispatcher = delivery.dispatcher(in: context, provider: script == nil ? nil : provider)
+    scheduler = Scheduler([dispatcher], in: context)
   }
 
   deinit { try? Files.remove(folder) }
@@ -121,10 +132,18 @@ final class Bench {
   func run(_ sql: SQL) throws { _ = try store.write { try $0.run(sql) } }
 
   func column(_ sql: SQL) throws -> [String] {
-    try store.read { try $0.records(sql) }.map { $0.fields[0].value.plainText }
+    try store.read { try $0.all(sql, as: \.untyped) }.map { $0.fields[0].value.plainText }
   }
 
   func states() throws -> [String] { try column("SELECT state FROM pacer_outbox ORDER BY key") }
 
   func outcomes() throws -> [String] { try column("SELECT outcome FROM pacer_outbox_attempts") }
+}
+
+/// The compiled-in texts, with an admin's files over them. Throws if one is set aside.
+func texts(_ files: [(path: String, text: String)] = []) throws -> MessageTexts {
+  var texts = MessageTexts(files: [:])
+  for (path, text) in files { try texts.add(.success(text), from: path) }
+  if let fault = texts.faults.values.first { throw fault }
+  return texts
 }

@@ -34,10 +34,10 @@ struct DispatcherTests {
   @Test func aSecurityMessageOvertakesEvenThoseAlreadyClaimed() throws {
     let bench = try Bench(isGated: true)
     try bench.queue(times: 100)
-    try bench.dispatcher.takeTurn()
+    try bench.dispatcher.runBatch()
     bench.provider.arrivals.take()
     try bench.queue(Message(.alert, to: nil))
-    try bench.dispatcher.takeTurn()
+    try bench.dispatcher.runBatch()
     #expect(bench.dispatcher.inFlight <= 9)
     bench.provider.gate?.close()
     try bench.settle()
@@ -74,7 +74,7 @@ struct DispatcherTests {
   @Test func aResultForALostLeaseIsIgnored() throws {
     let bench = try Bench()
     try bench.queue()
-    try bench.dispatcher.takeTurn()
+    try bench.dispatcher.runBatch()
     try bench.run("UPDATE pacer_outbox SET attempt = 2")
     try bench.settle()
     #expect(try bench.states() == ["sending"])
@@ -83,11 +83,11 @@ struct DispatcherTests {
   @Test func aResultSurvivesAFailedCommit() throws {
     let bench = try Bench()
     try bench.queue()
-    try bench.dispatcher.takeTurn()
-    waitUntilReadable([bench.scheduler.workplace.bell.descriptor], milliseconds: 30_000)
+    try bench.dispatcher.runBatch()
+    waitUntilReadable([bench.scheduler.context.wakeup.descriptor], milliseconds: 30_000)
     try bench.run(
       "CREATE TRIGGER full BEFORE INSERT ON pacer_runs BEGIN SELECT raise(ABORT, 'full'); END")
-    #expect(throws: StoreError.self) { try bench.dispatcher.takeTurn() }
+    #expect(throws: StoreError.self) { try bench.dispatcher.runBatch() }
     try bench.run("DROP TRIGGER full")
     try bench.settle()
     #expect(try bench.states() == ["sent"] && bench.provider.seen.count == 1)
@@ -96,7 +96,7 @@ struct DispatcherTests {
   @Test func shuttingDownFinishesTheSendInHandAndReturnsTheRest() throws {
     let bench = try Bench(isGated: true)
     try bench.queue(times: 3)
-    try bench.dispatcher.takeTurn()
+    try bench.dispatcher.runBatch()
     bench.provider.arrivals.take()
     bench.scheduler.shutDown()
     bench.provider.gate?.close()
@@ -108,9 +108,9 @@ struct DispatcherTests {
   }
 
   @Test func aRunForOneMemberLeavesTheOthersAndDuplicatesAreNotQueued() throws {
-    let bench = try Bench(member: MemberKey(rawValue: 2))
+    let bench = try Bench(subject: SubjectKey(rawValue: 2))
     for member: Int64 in [1, 2] {
-      try bench.queue(Message(.notice, to: MemberKey(rawValue: member), dedupKey: "may"), times: 2)
+      try bench.queue(Message(.notice, to: SubjectKey(rawValue: member), dedupKey: "may"), times: 2)
     }
     #expect(try bench.settle() == nil)
     #expect(try bench.states() == ["waiting", "sent"])
@@ -142,9 +142,9 @@ struct DispatcherTests {
   }
 
   @Test func aSandboxChoosesOnlyALoopbackServer() throws {
-    for (host, carrier) in [("mail.example", "folder"), ("127.0.0.1", "smtp")] {
+    for (host, transport) in [("mail.example", "folder"), ("127.0.0.1", "smtp")] {
       let bench = try Bench(config: "[Email]\nURL=smtp://\(host):587\nFrom=a@example.com")
-      #expect(bench.delivery.carrier(for: Route(.email)).name == carrier)
+      #expect(bench.delivery.transport(for: Route(.email)).name == transport)
     }
   }
 }

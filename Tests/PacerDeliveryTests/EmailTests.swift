@@ -10,7 +10,7 @@ struct EmailTests {
     try bench.queue()
     try bench.settle()
     let recipient = Recipient(address: "", name: name)
-    let wording = try MessageTexts(files: []).wording(
+    let wording = try texts().wording(
       of: "custom", values: ["subject": subject, "body": body], for: recipient)
     let outgoing = OutgoingMessage(
       message: try #require(bench.provider.seen.first).message,

@@ -11,7 +11,7 @@ struct TextTests {
     let file = Language.allCases.map { "[\($0.rawValue)]\nSubject: S\n\n\(text)\n" }.joined()
     let recipient = Recipient(
       address: "", name: name, language: language, zone: try Zone(parsing: "Asia/Riyadh"))
-    return try MessageTexts(files: [("a.message", file)])
+    return try texts([("a.message", file)])
       .wording(of: "a", values: values, for: recipient).body
   }
 
@@ -39,14 +39,14 @@ struct TextTests {
   }
 
   @Test func aLaterFileSavedOnWindowsOverridesAndFallsBackToEnglish() throws {
-    let texts = try MessageTexts(files: [
-      ("texts/a.message", "[en]\nSubject: Old\n\nOld"), ("plans/a.plan", "{"),
+    let all = try texts([
+      ("texts/a.message", "[en]\nSubject: Old\n\nOld"),
       (
         "/etc/a.message",
         "\u{FEFF}# Note\r\n[EN] \r\n\r\nsubject:New\r\n \r\nOne\r\n\r\nTwo\r\n\r\n"
       ),
     ])
-    let wording = try texts.wording(
+    let wording = try all.wording(
       of: "a", values: [:], for: Recipient(address: "", language: .ar))
     #expect(wording.language == .en)
     #expect([wording.subject, wording.body, wording.short] == ["New", "One\n\nTwo", "One\n\nTwo"])
@@ -54,7 +54,7 @@ struct TextTests {
 
   @Test(arguments: Language.allCases)
   func theAlertToAdminsExistsInEveryLanguage(language: Language) throws {
-    let wording = try MessageTexts(files: []).wording(
+    let wording = try texts().wording(
       of: "dead-letters",
       values: ["count": 5, "kind": "k", "reason": "550 no", "failed_at": "2027-01-01T00:00:00Z"],
       for: Recipient(address: "", language: language))
@@ -73,6 +73,6 @@ struct TextTests {
   ])
   func mistakesNameTheirLine(text: String, expected: String) {
     let path = "texts/dead-letters.message"
-    #expect(complaint { try MessageTexts(files: [(path, text)]) }.hasPrefix("\(path):\(expected)"))
+    #expect(complaint { try texts([(path, text)]) }.hasPrefix("\(path):\(expected)"))
   }
 }

@@ -19,10 +19,17 @@ final class Rig: StandInSystem {
   private var generation = 0
   private var scheduler: Scheduler?
 
+  /// With the one thing that the engine asks of a product: the ids of its subjects.
+  static let migrations = Migrations(folders: [
+    Engine.files,
+    ["migrations/2/subjects.sql": "CREATE TABLE pacer_subjects (key INTEGER PRIMARY KEY, id TEXT)"],
+  ])
+
   init() throws {
     folder = try Files.makeTemporaryFolder()
     clock = FakeClock(try time("2027-01-10T12:00Z"))
-    var location = StoreLocation(path: folder + "/pacer.db", clock: clock)
+    var location = StoreLocation(
+      path: folder + "/pacer.db", migrations: Self.migrations, clock: clock)
     location.longestJump = .days(9999)
     store = try location.initialise(sandbox: true).store
   }
@@ -40,7 +47,7 @@ final class Rig: StandInSystem {
     try JobCatalog(
       builtIn: builtIn,
       files: files.map { JobSource(path: "\($0).job", text: .success("[Job]\n\($1)")) },
-      surroundings: JobSurroundings(reach: .loopbackOnly, key: .random(), mostRuns: mostRuns) {
+      services: JobServices(reach: .loopbackOnly, key: .random(), mostRuns: mostRuns) {
         _, _, _ in
       })
   }
@@ -49,7 +56,9 @@ final class Rig: StandInSystem {
   func restart(_ files: [String: String], mostRuns: Int = 96) throws {
     (generation, threads) = (generation + 1, [])
     let catalog = try catalog(files, mostRuns: mostRuns)
-    scheduler = try standingIn { try catalog.scheduler(at: Workplace(store: store, bell: Bell())) }
+    scheduler = try standingIn {
+      try catalog.scheduler(in: SchedulerContext(store: store, wakeup: Wakeup()))
+    }
     try step()
   }
 
@@ -80,7 +89,7 @@ final class Rig: StandInSystem {
   }
 
   func column(_ sql: SQL) throws -> [String] {
-    try store.read { try $0.records(sql) }.map { $0.fields[0].value.plainText }
+    try store.read { try $0.all(sql, as: \.untyped) }.map { $0.fields[0].value.plainText }
   }
 
   func states() throws -> [String] { try column("SELECT state FROM pacer_runs ORDER BY id") }

@@ -1,4 +1,5 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -26,15 +27,14 @@ struct BookingClockTests {
     }
   }
 
-  private func firstFreeSlot() throws -> JSON {
+  private func firstFreeSlot() throws -> FreeSlot {
     try world.write {
-      try #require($0.slots.free(of: $0.members.get(coach), after: nil, limit: 1).first)
+      try #require($0.slots.free(of: $0.settled(coach), after: nil, limit: 1).first)
     }
   }
 
-  private func book(_ slot: JSON, for member: MemberKey) throws -> Booking {
-    let key = SlotKey(rawValue: Int64(try #require(slot["id"].int)))
-    return try world.write { try $0.bookings.book(key, for: member) }
+  private func book(_ slot: FreeSlot, for member: MemberKey) throws -> Booking {
+    try world.write { try $0.bookings.book(slot.id, for: member) }
   }
 
   @Test func aBookedSlotIsNotOfferedAgain() throws {
@@ -43,7 +43,7 @@ struct BookingClockTests {
     try world.tick(at: "2027-02-03T08:00:00Z")
     try world.jump(to: "2027-01-31T09:00:00Z")
     try setHours()
-    #expect(try firstFreeSlot()["starts_at"].plainText == "2027-02-07T10:00:00Z")
+    #expect(try firstFreeSlot().startsAt.description == "2027-02-07T10:00:00Z")
   }
 
   @Test func aSlotOfAnArchivedPeriodTakesNoCallFromTheRunningOne() throws {

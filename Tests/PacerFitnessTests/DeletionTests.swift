@@ -27,7 +27,7 @@ struct DeletionTests {
       try scope.privacy.requestDeletion(sara, by: "user:root")
       try scope.accounts.requestReset(for: email)
       try scope.accounts.invite(scope.members.get(sara))
-      try scope.notify(scope.members.get(sara), of: .passwordChanged)
+      try scope.notify(scope.members.get(sara), of: .passwordChanged, [:])
     }
     let dropped: JSON = ["state": "dropped", "secrets": JSON.null]
     #expect(try world.records("SELECT state, secrets FROM pacer_outbox") == [dropped, dropped])

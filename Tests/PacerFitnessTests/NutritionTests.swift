@@ -1,4 +1,5 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -18,7 +19,7 @@ struct NutritionTests {
   private func generate() throws { try world.write { try $0.nutrition.generate(for: sara) } }
 
   private func isLocked() throws -> Bool? {
-    try world.app.read(sara, from: world.store) { try $0.nutrition.report(on: $1) }["locked"].bool
+    try world.app.read(sara, from: world.store) { try $0.nutrition.report(on: $1) }?.locked
   }
 
   private func setDays(_ days: Int, on tier: Tier = .freemium) throws {
@@ -70,7 +71,7 @@ struct NutritionTests {
     try world.update(sara) { $0.tier = .premium }
     try world.tick(at: "2027-01-22T00:00:00Z")
     try world.write {
-      try $0.subscriptions.move($0.settled(sara), to: .freemium, at: time("2027-01-20T00:00:00Z"))
+      try $0.at(time("2027-01-20T00:00:00Z")).subscriptions.move($0.settled(sara), to: .freemium)
     }
     try world.live(until: "2027-01-31T00:00:00Z")
     #expect(try world.dueTimes("nutrition.expired") == ["2027-01-27T00:00:00Z"])

@@ -1,4 +1,5 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -57,7 +58,7 @@ import Testing
     let world = try World()
     let member = try world.join("a", zone: "America/New_York")
     let warnings = try (1...20).filter { _ in
-      try world.write { try $0.quotas.use(.message, by: member) }["warning"] == .bool(true)
+      try world.write { try $0.quotas.use(.message, by: member) }.warning
     }
     #expect(warnings == [16])
     #expect(try world.messages() == ["message-quota-warning"])
@@ -67,7 +68,7 @@ import Testing
     #expect(refusal?.details["resets_on"].string == "2027-01-31")
     #expect(refusal?.details["upgrade_to"].string == "premium")
     try world.jump(to: "2027-02-01")
-    #expect(try world.write { try $0.quotas.use(.message, by: member) }["used"].int == 1)
+    #expect(try world.write { try $0.quotas.use(.message, by: member) }.balance.used == 1)
   }
 
   @Test func anIdempotencyKeyCountsOnce() throws {
@@ -76,7 +77,7 @@ import Testing
     let receipts = try (1...2).map { _ in
       try world.write { try $0.quotas.use(.call, by: member, idempotencyKey: "k") }
     }
-    #expect(receipts[0] == receipts[1])
+    #expect(receipts[0].json == receipts[1].json)
     #expect(throws: Refusal.self) {
       try world.write { try $0.quotas.use(.message, by: member, idempotencyKey: "k") }
     }
@@ -88,7 +89,7 @@ import Testing
     try world.write { try $0.tiers.edit(.freemium, by: "user:test") { $0.messages = 0 } }
     #expect(throws: Refusal.self) { try world.write { try $0.quotas.use(.message, by: member) } }
     let entry = try #require(try world.store.read { try $0.audit.page(limit: 1) }.first)
-    #expect([entry["before"]["messages"].int, entry["after"]["messages"].int] == [20, 0])
+    #expect([entry.before["messages"].int, entry.after["messages"].int] == [20, 0])
   }
 
   @Test func theSetBasedPathEqualsOneByOne() throws {
@@ -121,6 +122,6 @@ import Testing
     try world.tick(at: "2027-02-01")
     #expect(try world.events("quota.reset").map { $0["member"].plainText } == ["a", "c"])
     let aside = try world.store.read { try $0.setAside.list(limit: 9) }
-    #expect(aside.map { $0["reason"].plainText.contains("'lunar'") } == [true])
+    #expect(aside.map { $0.reason.contains("'lunar'") } == [true])
   }
 }

@@ -1,4 +1,5 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -31,15 +32,15 @@ extension World {
 
   /// The newest message of a kind as it would be sent now, or nil if it would be dropped.
   func wording(of kind: String, in language: Language = .en) throws -> Wording? {
-    try write { scope in
+    try write { scope -> Wording? in
       let sql: SQL = "SELECT * FROM pacer_outbox WHERE kind = \(kind) ORDER BY key DESC"
       let (message, sealed) = try #require(
         try scope.db.first(sql) { (try QueuedMessage(row: $0), try $0["secrets"] as [UInt8]?) })
       guard case .send(let to) = try NoticeCheck(app).verdict(on: message, in: scope.db) else {
         return nil
       }
-      return try MessageTexts(files: Fitness.messageFiles).wording(
-        of: kind, values: message.values.merging(try Outbox(key: app.key).unseal(sealed)),
+      return try app.texts.wording(
+        of: kind, values: message.values.merging(try Outbox(key: app.key).unseal(sealed).json),
         for: Recipient(address: to.address, name: to.name, language: language, zone: to.zone))
     }
   }

@@ -1,5 +1,6 @@
 import PacerDelivery
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -17,17 +18,23 @@ final class World {
   let app: Fitness
   let scheduler: Scheduler
 
-  init(at start: String = "2027-01-10T12:00:00Z", config: String = "") throws {
+  init(
+    at start: String = "2027-01-10T12:00:00Z", config: String = "", features: FeatureSet = .fitness
+  ) throws {
     folder = try Files.makeTemporaryFolder()
     clock = FakeClock(try time(start))
-    store = try StoreLocation(path: folder + "/pacer.db", clock: clock).initialise(sandbox: true)
+    store = try StoreLocation(
+      path: folder + "/pacer.db", migrations: features.migrations, clock: clock
+    ).initialise(sandbox: true)
       .store
     let settings = Settings(try INIFile(text: config, path: "pacer.conf").entries)
-    app = Fitness(
-      settings: try FitnessSettings(settings), key: .random(), library: try PlanLibrary())
+    app = try Fitness(
+      features, settings: FitnessSettings(settings, for: features), key: .random(),
+      texts: MessageTexts(files: features.messageFiles))
     try settings.refuseUnread()
-    let workplace = Workplace(store: store, bell: try Bell())
-    scheduler = Scheduler(app.deadlineJobs.map { Sweep($0, at: workplace) }, at: workplace)
+    let context = SchedulerContext(store: store, wakeup: try Wakeup())
+    scheduler = Scheduler(
+      app.rulebook.jobs(scope: app.scope).map { Sweep($0, in: context) }, in: context)
   }
 
   deinit { #expect(throws: Never.self) { try Files.remove(folder) } }
@@ -76,7 +83,8 @@ final class World {
 
   func events(_ type: EventType? = nil, of member: MemberKey? = nil) throws -> [JSON] {
     try store.read {
-      try $0.events.page(after: nil, matching: .init(type: type, member: member), limit: .max)
+      try $0.events.page(after: nil, matching: .init(type: type, subject: member), limit: .max).map(
+        \.json)
     }
   }
 
@@ -84,7 +92,7 @@ final class World {
     try events(type, of: member).map { $0["due_at"].plainText }
   }
 
-  func records(_ sql: SQL) throws -> [JSON] { try store.read { try $0.records(sql) } }
+  func records(_ sql: SQL) throws -> [JSON] { try store.read { try $0.all(sql, as: \.untyped) } }
 
   /// The kinds of the messages queued so far, oldest first.
   func messages() throws -> [String] {

@@ -1,5 +1,6 @@
 import PacerDelivery
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -15,11 +16,11 @@ extension Simulation {
     func write<Value>(_ body: (Scope) throws -> Value) throws { _ = try app.write(to: store, body) }
     switch request {
     case .signIn(let isRight):
-      let grant: JSON = try app.openSession(
+      let grant = try app.openSession(
         email: name + "@example.com", password: Secret(isRight ? Installation.password : "wrong"),
         on: Device(), in: store)
-      sessionTokens[key.rawValue, default: [:]][grant["session"].int ?? 0] = Secret(
-        grant["token"].plainText)
+      sessionTokens[key.rawValue, default: [:]][Int(grant.session.rawValue)] = Secret(
+        grant.token)
     case .useSession(let id):
       _ = try app.authenticate(sessionTokens[key.rawValue]?[id] ?? Secret("none"), in: store)
     case .signOut(let id): try write { try $0.sessions.revoke(Key(rawValue: Int64(id)), of: key) }
@@ -37,17 +38,17 @@ extension Simulation {
         return String(granted)
       }
     case .changeTier(let tier):
-      let change: SubscriptionChange = SubscriptionChange(tier: Tier(rawValue: Person.tiers[tier]))
+      let change = SubscriptionChange(tier: Tier(rawValue: Person.tiers[tier]))
       try write { try $0.subscriptions.change(key, change, by: admin) }
     case .paidThrough(let end):
-      let change: SubscriptionChange = SubscriptionChange(paidThrough: .exact(end))
+      let change = SubscriptionChange(paidThrough: .exact(end))
       try write { try $0.subscriptions.change(key, change, by: admin) }
     case .refund: try write { try $0.subscriptions.refund(key, by: admin) }
     case .generateNutrition: try write { try $0.nutrition.generate(for: key) }
     case .travel(let zone):
-      var fields: MemberFields = MemberFields()
+      var fields = MemberFields()
       fields.zone = zone
-      try write { try $0.members.edit(key, with: fields, by: admin) }
+      try write { try $0.roster.edit(key, with: fields, by: admin) }
     case .delete: try write { try $0.privacy.requestDeletion(key, by: admin) }
     case .grant(let grant, let end):
       try write {
@@ -61,12 +62,12 @@ extension Simulation {
       return try app.read(key, from: store) { scope, member in
         Person.perks(
           limits: try [Usage.message, .call].map { try scope.quotas.limit(on: $0, for: member) },
-          mayAttach: try scope.overrides.attachments(for: member)["allowed"].bool == true,
-          isNutritionLocked: try scope.nutrition.report(on: member)["locked"].bool == true)
+          mayAttach: try scope.overrides.attachments(for: member).allowed,
+          isNutritionLocked: try scope.nutrition.report(on: member)?.locked == true)
       }
     case .report(let report, let time): try write { try deliver(report, of: key, at: time, in: $0) }
     case .rate(let number, let stars):
-      let prompt: Int64 = Int64(checker.promptKeys[key.rawValue]?[number] ?? 0)
+      let prompt = Int64(checker.promptKeys[key.rawValue]?[number] ?? 0)
       try write { try $0.ratings.submit(stars, to: Key(rawValue: prompt), by: key) }
     case .setReminder(let habit, let reminder):
       try write {
@@ -116,7 +117,7 @@ extension Simulation {
     case .chat(let coach): try scope.ratings.noteChat(of: key, with: Key(rawValue: coach), at: time)
     case .call(let coach, let id):
       try scope.ratings.completeCall(id, of: key, with: Key(rawValue: coach), at: time)
-    case .workout(let id): _ = try scope.plans.logWorkout(by: key, at: time, id: id)
+    case .workout(let id): _ = try scope.habits.logWorkout(by: key, at: time, id: id)
     case .meal(let calories, let id):
       try scope.habits.log(
         Meal { $0 == .calories ? "\(calories)" : nil }, by: key, at: time, id: id)

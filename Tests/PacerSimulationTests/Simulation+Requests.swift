@@ -1,5 +1,6 @@
 import PacerDelivery
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -7,7 +8,7 @@ import PacerTime
 @testable import PacerFitness
 
 extension Simulation {
-  static let admin: Actor = Actor(rawValue: "user:simulation")
+  static let admin = Actor(rawValue: "user:simulation")
 
   /// Midnights that are skipped or repeated, odd offsets, and both sides of the date line.
   private static let zones: [String] = [
@@ -81,16 +82,16 @@ extension Simulation {
   func join() throws {
     serial += 1
     let hasEmail: Bool = dice.chance(85)
-    let contact: Person.Contact = Person.Contact(
+    let contact = Person.Contact(
       email: hasEmail ? "m\(serial)@example.com" : nil,
       phone: !hasEmail || dice.chance(70) ? "+2010\(10_000_000 + serial)" : nil)
     let hasCoach: Bool = checker.people.values.contains { $0.isCoach && !$0.isDeleted }
-    let person: Person = Person(
+    let person = Person(
       name: "m\(serial)", isCoach: dice.chance(hasCoach ? 10 : 70),
       zone: try Zone(parsing: dice.pick(Self.zones)), contact: contact,
       anchorDay: dice.pick([nil, nil, nil, 1, 28, 29, 30, 31, dice.roll(1...31)]),
       hasIntake: dice.chance(75), at: now)
-    var fields: MemberFields = MemberFields()
+    var fields = MemberFields()
     fields.id = try MemberID(parsing: person.name)
     fields.email = try contact.email.map(EmailAddress.init(parsing:))
     fields.phone = try contact.phone.map(PhoneNumber.init(parsing:))

@@ -1,4 +1,5 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -16,7 +17,7 @@ extension Simulation {
 
   func startScheduler(in process: Process, on store: Store) throws {
     let scheduler: Scheduler = try process.standingIn {
-      try catalog.scheduler(at: Workplace(store: store, bell: try Bell()))
+      try catalog.scheduler(in: SchedulerContext(store: store, wakeup: try Wakeup()))
     }
     daemons.append(Daemon(process: process, scheduler: scheduler))
   }
@@ -79,8 +80,8 @@ extension Simulation {
       process.threads = []
     }
     let store: Store = try product.open(in: process)
-    let request: ManualRun = try ManualRun(
-      of: name, in: catalog, member: member.map(MemberKey.init(rawValue:)), by: Self.admin)
+    let request = try ManualRun(
+      of: name, in: catalog, subject: member.map(MemberKey.init(rawValue:)), by: Self.admin)
     let scheduler: Scheduler? = try attempt(in: process) { try request.scheduler(on: store) }
     guard let scheduler else { return }
     for _ in 0..<Self.mostMoves {

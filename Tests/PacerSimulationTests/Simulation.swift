@@ -1,5 +1,6 @@
 import PacerEngine
 import PacerFitness
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -23,7 +24,7 @@ final class Simulation {
   let clock: FakeClock
   let trace: Trace
   let machine: Machine
-  let provider: FlakyProvider = FlakyProvider()
+  let provider = FlakyProvider()
   let product: Installation
   let checker: Checker
   /// The job files as they now are on disk.
@@ -62,7 +63,7 @@ final class Simulation {
   static func run(seed: Int) throws -> Trace {
     try FaultyDisk.install()
     let folder: String = Files.resolved(try Files.makeTemporaryFolder())
-    let simulation: Simulation = try Simulation(seed: seed, folder: folder)
+    let simulation = try Simulation(seed: seed, folder: folder)
     let outcome: Result<Void, any Error> = Result { try simulation.live() }
     simulation.machine.cutPower()
     simulation.buryTheDead()
@@ -78,7 +79,7 @@ final class Simulation {
   private func live() throws {
     let founder: Process = try machine.spawn()
     server = (founder, try founder.standingIn { try product.location.initialise(sandbox: false).0 })
-    try inspect { try product.webhooks.enrolment(in: $0).takeTurn() }
+    try inspect { try product.webhooks.enrolment(in: $0).runBatch() }
     try runningApp().run(SQL(trusted: JobsFolder.table))
     let end: Instant = now + Self.length
     let faultRate: Int = dice.pick([5, 10, 20])

@@ -39,7 +39,7 @@ import Testing
       try #require(Int($0), "SEED is a number, or a range such as 1-50")
     }
     let (first, last): (Int, Int) = (try #require(ends.min()), try #require(ends.max()))
-    let stopwatch: Stopwatch = Stopwatch()
+    let stopwatch = Stopwatch()
     let counts: [String: Int] = try run(first...last) { seed, trace in
       guard seed == last || seed % 100 == 0 else { return }
       let line: String = "seed \(seed): digest \(String(trace.digest, radix: 16))\n"

@@ -15,7 +15,8 @@ final class ScratchStore {
       try Files.write([], to: folder + "/pacer.db")
       try Connection(path: folder + "/pacer.db").execute(script: pragmas + "; CREATE TABLE app (n)")
     }
-    store = try StoreLocation(path: folder + "/pacer.db").initialise(sandbox: true).store
+    store = try StoreLocation(path: folder + "/pacer.db", migrations: Migrations(folders: []))
+      .initialise(sandbox: true).store
     try store.write { try $0.run("CREATE TABLE numbers (n NOT NULL)") }
   }
 

@@ -59,8 +59,8 @@ import Testing
       ["PACER_EMAIL_URL": "env", "PACER_EMAIL_ULR": "x", "HOME": "/"], prefix: "PACER_")
     #expect(try settings.section("Email").required("URL") == "env")
     #expect(settings.section("Email").place(of: "URL") == "PACER_EMAIL_URL")
-    #expect(settings.unreadVariables.map(\.name) == ["PACER_EMAIL_ULR"])
-    #expect(settings.unreadVariables.map(\.nearest) == ["PACER_EMAIL_URL"])
+    #expect(settings.unreadVariables().map(\.name) == ["PACER_EMAIL_ULR"])
+    #expect(settings.unreadVariables().map(\.nearest) == ["PACER_EMAIL_URL"])
     try settings.refuseUnread()
   }
 

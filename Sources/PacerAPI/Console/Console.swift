@@ -1,32 +1,26 @@
 import PacerEngine
 import PacerFitness
 import PacerHTTP
+import PacerMembers
 import PacerStore
 import PacerSystem
 
 /// The operator console: fixed files, and a sign-in. Its data comes from the admin routes.
 enum Console {
   static let endpoints: [Endpoint] = [
-    Endpoint(.get, "/admin", "The console", access: .anyone, traits: .page) { _ in
-      try file("index.html")
+    .page(.get, "/admin") { _ in try file("index.html") },
+    .page(.get, "/admin/files/{file}") { try file($0.required("file")) },
+    .page(.get, "/admin/session") { exchange in
+      let entry: ConsoleSessions.Entry = try exchange.consoleSession()
+      return describe(entry, of: try admin(with: entry.credential, in: exchange))
     },
-    Endpoint(.get, "/admin/files/{file}", "A part of the console", access: .anyone, traits: .page) {
-      try file($0.required("file"))
-    },
-    Endpoint(.get, "/admin/session", "Who is signed in", access: .anyone, traits: .page) {
-      exchange in
-      let seat: Seats.Seat = try exchange.seat()
-      return describe(seat, of: try admin(with: seat.credential, in: exchange))
-    },
-    Endpoint(
-      .post, "/admin/session", "Sign in to the console", access: .anyone,
-      body: [
+    .page(
+      .post, "/admin/session",
+      form: [
         .text("key", "An admin key"), .text("email", "Or an admin's address"),
         .text("password", "And their password"),
-      ], lane: .hashing, traits: .page, handler: signIn),
-    Endpoint(
-      .delete, "/admin/session", "Sign out of the console", access: .anyone, traits: .page,
-      handler: signOut),
+      ], workload: .hashing, respond: signIn),
+    .page(.delete, "/admin/session", respond: signOut),
   ]
 
   private static let types: [String: String] = [
@@ -54,13 +48,14 @@ enum Console {
     try exchange.csrfToken()
     let credential: Secret = try credential(in: exchange)
     let caller: Caller = try admin(with: credential, in: exchange)
-    if let earlier = exchange.ticket { Seats.shared.remove(earlier) }
-    let (ticket, seat): (Secret, Seats.Seat) = Seats.shared.add(for: credential)
+    if let earlier = exchange.cookieValue { exchange.api.consoleSessions.remove(earlier) }
+    let (cookieValue, entry): (Secret, ConsoleSessions.Entry) = exchange.api.consoleSessions.add(
+      for: credential)
     try exchange.store.write {
       try $0.audit.record("console.sign-in", on: "console", by: caller.actor)
     }
-    return describe(seat, of: caller).response(status: 200)
-      .adding("Set-Cookie", exchange.cookie(holding: ticket))
+    return describe(entry, of: caller)
+      .adding("Set-Cookie", exchange.cookie(holding: cookieValue))
   }
 
   private static func credential(in exchange: Exchange) throws -> Secret {
@@ -78,9 +73,9 @@ enum Console {
   }
 
   private static func signOut(_ exchange: Exchange) throws -> Response {
-    let seat: Seats.Seat = try exchange.seat()
-    if let ticket = exchange.ticket { Seats.shared.remove(ticket) }
-    try exchange.fitness.endSession(seat.credential, in: exchange.store)
+    let entry: ConsoleSessions.Entry = try exchange.consoleSession()
+    if let cookieValue = exchange.cookieValue { exchange.api.consoleSessions.remove(cookieValue) }
+    try exchange.fitness.endSession(entry.credential, in: exchange.store)
     return Response(204).adding("Set-Cookie", exchange.cookie(holding: nil))
   }
 
@@ -88,7 +83,7 @@ enum Console {
     try exchange.fitness.authenticateAdmin(credential, in: exchange.store)
   }
 
-  private static func describe(_ seat: Seats.Seat, of caller: Caller) -> JSON {
-    ["actor": caller.name, "csrf_token": seat.csrfToken.revealed]
+  private static func describe(_ entry: ConsoleSessions.Entry, of caller: Caller) -> Response {
+    Response(json: ["actor": caller.name, "csrf_token": entry.csrfToken.revealed] as JSON)
   }
 }

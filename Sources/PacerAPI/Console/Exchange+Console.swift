@@ -1,49 +1,49 @@
 import PacerFitness
 import PacerHTTP
+import PacerMembers
 import PacerSystem
 
 extension Exchange {
   private static let cookieName: String = "pacer_console"
-  private static let forged: Refusal = Refusal(
+  private static let forged: Refusal = .init(
     .forbidden, "csrf_failed", "send X-CSRF-Token, from the console's own page")
 
-  var ticket: Secret? { request.cookie(Self.cookieName).map(Secret.init) }
+  var cookieValue: Secret? { request.cookie(Self.cookieName).map(Secret.init) }
 
   /// The cookie opens the admin routes and no others, and never overrules a bearer token.
   var isFromConsole: Bool {
     (endpoint.access == .admin || endpoint.access == .sandbox)
-      && request.headers["authorization"] == nil && ticket != nil
+      && request.headers["authorization"] == nil && cookieValue != nil
   }
 
-  /// The browser's seat. Anything but a read must also carry the seat's CSRF token.
-  func seat() throws -> Seats.Seat {
-    guard let seat = ticket.flatMap(Seats.shared.find) else {
+  /// The browser's console session. Any request but a GET must also carry its CSRF token.
+  func consoleSession() throws -> ConsoleSessions.Entry {
+    guard let entry = cookieValue.flatMap(api.consoleSessions.find) else {
       throw Refusal(.unauthenticated, "token_unknown", "sign in at /admin")
     }
     guard
       try endpoint.method == .get
-        || Digest.areEqual(csrfToken().bytes, seat.csrfToken.revealed.bytes)
+        || Digest.areEqual(csrfToken().bytes, entry.csrfToken.revealed.bytes)
     else { throw Self.forged }
-    return seat
+    return entry
   }
 
-  /// Another site can add no header without a preflight, and Pacer grants none. So having the
-  /// header at all protects the sign-in, which comes before there is a token.
+  /// Another site cannot add a header without a CORS preflight, and Pacer grants none. Requiring
+  /// the header therefore protects even the sign-in, when there is no token to compare yet.
   @discardableResult
   func csrfToken() throws -> String {
-    guard let token = request.headers["x-csrf-token"],
-      request.headers["sec-fetch-site"] ?? "same-origin" == "same-origin"
-    else { throw Self.forged }
+    let isSameOrigin: Bool = (request.headers["sec-fetch-site"] ?? "same-origin") == "same-origin"
+    guard let token = request.headers["x-csrf-token"], isSameOrigin else { throw Self.forged }
     return token
   }
 
   /// With nil, the cookie is deleted.
-  func cookie(holding ticket: Secret?) -> String {
+  func cookie(holding cookieValue: Secret?) -> String {
     // Either header can be believed from anyone, since it only makes the cookie stricter.
     let isTLS: Bool =
       request.headers["x-forwarded-proto"]?.hasPrefix("https") == true
       || request.headers["origin"]?.hasPrefix("https:") == true
-    return "\(Self.cookieName)=\(ticket?.revealed ?? ""); Path=/; HttpOnly; SameSite=Strict"
-      + (isTLS ? "; Secure" : "") + (ticket == nil ? "; Max-Age=0" : "")
+    return "\(Self.cookieName)=\(cookieValue?.revealed ?? ""); Path=/; HttpOnly; SameSite=Strict"
+      + (isTLS ? "; Secure" : "") + (cookieValue == nil ? "; Max-Age=0" : "")
   }
 }

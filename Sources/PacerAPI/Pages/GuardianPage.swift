@@ -5,7 +5,7 @@ import PacerSystem
 /// Only its button consents, since mail scanners open links.
 enum GuardianPage {
   static let endpoints: [Endpoint] = Page.endpoints(
-    "/guardian", "Consent as a minor's guardian", owner: { try $0.guardians.ward(of: $1) },
+    "/guardian", owner: { try $0.guardians.ward(of: $1) },
     show: { visit in
       let page: Page = visit.page
       let form: HTML = page.form(button: "guardian_button")

@@ -1,6 +1,7 @@
 import PacerDelivery
 import PacerFitness
 import PacerHTTP
+import PacerMembers
 import PacerSystem
 
 /// The frame of the pages that mailed links open. Each is one document that fetches nothing, so
@@ -13,8 +14,8 @@ struct Page {
     PasswordPage.endpoints + VerifyPage.endpoints + UnsubscribePage.endpoints
     + GuardianPage.endpoints
 
-  private static let style: HTML = HTML(stringLiteral: EmbeddedFiles.all["pages/page.css"] ?? "")
-  private static let script: HTML = HTML(stringLiteral: EmbeddedFiles.all["pages/page.js"] ?? "")
+  private static let style: HTML = .init(stringLiteral: EmbeddedFiles.all["pages/page.css"] ?? "")
+  private static let script: HTML = .init(stringLiteral: EmbeddedFiles.all["pages/page.js"] ?? "")
   private static let policy: String = [
     "default-src 'none'", "style-src \(source(style))", "script-src \(source(script))",
     "img-src data:", "form-action 'self'", "base-uri 'none'", "frame-ancestors 'none'",
@@ -22,21 +23,22 @@ struct Page {
 
   /// A page and its form's target. `owner` says whose link it is, and does not use it up.
   static func endpoints(
-    _ path: String, _ summary: String, form: [Parameter] = [], lane: Lane = .writing,
+    _ path: String, form: [Parameter] = [], workload: Workload = .writing,
     owner: @escaping @Sendable (Scope, Secret) throws -> Member,
     show: @escaping @Sendable (Visit) throws -> Response,
     submit: @escaping @Sendable (Visit) throws -> Response
   ) -> [Endpoint] {
-    [(Endpoint.Method.get, Lane.reading, show), (.post, lane, submit)].map { method, lane, act in
-      Endpoint(
-        method, path, summary, access: .anyone, query: [.text("token", "From the link")],
-        body: method == .post ? form : [], lane: lane, traits: .page
+    [(Endpoint.Method.get, Workload.reading, show), (.post, workload, submit)].map {
+      method, workload, act in
+      .page(
+        method, path, query: [.text("token", "From the link")], form: method == .post ? form : [],
+        workload: workload
       ) { exchange in
-        let token: Secret = Secret(exchange.json("token").string ?? "")
-        var page: Page = Page(language: try exchange.language(), phrases: exchange.phrases)
+        let token = Secret(exchange.json("token").string ?? "")
+        var page = Page(language: try exchange.language(), phrases: exchange.api.phrases)
         do {
           let member: Member = try exchange.read { try owner($0, token) }
-          page = Page(language: member.language, phrases: exchange.phrases)
+          page = Page(language: member.language, phrases: exchange.api.phrases)
           return try act(Visit(exchange: exchange, page: page, token: token, member: member))
         } catch is Refusal {
           let advice: String = page.words("\(path.dropFirst())_dead")

@@ -1,13 +1,14 @@
 import PacerFitness
 import PacerHTTP
+import PacerMembers
 import PacerSystem
 
 /// Sets a password, through a reset link or an invitation.
 enum PasswordPage {
   static let endpoints: [Endpoint] = Page.endpoints(
-    "/reset", "Choose a password",
+    "/reset",
     form: [.text("password", "The new password"), .text("confirmation", "The same again")],
-    lane: .hashing, owner: { try $0.members.get($0.accounts.passwordToken($1).member) },
+    workload: .hashing, owner: { try $0.members.get($0.accounts.passwordToken($1).member) },
     show: { form(for: $0, refusal: nil) }, submit: submit)
 
   /// The field that each refusal is about.
@@ -29,11 +30,14 @@ enum PasswordPage {
 
   private static func form(for visit: Visit, refusal: Refusal?) -> Response {
     let page: Page = visit.page
-    let rules: JSON = visit.exchange.fitness.settings.accounts.passwords.summary
-    let needs: [String] = ["length"] + ["mixed_case", "digit"].filter { rules[$0].bool == true }
-    let hint: String = needs.map { page.words("needs_\($0)", rules) }.joined(separator: " ")
-    // The unseen name tells a password manager which account to update. The script shows the
-    // toggle, which would do nothing without it.
+    let rules: PasswordRules.Needs = visit.exchange.fitness.settings.accounts.passwords.needs
+    let needs: [String?] = [
+      "length", rules.mixedCase ? "mixed_case" : nil, rules.digit ? "digit" : nil,
+    ]
+    let hint: String = needs.compactMap { $0.map { page.words("needs_\($0)", rules.json) } }.joined(
+      separator: " ")
+    // The hidden username tells a password manager which account to update. The toggle needs
+    // JavaScript, so it stays hidden until the script reveals it.
     let fields: HTML = """
       <input hidden autocomplete="username" value="\(visit.address)">
       \(field("password", on: page, hint: hint, refusal: refusal))

@@ -5,7 +5,7 @@ import PacerSystem
 /// may be forwarded, so the page does not show the address.
 enum UnsubscribePage {
   static let endpoints: [Endpoint] = Page.endpoints(
-    "/unsubscribe", "Stop one kind of message",
+    "/unsubscribe",
     owner: { try $0.preferences.subscription(for: $1).member },
     show: { visit in
       let page: Page = visit.page

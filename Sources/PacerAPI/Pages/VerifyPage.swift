@@ -1,13 +1,14 @@
 import PacerFitness
 import PacerHTTP
+import PacerMembers
 import PacerSystem
 
-/// Its form asks for the account's password, or else its present address. The owner of the new
-/// address has neither if a stranger gave it.
+/// The form asks for the account's password or, if it has none, its present address. If a stranger
+/// gave someone else's address, that address's owner then cannot confirm it by mistake.
 enum VerifyPage {
   static let endpoints: [Endpoint] = Page.endpoints(
-    "/verify", "Verify an address", form: [.text("password", "The account's password")],
-    lane: .hashing, owner: { try $0.members.get($0.accounts.verificationToken($1).member) },
+    "/verify", form: [.text("password", "The account's password")],
+    workload: .hashing, owner: { try $0.members.get($0.accounts.verificationToken($1).member) },
     show: { try form(for: $0, fault: nil) }, submit: submit)
 
   private static func submit(_ visit: Visit) throws -> Response {
@@ -19,7 +20,7 @@ enum VerifyPage {
       return visit.page.outcome("verify_done")
     } catch let refusal as Refusal where refusal.code != "token_invalid" {
       let isWrong: Bool = refusal.code == "invalid_credentials"
-      let title: String? = exchange.phrases.text(
+      let title: String? = exchange.api.phrases.text(
         isWrong ? "page_verify_wrong" : refusal.code, in: visit.page.language, refusal.details)
       return try form(for: visit, fault: title ?? refusal.description)
     }

@@ -1,5 +1,6 @@
 import PacerEngine
 import PacerFitness
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -8,12 +9,16 @@ enum BookingEndpoints {
   static let all: [Endpoint] = availability + requests + decisions
 
   private static let availability: [Endpoint] = [
-    Endpoint(.get, "/v1/members/{id}/availability", "A coach's weekly hours", access: .member) {
+    Endpoint(
+      "getAvailability", .get, "/v1/members/{id}/availability", "A coach's weekly hours",
+      access: .member
+    ) {
       exchange in
       try exchange.readMember { try $0.slots.report(on: $1) }
     },
     Endpoint(
-      .put, "/v1/members/{id}/availability", "Set a coach's weekly hours; booked slots stay",
+      "setAvailability", .put, "/v1/members/{id}/availability",
+      "Set a coach's weekly hours; booked slots stay",
       access: .member,
       body: [
         .text("hours", "In the coach's zone: 'mon-thu 09:00-12:00, sat 18:00-24:00', or 'off'"),
@@ -29,7 +34,8 @@ enum BookingEndpoints {
       }
     },
     Endpoint(
-      .get, "/v1/members/{id}/slots", "The free slots that a member can book, earliest first",
+      "listFreeSlots", .get, "/v1/members/{id}/slots",
+      "The free slots that a member can book, earliest first",
       access: .member,
       query: Parameter.paging + [.text("coach", "Whose, by id; the member's own coach by default")],
       handler: freeSlots),
@@ -37,29 +43,31 @@ enum BookingEndpoints {
 
   private static let requests: [Endpoint] = [
     Endpoint(
-      .post, "/v1/members/{id}/bookings", "Ask for a call in a free slot", access: .member,
+      "requestBooking", .post, "/v1/members/{id}/bookings", "Ask for a call in a free slot",
+      access: .member,
       body: [Parameter("slot", .integer, "The slot's id").required], status: 201,
       traits: .idempotent
     ) { exchange in
       try exchange.write {
-        try $0.bookings.book(exchange.required("slot"), for: exchange.member).json
+        try $0.bookings.book(exchange.required("slot"), for: exchange.member).summary
       }
     },
     Endpoint(
-      .get, "/v1/members/{id}/bookings", "A member's or coach's bookings, newest first",
+      "listBookings", .get, "/v1/members/{id}/bookings",
+      "A member's or coach's bookings, newest first",
       access: .member,
       query: Parameter.paging + [.choice("state", Booking.State.self, "Only in this state")]
     ) { exchange in
       try exchange.readMember { scope, member in
-        try exchange.page { (cursor: BookingKey?, limit: Int) in
+        try exchange.page(by: \BookingSummary.id) { cursor, limit in
           try scope.bookings.page(
             involving: member.key, state: exchange.value("state"), before: cursor, limit: limit
-          ).map(\.json)
+          )
         }
       }
     },
     Endpoint(
-      .post, "/v1/members/{id}/bookings/{booking}/cancel",
+      "cancelBooking", .post, "/v1/members/{id}/bookings/{booking}/cancel",
       "Cancel before the start, as either side", access: .member
     ) { exchange in
       try mark(.cancelled, on: exchange.member, in: exchange)
@@ -71,7 +79,8 @@ enum BookingEndpoints {
     decision("reject", .rejected, "Turn a request down, which gives the call back"),
     decision("complete", .completed, "Say that the call took place, which asks for a rating"),
     Endpoint(
-      .post, "/v1/bookings/{booking}/no-show", "Say who missed the call", access: .staff,
+      "markNoShow", .post, "/v1/bookings/{booking}/no-show", "Say who missed the call",
+      access: .staff,
       body: [
         Parameter.choice("absent", Booking.Side.self, "If the coach, the call is given back")
           .required
@@ -85,37 +94,33 @@ enum BookingEndpoints {
   private static func decision(_ verb: String, _ state: Booking.State, _ summary: String)
     -> Endpoint
   {
-    Endpoint(.post, "/v1/bookings/{booking}/\(verb)", summary, access: .staff) { exchange in
+    Endpoint("\(verb)Booking", .post, "/v1/bookings/{booking}/\(verb)", summary, access: .staff) {
+      exchange in
       try mark(state, on: exchange.caller?.session?.member, in: exchange)
     }
   }
 
   private static func mark(_ state: Booking.State, on person: MemberKey?, in exchange: Exchange)
-    throws -> JSON
+    throws -> Repeatable<BookingSummary>
   {
     try exchange.write { scope in
       try scope.bookings.mark(exchange.named("booking"), as: state, on: person, by: exchange.actor)
-        .json
+        .summary
     }
   }
 
-  private static func freeSlots(_ exchange: Exchange) throws -> any Reply {
+  private static func freeSlots(_ exchange: Exchange) throws -> Paged<FreeSlot> {
     let named: MemberID? = try exchange.value("coach")
     let coach: MemberKey? = try exchange.read { scope in
       try named == nil
         ? scope.members.get(exchange.member).coach : named.flatMap(scope.members.find)?.key
     }
-    var last: JSON = .null
-    var page: JSON = try exchange.page { (cursor: Instant?, limit: Int) in
+    return try exchange.page(by: \.startsAt) { cursor, limit in
       // An id that is no coach's simply has no slots, so that ids cannot be probed.
       guard let coach else { return [] }
-      let slots: [JSON] = try exchange.fitness.read(coach, from: exchange.store) {
+      return try exchange.fitness.read(coach, from: exchange.store) {
         try $0.slots.free(of: $1, after: cursor, limit: limit)
       }
-      last = slots.last?["starts_at"] ?? .null
-      return slots
     }
-    if page["next_cursor"] != .null { page["next_cursor"] = last }
-    return page
   }
 }

@@ -13,11 +13,15 @@ enum ConsentEndpoints {
   static let age: [Parameter] = [birthDate] + aboutMinors
 
   static let all: [Endpoint] = [
-    Endpoint(.get, "/v1/members/{id}/consents", "What a member has agreed to", access: .member) {
+    Endpoint(
+      "getConsents", .get, "/v1/members/{id}/consents", "What a member has agreed to",
+      access: .member
+    ) {
       try $0.readMember { try $0.consents.report(on: $1.key) }
     },
     Endpoint(
-      .post, "/v1/members/{id}/consents", "Record a member's consent", access: .member,
+      "recordConsent", .post, "/v1/members/{id}/consents", "Record a member's consent",
+      access: .member,
       body: [
         .text("document", "Such as terms or privacy").required,
         .text("version", "The version that they saw").required,
@@ -30,7 +34,8 @@ enum ConsentEndpoints {
       }
     },
     Endpoint(
-      .put, "/v1/members/{id}/age", "Give a birth date; a minor then waits for a guardian",
+      "stateAge", .put, "/v1/members/{id}/age",
+      "Give a birth date; a minor then waits for a guardian",
       access: .member, act: .control, body: [birthDate.required] + aboutMinors
     ) { exchange in
       try exchange.writeMember { scope, member in
@@ -41,7 +46,8 @@ enum ConsentEndpoints {
       }
     },
     Endpoint(
-      .post, "/v1/members/{id}/guardian-consent", "Record a guardian's consent", access: .service,
+      "recordGuardianConsent", .post, "/v1/members/{id}/guardian-consent",
+      "Record a guardian's consent", access: .service,
       body: [.text("version", "Of the terms; the configured one by default")]
     ) { exchange in
       try exchange.writeMember { scope, member in

@@ -1,4 +1,6 @@
+import PacerDelivery
 import PacerFitness
+import PacerMembers
 import PacerSystem
 
 enum IdentityEndpoints {
@@ -9,18 +11,23 @@ enum IdentityEndpoints {
 
   static let all: [Endpoint] = [
     Endpoint(
-      .post, "/v1/auth/identity", "Get a session for a verified identity", access: .service,
+      "signInWithIdentity", .post, "/v1/auth/identity", "Get a session for a verified identity",
+      access: .service,
       body: identity + Parameter.device
     ) { exchange in
       try exchange.write {
         try $0.identities.signIn(exchange.identity(), on: exchange.device(), by: exchange.authority)
       }
     },
-    Endpoint(.get, "/v1/members/{id}/identities", "The linked identities", access: .member) {
+    Endpoint(
+      "listIdentities", .get, "/v1/members/{id}/identities", "The linked identities",
+      access: .member
+    ) {
       try $0.readMember(linked)
     },
     Endpoint(
-      .post, "/v1/members/{id}/identities", "Link a verified identity", access: .service,
+      "linkIdentity", .post, "/v1/members/{id}/identities", "Link a verified identity",
+      access: .service,
       act: .control,
       body: identity
     ) { exchange in
@@ -30,7 +37,8 @@ enum IdentityEndpoints {
       }
     },
     Endpoint(
-      .delete, "/v1/members/{id}/identities/{provider}", "Unlink an identity", access: .service,
+      "unlinkIdentity", .delete, "/v1/members/{id}/identities/{provider}", "Unlink an identity",
+      access: .service,
       act: .control
     ) { exchange in
       try exchange.writeMember { scope, member in
@@ -41,8 +49,8 @@ enum IdentityEndpoints {
     },
   ]
 
-  private static func linked(in scope: Scope, to member: Member) throws -> JSON {
-    ["items": try scope.identities.list(of: member.key)]
+  private static func linked(in scope: Scope, to member: Member) throws -> Listing<LinkedIdentity> {
+    Listing(items: try scope.identities.list(of: member.key))
   }
 }
 

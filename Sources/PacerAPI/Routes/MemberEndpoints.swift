@@ -1,5 +1,6 @@
 import PacerEngine
 import PacerFitness
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -7,21 +8,39 @@ import PacerTime
 enum MemberEndpoints {
   static let all: [Endpoint] = [
     Endpoint(
-      .get, "/v1/members", "Members in the order they joined; for a coach, only their own",
+      "createMember", .post, "/v1/members", "Add a member; any column of an import is accepted",
+      access: .service,
+      body: [.text("id", "The app's own id; made up if left out")] + profile + ConsentEndpoints.age
+        + [
+          .text("password", "Their first password"),
+          Parameter(
+            "invite", .boolean, "Send the welcome mail; by default, if there is no password"),
+        ], status: 201, workload: .hashing, traits: [.idempotent, .openBody], handler: create),
+    Endpoint(
+      "listMembers", .get, "/v1/members",
+      "Members in the order they joined; for a coach, only their own",
       access: .staff,
       query: Parameter.paging + [
         .choice("tier", Tier.self, "Only this tier"), .text("coach", "Only this coach's, by id"),
         .text("search", "Text in the id, name, email or phone"),
       ], handler: list),
-    Endpoint(.get, "/v1/members/{id}", "A member, and where they stand", access: .memberOrCoach) {
+    Endpoint(
+      "getMember", .get, "/v1/members/{id}", "A member, and where they stand",
+      access: .memberOrCoach
+    ) {
       exchange in
-      try exchange.readMember { try $0.report(on: $1, for: exchange.caller) }
+      try exchange.readMember {
+        try $0.members.report(on: $1, for: exchange.caller?.session?.member)
+      }
     },
     Endpoint(
-      .patch, "/v1/members/{id}", "Change the fields that are given", access: .member,
+      "updateMember", .patch, "/v1/members/{id}", "Change the fields that are given",
+      access: .member,
       body: editable, handler: edit),
-    Endpoint(.delete, "/v1/members/{id}/coach", "Leave a member without a coach", access: .service)
-    { exchange in
+    Endpoint(
+      "unassignCoach", .delete, "/v1/members/{id}/coach", "Leave a member without a coach",
+      access: .service
+    ) { exchange in
       try exchange.writeMember { scope, member in
         try scope.members.unassignCoach(of: member, by: exchange.actor)
         return try scope.members.profile(of: member)
@@ -29,46 +48,76 @@ enum MemberEndpoints {
     },
   ]
 
+  private static let profile: [Parameter] = [
+    .text("email", "Unique among members"),
+    .text("phone", "Unique among members, with its country code"),
+    .text("name", "As messages address them"),
+    .text("timezone", "An IANA zone, such as Africa/Cairo"),
+    .text("locale", "en, ar or tr"),
+    .choice("tier", Tier.self, "freemium by default"),
+    .choice("role", Member.Role.self, "member by default; only an admin key makes an admin"),
+    .text("coach", "The id of their coach"),
+    .choice("quota_anchor", QuotaAnchor.self, "When quotas reset"),
+    .integer("anchor_day", in: 1...31, "For the local anchor; the day they joined by default"),
+  ]
+
   private static let editable: [Parameter] =
-    MemberParameters.all + [
+    profile + [
       .text("phone_code", "From a session: the code that was sent to the new phone")
     ]
 
-  private static func edit(_ exchange: Exchange) throws -> JSON {
-    let changes: JSON = .object(
-      exchange.body.fields.filter { $0.value != .null && $0.name != "phone_code" })
+  private static func create(_ exchange: Exchange) throws -> Repeatable<MemberReport> {
+    let apart: [String] = ["password", "invite"] + ConsentEndpoints.age.map(\.name)
+    let given: JSON = .object(exchange.body.fields.filter { !apart.contains($0.name) })
+    var fields = try MemberFields(json: given, among: exchange.fitness.features)
+    try exchange.authority.requireToGrant(fields.role)
+    if exchange.json("password") != .null {
+      fields.passwordHash = try exchange.fitness.settings.accounts.passwords.hash(
+        exchange.secret("password"))
+    }
+    let age: StatedAge? = try exchange.statedAge()
+    let invites: Bool =
+      try exchange.value("invite") ?? (fields.passwordHash == nil && fields.email != nil)
+    return try exchange.write { scope in
+      let member: SettledMember = try scope.members.create(fields)
+      if let age { try scope.guardians.state(age, of: member, mayCorrect: false) }
+      if invites { try scope.accounts.invite(member) }
+      return try scope.members.report(on: scope.members.reread(member))
+    }
+  }
+
+  private static func edit(_ exchange: Exchange) throws -> Repeatable<MemberReport> {
+    let changes: JSON = exchange.fields(except: ["phone_code"])
     let code: Secret? = exchange.body["phone_code"].string.map(Secret.init)
     guard let session = exchange.caller?.session else {
       guard code == nil else {
         throw Failure.input("a key assigns a phone without a code", remedy: "Leave out phone_code.")
       }
-      let fields: MemberFields = try MemberFields(json: changes)
+      let fields = try MemberFields(json: changes, among: exchange.fitness.features)
       try exchange.authority.requireToGrant(fields.role)
       return try exchange.writeMember { scope, member in
-        try scope.report(on: scope.members.edit(member.key, with: fields, by: exchange.actor))
+        try scope.members.report(
+          on: scope.roster.edit(member.key, with: fields, by: exchange.actor))
       }
     }
-    let request: OwnRequest = OwnRequest(
+    let request = SelfService(
       session: session, client: exchange.client, hasWhatsApp: exchange.backend.hasWhatsApp)
     if let code { try exchange.fitness.confirmPhone(with: code, for: request, in: exchange.store) }
     return try exchange.writeMember { scope, _ in
-      try scope.report(on: scope.members.editOwn(changes, in: request))
+      try scope.members.report(on: scope.roster.editOwn(changes, in: request))
     }
   }
 
-  private static func list(_ exchange: Exchange) throws -> any Reply {
-    var query: MemberQuery = MemberQuery(
+  private static func list(_ exchange: Exchange) throws -> Paged<ListedMember> {
+    var query = MemberQuery(
       tier: try exchange.value("tier"), search: try exchange.value("search"),
       coach: try exchange.caller?.session?.member ?? exchange.memberKey(in: "coach"))
     query.hidesDeleted = exchange.caller?.session != nil
-    var page: JSON = try exchange.page { (cursor: MemberKey?, limit: Int) in
-      query.cursor = cursor
-      return try exchange.read { try $0.members.page(&query, limit: limit) }
-    }
+    let limit: Int = try exchange.limit
+    query.cursor = try exchange.value("cursor")
+    let members: [ListedMember] = try exchange.read { try $0.roster.page(&query, limit: limit) }
     // An id as the cursor would let a coach find out which ids exist.
-    if page["next_cursor"] != .null {
-      page["next_cursor"] = query.cursor?.description.json ?? .null
-    }
-    return page
+    return Paged(
+      items: members, nextCursor: members.count < limit ? nil : query.cursor?.description)
   }
 }

@@ -1,5 +1,6 @@
 import PacerDelivery
 import PacerEngine
+import PacerFitness
 import PacerHTTP
 import PacerStore
 import PacerSystem
@@ -7,46 +8,44 @@ import PacerTime
 
 /// None of these tells anything about a member, so monitors need no key.
 enum MonitoringEndpoints {
-  static let latency: Histogram = Histogram(
-    "pacer_request_seconds", "From a request's arrival to its answer, by route and status.")
 
   static let all: [Endpoint] = [
-    Endpoint(.get, "/healthz", "The process is up", access: .anyone, traits: .page) { _ in
-      ["status": "ok"] as JSON
+    .page(.get, "/healthz") { _ in ok },
+    .page(.get, "/readyz") { exchange in
+      if let stall = exchange.api.host.stall { throw Problem.busy(stall) }
+      return ok
     },
-    Endpoint(.get, "/readyz", "The scheduler is at work", access: .anyone, traits: .page) {
+    .page(.get, "/metrics", workload: .slow) {
       exchange in
-      if let stall = exchange.host.stall { throw Problem.busy(stall) }
-      return ["status": "ok"] as JSON
-    },
-    Endpoint(.get, "/metrics", "For Prometheus", access: .anyone, lane: .slow, traits: .page) {
-      exchange in
+      let metrics: Metrics = exchange.backend.location.metrics
       let families: [String] =
         try exchange.store.read { try gauges(of: exchange.backend, in: $0) } + [
           try stuckWork(of: exchange.backend, in: exchange.store),
           Exposition.gauge(
             "pacer_ready", "1 while the scheduler is at work.",
-            [([:], exchange.host.stall == nil ? 1 : 0)]),
-          EngineMetrics.lateness.exposition, EngineMetrics.outcomes.exposition,
-          Store.lockTime.exposition, latency.exposition,
+            [([:], exchange.api.host.stall == nil ? 1 : 0)]),
+          metrics.histogram(.lateness).exposition, metrics.counter(.outcomes).exposition,
+          metrics.histogram(.lockTime).exposition, exchange.api.latency.exposition,
         ]
       return Response(200, type: "text/plain; version=0.0.4", body: families.joined().bytes)
     },
   ]
 
+  private static let ok: Response = .init(json: ["status": "ok"] as JSON)
+
   private static func stuckWork(of backend: Backend, in store: Store) throws -> String {
-    let blockages: [Blockage] =
-      try backend.catalog.blockages(in: store) + backend.delivery.blockages(in: store)
+    let stuckWork: [StuckWork] =
+      try backend.catalog.stuckWork(in: store) + backend.delivery.stuckWork(in: store)
     return Exposition.gauge(
       "pacer_stuck", "Runs, messages and schedules that wait with nobody to do them, by reason.",
-      Blockage.Reason.allCases.map { reason in
-        let count: Int = blockages.filter { $0.reason == reason }.reduce(0) { $0 + $1.count }
+      StuckWork.Reason.allCases.map { reason in
+        let count: Int = stuckWork.filter { $0.reason == reason }.reduce(0) { $0 + $1.count }
         return (["reason": reason.rawValue], Double(count))
       })
   }
 
   private static func gauges(of backend: Backend, in db: Transaction) throws -> [String] {
-    let outbox: JSON = try db.outbox.summary()
+    let outbox: OutboxSummary = try db.outbox.summary()
     let overdue: [(Labels, Double)] = try backend.catalog.overdue(in: db).map {
       (["job": $0.rawValue], Double($1))
     }
@@ -61,14 +60,21 @@ enum MonitoringEndpoints {
       gauge("pacer_key_ok", "1 while the daemon has the store's key.", backend.isKeySound ? 1 : 0),
       Exposition.gauge(
         "pacer_outbox_messages", "Messages in the outbox, by state.",
-        ["waiting", "sending", "dead"].map { (["state": $0], Double(outbox[$0].int ?? 0)) }),
+        [("waiting", outbox.waiting), ("sending", outbox.sending), ("dead", outbox.dead)].map {
+          (["state": $0], Double($1))
+        }),
       gauge(
         "pacer_outbox_oldest_seconds", "The age of the oldest unsent message.",
-        outbox["oldest_age_seconds"].int),
+        outbox.oldestAgeSeconds),
       gauge(
         "pacer_outbox_paused_routes", "Routes whose provider is down.",
-        outbox["outages"].elements.count),
+        outbox.outages.count),
       gauge("pacer_wal_bytes", "The size of the write-ahead log.", backend.location.walBytes),
     ]
   }
+}
+
+extension Metric {
+  static let latency: Metric = .init(
+    "pacer_request_seconds", "From a request's arrival to its answer, by route and status.")
 }

@@ -5,23 +5,19 @@ enum NutritionEndpoints {
   private static let path: String = "/v1/members/{id}/nutrition"
 
   static let all: [Endpoint] = [
-    Endpoint(.get, path, "The active nutrition plan, unless it is locked", access: .memberOrCoach) {
+    Endpoint(
+      "getNutrition", .get, path, "The active nutrition plan, unless it is locked",
+      access: .memberOrCoach
+    ) {
       try $0.readMember { try $0.nutrition.open(for: $1) }
     },
     Endpoint(
-      .post, path, "Generate a plan from the intake, and restart the window", access: .member,
-      status: 201, traits: .idempotent
-    ) { exchange in
-      try exchange.write { scope in
-        try scope.nutrition.generate(for: exchange.member)
-        return try scope.nutrition.view(for: scope.members.get(exchange.member))
-      } beforeRepeating: { scope, answer in
-        guard answer["locked"].bool == false else { return }
-        _ = try scope.nutrition.open(for: scope.settled(exchange.member))
-      }
-    },
+      "generateNutrition", .post, path, "Generate a plan from the intake, and restart the window",
+      access: .member,
+      status: 201, traits: .idempotent, handler: generate),
     Endpoint(
-      .put, path, "Publish a coach's own plan, now or at a set time", access: .coach,
+      "publishNutrition", .put, path, "Publish a coach's own plan, now or at a set time",
+      access: .coach,
       body: [
         .integer("calories", in: 1200...10_000, "A day").required,
         .integer("protein_g", in: 0...1000, "Grams a day").required,
@@ -30,7 +26,7 @@ enum NutritionEndpoints {
         .text("note", "For the member"), .time("starts_at", "Now by default"),
       ]
     ) { exchange in
-      let targets: NutritionTargets = NutritionTargets(
+      let targets = NutritionTargets(
         calories: try exchange.required("calories"), protein: try exchange.required("protein_g"),
         carbs: try exchange.required("carbs_g"), fat: try exchange.required("fat_g"))
       return try exchange.writeMember {
@@ -40,13 +36,28 @@ enum NutritionEndpoints {
       }
     },
     Endpoint(
-      .get, path + "/history", "Every plan so far, unless locked", access: .memberOrCoach,
+      "listNutritionPlans", .get, path + "/history", "Every plan so far, unless locked",
+      access: .memberOrCoach,
       query: Parameter.paging
     ) { exchange in
       try exchange.readMember { scope, member in
         _ = try scope.nutrition.open(for: member)
-        return try exchange.page { try scope.nutrition.history(of: member, before: $0, limit: $1) }
+        return try exchange.page(by: \NutritionPlan.id) {
+          try scope.nutrition.history(of: member, before: $0, limit: $1)
+        }
       }
     },
   ]
+
+  private static func generate(_ exchange: Exchange) throws -> Repeatable<NutritionView> {
+    let answer: Repeatable<NutritionView> = try exchange.writeMember { scope, member in
+      try scope.nutrition.generate(for: member.key)
+      return try scope.nutrition.view(for: member)
+    }
+    // A repeat must not show a plan that has been locked since.
+    if case .repeated(let first) = answer, try !NutritionWindow(json: first).locked {
+      _ = try exchange.readMember { try $0.nutrition.open(for: $1) }
+    }
+    return answer
+  }
 }

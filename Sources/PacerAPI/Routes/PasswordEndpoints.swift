@@ -10,7 +10,8 @@ enum PasswordEndpoints {
 
   static let all: [Endpoint] = [
     Endpoint(
-      .post, "/v1/auth/forgot", "Ask for a link that resets a password", access: .anyone,
+      "requestPasswordReset", .post, "/v1/auth/forgot", "Ask for a link that resets a password",
+      access: .anyone,
       body: [.text("email", "The member's address").required], status: 202
     ) { exchange in
       try exchange.write { scope in
@@ -18,37 +19,41 @@ enum PasswordEndpoints {
         if let email = try? EmailAddress(parsing: exchange.required("email")) {
           try scope.accounts.requestReset(for: email, from: exchange.client)
         }
-        return ["accepted": true]
+        return Accepted()
       }
     },
     Endpoint(
-      .post, "/v1/auth/reset", "Set a password with the token of a mailed link", access: .anyone,
-      body: [.text("token", "From the link").required] + newPassword, lane: .hashing
+      "resetPassword", .post, "/v1/auth/reset", "Set a password with the token of a mailed link",
+      access: .anyone,
+      body: [.text("token", "From the link").required] + newPassword, workload: .hashing
     ) { exchange in
       try exchange.fitness.completeReset(
         token: exchange.secret("token"), password: exchange.secret("password"),
         confirmation: exchange.secret("confirmation"), in: exchange.store)
-      return ["changed": true] as JSON
+      return Changed()
     },
     Endpoint(
-      .post, "/v1/auth/password", "Change the password, just after signing in", access: .session,
-      body: newPassword, lane: .hashing, traits: .takesTemporaryPassword
+      "changePassword", .post, "/v1/auth/password", "Change the password, just after signing in",
+      access: .session,
+      body: newPassword, workload: .hashing, traits: .takesTemporaryPassword
     ) { exchange in
       try exchange.fitness.changePassword(
         of: exchange.session, to: exchange.secret("password"),
         confirmation: exchange.secret("confirmation"), in: exchange.store)
-      return ["changed": true] as JSON
+      return Changed()
     },
     Endpoint(
-      .post, "/v1/admin/members/{id}/temporary-password",
-      "Issue a password that must be changed at sign-in", access: .admin, lane: .hashing
+      "issueTemporaryPassword", .post, "/v1/admin/members/{id}/temporary-password",
+      "Issue a password that must be changed at sign-in", access: .admin, workload: .hashing
     ) { exchange in
       try exchange.fitness.issueTemporaryPassword(
         to: exchange.member, by: exchange.actor, in: exchange.store)
     },
-    Endpoint(.post, "/v1/admin/members/{id}/unlock", "End a lockout", access: .admin) { exchange in
+    Endpoint(
+      "unlockMember", .post, "/v1/admin/members/{id}/unlock", "End a lockout", access: .admin
+    ) { exchange in
       try exchange.write {
-        ["was_locked": try $0.accounts.unlock(exchange.member, by: exchange.actor)]
+        Unlocked(wasLocked: try $0.accounts.unlock(exchange.member, by: exchange.actor))
       }
     },
   ]

@@ -1,5 +1,6 @@
 import PacerDelivery
 import PacerFitness
+import PacerMembers
 import PacerSystem
 
 enum PhoneEndpoints {
@@ -8,18 +9,19 @@ enum PhoneEndpoints {
 
   static let all: [Endpoint] = [
     Endpoint(
-      .post, "/v1/auth/phone/code", "Send a code, if the number is a member's", access: .anyone,
+      "sendPhoneCode", .post, "/v1/auth/phone/code", "Send a code, if the number is a member's",
+      access: .anyone,
       body: [phone], status: 202
     ) { exchange in
       try exchange.write { scope in
         try scope.phoneCodes.send(
           to: exchange.required("phone"), from: exchange.client,
           hasWhatsApp: exchange.backend.hasWhatsApp)
-        return ["accepted": true]
+        return Accepted()
       }
     },
     Endpoint(
-      .post, "/v1/auth/phone/login", "Sign in with a code", access: .anyone,
+      "signInWithCode", .post, "/v1/auth/phone/login", "Sign in with a code", access: .anyone,
       body: [phone, code] + Parameter.device
     ) { exchange in
       try redeem(exchange) { scope, member in
@@ -29,15 +31,16 @@ enum PhoneEndpoints {
       }
     },
     Endpoint(
-      .post, "/v1/auth/phone/reset", "Trade a code for a token that resets the password",
+      "tradeCodeForReset", .post, "/v1/auth/phone/reset",
+      "Trade a code for a token that resets the password",
       access: .anyone, body: [phone, code]
     ) { exchange in
       try redeem(exchange) { try $0.phoneCodes.resetToken(for: $1) }
     },
   ]
 
-  private static func redeem(_ exchange: Exchange, _ work: (Scope, Member) throws -> JSON) throws
-    -> JSON
+  private static func redeem<Value>(_ exchange: Exchange, _ work: (Scope, Member) throws -> Value)
+    throws -> Value
   {
     try exchange.fitness.redeem(
       exchange.secret("code"), for: exchange.required("phone"), from: exchange.client,

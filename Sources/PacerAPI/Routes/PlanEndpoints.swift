@@ -1,4 +1,6 @@
+import PacerEngine
 import PacerFitness
+import PacerMembers
 import PacerSystem
 
 enum PlanEndpoints {
@@ -13,85 +15,118 @@ enum PlanEndpoints {
     Parameter("height_cm", .number, "Height"),
     .choice("experience", Experience.self, "Experience of training"),
     .integer("days", in: Intake.dayCounts, "Workouts a week"),
-    Parameter("injuries", .array, "Of " + Injury.allCases.map(\.rawValue).joined(separator: ", ")),
+    Parameter("injuries", .array(Injury.schema), "Empty for none"),
     .choice("activity", ActivityLevel.self, "Activity outside workouts"),
   ]
 
   private static let intake: [Endpoint] = [
-    Endpoint(.get, "/v1/members/{id}/intake", "A member's answers", access: .memberOrCoach) {
+    Endpoint(
+      "getIntake", .get, "/v1/members/{id}/intake", "A member's answers", access: .memberOrCoach
+    ) {
       try $0.readMember { try $0.plans.intakeReport(on: $1) }
     },
     Endpoint(
-      .post, "/v1/members/{id}/intake", "Answer either intake, or change answers", access: .member,
+      "answerIntake", .post, "/v1/members/{id}/intake", "Answer either intake, or change answers",
+      access: .member,
       body: answers
     ) { exchange in
-      let given: Intake = try MemberFields(json: exchange.body).intake
+      let given: Intake = try MemberFields(json: exchange.body, among: exchange.fitness.features)
+        .intake
       return try exchange.writeMember { scope, member in
-        try scope.intakes.save(given, of: member)
+        try scope.intakes.answer(given, for: member)
         return try scope.plans.intakeReport(on: scope.settled(member.key))
       }
     },
   ]
 
   private static let reading: [Endpoint] = [
-    Endpoint(.get, "/v1/exercises", "The exercise catalogue", access: .anyone) { exchange in
-      ["items": try exchange.read { try $0.plans.catalogue() }] as JSON
-    },
-    Endpoint(.get, "/v1/members/{id}/plan", "The running workout plan", access: .memberOrCoach) {
-      try $0.readMember { try $0.plans.show(of: $1) }
+    Endpoint("listExercises", .get, "/v1/exercises", "The exercise catalogue", access: .anyone) {
+      exchange in
+      Listing(items: try exchange.read { try $0.plans.catalogue() })
     },
     Endpoint(
-      .get, "/v1/members/{id}/plans", "Every workout plan, newest first", access: .memberOrCoach,
+      "getRunningPlan", .get, "/v1/members/{id}/plan", "The running workout plan",
+      access: .memberOrCoach
+    ) {
+      try $0.readMember { try $0.plans.running(for: $1) }
+    },
+    Endpoint(
+      "listPlans", .get, "/v1/members/{id}/plans", "Every workout plan, newest first",
+      access: .memberOrCoach,
       query: Parameter.paging
     ) { exchange in
       try exchange.readMember { scope, member in
-        try exchange.page { try scope.plans.history(of: member, before: $0, limit: $1) }
+        try exchange.page(by: \ListedPlan.id) {
+          try scope.plans.history(of: member, before: $0, limit: $1)
+        }
       }
     },
-    Endpoint(.get, "/v1/members/{id}/plans/{number}", "One workout plan", access: .memberOrCoach) {
+    Endpoint(
+      "getPlan", .get, "/v1/members/{id}/plans/{number}", "One workout plan", access: .memberOrCoach
+    ) {
       exchange in
       let number: Int = try exchange.required("number")
-      return try exchange.readMember { try $0.plans.show(number, of: $1) }
+      return try exchange.readMember { try $0.plans.plan(number, of: $1) }
     },
   ]
 
   private static let slot: String = "/v1/members/{id}/plan/slots/{slot}"
 
   private static let slots: [Endpoint] = [
-    Endpoint(.get, slot + "/alternatives", "What it may be swapped for", access: .memberOrCoach) {
+    Endpoint(
+      "listAlternatives", .get, slot + "/alternatives", "What it may be swapped for",
+      access: .memberOrCoach
+    ) {
       exchange in
       try exchange.readMember {
-        ["items": try $0.swaps.alternatives(for: exchange.required("slot"), of: $1)]
+        Listing(items: try $0.swaps.alternatives(for: exchange.required("slot"), of: $1))
       }
     },
     Endpoint(
-      .put, slot + "/swap", "Swap an exercise for one of its category", access: .memberOrCoach,
+      "swapExercise", .put, slot + "/swap", "Swap an exercise for one of its category",
+      access: .memberOrCoach,
       body: [.text("exercise", "The id of one of the alternatives").required]
     ) { exchange in
       try exchange.changeSlot { try $0.swap($1, for: exchange.required("exercise"), of: $2) }
     },
-    Endpoint(.delete, slot + "/swap", "Revert a swap", access: .memberOrCoach) { exchange in
+    Endpoint("revertSwap", .delete, slot + "/swap", "Revert a swap", access: .memberOrCoach) {
+      exchange in
       try exchange.changeSlot { try $0.revert($1, of: $2) }
     },
-    Endpoint(.put, slot + "/lock", "Lock an exercise against swaps", access: .coach) { exchange in
+    Endpoint("lockExercise", .put, slot + "/lock", "Lock an exercise against swaps", access: .coach)
+    { exchange in
       try exchange.changeSlot { try $0.lock($1, true, of: $2, by: exchange.actor) }
     },
-    Endpoint(.delete, slot + "/lock", "Unlock an exercise", access: .coach) { exchange in
+    Endpoint("unlockExercise", .delete, slot + "/lock", "Unlock an exercise", access: .coach) {
+      exchange in
       try exchange.changeSlot { try $0.lock($1, false, of: $2, by: exchange.actor) }
     },
   ]
 
   private static let coachPlan: String = "/v1/members/{id}/coach-plan"
 
+  private static let workout: Schema = .object(
+    name: "NewWorkout",
+    [.init("day", .integer), .init("title", .string()), .init("exercises", .array(exercise))])
+
+  /// It takes `reps`, or `min_reps` with `max_reps`, or `seconds`.
+  private static let exercise: Schema = .object(
+    name: "NewExercise",
+    [.init("id", .string()), .init("sets", .integer), .init("rest_seconds", .integer)]
+      + ["reps", "min_reps", "max_reps", "seconds"].map { .init($0, .integer, isRequired: false) })
+
   private static let coaching: [Endpoint] = [
-    Endpoint(.get, coachPlan, "The coach's running and waiting plans", access: .coach) {
+    Endpoint(
+      "getCoachPlan", .get, coachPlan, "The coach's running and waiting plans", access: .coach
+    ) {
       try $0.readMember { try $0.coachPlans.report(on: $1) }
     },
     Endpoint(
-      .post, coachPlan, "Publish or edit a workout plan", access: .coach,
+      "publishCoachPlan", .post, coachPlan, "Publish or edit a workout plan", access: .coach,
       body: [
         .text("title", "What the member sees it as").required,
-        Parameter("workouts", .array, "Each with day, title and exercises").required,
+        Parameter("workouts", .array(workout), "One for each day of the week that has any")
+          .required,
         .time("publish_at", "When it starts; now by default"),
       ], traits: .idempotent
     ) { exchange in
@@ -99,34 +134,47 @@ enum PlanEndpoints {
         try $0.publish(exchange.body, to: $1, at: exchange.value("publish_at"), by: exchange.actor)
       }
     },
-    Endpoint(.delete, coachPlan, "Hand the member back to the templates", access: .coach) {
+    Endpoint(
+      "withdrawCoachPlan", .delete, coachPlan, "Hand the member back to the templates",
+      access: .coach
+    ) {
       exchange in
       try exchange.changeCoachPlan { try $0.withdraw(from: $1, by: exchange.actor) }
     },
-    Endpoint(.delete, coachPlan + "/waiting", "Cancel the plan that waits", access: .coach) {
+    Endpoint(
+      "cancelWaitingPlan", .delete, coachPlan + "/waiting", "Cancel the plan that waits",
+      access: .coach
+    ) {
       exchange in
       try exchange.changeCoachPlan { try $0.cancel(for: $1, by: exchange.actor) }
     },
     Endpoint(
-      .get, "/v1/members/{id}/flagged-plans", "This coach's members whose plan needs review",
+      "listFlaggedPlans", .get, "/v1/members/{id}/flagged-plans",
+      "This coach's members whose plan needs review",
       access: .member, query: Parameter.paging
     ) { exchange in
       try exchange.readMember { scope, coach in
-        try exchange.page { try scope.plans.flagged(for: coach.key, after: $0, limit: $1) }
+        try exchange.page(by: \FlaggedPlan.id.rawValue) {
+          try scope.plans.flagged(for: coach.key, after: $0, limit: $1)
+        }
       }
     },
   ]
 }
 
 extension Exchange {
-  fileprivate func changeSlot(_ change: (Swaps, String, Member) throws -> Void) throws -> JSON {
+  fileprivate func changeSlot(_ change: (Swaps, String, SettledMember) throws -> Void) throws
+    -> Repeatable<RunningPlan>
+  {
     try writeMember { scope, member in
       try change(scope.swaps, required("slot"), member)
-      return try scope.plans.show(of: member)
+      return try scope.plans.running(for: member)
     }
   }
 
-  fileprivate func changeCoachPlan(_ change: (CoachPlans, Member) throws -> Void) throws -> JSON {
+  fileprivate func changeCoachPlan(_ change: (CoachPlans, SettledMember) throws -> Void) throws
+    -> Repeatable<CoachPlanReport>
+  {
     try writeMember { scope, member in
       try change(scope.coachPlans, member)
       return try scope.coachPlans.report(on: member)

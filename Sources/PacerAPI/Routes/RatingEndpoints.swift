@@ -1,5 +1,6 @@
 import PacerEngine
 import PacerFitness
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -15,17 +16,19 @@ enum RatingEndpoints {
   /// Only the backend reports these, or a member could invent occasions to rate any coach.
   private static let occasions: [Endpoint] = [
     Endpoint(
-      .post, "/v1/members/{id}/chat-activity", "Note a chat message in either direction",
+      "noteChat", .post, "/v1/members/{id}/chat-activity",
+      "Note a chat message in either direction",
       access: .service, body: circumstances
     ) { exchange in
       try exchange.writeMember { scope, member in
         let coach: MemberKey = try scope.members.coach(named: exchange.value("coach"), orOf: member)
         try scope.ratings.noteChat(of: member.key, with: coach, at: exchange.value("at"))
-        return [:]
+        return Noted()
       }
     },
     Endpoint(
-      .post, "/v1/members/{id}/completed-calls", "Note a completed call, and ask for a rating",
+      "completeCall", .post, "/v1/members/{id}/completed-calls",
+      "Note a completed call, and ask for a rating",
       access: .service,
       body: [Parameter.text("call", "Your id for the call; it is asked about once").required]
         + circumstances, traits: .idempotent
@@ -34,14 +37,14 @@ enum RatingEndpoints {
         let coach: MemberKey = try scope.members.coach(named: exchange.value("coach"), orOf: member)
         let prompt: PromptKey? = try scope.ratings.completeCall(
           exchange.required("call"), of: member.key, with: coach, at: exchange.value("at"))
-        return ["prompt": prompt]
+        return CompletedCall(prompt: prompt)
       }
     },
   ]
 
   private static let ratings: [Endpoint] = [
     Endpoint(
-      .post, "/v1/members/{id}/ratings", "Answer a rating prompt", access: .member,
+      "submitRating", .post, "/v1/members/{id}/ratings", "Answer a rating prompt", access: .member,
       body: [
         .integer("prompt", in: 1...Int.max, "The id of an open prompt").required,
         .integer("stars", in: Ratings.stars, "The rating").required,
@@ -54,29 +57,31 @@ enum RatingEndpoints {
       return try exchange.write { scope in
         try scope.ratings.submit(
           stars, comment: exchange.json("comment").string, to: prompt, by: exchange.member)
-        return ["id": prompt, "stars": stars]
+        return GivenRating(id: prompt, stars: stars)
       }
     },
     Endpoint(
-      .get, "/v1/members/{id}/rating-summary", "A coach's own count and average", access: .member
+      "getRatingSummary", .get, "/v1/members/{id}/rating-summary",
+      "A coach's own count and average", access: .member
     ) {
       try $0.readMember { try $0.ratings.summary(for: $1.key) }
     },
     Endpoint(
-      .get, "/v1/admin/ratings", "All ratings, hidden ones included", access: .admin,
+      "listRatings", .get, "/v1/admin/ratings", "All ratings, hidden ones included", access: .admin,
       query: Parameter.paging + [.member, .text("coach", "Only this coach, by id")]
     ) { exchange in
       let (coach, member): (MemberKey?, MemberKey?) = (
         try exchange.memberKey(in: "coach"), try exchange.memberKey(in: "member")
       )
-      return try exchange.page { (cursor: PromptKey?, limit: Int) in
+      return try exchange.page(by: \Rating.id) { cursor, limit in
         try exchange.read {
           try $0.ratings.page(before: cursor, coach: coach, member: member, limit: limit)
         }
       }
     },
     Endpoint(
-      .post, "/v1/admin/ratings/{rating}/hide", "Leave a rating out of its coach's figures",
+      "hideRating", .post, "/v1/admin/ratings/{rating}/hide",
+      "Leave a rating out of its coach's figures",
       access: .admin,
       body: [.text("reason", "Why, for the audit log").required]
     ) { exchange in
@@ -86,4 +91,14 @@ enum RatingEndpoints {
       }
     },
   ]
+}
+
+private struct CompletedCall: Record {
+  /// Nil if the call was asked about before, or prompts are off.
+  let prompt: PromptKey?
+}
+
+private struct GivenRating: Record {
+  let id: PromptKey
+  let stars: Int
 }

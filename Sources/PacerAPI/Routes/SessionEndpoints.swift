@@ -4,55 +4,67 @@ import PacerSystem
 enum SessionEndpoints {
   static let all: [Endpoint] = [
     Endpoint(
-      .post, "/v1/auth/login", "Sign in with an email address and a password", access: .anyone,
+      "signIn", .post, "/v1/auth/login", "Sign in with an email address and a password",
+      access: .anyone,
       body: [
         .text("email", "The member's address").required,
         .text("password", "Their password").required,
-      ] + Parameter.device, lane: .hashing
+      ] + Parameter.device, workload: .hashing
     ) { exchange in
       try exchange.fitness.openSession(
         email: exchange.required("email"), password: exchange.secret("password"),
         on: exchange.device(), in: exchange.store)
     },
     Endpoint(
-      .post, "/v1/auth/refresh", "Trade a refresh token for new tokens", access: .anyone,
+      "refreshSession", .post, "/v1/auth/refresh", "Trade a refresh token for new tokens",
+      access: .anyone,
       body: [.text("refresh_token", "The newest one of this device").required]
     ) { exchange in
       try exchange.fitness.refreshSession(
         exchange.secret("refresh_token"), from: exchange.client, in: exchange.store)
     },
     Endpoint(
-      .post, "/v1/auth/logout", "Sign this device out", access: .session,
+      "signOut", .post, "/v1/auth/logout", "Sign this device out", access: .session,
       traits: .takesTemporaryPassword
     ) { exchange in
       try exchange.write { scope in
         try scope.sessions.revoke(exchange.session.key, of: exchange.member)
-        return ["revoked": 1]
+        return Revoked(revoked: 1)
       }
     },
-    Endpoint(.get, "/v1/members/{id}/sessions", "The devices that are signed in", access: .member) {
+    Endpoint(
+      "listSessions", .get, "/v1/members/{id}/sessions", "The devices that are signed in",
+      access: .member
+    ) {
       exchange in
-      try exchange.read { scope -> JSON in
-        ["items": try scope.sessions.list(of: exchange.member, current: exchange.caller?.session)]
+      try exchange.read { scope in
+        Listing(
+          items: try scope.sessions.list(of: exchange.member, current: exchange.caller?.session))
       }
     },
-    Endpoint(.delete, "/v1/members/{id}/sessions", "Sign out everywhere", access: .member) {
+    Endpoint(
+      "revokeSessions", .delete, "/v1/members/{id}/sessions", "Sign out everywhere", access: .member
+    ) {
       exchange in
       try exchange.write {
-        ["revoked": try $0.sessions.revokeAll(of: exchange.member, by: exchange.actor)]
+        Revoked(revoked: try $0.sessions.revokeAll(of: exchange.member, by: exchange.actor))
       }
     },
-    Endpoint(.delete, "/v1/members/{id}/sessions/{session}", "Sign one device out", access: .member)
-    { exchange in
+    Endpoint(
+      "revokeSession", .delete, "/v1/members/{id}/sessions/{session}", "Sign one device out",
+      access: .member
+    ) { exchange in
       try exchange.write { scope in
         try scope.sessions.revoke(exchange.required("session"), of: exchange.member)
-        return ["revoked": 1]
+        return Revoked(revoked: 1)
       }
     },
-    Endpoint(.get, "/v1/members/{id}/sign-ins", "The last 10 sign-ins", access: .member) {
+    Endpoint(
+      "listSignIns", .get, "/v1/members/{id}/sign-ins", "The last 10 sign-ins", access: .member
+    ) {
       exchange in
-      try exchange.read { scope -> JSON in
-        ["items": try scope.sessions.signIns(of: exchange.member)]
+      try exchange.read { scope in
+        Listing(items: try scope.sessions.signIns(of: exchange.member))
       }
     },
   ]

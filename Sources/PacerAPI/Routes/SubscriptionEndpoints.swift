@@ -1,5 +1,6 @@
 import PacerEngine
 import PacerFitness
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -8,12 +9,16 @@ enum SubscriptionEndpoints {
   private static let path: String = "/v1/members/{id}/subscription"
 
   static let all: [Endpoint] = [
-    Endpoint(.get, path, "The tier, its renewal and the period's unused share", access: .member) {
+    Endpoint(
+      "getSubscription", .get, path, "The tier, its renewal and the period's unused share",
+      access: .member
+    ) {
       exchange in
       try exchange.readMember { try $0.subscriptions.report(on: $1) }
     },
     Endpoint(
-      .put, path, "Upgrade now, downgrade at the renewal, or report billing's terms",
+      "changeSubscription", .put, path,
+      "Upgrade now, downgrade at the renewal, or report billing's terms",
       access: .member,
       body: [
         .choice("tier", Tier.self, "Only a key raises it; the present tier withdraws a downgrade"),
@@ -28,16 +33,21 @@ enum SubscriptionEndpoints {
           renews: exchange.value("renews_at"), paidThrough: exchange.value("paid_through")),
         in: exchange)
     },
-    Endpoint(.delete, path, "Cancel at the renewal", access: .member) { exchange in
+    Endpoint("cancelSubscription", .delete, path, "Cancel at the renewal", access: .member) {
+      exchange in
       try apply(SubscriptionChange(tier: .freemium), in: exchange)
     },
-    Endpoint(.post, path + "/refund", "End a paid tier now", access: .service, traits: .idempotent)
-    { exchange in
+    Endpoint(
+      "refundSubscription", .post, path + "/refund", "End a paid tier now", access: .service,
+      traits: .idempotent
+    ) { exchange in
       try exchange.write { try $0.subscriptions.refund(exchange.member, by: exchange.actor) }
     },
   ]
 
-  private static func apply(_ change: SubscriptionChange, in exchange: Exchange) throws -> JSON {
+  private static func apply(_ change: SubscriptionChange, in exchange: Exchange) throws
+    -> Repeatable<SubscriptionReport>
+  {
     guard let caller = exchange.caller else { throw Failure.work("the change has no caller") }
     return try exchange.write { try $0.subscriptions.change(exchange.member, change, for: caller) }
   }

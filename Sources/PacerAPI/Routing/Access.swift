@@ -1,5 +1,6 @@
 import PacerEngine
 import PacerFitness
+import PacerMembers
 import PacerStore
 import PacerSystem
 
@@ -21,16 +22,15 @@ enum Access: String, Sendable {
   /// An admin key, and only on a sandbox store.
   case sandbox
 
-  static let forbidden: Refusal = Refusal(
+  static let forbidden: Refusal = .init(
     .forbidden, "forbidden", "this caller may not do that")
 
   /// Returns the member that `id` names, if there is an id.
   func admit(_ caller: Caller, to id: String?, in exchange: Exchange) throws -> MemberKey? {
     switch caller {
     case .key(let key):
-      guard self != .session, key.role == .admin || (self != .admin && self != .sandbox) else {
-        throw Self.forbidden
-      }
+      let needsAdminKey: Bool = self == .admin || self == .sandbox
+      guard self != .session, key.role == .admin || !needsAdminKey else { throw Self.forbidden }
       guard self != .sandbox || exchange.backend.isSandbox else {
         throw Refusal(.missing, "not_sandbox", "only a sandbox store has this")
       }
@@ -45,10 +45,11 @@ enum Access: String, Sendable {
       let admitsCoach: Bool = self == .coach || self == .memberOrCoach
       if id == "me" && admitsSelf { return session.member }
       // An id that nobody has is refused like someone else's, so that ids cannot be probed.
-      guard let id, let member = try exchange.read({ try $0.members.find(MemberID(rawValue: id)) }),
-        (admitsSelf && member.key == session.member)
-          || (admitsCoach && member.coach == session.member)
+      guard let id, let member = try exchange.read({ try $0.members.find(MemberID(rawValue: id)) })
       else { throw Self.forbidden }
+      let isAdmittedAsSelf: Bool = admitsSelf && member.key == session.member
+      let isAdmittedAsCoach: Bool = admitsCoach && member.coach == session.member
+      guard isAdmittedAsSelf || isAdmittedAsCoach else { throw Self.forbidden }
       return member.key
     }
   }

@@ -1,5 +1,6 @@
 import PacerFitness
 import PacerHTTP
+import PacerMembers
 import PacerSystem
 
 /// One row of the route table. Access control, validation and the OpenAPI document all follow
@@ -9,6 +10,8 @@ final class Endpoint: Sendable {
     case get, post, put, patch, delete
   }
 
+  /// What a generated client calls it.
+  let id: String
   let method: Method
   /// With `{name}` for a part that varies. `{id}` is always a member.
   let path: String
@@ -21,33 +24,50 @@ final class Endpoint: Sendable {
   let body: [Parameter]
   /// On success.
   let status: Int
-  let lane: Lane
+  let workload: Workload
   let traits: Traits
-  let handler: @Sendable (Exchange) throws -> any Reply
+  let result: any JSONShaped.Type
+  let respond: @Sendable (Exchange) throws -> Response
   private let pattern: [String]
-  /// Last first, since that is where paths differ.
+  /// The path's literal segments, last first: paths share their beginnings, so a mismatch is found
+  /// sooner from the end.
   private let fixedParts: [(index: Int, part: String)]
 
   struct Traits: OptionSet, Sendable {
     let rawValue: Int
 
     /// It counts or creates something, so `Exchange.write` honours `Idempotency-Key`.
-    static let idempotent: Traits = Traits(rawValue: 1)
-    /// It is for a browser or a monitor: it takes a form, ignores unknown fields, and is left out
-    /// of the OpenAPI document.
-    static let page: Traits = Traits(rawValue: 2)
+    static let idempotent: Traits = .init(rawValue: 1)
+    /// It takes a form, and ignores unknown fields.
+    static let page: Traits = .init(rawValue: 2)
     /// Its body's field names are the caller's own.
-    static let openBody: Traits = Traits(rawValue: 4)
+    static let openBody: Traits = .init(rawValue: 4)
     /// It is open even to a session whose password must be changed.
-    static let takesTemporaryPassword: Traits = Traits(rawValue: 8)
+    static let takesTemporaryPassword: Traits = .init(rawValue: 8)
   }
 
-  init(
-    _ method: Method, _ path: String, _ summary: String, access: Access, act: Act? = nil,
-    query: [Parameter] = [],
-    body: [Parameter] = [], status: Int = 200, lane: Lane? = nil, traits: Traits = [],
-    handler: @escaping @Sendable (Exchange) throws -> any Reply
+  /// The type that the handler returns gives the schema of the answer.
+  convenience init<Result: JSONShaped>(
+    _ id: String, _ method: Method, _ path: String, _ summary: String, access: Access,
+    act: Act? = nil,
+    query: [Parameter] = [], body: [Parameter] = [], status: Int = 200, workload: Workload? = nil,
+    traits: Traits = [], handler: @escaping @Sendable (Exchange) throws -> Result
   ) {
+    self.init(
+      id, method, path, summary, access: access, act: act, query: query, body: body, status: status,
+      workload: workload, traits: traits, writing: Result.self
+    ) { Response(status, json: try handler($0)) }
+  }
+
+  /// For a handler that makes the response itself.
+  init(
+    _ id: String, _ method: Method, _ path: String, _ summary: String, access: Access,
+    act: Act? = nil,
+    query: [Parameter] = [], body: [Parameter] = [], status: Int = 200, workload: Workload? = nil,
+    traits: Traits = [], writing result: any JSONShaped.Type,
+    respond: @escaping @Sendable (Exchange) throws -> Response
+  ) {
+    self.id = id
     self.method = method
     self.path = path
     self.summary = summary
@@ -56,19 +76,32 @@ final class Endpoint: Sendable {
     self.query = query
     self.body = body
     self.status = status
-    self.lane = lane ?? (method == .get ? .reading : .writing)
+    self.workload = workload ?? (method == .get ? .reading : .writing)
     self.traits = traits
-    self.handler = handler
+    self.result = result
+    self.respond = respond
     let parts: [String] = path.split(separator: "/").map(String.init)
     pattern = parts
     fixedParts = parts.indices.reversed().map { ($0, parts[$0]) }.filter { !$0.1.hasPrefix("{") }
   }
 
-  /// For a route about what members do in the app, which leaves the account itself alone.
+  /// One for a browser or a monitor, which the OpenAPI document leaves out.
+  static func page(
+    _ method: Method, _ path: String, query: [Parameter] = [], form: [Parameter] = [],
+    workload: Workload? = nil,
+    respond: @escaping @Sendable (Exchange) throws -> Response
+  ) -> Endpoint {
+    Endpoint(
+      path, method, path, "", access: .anyone, query: query, body: form, workload: workload,
+      traits: .page,
+      writing: JSON.self, respond: respond)
+  }
+
   var forDailyUse: Endpoint {
     Endpoint(
-      method, path, summary, access: access, act: method == .get ? .read : .use, query: query,
-      body: body, status: status, lane: lane, traits: traits, handler: handler)
+      id, method, path, summary, access: access, act: method == .get ? .read : .use, query: query,
+      body: body, status: status, workload: workload, traits: traits, writing: result,
+      respond: respond)
   }
 
   var pathParameters: [String] { pattern.compactMap(Self.variable) }
@@ -87,17 +120,8 @@ final class Endpoint: Sendable {
   }
 }
 
-/// What a handler returns: JSON, or a whole response.
-protocol Reply {
-  func response(status: Int) -> Response
-}
-
-extension Response: Reply {
-  func response(status: Int) -> Response { self }
-}
-
-extension JSON: Reply {
-  func response(status: Int) -> Response {
-    status == 204 ? Response(204) : Response(status, type: "application/json", body: text.bytes)
+extension Response {
+  init(_ status: Int = 200, json: some JSONValue) {
+    self.init(status, type: "application/json", body: json.json.text.bytes)
   }
 }

@@ -2,18 +2,20 @@ import PacerDelivery
 import PacerEngine
 import PacerFitness
 import PacerHTTP
+import PacerMembers
 import PacerStore
 import PacerSystem
+import PacerTime
 
 /// One request on its way through a handler.
 final class Exchange {
   let request: Request
   let endpoint: Endpoint
-  let host: any Host
+  let api: API
   /// Taken once, so that a reload cannot change it in mid-request.
   let backend: Backend
   let store: Store
-  let phrases: Phrases
+
   private(set) var caller: Caller?
   private(set) var body: JSON = [:]
   private var query: JSON = [:]
@@ -23,16 +25,16 @@ final class Exchange {
   private static let longestIdempotencyKey: Int = 255
 
   init(
-    _ request: Request, to endpoint: Endpoint, variables: JSON, host: any Host, backend: Backend,
-    store: Store, phrases: Phrases
+    _ request: Request, to endpoint: Endpoint, variables: JSON, api: API, backend: Backend,
+    store: Store
   ) {
     self.request = request
     self.endpoint = endpoint
     self.variables = variables
-    self.host = host
+    self.api = api
     self.backend = backend
     self.store = store
-    self.phrases = phrases
+
   }
 
   /// Access is settled before the input is looked at, so a stranger learns nothing from errors.
@@ -40,7 +42,7 @@ final class Exchange {
     if endpoint.access != .anyone {
       let caller: Caller =
         try isFromConsole
-        ? fitness.authenticateAdmin(seat().credential, in: store)
+        ? fitness.authenticateAdmin(consoleSession().credential, in: store)
         : fitness.authenticate(bearerToken(), in: store)
       self.caller = caller
       if caller.session?.mustChangePassword == true,
@@ -52,7 +54,7 @@ final class Exchange {
       if variables["id"] != .null { try read(authorise) }
     }
     try readInput()
-    return try endpoint.handler(self).response(status: endpoint.status)
+    return try endpoint.respond(self)
   }
 
   var fitness: Fitness { backend.fitness }
@@ -101,6 +103,11 @@ final class Exchange {
     return given
   }
 
+  /// The body without its nulls, and without the fields that are named.
+  func fields(except apart: [String] = []) -> JSON {
+    .object(body.fields.filter { $0.value != .null && !apart.contains($0.name) })
+  }
+
   func secret(_ name: String) throws -> Secret { Secret(try required(name)) }
 
   var idempotencyKey: String? {
@@ -114,26 +121,23 @@ final class Exchange {
   }
 
   /// Reads the member as of now.
-  func readMember(_ work: (Scope, Member) throws -> JSON) throws -> JSON {
+  func readMember<Value>(_ work: (Scope, SettledMember) throws -> Value) throws -> Value {
     try fitness.read(member, from: store, work)
   }
 
-  /// `beforeRepeating` is given a stored answer, and may refuse to let it go out again.
-  func write(
-    _ work: (Scope) throws -> JSON, beforeRepeating: (Scope, JSON) throws -> Void = { _, _ in }
-  ) throws -> JSON {
-    guard let key = idempotencyKey else { return try writeIfStillAllowed(work) }
+  func write<Value: JSONValue>(_ work: (Scope) throws -> Value) throws -> Repeatable<Value> {
+    guard let key = idempotencyKey else { return .fresh(try writeIfStillAllowed(work)) }
     guard (1...Self.longestIdempotencyKey).contains(key.utf8.count) else {
       throw Failure.input("an Idempotency-Key has 1 to \(Self.longestIdempotencyKey) bytes")
     }
-    // A member's keys are theirs whoever sends them, and whether the path says `me` or their id.
+    // An idempotency key is scoped to the member, whoever sends it and whether the path says `me`
+    // or their id.
     let owner: String = admitted.map { "member:\($0)" } ?? actor.rawValue
     let rest: JSON = .object(variables.fields.filter { $0.name != "id" })
     let content: JSON = rest.merging(.object(body.fields.sorted { $0.name < $1.name }))
     return try writeIfStillAllowed { scope in
       try scope.once(
-        for: "\(owner) \(endpoint.path) \(key)", request: content.text.bytes, member: admitted,
-        beforeRepeating: { try beforeRepeating(scope, $0) }
+        for: "\(owner) \(endpoint.path) \(key)", request: content.text.bytes, member: admitted
       ) {
         try work(scope)
       }
@@ -141,11 +145,13 @@ final class Exchange {
   }
 
   /// Changes the member, after settling all that is due for them.
-  func writeMember(_ work: (Scope, Member) throws -> JSON) throws -> JSON {
+  func writeMember<Value: JSONValue>(_ work: (Scope, SettledMember) throws -> Value) throws
+    -> Repeatable<Value>
+  {
     try write { try work($0, $0.settled(member)) }
   }
 
-  private func writeIfStillAllowed(_ work: (Scope) throws -> JSON) throws -> JSON {
+  private func writeIfStillAllowed<Value>(_ work: (Scope) throws -> Value) throws -> Value {
     try fitness.write(to: store) { scope in
       try caller?.confirm(in: scope)
       if variables["id"] != .null { try authorise(in: scope) }
@@ -178,5 +184,26 @@ final class Exchange {
       guard case .object = body else { throw Failure.input("the body must be a JSON object") }
     }
     try endpoint.body.check(body, allowingOthers: isPage || endpoint.traits.contains(.openBody))
+  }
+}
+
+extension Parameter {
+  static let member: Parameter = .text("member", "Only this member, by id")
+}
+
+extension Exchange {
+  /// A variable of the path. One that cannot be read names nothing, like any other unknown id.
+  func named<Value: Parsable>(_ name: String) throws -> Value {
+    do {
+      return try required(name)
+    } catch let failure as Failure {
+      throw failure.because(.missing)
+    }
+  }
+
+  /// The member whose id is in this field, if it is given.
+  func memberKey(in name: String) throws -> MemberKey? {
+    let id: MemberID? = try value(name)
+    return try id.map { id in try read { try $0.members.key(of: id) } }
   }
 }

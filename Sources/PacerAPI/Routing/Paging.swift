@@ -8,13 +8,31 @@ extension Parameter {
   ]
 }
 
+/// A list that is always short.
+struct Listing<Item: JSONCodable>: Record {
+  let items: [Item]
+
+  static var schemaName: String { "\(Item.self)List" }
+}
+
+struct Paged<Item: Record>: Record {
+  let items: [Item]
+  /// Nil at the end.
+  let nextCursor: String?
+
+  static var schemaName: String { "\(Item.schemaName)Page" }
+}
+
 extension Exchange {
-  /// One page as `{items, next_cursor}`. The cursor is the last item's `id`, and null at the end.
-  func page<Cursor: Parsable>(_ fetch: (_ cursor: Cursor?, _ limit: Int) throws -> [JSON]) throws
-    -> JSON
-  {
-    let limit: Int = try value("limit") ?? 100
-    let items: [JSON] = try fetch(value("cursor"), limit)
-    return ["items": items, "next_cursor": items.count < limit ? nil : items.last?["id"].plainText]
+  var limit: Int { get throws { try value("limit") ?? 100 } }
+
+  /// The next page starts after the `position` of this one's last item.
+  func page<Item, Cursor: Parsable & CustomStringConvertible>(
+    by position: (Item) -> Cursor, _ fetch: (_ cursor: Cursor?, _ limit: Int) throws -> [Item]
+  ) throws -> Paged<Item> {
+    let items: [Item] = try fetch(value("cursor"), limit)
+    return Paged(
+      items: items,
+      nextCursor: try items.count < limit ? nil : items.last.map(position)?.description)
   }
 }

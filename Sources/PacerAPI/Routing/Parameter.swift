@@ -1,40 +1,38 @@
 import PacerSystem
+import PacerTime
 
 /// A field of a request's body or query. `null` counts as leaving it out.
 struct Parameter: Sendable {
-  enum Kind: String, Sendable {
-    case string, integer, number, boolean, object, array
-  }
 
   let name: String
-  let kind: Kind
+  let schema: Schema
   let help: String
   private(set) var isRequired: Bool = false
-  /// More of its JSON Schema.
-  private(set) var constraints: JSON = [:]
+  private(set) var range: ClosedRange<Int>?
 
   static let longestText: Int = 10_000
 
-  init(_ name: String, _ kind: Kind, _ help: String) {
+  init(_ name: String, _ schema: Schema, _ help: String) {
     self.name = name
-    self.kind = kind
+    self.schema = schema
     self.help = help
   }
 
-  static func text(_ name: String, _ help: String) -> Parameter { Parameter(name, .string, help) }
+  static func text(_ name: String, _ help: String) -> Parameter { Parameter(name, .string(), help) }
 
   static func time(_ name: String, _ help: String) -> Parameter {
-    text(name, help).constrained(by: ["format": "date-time"])
+    Parameter(name, Instant.schema, help)
   }
 
   static func choice<Value: Choice>(_ name: String, _ type: Value.Type, _ help: String) -> Parameter
   {
-    text(name, help).constrained(by: ["enum": Value.allCases.map(\.rawValue)])
+    Parameter(name, Value.schema, help)
   }
 
   static func integer(_ name: String, in range: ClosedRange<Int>, _ help: String) -> Parameter {
-    Parameter(name, .integer, help)
-      .constrained(by: ["minimum": range.lowerBound, "maximum": range.upperBound])
+    var parameter = Parameter(name, .integer, help)
+    parameter.range = range
+    return parameter
   }
 
   var required: Parameter {
@@ -43,12 +41,10 @@ struct Parameter: Sendable {
     return parameter
   }
 
-  var schema: JSON { (["type": kind.rawValue, "description": help] as JSON).merging(constraints) }
-
   /// Text from a query or a form, as the type that it stands for.
   func value(from text: String) throws -> JSON {
     try locating(name) {
-      switch kind {
+      switch schema {
       case .integer: try Int(parsing: text).json
       case .boolean: try Bool(parsing: text).json
       default: text.json
@@ -58,28 +54,22 @@ struct Parameter: Sendable {
 
   /// Errors never quote the value, which may be a password.
   func check(_ value: JSON) throws {
-    switch (kind, value) {
+    switch (schema, value) {
     case (_, .null):
       if isRequired { throw Failure.input("\(name) is missing", remedy: help + ".") }
-    case (.string, .string(let text)):
+    case (.string, .string(let text)), (.choice, .string(let text)):
       guard text.utf8.count <= Self.longestText else {
         throw Failure.input("\(name) is longer than \(Self.longestText.counting("byte"))")
       }
     case (.integer, .integer(let number)):
-      let (least, most): (Int?, Int?) = (constraints["minimum"].int, constraints["maximum"].int)
-      _ = try locating(name) { try Int(number).within((least ?? .min)...(most ?? .max)) }
+      if let range { _ = try locating(name) { try Int(number).within(range) } }
     case (.number, .integer), (.number, .number), (.boolean, .bool), (.object, .object),
       (.array, .array):
       break
-    default: throw Failure.input("\(name) must be a JSON \(kind.rawValue)")
+    default: throw Failure.input("\(name) must be a JSON \(schema.typeName)")
     }
   }
 
-  private func constrained(by more: JSON) -> Parameter {
-    var parameter: Parameter = self
-    parameter.constraints = constraints.merging(more)
-    return parameter
-  }
 }
 
 extension [Parameter] {

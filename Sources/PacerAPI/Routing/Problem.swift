@@ -1,6 +1,7 @@
 import PacerDelivery
 import PacerFitness
 import PacerHTTP
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -8,6 +9,17 @@ import PacerTime
 /// An error as RFC 9457 describes it. `code` is for programs and never changes, `title` is for the
 /// member in their language, and `detail` is for the developer.
 struct Problem: Error {
+  /// The fields that every problem has.
+  struct Body: Record {
+    let type: String
+    let title: String
+    let status: Int
+    let code: String
+    let detail: String
+
+    static let schemaName: String = "Problem"
+  }
+
   let status: Int
   let code: String
   let detail: String
@@ -20,12 +32,10 @@ struct Problem: Error {
 
   func response(in language: Language, from phrases: Phrases) -> Response {
     let title: String = phrases.text(code, in: language, extras) ?? Response.phrase(for: status)
-    let body: JSON = [
-      "type": "urn:pacer:problem:\(code)", "title": title, "status": status, "code": code,
-      "detail": detail,
-    ]
-    var response: Response = Response(
-      status, type: "application/problem+json", body: extras.merging(body).text.bytes)
+    let body = Body(
+      type: "urn:pacer:problem:\(code)", title: title, status: status, code: code, detail: detail)
+    var response = Response(
+      status, type: "application/problem+json", body: extras.merging(body.json).text.bytes)
     response.headers += headers + [("Content-Language", language.rawValue)]
     return response
   }
@@ -33,7 +43,7 @@ struct Problem: Error {
 
 extension Problem {
   /// `now` is the store's time, which on a sandbox is not the system's.
-  init(_ error: any Error, now: () -> Instant) {
+  init(_ error: any Error, log: Log, now: () -> Instant) {
     switch error {
     case let problem as Problem: self = problem
     case let refusal as Refusal: self.init(refusal, now: now)
@@ -48,7 +58,7 @@ extension Problem {
       self.init(status: broken.status, code: code, detail: broken.reason)
     default:
       // The cause may name files on this machine, so it goes only to the log.
-      Log.error("a request failed", ["error": "\(error)"])
+      log.error("a request failed", ["error": "\(error)"])
       let isPassing: Bool =
         error is Failure || error is StoreLost || (error as? StoreError)?.isEnvironmental == true
       self =

@@ -2,7 +2,7 @@ import PacerStore
 import PacerSystem
 
 /// A bare address in lower case and ASCII, safe to put in a header or an SMTP command.
-package struct EmailAddress: StoredAsText, JSONValue, Hashable, Sendable {
+package struct EmailAddress: StoredAsText, JSONText, Hashable, Sendable {
   package let description: String
   private var withDots: String?
   private var withoutDots: String?
@@ -33,18 +33,18 @@ package struct EmailAddress: StoredAsText, JSONValue, Hashable, Sendable {
 
   /// The address without a `+tag`, and at Gmail without dots: all of those reach one person.
   package var mailbox: String {
-    let name: String = String(description.prefix { $0 != "+" && $0 != "@" })
+    let name = String(description.prefix { $0 != "+" && $0 != "@" })
     let isGmail: Bool = ["gmail.com", "googlemail.com"].contains(domain)
     return isGmail ? name.filter { $0 != "." } + "@gmail.com" : "\(name)@\(domain)"
   }
 
-  /// What else the same keystrokes may mean: under `.tr`, the domain with i for each ı.
+  /// Another reading of what was typed, with i for each ı. It matters under `.tr`, where ı is kept.
   package var dotted: EmailAddress? { withDots.flatMap { try? EmailAddress(parsing: $0) } }
 
-  /// And a domain with other Turkish letters in it, with each I taken for the capital of ı.
+  /// Another reading of a domain typed with non-ASCII letters, with each I as the capital of ı.
   package var dotless: EmailAddress? { withoutDots.flatMap { try? EmailAddress(parsing: $0) } }
 
-  package var json: JSON { .string(description) }
+  package static var schema: Schema { .string(example: "layla@example.com") }
 
   package static func == (left: EmailAddress, right: EmailAddress) -> Bool {
     left.description == right.description
@@ -67,8 +67,8 @@ package struct EmailAddress: StoredAsText, JSONValue, Hashable, Sendable {
     return local.replacing("ı", with: "i") + "@" + labels.joined(separator: ".")
   }
 
-  /// Passes the usual address in one look at its bytes, as is needed each time a member is read.
-  /// It accepts nothing that `fault` would refuse or that needs tidying.
+  /// A fast path for ordinary addresses, since one is parsed each time a subject is read. It
+  /// accepts nothing that `fault` would refuse or that needs tidying.
   private static func isPlain(_ address: String) -> Bool {
     guard address.utf8.count <= maximumLocalBytes else { return false }
     var isInDomain: Bool = false

@@ -2,7 +2,7 @@ import PacerStore
 import PacerSystem
 
 /// A number in E.164 form, such as `+201001234567`.
-package struct PhoneNumber: StoredAsText, JSONValue, Hashable, Sendable {
+package struct PhoneNumber: StoredAsText, JSONText, Hashable, Sendable {
   package let description: String
 
   private static let digitCounts: ClosedRange<Int> = 8...15
@@ -34,7 +34,7 @@ package struct PhoneNumber: StoredAsText, JSONValue, Hashable, Sendable {
     guard let prefix = ["+", "00"].first(where: { compact.hasPrefix($0) }) else {
       throw refusal("is ambiguous without + and a country code")
     }
-    var digits: String = String(compact.dropFirst(prefix.count))
+    var digits = String(compact.dropFirst(prefix.count))
     if let code = Self.codesWithTrunkZero.first(where: { digits.hasPrefix($0 + "0") }) {
       digits = code + digits.dropFirst(code.count + 1)
     }
@@ -44,7 +44,7 @@ package struct PhoneNumber: StoredAsText, JSONValue, Hashable, Sendable {
     description = "+" + digits
   }
 
-  package var json: JSON { .string(description) }
+  package static var schema: Schema { .string(example: "+201001234567") }
 
   /// Whether the text is in E.164 form already, as every stored number is.
   private static func isPlain(_ text: String) -> Bool {

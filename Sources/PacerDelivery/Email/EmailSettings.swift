@@ -43,7 +43,9 @@ package struct SMTPServer: Sendable {
     let usual: SMTPClient.Security = url.isLoopback ? .none : .startTLS
     self.security = security ?? (url.scheme == "smtps" || url.port == 465 ? .implicitTLS : usual)
     try locating("\(section.place(of: "URL")): URL") {
-      guard ((username ?? url.user) == nil) == ((password ?? url.password) == nil) else {
+      let hasUser: Bool = (username ?? url.user) != nil
+      let hasPassword: Bool = (password ?? url.password) != nil
+      guard hasUser == hasPassword else {
         throw Failure.input(
           "signing in needs both a user name and a password",
           remedy: "Set Username= and PasswordFile= under [Email], or neither.")

@@ -12,7 +12,8 @@ enum MIME {
   private static let encodedWordBytes: Int = 39
   private static let base64LineBytes: Int = 57
   private static let longestName: Int = 100
-  /// Base64 cannot spell it, and a text with a line that does is sent as base64.
+  /// A fixed boundary is safe: base64 never contains it, and a text with a line that starts like it
+  /// is sent as base64.
   private static let boundary: String = "=_pacer_part"
 
   static func mail(_ outgoing: OutgoingMessage, from sender: Sender, to address: EmailAddress)

@@ -57,7 +57,7 @@ private struct MailPage {
     """
   }
 
-  /// The app's own words may be in any language, whatever the member's is.
+  /// A body made only of the app's values may be in any language, whatever the recipient's is.
   private var headingDirection: String {
     wording.passage.pieces.contains { $0.origin == .file } ? language.direction : "auto"
   }

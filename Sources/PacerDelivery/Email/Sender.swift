@@ -1,9 +1,11 @@
 import PacerSystem
 
 /// Whom mail is from: `coach@example.com`, or `Studio Nile <coach@example.com>`.
-package struct Sender: Parsable, Sendable {
+package struct Sender: Parsable, Sendable, CustomStringConvertible {
   package let name: String?
   package let address: EmailAddress
+
+  package var description: String { name.map { "\($0) <\(address)>" } ?? "\(address)" }
 
   package init(parsing text: String) throws {
     guard let (before, after) = text.trimmed.cut(at: "<"), after.last == ">" else {

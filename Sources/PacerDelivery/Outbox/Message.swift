@@ -23,9 +23,9 @@ package struct MessageKind: Sendable, Hashable {
 /// Something to tell someone. Its words and its recipient are settled when it is sent.
 package struct Message: Sendable {
   package let kind: MessageKind
-  package let member: MemberKey?
+  package let subject: SubjectKey?
   package let channel: Channel
-  /// Takes the place of the member's own address.
+  /// Takes the place of the subject's own address.
   package let address: String?
   /// For the placeholders of the text.
   package let values: JSON
@@ -33,18 +33,18 @@ package struct Message: Sendable {
   package let secrets: [String: Secret]
   /// From this time on it is dropped instead of sent.
   package let expiresAt: Instant?
-  /// A second message with the same key, kind, member, channel and address is not queued.
+  /// A second message with the same key, kind, subject, channel and address is not queued.
   package let dedupKey: String?
   /// Nil for at once.
   package var sendAt: Instant?
 
   package init(
-    _ kind: MessageKind, to member: MemberKey?, channel: Channel = .email, address: String? = nil,
+    _ kind: MessageKind, to subject: SubjectKey?, channel: Channel = .email, address: String? = nil,
     values: JSON = [:], secrets: [String: Secret] = [:], expiresAt: Instant? = nil,
     dedupKey: String? = nil
   ) {
     self.kind = kind
-    self.member = member
+    self.subject = subject
     self.channel = channel
     self.address = address
     self.values = values

@@ -19,7 +19,7 @@ package struct Outbox: Sendable {
       VALUES (
         \(Random.bytes(16).hex), \(kind.name), \(message.channel),
         \(Route(message.channel, address: message.address)), \(kind.isSecurity),
-        \(kind.maximumAttempts), \(message.member), \(message.address), \(message.values),
+        \(kind.maximumAttempts), \(message.subject), \(message.address), \(message.values),
         \(try seal(message.secrets)), \(!message.secrets.isEmpty), \(message.dedupKey), \(db.now),
         \(message.sendAt ?? db.now), \(message.expiresAt))
       ON CONFLICT DO NOTHING
@@ -27,14 +27,15 @@ package struct Outbox: Sendable {
   }
 
   /// A message that is already with its provider cannot be called back.
-  package func dropWaiting(for member: MemberKey, because reason: String, in db: Transaction) throws
+  package func dropWaiting(for subject: SubjectKey, because reason: String, in db: Transaction)
+    throws
   {
     try db.run(
       """
       UPDATE pacer_outbox
-      SET state = \(Turn.Ending.dropped), result = \(reason), finished_at = \(db.now),
+      SET state = \(DispatchBatch.Ending.dropped), result = \(reason), finished_at = \(db.now),
         secrets = NULL
-      WHERE member = \(member) AND state = 'waiting'
+      WHERE member = \(subject) AND state = 'waiting'
       """)
   }
 
@@ -89,8 +90,8 @@ package struct Outbox: Sendable {
   }
 
   /// The secrets of a stored message, as values for its text.
-  func unseal(_ sealed: [UInt8]?) throws -> JSON {
-    try sealed.map { try JSON(bytes: key.open($0)) } ?? [:]
+  func unseal(_ sealed: [UInt8]?) throws -> [String: String] {
+    try sealed.map { try [String: String](json: JSON(bytes: key.open($0))) } ?? [:]
   }
 
   private func seal(_ secrets: [String: Secret]) throws -> [UInt8]? {
@@ -104,7 +105,7 @@ extension Store {
   func eachUnfinishedMessage(_ visit: (MessageKey, _ secrets: [UInt8], Transaction) throws -> Void)
     throws
   {
-    var cursor: MessageKey = MessageKey(rawValue: 0)
+    var cursor = MessageKey(rawValue: 0)
     try writeInBatches { db, limit in
       let rows: [(MessageKey, [UInt8]?)] = try db.all(
         """

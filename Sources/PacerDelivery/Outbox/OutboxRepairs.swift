@@ -49,7 +49,8 @@ package struct OutboxRepairs {
       guard !delivery.outbox.canOpen(secrets),
         try db.exists("SELECT 1 FROM pacer_outbox WHERE key = \(key) AND state = 'waiting'")
       else { return }
-      try Turn(delivery, in: db).finish(key, as: .dead, because: "the key that sealed it was lost")
+      try DispatchBatch(delivery, in: db).finish(
+        key, as: .dead, because: "the key that sealed it was lost")
       count += 1
     }
     return count
@@ -83,7 +84,7 @@ package struct OutboxRepairs {
     _ action: String, _ filter: MessageFilter, where eligible: SQL,
     assignments: (Transaction) -> SQL
   ) throws -> Int {
-    var cursor: MessageKey = MessageKey(rawValue: 0)
+    var cursor = MessageKey(rawValue: 0)
     return try store.writeInBatches { db, limit in
       let keys: [MessageKey] = try db.all(
         """
@@ -94,8 +95,8 @@ package struct OutboxRepairs {
         """)
       guard let first = keys.min(), let last = keys.max() else { return 0 }
       cursor = last
-      let subject: String = first == last ? "\(first)" : "\(first) to \(last)"
-      try db.audit.record(action, on: subject, by: actor, after: ["messages": keys.count])
+      let target: String = first == last ? "\(first)" : "\(first) to \(last)"
+      try db.audit.record(action, on: target, by: actor, after: ["messages": keys.count])
       return keys.count
     }
   }

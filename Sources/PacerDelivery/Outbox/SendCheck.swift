@@ -3,13 +3,20 @@ import PacerStore
 import PacerSystem
 import PacerTime
 
-/// What Delivery cannot know by itself: who a member is now, and whether a message is still true.
+/// What Delivery cannot know by itself: who a subject is now, and whether a message is still true.
 package protocol SendCheck: Sendable {
   /// Asked before every attempt, in a write transaction. Throwing makes a dead letter. Alerts to
-  /// admins come here too, with an address and no member.
+  /// admins come here too, with an address and no subject.
   func verdict(on message: QueuedMessage, in db: Transaction) throws -> Verdict
   /// Who hears of dead letters.
   func adminAddresses(in db: Transaction) throws -> [EmailAddress]
+  /// The public id of whoever a message is for, by their key or else by its address.
+  func subjectID(_ subject: SubjectKey?, orOwnerOf address: String?, in db: Transaction) throws
+    -> String?
+
+  /// The public id of another subject whom the message tells of.
+  func secondSubject(of message: QueuedMessage) -> String?
+
   /// A provider has reported that the token is dead.
   func forgetPushToken(_ token: String, in db: Transaction) throws
 }
@@ -46,7 +53,7 @@ package struct QueuedMessage: Sendable {
   /// The name of its `MessageKind`.
   package let kind: String
   package let isSecurity: Bool
-  package let member: MemberKey?
+  package let subject: SubjectKey?
   package let channel: Channel
   package let address: String?
   package let values: JSON
@@ -59,7 +66,7 @@ extension QueuedMessage {
     id = try row["id"]
     kind = try row["kind"]
     isSecurity = try row["is_security"]
-    member = try row["member"]
+    subject = try row["member"]
     channel = try row["channel"]
     address = try row["address"]
     values = try row["data"]

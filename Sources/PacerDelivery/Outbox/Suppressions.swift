@@ -3,18 +3,21 @@ import PacerStore
 import PacerSystem
 import PacerTime
 
-package struct Suppression {
-  let channel: String
-  let address: String
-  let member: MemberKey?
-  let at: Instant
-  let reason: String
+package struct Suppression: Record {
+  package let channel: String
+  package let address: String
+  package let at: Instant
+  package let reason: String
+}
 
-  package static func all(in db: Transaction) throws -> [Suppression] {
-    try db.all("SELECT * FROM pacer_suppressions") { row in
-      Suppression(
-        channel: try row["channel"], address: try row["address"], member: try row["member"],
-        at: try row["at"], reason: try row["reason"])
+/// A suppression, with the subject whose message led to it.
+package struct OwnedSuppression {
+  fileprivate let entry: Suppression
+  fileprivate let subject: SubjectKey?
+
+  package static func all(in db: Transaction) throws -> [OwnedSuppression] {
+    try db.all("SELECT * FROM pacer_suppressions") {
+      OwnedSuppression(entry: try $0.decode(), subject: try $0["member"])
     }
   }
 }
@@ -29,13 +32,13 @@ package struct Suppressions {
       "SELECT reason FROM pacer_suppressions WHERE channel = \(channel) AND address = \(address)")
   }
 
-  package func add(_ address: String, on channel: Channel, member: MemberKey?, reason: String)
+  package func add(_ address: String, on channel: Channel, subject: SubjectKey?, reason: String)
     throws
   {
     try db.run(
       """
       REPLACE INTO pacer_suppressions (channel, address, member, at, reason)
-      VALUES (\(channel), \(address), \(member), \(db.now), \(reason))
+      VALUES (\(channel), \(address), \(subject), \(db.now), \(reason))
       """)
   }
 
@@ -46,22 +49,23 @@ package struct Suppressions {
   }
 
   /// Adds one from another state of the store. Returns whether it is new here.
-  package func carry(_ suppression: Suppression) throws -> Bool {
-    try db.run(
+  package func carry(_ owned: OwnedSuppression) throws -> Bool {
+    let suppression: Suppression = owned.entry
+    return try db.run(
       """
       INSERT OR IGNORE INTO pacer_suppressions (channel, address, member, at, reason)
       VALUES (\(suppression.channel), \(suppression.address),
-        (SELECT key FROM pacer_members WHERE key = \(suppression.member)), \(suppression.at),
+        (SELECT key FROM pacer_subjects WHERE key = \(owned.subject)), \(suppression.at),
         \(suppression.reason))
       """) > 0
   }
 
   /// Newest first.
-  package func list(member: MemberKey? = nil, limit: Int) throws -> [JSON] {
+  package func list(subject: SubjectKey? = nil, limit: Int) throws -> [Suppression] {
     try db.records(
       """
       SELECT channel, address, at, reason FROM pacer_suppressions
-      WHERE \("member", ifGiven: member) ORDER BY at DESC LIMIT \(limit)
+      WHERE \("member", ifGiven: subject) ORDER BY at DESC LIMIT \(limit)
       """)
   }
 }

@@ -7,20 +7,12 @@ struct Expo: WebService {
   static let title: String = "Expo"
   static let keys: [String] = ["AccessToken", "AccessTokenFile"]
 
-  private static let acceptance: String = "queued by Expo with ticket "
-
   let base: WebAddress
   private let headers: [String: String]
 
   init(_ section: SettingsSection) throws {
     base = try section.serviceAddress(default: "https://exp.host")
     headers = try section.secret("AccessToken").map { .bearer($0) } ?? [:]
-  }
-
-  /// The ticket in a result of `send`.
-  static func ticket(in result: SendResult) -> String? {
-    guard case .sent(let answer) = result, answer.hasPrefix(acceptance) else { return nil }
-    return answer.dropFirst(acceptance.count).nonEmpty
   }
 
   func send(_ outgoing: OutgoingMessage, over link: WebLink) throws -> SendResult {
@@ -34,7 +26,9 @@ struct Expo: WebService {
     let data: JSON = reply.document["data"]
     let ticket: JSON = data.elements.first ?? data
     switch ticket["status"].string {
-    case "ok": return .sent(Self.acceptance + ticket["id"].plainText)
+    case "ok":
+      let id: String = ticket["id"].plainText
+      return .sent("queued by Expo with ticket \(id)", ticket: id.nonEmpty)
     case "error": return Self.refusal(ticket)
     default: return .retry(reply.answer(Self.errors(in: reply)))
     }

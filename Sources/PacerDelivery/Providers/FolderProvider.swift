@@ -7,8 +7,8 @@ struct FolderProvider: Provider {
 
   static let name: String = "folder"
 
-  static func carrier(_ folder: String, sender: Sender, note: String) -> Carrier {
-    Carrier(name: name, summary: "written to \(folder) \(note)") {
+  static func transport(_ folder: String, sender: Sender, note: String) -> Transport {
+    Transport(name: name, summary: "written to \(folder) \(note)") {
       FolderProvider(folder: folder, sender: sender)
     }
   }
@@ -28,7 +28,7 @@ struct FolderProvider: Provider {
   private func file(for outgoing: OutgoingMessage) throws -> (suffix: String, content: [UInt8]) {
     let message: QueuedMessage = outgoing.message
     if message.channel == .email {
-      let address: EmailAddress = try EmailAddress(parsing: outgoing.recipient.address)
+      let address = try EmailAddress(parsing: outgoing.recipient.address)
       return ("eml", MIME.mail(outgoing, from: sender, to: address))
     }
     let record: JSON = [

@@ -37,7 +37,7 @@ final class GoogleAccount: Sendable {
     try cached.withLock { cached in
       let now: Instant = SystemClock().now
       if let cached, now < cached.renewAt { return cached.token }
-      let assertion: Secret = Secret(try assertion(at: now))
+      let assertion = Secret(try assertion(at: now))
       let grant: RequestBody = .form([
         ("grant_type", "urn:ietf:params:oauth:grant-type:jwt-bearer"),
         ("assertion", assertion.revealed),

@@ -1,20 +1,20 @@
 import PacerStore
 import PacerSystem
 
-/// Says whose each file in the mail folder is, so that one member's are found without reading all.
+/// Says whose each file in the mail folder is, so that one subject's are found without reading all.
 package struct MailFiles {
   fileprivate let db: Transaction
 
   /// Called before the file is written, so that no crash leaves one that nobody knows.
-  func add(_ message: QueuedMessage, to recipient: Recipient) throws {
-    let (values, named): (JSON, String?) = (message.values, message.values["member"].string)
-    let about: String? = values["coach"].string ?? values["data"]["coach"].string ?? named
-    let member: SQL =
-      message.isEvent ? "(SELECT key FROM pacer_members WHERE id = \(named))" : "\(message.member)"
+  func add(_ message: QueuedMessage, to recipient: Recipient, about: String?) throws {
+    let named: String? = message.isEvent ? try EventBody(json: message.values).member : nil
+    let subject: SQL =
+      message.isEvent
+      ? "(SELECT key FROM pacer_subjects WHERE id = \(named))" : "\(message.subject)"
     try db.run(
       """
       REPLACE INTO pacer_mail_files (id, member, address, about)
-      VALUES (\(message.id), \(member), \(recipient.address), \(about))
+      VALUES (\(message.id), \(subject), \(recipient.address), \(about))
       """)
   }
 

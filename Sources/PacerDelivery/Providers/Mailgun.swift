@@ -33,7 +33,7 @@ struct Mailgun: WebService {
     let name: String? = sender.name?.filter { $0 != "\\" }
     var fields: [RequestBody.Field] = [
       ("from", name.map { "\"\($0)\" <\(sender.address)>" } ?? "\(sender.address)"),
-      // Mailgun reads this field as a list, so a member's name stays out of it.
+      // Mailgun reads this field as a list of addresses, so the recipient's name is left out.
       ("to", try EmailAddress(parsing: outgoing.recipient.address).description),
       ("subject", outgoing.wording.subject), ("text", outgoing.plainText),
       ("html", outgoing.html),

@@ -3,7 +3,7 @@ import PacerTime
 
 /// Hands messages to the outside world. Each sending thread has its own.
 package protocol Provider {
-  /// Blocks until there is an answer. Throwing makes a dead letter.
+  /// Blocks until there is an answer. Throwing makes a dead letter, unless the error may pass.
   func send(_ outgoing: OutgoingMessage) throws -> SendResult
   /// What it has signed in with, so that no answer that quotes it is stored.
   var credentials: [Secret] { get }
@@ -26,7 +26,8 @@ package struct OutgoingMessage: Sendable {
 
 /// How an attempt ended, with the provider's answer.
 package enum SendResult: Sendable, Equatable {
-  case sent(String)
+  /// With a `ticket`, the provider will later say what became of it.
+  case sent(String, ticket: String? = nil)
   /// This message failed for now. If the provider asks for a wait, the whole route takes it, and
   /// the attempt does not count against the message's maximum.
   case retry(String, after: Span? = nil)
@@ -51,7 +52,7 @@ package enum SendResult: Sendable, Equatable {
   func redacting(_ secrets: [Secret]) -> SendResult {
     let text: String = answer.clipped(to: 2000).redacting(secrets).clipped(to: 1000)
     return switch self {
-    case .sent: .sent(text)
+    case .sent(_, let ticket): .sent(text, ticket: ticket?.clipped(to: 1000).redacting(secrets))
     case .retry(_, let wait): .retry(text, after: wait)
     case .permanent: .permanent(text)
     case .undeliverable: .undeliverable(text)
@@ -61,7 +62,7 @@ package enum SendResult: Sendable, Equatable {
 
   package var answer: String {
     switch self {
-    case .sent(let text), .retry(let text, _), .permanent(let text), .undeliverable(let text),
+    case .sent(let text, _), .retry(let text, _), .permanent(let text), .undeliverable(let text),
       .down(let text, _):
       text
     }
@@ -69,7 +70,7 @@ package enum SendResult: Sendable, Equatable {
 }
 
 /// A configured provider: what to call it, and how to make one for each thread.
-package struct Carrier: Sendable {
+package struct Transport: Sendable {
   package let name: String
   /// Completes "Messages are …".
   package let summary: String

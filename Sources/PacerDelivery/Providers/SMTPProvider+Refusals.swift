@@ -30,11 +30,10 @@ extension SMTPProvider {
     let prose: String = words.joined(separator: " ")
     let status: String? = words.first.flatMap { $0.hasPrefix("5.") ? String($0) : nil }
     // Postfix and Exim keep their verdict on the sender until a recipient is named.
-    if status.map(badSenderStatuses.contains) == true || prose.contains("sender address rejected")
+    let isSenderRefused: Bool =
+      status.map(badSenderStatuses.contains) == true || prose.contains("sender address rejected")
       || prose.contains("sender verify failed")
-    {
-      return .down(answer)
-    }
+    if isSenderRefused { return .down(answer) }
     let isUnknown: Bool =
       if let status, !vagueStatuses.contains(status) {
         noMailboxStatuses.contains(status)

@@ -6,16 +6,16 @@ struct SMTPProvider: Provider {
 
   var credentials: [Secret] { client.credentials }
 
-  static func carrier(_ server: SMTPServer, sender: Sender, reach: Reach) -> Carrier {
+  static func transport(_ server: SMTPServer, sender: Sender, reach: Reach) -> Transport {
     let protection: String = server.security == .none ? "without TLS" : "over TLS"
-    return Carrier(
+    return Transport(
       name: "smtp", summary: "sent by SMTP to \(server.url.host):\(server.url.port) \(protection)",
       limits: server.limits
     ) { SMTPProvider(client: try server.client(reach: reach), sender: sender) }
   }
 
   func send(_ outgoing: OutgoingMessage) throws -> SendResult {
-    let address: EmailAddress = try EmailAddress(parsing: outgoing.recipient.address)
+    let address = try EmailAddress(parsing: outgoing.recipient.address)
     let mail: [UInt8] = MIME.mail(outgoing, from: sender, to: address)
     return Self.result(of: client.send(mail, from: "\(sender.address)", to: "\(address)"))
   }

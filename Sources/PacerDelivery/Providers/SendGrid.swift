@@ -27,7 +27,7 @@ struct SendGrid: WebService {
   }
 
   private func mail(_ outgoing: OutgoingMessage) throws -> JSON {
-    let address: EmailAddress = try EmailAddress(parsing: outgoing.recipient.address)
+    let address = try EmailAddress(parsing: outgoing.recipient.address)
     let recipients: JSON = ["to": [Self.mailbox(outgoing.recipient.name, address)]]
     // SendGrid refuses any other order.
     let content: [JSON] = [

@@ -34,7 +34,7 @@ struct Twilio: WebService {
       return
     }
     let written: String = try section.required("From")
-    let sender: String = String(written.trimmingPrefix(prefix))
+    let sender = String(written.trimmingPrefix(prefix))
     // An SMS may also come from a short code or a name.
     let isNumber: Bool = isWhatsApp || sender.hasPrefix("+")
     let from: String = try locating("\(section.place(of: "From")): From") {
@@ -59,7 +59,7 @@ struct Twilio: WebService {
   }
 
   private func fields(_ outgoing: OutgoingMessage) throws -> [RequestBody.Field] {
-    let number: PhoneNumber = try PhoneNumber(parsing: outgoing.recipient.address)
+    let number = try PhoneNumber(parsing: outgoing.recipient.address)
     var fields: [RequestBody.Field] = [("To", prefix + number.description), origin]
     if let template {
       // WhatsApp refuses line breaks, tabs and runs of spaces in a variable.

@@ -2,15 +2,15 @@ import PacerEngine
 import PacerStore
 import PacerTime
 
-/// The waiting messages, or one member's. Every query is a seek, however many there are.
+/// The waiting messages, or one subject's. Every query is a seek, however many there are.
 struct Backlog {
   private let db: Transaction
   private let waiting: SQL
 
-  init(of member: MemberKey?, in db: Transaction) {
+  init(of subject: SubjectKey?, in db: Transaction) {
     self.db = db
     let source: SQL =
-      member.map { "INDEXED BY pacer_outbox_by_member WHERE member = \($0) AND" } ?? "WHERE"
+      subject.map { "INDEXED BY pacer_outbox_by_member WHERE member = \($0) AND" } ?? "WHERE"
     waiting = "FROM pacer_outbox \(source) state = 'waiting'"
   }
 

@@ -13,26 +13,26 @@ struct Claim: Sendable {
 
   /// Words the message and sends it. Slow, so never called in a transaction.
   func send(through provider: any Provider, with delivery: Delivery) -> Completion {
-    var secrets: JSON = [:]
+    var secrets: [String: String] = [:]
     var result: SendResult
     do {
       secrets = try delivery.outbox.unseal(sealedSecrets)
       let wording: Wording =
         message.isEvent
-        ? Wording(event: message.values)
+        ? try Wording(event: EventBody(json: message.values))
         : try delivery.texts.wording(
-          of: message.kind, values: message.values.merging(secrets), for: recipient)
-      let outgoing: OutgoingMessage = OutgoingMessage(
+          of: message.kind, values: message.values.merging(secrets.json), for: recipient)
+      let outgoing = OutgoingMessage(
         message: message, recipient: recipient, wording: wording, attempt: attempt,
         validFor: validFor)
       result = try provider.send(outgoing)
-      if case .sent = result { SentLog.shared.record(outgoing, secrets: secrets) }
+      if case .sent = result { delivery.sentLog?.record(outgoing, secrets: secrets) }
     } catch {
       result = error.mayPass ? .down("\(error)") : .permanent("\(error)")
     }
     // A spam filter may quote the link that it disliked, and a gateway the whole request.
     let carried: [String] =
-      secrets.fields.map(\.value.plainText) + [recipient.unsubscribeLink ?? ""]
+      Array(secrets.values) + [recipient.unsubscribeLink ?? ""]
     let tokens: [Secret] = carried.map { Secret($0.cut(at: "=")?.after ?? $0) }
     return Completion(claim: self, result: result.redacting(tokens + provider.credentials))
   }
@@ -45,7 +45,7 @@ struct Completion: Sendable {
   var result: SendResult?
 
   var answer: String { result?.answer ?? "" }
-  /// For a record that is not the recipient's own, and so outlives them.
+  /// The answer without the recipient's address, for records that remain after they are purged.
   var impersonalAnswer: String {
     claim.message.isEvent ? answer : answer.replacing(claim.recipient.address, with: "[recipient]")
   }

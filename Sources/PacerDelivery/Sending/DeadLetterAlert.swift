@@ -1,9 +1,10 @@
+import PacerEngine
 import PacerStore
 import PacerSystem
 import PacerTime
 
 extension MessageKind {
-  package static let deadLetters: MessageKind = MessageKind("dead-letters", isSecurity: true)
+  package static let deadLetters: MessageKind = .init("dead-letters", isSecurity: true)
 }
 
 extension Meta<Instant> {
@@ -18,7 +19,7 @@ struct DeadLetterAlert {
   let reason: String
 
   private static let quietBetweenBursts: Span = .hours(1)
-  /// A burst that never ends is not left to be forgotten.
+  /// Admins are reminded this often while a burst goes on.
   private static let reminderInterval: Span = .days(1)
 
   func raise(through delivery: Delivery, in db: Transaction) throws {
@@ -28,16 +29,15 @@ struct DeadLetterAlert {
     try db.set(.lastDeadLetter, to: db.now)
     guard !isKnown else { return }
     try db.set(.lastDeadLetterAlert, to: db.now)
-    // A provider's answer may quote the message, so the alert goes with its member's purge.
-    let member: String? = try db.value(
-      """
-      SELECT m.id FROM pacer_outbox o JOIN pacer_members m
-        ON m.key = o.member OR m.email = o.address OR m.phone = o.address
-      WHERE o.key = \(message) ORDER BY m.key = o.member DESC
-      """)
+    // A provider's answer may quote the message, so the alert names the subject, and is then
+    // removed when that subject is purged.
+    let recipient: (SubjectKey?, String?)? = try db.first(
+      "SELECT member, address FROM pacer_outbox WHERE key = \(message)")
+    let subject: String? = try delivery.check.subjectID(
+      recipient?.0, orOwnerOf: recipient?.1, in: db)
     let values: JSON = [
       "count": try db.outbox.deadCount(), "kind": kind, "reason": reason, "failed_at": db.now,
-      "member": member,
+      "member": subject,
     ]
     try delivery.alertAdmins(.deadLetters, values, in: db)
   }

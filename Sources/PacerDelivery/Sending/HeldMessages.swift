@@ -75,17 +75,18 @@ struct HeldMessages {
       """)
   }
 
-  fileprivate func blockage(by obstacle: Obstacle) throws -> Blockage {
+  fileprivate func stuck(by obstacle: Obstacle) throws -> StuckWork {
     let count: Int = try db.count("SELECT count(*) FROM \(Self.held) AND obstacle = \(obstacle)")
     let detail: String = "\(count.counting("message")) \(obstacle.inWords)"
     return switch obstacle {
-    case .text: Blockage(.badFile, count: count, detail, remedy: "Mend it, then reload the daemon.")
+    case .text:
+      StuckWork(.badFile, count: count, detail, remedy: "Mend it, then reload the daemon.")
     case .key:
-      Blockage(
+      StuckWork(
         .key, count: count, detail,
         remedy: "Put the key file back or, if it is lost for good, run 'pacer init --new-key'.")
     case .cap:
-      Blockage(
+      StuckWork(
         .cap, count: count, detail,
         remedy: "If they are genuine, raise PerDay under [SMS], then reload the daemon.")
     }
@@ -111,10 +112,10 @@ extension Delivery {
     }
   }
 
-  package func blockages(in store: Store) throws -> [Blockage] {
+  package func stuckWork(in store: Store) throws -> [StuckWork] {
     try store.read { db in
-      try db.heldMessages.obstacles().map(db.heldMessages.blockage)
-        + Blockage.ofDeadOwners(
+      try db.heldMessages.obstacles().map(db.heldMessages.stuck)
+        + StuckWork.ofDeadOwners(
           of: "pacer_outbox WHERE owner IS NOT NULL", noun: "message", in: db, store: store)
     }
   }

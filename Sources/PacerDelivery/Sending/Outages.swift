@@ -33,7 +33,7 @@ struct Outages {
       SET probe_at = excluded.probe_at, failures = excluded.failures, reason = excluded.reason
       """)
     try honour(wait, on: route)
-    if failures == 1 { Log.warn("sending paused", ["route": route, "reason": reason]) }
+    if failures == 1 { db.log.warn("sending paused", ["route": route, "reason": reason]) }
   }
 
   /// A send that was already under way does not cut short a wait that the provider asked for.
@@ -43,7 +43,7 @@ struct Outages {
       DELETE FROM pacer_outbox_outages
       WHERE route = \(route) AND NOT (is_requested AND probe_at > \(db.now))
       """)
-    if ended > 0 { Log.info("sending resumed", ["route": route]) }
+    if ended > 0 { db.log.info("sending resumed", ["route": route]) }
   }
 
   private func honour(_ wait: Span, on route: Route) throws {

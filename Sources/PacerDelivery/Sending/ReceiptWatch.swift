@@ -6,7 +6,7 @@ import PacerTime
 /// Asks Expo what became of the messages that it took, since a dead token often shows only then.
 /// One request is in flight at a time, on a thread of its own.
 final class ReceiptWatch {
-  private struct Ticket: Sendable {
+  private struct Ticket: Sendable, Decodable {
     let message: MessageKey
     let id: String
     let token: String?
@@ -21,21 +21,21 @@ final class ReceiptWatch {
   private static let batch: Int = 100
 
   private let delivery: Delivery
-  private let workplace: Workplace
+  private let context: SchedulerContext
   private let expo: Expo?
-  private let replies: Mailbox<[Finding]> = Mailbox()
+  private let replies: Mailbox<[Finding]> = .init()
   private var unrecorded: [Finding] = []
   private var isAsking: Bool = false
 
-  init(_ delivery: Delivery, at workplace: Workplace) {
+  init(_ delivery: Delivery, in context: SchedulerContext) {
     self.delivery = delivery
-    self.workplace = workplace
-    let isActive: Bool = workplace.member == nil && delivery.hasProvider(for: .push)
+    self.context = context
+    let isActive: Bool = context.subject == nil && delivery.hasProvider(for: .push)
     expo = isActive ? delivery.settings.channels[.push]?.service as? Expo : nil
   }
 
   static func expectReceipt(for completion: Completion, in db: Transaction) throws {
-    guard let ticket = completion.result.flatMap(Expo.ticket) else { return }
+    guard case .sent(_, let ticket?) = completion.result else { return }
     try db.run(
       """
       REPLACE INTO pacer_push_tickets (message, ticket, check_at, expires_at)
@@ -51,23 +51,23 @@ final class ReceiptWatch {
     return try db.value("SELECT check_at FROM pacer_push_tickets ORDER BY check_at LIMIT 1")
   }
 
-  func takeTurn(mayStart: Bool) throws {
+  func runBatch(mayStart: Bool) throws {
     guard let expo,
-      try workplace.store.read({ try nextDue(mayStart: mayStart, in: $0) ?? .latest <= $0.now })
+      try context.store.read({ try nextDue(mayStart: mayStart, in: $0) ?? .latest <= $0.now })
     else { return }
     for findings in replies.takeAll() {
       unrecorded += findings
       isAsking = false
     }
-    let tickets: [Ticket] = try workplace.store.write { db in
+    let tickets: [Ticket] = try context.store.write { db in
       for finding in unrecorded { try record(finding, in: db) }
       return mayStart && !isAsking ? try takeDue(in: db) : []
     }
     unrecorded = []
     guard !tickets.isEmpty else { return }
-    try Thread.detach { [delivery, replies, bell = workplace.bell] in
-      replies.post(Self.ask(expo, about: tickets, with: delivery))
-      bell.ring()
+    try Thread.detach { [delivery, replies, wakeup = context.wakeup, log = context.store.log] in
+      replies.post(Self.ask(expo, about: tickets, with: delivery, log: log))
+      wakeup.wake()
     }
     isAsking = true
   }
@@ -80,16 +80,16 @@ final class ReceiptWatch {
         ORDER BY check_at LIMIT \(Self.batch))
       """
     try db.run("DELETE FROM pacer_push_tickets WHERE \(due) AND expires_at <= \(db.now)")
-    let rows: [(MessageKey, String, String?)] = try db.all(
+    return try db.records(
       """
       UPDATE pacer_push_tickets SET check_at = \(db.now + Self.delay)
       WHERE \(due) AND expires_at > \(db.now)
-      RETURNING message, ticket, (SELECT address FROM pacer_outbox WHERE key = message)
+      RETURNING message, ticket AS id,
+        (SELECT address FROM pacer_outbox WHERE key = message) AS token
       """)
-    return rows.map { Ticket(message: $0.0, id: $0.1, token: $0.2) }
   }
 
-  private static func ask(_ expo: Expo, about tickets: [Ticket], with delivery: Delivery)
+  private static func ask(_ expo: Expo, about tickets: [Ticket], with delivery: Delivery, log: Log)
     -> [Finding]
   {
     var link: WebLink?
@@ -102,7 +102,7 @@ final class ReceiptWatch {
       }
     } catch {
       let cause: String = "\(error)".clipped(to: 300).redacting(link?.credentials ?? [])
-      Log.warn("cannot fetch push receipts", ["error": cause])
+      log.warn("cannot fetch push receipts", ["error": cause])
       return []
     }
   }
@@ -114,7 +114,7 @@ final class ReceiptWatch {
     case .sent: return
     case .undeliverable:
       if let token = finding.ticket.token { try delivery.check.forgetPushToken(token, in: db) }
-    default: Log.warn("a push receipt reports a failure", ["message": key])
+    default: db.log.warn("a push receipt reports a failure", ["message": key])
     }
     let result: String = "Expo's receipt says \(finding.receipt.answer)"
     try db.run("UPDATE pacer_outbox SET result = \(result) WHERE key = \(key)")

@@ -7,9 +7,9 @@ package struct SendLimits: Sendable {
   /// Enough to keep a thread busy during a commit. It also bounds the repeats after a crash.
   var claimsPerThread: Int = 8
 
-  static let oneAtATime: SendLimits = SendLimits(concurrency: 1)
+  static let oneAtATime: SendLimits = .init(concurrency: 1)
   /// A stand-in answers at once, and nobody minds its repeats.
-  static let standIn: SendLimits = SendLimits(concurrency: 1, rate: nil, claimsPerThread: 256)
+  static let standIn: SendLimits = .init(concurrency: 1, rate: nil, claimsPerThread: 256)
 }
 
 extension SendLimits {
@@ -39,7 +39,8 @@ package struct Rate: Parsable, Sendable {
     else {
       throw Failure.input("\(text.quoted) is not a rate", remedy: "Write it like 10/s or 600/m.")
     }
-    // A message is checked before it waits for its slot, so that wait must stay short.
+    // A message is checked before the throttle delays it, so a very low rate would let the check go
+    // stale.
     guard count > 0, count <= 100_000 * unit.seconds, count * 60 >= unit.seconds else {
       throw Failure.input("\(text.quoted) is out of range", remedy: "Use 1/m to 100000/s.")
     }

@@ -1,43 +1,54 @@
 import PacerSystem
+import PacerTime
 import Synchronization
 
 /// What a sandbox's daemon has sent, in full, for an app's tests to read. It is kept in memory so
 /// that no link or code ever reaches the store.
 package final class SentLog: Sendable {
-  private struct State {
-    var isOn: Bool = false
-    var count: Int = 0
-    var entries: ArraySlice<JSON> = []
+  package struct SentMessage: Record {
+    package let id: Int
+    let message: MessageKey
+    let kind: String
+    let channel: Channel
+    let to: String
+    let queuedAt: Instant
+    let subject: String
+    let body: String
+    let short: String
+    let unsubscribeLink: String?
+    @Inline var secrets: Secrets
   }
 
-  /// One for the process, since it must outlast a reload.
-  package static let shared: SentLog = SentLog()
+  struct Secrets: Record {
+    @Omitted var link: String?
+    @Omitted var code: String?
+  }
+
   private static let capacity: Int = 1000
 
-  private let state: Mutex<State> = Mutex(State())
+  private let entries: Mutex<ArraySlice<SentMessage>> = .init([])
 
-  package func turnOn() { state.withLock { $0.isOn = true } }
+  package init() {}
 
-  func record(_ outgoing: OutgoingMessage, secrets: JSON) {
-    state.withLock { state in
-      guard state.isOn else { return }
-      state.count += 1
-      let entry: JSON = [
-        "id": state.count, "message": outgoing.message.key, "kind": outgoing.message.kind,
-        "channel": outgoing.message.channel, "to": outgoing.recipient.address,
-        "queued_at": outgoing.message.createdAt, "subject": outgoing.wording.subject,
-        "body": outgoing.wording.body, "short": outgoing.wording.short,
-        "unsubscribe_link": outgoing.recipient.unsubscribeLink,
-      ]
-      state.entries.append(entry.merging(secrets))
-      if state.entries.count > Self.capacity { state.entries.removeFirst() }
+  func record(_ outgoing: OutgoingMessage, secrets: [String: String]) {
+    let (message, wording): (QueuedMessage, Wording) = (outgoing.message, outgoing.wording)
+    entries.withLock { entries in
+      entries.append(
+        SentMessage(
+          id: (entries.last?.id ?? 0) + 1, message: message.key, kind: message.kind,
+          channel: message.channel,
+          to: outgoing.recipient.address, queuedAt: message.createdAt, subject: wording.subject,
+          body: wording.body, short: wording.short,
+          unsubscribeLink: outgoing.recipient.unsubscribeLink,
+          secrets: Secrets(link: secrets["link"], code: secrets["code"])))
+      if entries.count > Self.capacity { entries.removeFirst() }
     }
   }
 
   /// Oldest first.
-  package func page(after cursor: Int?, to address: String?, limit: Int) -> [JSON] {
-    let matching: [JSON] = state.withLock { $0.entries }.filter {
-      $0["id"].int ?? 0 > cursor ?? 0 && (address == nil || $0["to"].string == address)
+  package func page(after cursor: Int?, to address: String?, limit: Int) -> [SentMessage] {
+    let matching: [SentMessage] = entries.withLock { $0 }.filter {
+      $0.id > cursor ?? 0 && (address == nil || $0.to == address)
     }
     return Array(matching.prefix(limit))
   }

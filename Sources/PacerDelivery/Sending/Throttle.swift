@@ -6,11 +6,11 @@ import Synchronization
 final class Throttle: Sendable {
   private let rate: Rate
   /// On the monotonic clock, in microseconds.
-  private let nextSlot: Mutex<Int> = Mutex(0)
+  private let nextSlot: Mutex<Int> = .init(0)
 
   init(_ rate: Rate) { self.rate = rate }
 
-  func waitForSlot() {
+  func wait() {
     let now: Int = Stopwatch.monotonicMicroseconds
     let slot: Int = nextSlot.withLock { next in
       let slot: Int = max(next, now)

@@ -82,7 +82,7 @@ struct MessageFile: Sendable {
           throw Failure.input(
             "expected Subject:, Short: or Button:", remedy: "Leave a blank line before the body.")
         }
-        let header: Header = try Header(parsing: name)
+        let header = try Header(parsing: name)
         guard headers[header] == nil else { throw Failure.input("\(name.quoted) appears twice") }
         return (header, value.trimmed)
       }

@@ -1,58 +1,70 @@
+import PacerEngine
 import PacerSystem
 import PacerTime
 
 /// The texts of every kind of message. docs/message-texts.md describes the format.
 package struct MessageTexts: Sendable {
+  package struct Entry: Record {
+    package let kind: String
+    package let languages: [Language]
+    package let values: [String]
+  }
+
   package static let fileSuffix: String = ".message"
 
-  private var files: [String: MessageFile] = [:]
+  private var files: [String: Lazy<Result<MessageFile, any Error>>] = [:]
   /// By kind, why its file was set aside. Messages of that kind wait.
   package private(set) var faults: [String: Failure] = [:]
   private let brand: String?
 
-  /// A later file replaces an earlier one of the same name. Files of other types are passed over.
-  package init(files: [(path: String, text: String)], brand: String? = nil) throws {
+  /// `files` are compiled in, so each is read only when it is first needed. Those of other types
+  /// are passed over.
+  package init(files: [String: String], brand: String? = nil) {
     self.brand = brand
-    let builtIn: [(path: String, text: String)] = EmbeddedFiles.all.map { ($0.key, $0.value) }
-    for (path, text) in builtIn + files where path.hasSuffix(Self.fileSuffix) {
-      try add(text, from: path)
+    for folder in [EmbeddedFiles.all, files] {
+      for (path, text) in folder where path.hasSuffix(Self.fileSuffix) {
+        self.files[Self.kind(of: path)] = Lazy {
+          Result { try MessageFile(text: text, path: path) }
+        }
+      }
     }
   }
 
-  /// Takes an admin's file, or sets it aside if it is bad.
+  /// Takes an admin's file in place of any of its name, or sets it aside if it is bad.
   package mutating func add(_ text: Result<String, Failure>, from path: String) throws {
+    let kind: String = Self.kind(of: path)
     do {
-      try add(text.get(), from: path)
+      let file = try MessageFile(text: text.get(), path: path)
+      if let replaced = try files[kind]?.value.get() {
+        try Self.refuseSlips(in: file, replacing: replaced)
+      }
+      files[kind] = Lazy { .success(file) }
     } catch let failure as Failure {
-      faults[Files.stem(of: path, ending: Self.fileSuffix)] = failure
+      faults[kind] = failure
     }
   }
 
-  private mutating func add(_ text: String, from path: String) throws {
-    let kind: String = Files.stem(of: path, ending: Self.fileSuffix)
-    let file: MessageFile = try MessageFile(text: text, path: path)
-    if let replaced = files[kind] { try Self.refuseSlips(in: file, replacing: replaced) }
-    files[kind] = file
-  }
+  private static func kind(of path: String) -> String { Files.stem(of: path, ending: fileSuffix) }
 
   package var kinds: [String] { files.keys.sorted() }
 
-  package var catalogue: [JSON] {
-    files.sorted { $0.key < $1.key }.map { kind, file in
-      let languages: [String] = file.translations.map(\.language.rawValue)
-      let values: [String] = Set(file.translations.flatMap(\.placeholders)).sorted()
-      return ["kind": kind, "languages": languages, "values": values]
+  package func catalogue() throws -> [Entry] {
+    try files.sorted { $0.key < $1.key }.map { kind, file in
+      let translations: [MessageFile.Translation] = try file.value.get().translations
+      return Entry(
+        kind: kind, languages: translations.map(\.language),
+        values: Set(translations.flatMap(\.placeholders)).sorted())
     }
   }
 
   package func wording(of kind: String, values: JSON, for recipient: Recipient) throws -> Wording {
     if let fault = faults[kind] { throw fault }
-    guard let text = files[kind]?[recipient.language] else {
+    guard let text = try files[kind]?.value.get()[recipient.language] else {
       throw Failure.work(
         "there is no text for messages of kind \(kind.quoted)",
         remedy: "Add the file \((kind + Self.fileSuffix).quoted).")
     }
-    let context: Template.Context = Template.Context(
+    let context = Template.Context(
       values: (["name": recipient.name?.onOneLine] as JSON).merging(values),
       language: text.language,
       zone: recipient.zone)
@@ -65,8 +77,9 @@ package struct MessageTexts: Sendable {
     }
   }
 
-  func samples(of kind: String, at now: Instant) -> JSON {
-    let templates: [Template] = (files[kind]?.translations ?? []).flatMap(\.templates)
+  func samples(of kind: String, at now: Instant) throws -> JSON {
+    let templates: [Template] = try (files[kind]?.value.get().translations ?? []).flatMap(
+      \.templates)
     return templates.flatMap { $0.samples(at: now) }.reduce(into: [:]) { samples, field in
       // A value that is counted anywhere must be a number everywhere.
       if samples[field.name].int == nil { samples[field.name] = field.value }

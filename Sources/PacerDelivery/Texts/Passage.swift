@@ -1,7 +1,7 @@
 import PacerSystem
 
 /// A filled text that remembers where each piece came from, so that HTML can tell a link from a
-/// member's words that only look like one.
+/// subject's own words that only look like one.
 struct Passage: Sendable, Equatable {
   enum Origin: Sendable {
     case file, value, link

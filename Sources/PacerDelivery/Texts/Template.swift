@@ -62,7 +62,7 @@ struct Template: Sendable {
   func filled(in context: Context) throws -> String { try passage(in: context).text }
 
   func passage(in context: Context) throws -> Passage {
-    var output: Passage = Passage()
+    var output = Passage()
     try write(to: &output, in: context)
     return output
   }

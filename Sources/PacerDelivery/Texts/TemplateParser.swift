@@ -18,7 +18,7 @@ struct TemplateParser {
     let scalars: [(scalar: Unicode.Scalar, line: Int)] = lines.flatMap { line in
       (line.text + "\n").unicodeScalars.map { ($0, line.number) }
     }
-    var parser: TemplateParser = TemplateParser(path: path, rest: scalars.dropLast(), line: 0)
+    var parser = TemplateParser(path: path, rest: scalars.dropLast(), line: 0)
     do {
       let template: Template = try parser.template(counting: nil, depth: 0)
       guard parser.next() == nil else {
@@ -55,7 +55,7 @@ struct TemplateParser {
     return Template(parts: parts + [.text(text)])
   }
 
-  /// Each one is searched for among a message's values, and may bring in a long one.
+  /// Placeholders are limited because each costs a search of the values, and may insert a long one.
   private mutating func countPlaceholder() throws {
     placeholderCount += 1
     guard placeholderCount <= Self.mostPlaceholders else {

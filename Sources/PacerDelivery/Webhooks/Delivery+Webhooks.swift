@@ -5,20 +5,20 @@ extension Delivery {
   package var webhooks: Webhooks { Webhooks(subscribers: settings.subscribers, outbox: outbox) }
 
   /// Nil for the routes of the other channels.
-  func subscriberCarrier(for route: Route) -> Carrier? {
+  func subscriberTransport(for route: Route) -> Transport? {
     guard route.rawValue.hasPrefix(Route(.webhook, address: "").rawValue) else { return nil }
     guard let subscriber = settings.subscribers.first(where: { $0.route == route }) else {
-      return Carrier(name: "none", summary: "held, since the subscriber is not configured") {
+      return Transport(name: "none", summary: "held, since the subscriber is not configured") {
         throw Failure.input(
           "\(route) is not configured", remedy: "Restore its [Subscriber] section.")
       }
     }
     if let bar = bar(to: subscriber.url) {
-      return FolderProvider.carrier(
+      return FolderProvider.transport(
         folder, sender: settings.email.sender,
         note: "as .json files, since \(bar)")
     }
-    return Carrier(
+    return Transport(
       name: "webhook", summary: "posted to \(subscriber.url)", limits: subscriber.limits
     ) {
       SubscriberProvider(subscriber: subscriber, client: try HTTPClient())
@@ -26,23 +26,23 @@ extension Delivery {
   }
 }
 
-extension Turn {
+extension DispatchBatch {
   /// The endpoint has said that it is gone. Its events wait until an admin enables it again.
   func disableSubscriber(of completion: Completion) throws {
     let claim: Claim = completion.claim
     try postpone(claim.message.key, until: db.now, because: completion.answer)
     guard try db.subscribers.disable(claim.route) else { return }
     let values: JSON = ["subscriber": claim.recipient.address, "answer": completion.answer]
-    Log.error("subscriber disabled", values)
+    db.log.error("subscriber disabled", values)
     try delivery.alertAdmins(.webhookDisabled, values, in: db)
   }
 }
 
 extension Wording {
   /// What stands for an event where a sandbox writes it to a folder.
-  init(event: JSON) {
+  init(event: EventBody) {
     self.init(
-      language: .en, subject: event["type"].plainText, short: event.text, passage: Passage(),
+      language: .en, subject: event.type.rawValue, short: event.json.text, passage: Passage(),
       button: nil, brand: nil)
   }
 }

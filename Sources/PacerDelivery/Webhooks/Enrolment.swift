@@ -19,7 +19,7 @@ final class Enrolment: Activity {
     try mayStart && routes.contains { try db.subscribers.cursor(of: $0) == nil } ? db.now : nil
   }
 
-  func takeTurn() throws {
+  func runBatch() throws {
     try store.write { db in try routes.forEach(db.subscribers.enrol) }
   }
 }

@@ -9,11 +9,10 @@ struct EventPattern: Parsable, Sendable {
     text = written.trimmed.lowercased()
     let words: [Substring] = text.split(separator: ".", omittingEmptySubsequences: false)
     let names: ArraySlice<Substring> = words.dropLast(words.last == "*" ? 1 : 0)
-    guard text == "*" || words.count > 1,
-      names.allSatisfy({ name in
-        !name.isEmpty && name.allSatisfy { $0.isLetter || $0.isNumber || "_-".contains($0) }
-      })
-    else {
+    let areNamesPlain: Bool = names.allSatisfy { name in
+      !name.isEmpty && name.allSatisfy { $0.isLetter || $0.isNumber || "_-".contains($0) }
+    }
+    guard text == "*" || words.count > 1, areNamesPlain else {
       throw Failure.input(
         "\(written.quoted) is not a type of event",
         remedy: "Write it like quota.reset, quota.* or *.")

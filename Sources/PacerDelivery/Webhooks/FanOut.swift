@@ -17,9 +17,9 @@ struct FanOut: DeadlineJob {
     try subscribers.contains { try place(of: $0, in: db) != nil } ? db.now : nil
   }
 
-  func settle(limit: Int, member: MemberKey?, in db: Transaction) throws -> Int {
-    // A cursor cannot move for one member alone.
-    guard member == nil else { return 0 }
+  func settle(limit: Int, subject: SubjectKey?, in db: Transaction) throws -> Int {
+    // A cursor cannot move for one subject alone.
+    guard subject == nil else { return 0 }
     let ready: [(Subscriber, EventKey)] = try subscribers.compactMap { subscriber in
       try place(of: subscriber, in: db).map { (subscriber, $0) }
     }
@@ -44,19 +44,27 @@ struct FanOut: DeadlineJob {
   private func queue(
     for subscriber: Subscriber, after cursor: EventKey, limit: Int, in db: Transaction
   ) throws -> Int {
-    let events: [JSON] = try db.events.page(after: cursor, matching: Events.Filter(), limit: limit)
-    for event in events where subscriber.wants(EventType(rawValue: event["type"].plainText)) {
-      let body: JSON = [
-        "type": event["type"], "timestamp": event["due_at"], "id": event["id"],
-        "member": event["member"], "recorded_at": event["at"], "data": event["data"],
-      ]
-      // It belongs to no member, so that it is still sent once they are deleted.
+    let events: [Event] = try db.events.page(after: cursor, matching: Events.Filter(), limit: limit)
+    for event in events where subscriber.wants(event.type) {
+      let body: JSON = EventBody(
+        type: event.type, timestamp: event.dueAt, id: event.id, member: event.member,
+        recordedAt: event.at, data: event.data
+      ).json
+      // It belongs to no subject, so that it is still sent once they are deleted.
       try outbox.queue(
         Message(.event, to: nil, channel: .webhook, address: subscriber.name, values: body), in: db)
     }
-    if let last = events.last?["id"].int {
-      try db.subscribers.advance(subscriber.route, to: EventKey(rawValue: Int64(last)))
-    }
+    if let last = events.last { try db.subscribers.advance(subscriber.route, to: last.id) }
     return events.count
   }
+}
+
+/// An event as a subscriber gets it.
+struct EventBody: Record {
+  let type: EventType
+  let timestamp: Instant
+  let id: EventKey
+  let member: String?
+  let recordedAt: Instant
+  let data: JSON
 }

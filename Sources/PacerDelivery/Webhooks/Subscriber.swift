@@ -59,7 +59,8 @@ package struct Subscriber: Sendable {
 
   var route: Route { Route(.webhook, address: name) }
 
-  /// A name that merely resolves to an internal address may have been pointed there by its owner.
+  /// An endpoint must be public unless its URL is plainly loopback or `AllowInternal=` is set,
+  /// since whoever owns a host name could point it at an internal address.
   var reach: Reach { url.isLoopback ? .loopbackOnly : allowsInternal ? .anywhere : .publicOnly }
 
   func wants(_ type: EventType) -> Bool { patterns.contains { $0.matches(type) } }

@@ -20,7 +20,7 @@ struct SubscriberProvider: Provider {
     let headers: [String: String] = WebhookSecret.headers(
       id: "msg_" + message.id, unixSeconds: SystemClock().now.unixSeconds, body: body,
       secrets: subscriber.secrets)
-    let call: HTTPCall = HTTPCall(
+    let call = HTTPCall(
       url: subscriber.url, headers: headers, body: body,
       timeoutSeconds: subscriber.timeout.secondsRoundedUp, reach: subscriber.reach)
     switch client.send(call) {
@@ -37,7 +37,7 @@ struct SubscriberProvider: Provider {
 
   private static func result(of reply: HTTPReply) -> SendResult {
     if (200..<300).contains(reply.status) { return .sent("HTTP \(reply.status)") }
-    let text: String = String(decoding: reply.body.prefix(quotedBytes), as: UTF8.self)
+    let text = String(decoding: reply.body.prefix(quotedBytes), as: UTF8.self)
     let answer: String = "HTTP \(reply.status) \(text)".onOneLine
     let wait: Span? = reply.retryAfterSeconds.map(Span.seconds)
     if reply.status == gone { return .undeliverable(answer) }

@@ -5,8 +5,8 @@ import PacerTime
 
 extension MessageKind {
   /// Its values are the request's body, and it has no text.
-  static let event: MessageKind = MessageKind("event")
-  package static let webhookDisabled: MessageKind = MessageKind(
+  static let event: MessageKind = .init("event")
+  package static let webhookDisabled: MessageKind = .init(
     "webhook-disabled", isSecurity: true)
 }
 
@@ -21,11 +21,11 @@ package struct Webhooks: Sendable {
   let subscribers: [Subscriber]
   let outbox: Outbox
 
-  package var routes: [Route] { subscribers.map(\.route) }
+  private var routes: [Route] { subscribers.map(\.route) }
   package var fanOut: any DeadlineJob { FanOut(subscribers: subscribers, outbox: outbox) }
 
   /// Each subscriber's patterns that none of `types` matches.
-  package func doubts(knowing types: [EventType]) -> [Failure] {
+  package func warnings(knowing types: [EventType]) -> [Failure] {
     subscribers.flatMap { subscriber in
       subscriber.patterns.filter { !types.contains(where: $0.matches) }.map { pattern in
         Failure.unknown("event", pattern.text, among: types.map(\.rawValue))
@@ -60,8 +60,13 @@ package struct Webhooks: Sendable {
     return subscribers.filter { routes.contains($0.route) }
   }
 
+  /// Moves every cursor to the latest event, so that events copied into the store are not sent.
+  package static func skipToLatest(in db: Transaction) throws {
+    try db.run("UPDATE pacer_subscribers SET last_event = \(try db.events.latest())")
+  }
+
   /// Each subscriber's state and backlog.
-  package func report(in db: Transaction) throws -> [JSON] {
+  package func report(in db: Transaction) throws -> [SubscriberReport] {
     let disabled: [Route] = try db.subscribers.disabledRoutes()
     return try subscribers.map { subscriber in
       let route: Route = subscriber.route
@@ -69,13 +74,12 @@ package struct Webhooks: Sendable {
         "SELECT probe_at, reason FROM pacer_outbox_outages WHERE route = \(route)")
       let state: String =
         disabled.contains(route) ? "disabled" : outage == nil ? "active" : "paused"
-      return [
-        "name": subscriber.name, "state": state, "backlog": try backlog(of: subscriber, in: db),
-        "dead": try db.count(
+      return SubscriberReport(
+        name: subscriber.name, state: state, backlog: try backlog(of: subscriber, in: db),
+        dead: try db.count(
           "SELECT count(*) FROM pacer_outbox WHERE state = 'dead' AND route = \(route)"),
-        "events": subscriber.patterns.map(\.text), "url": subscriber.url.description,
-        "public_only": subscriber.reach == .publicOnly, "probe_at": outage?.0, "reason": outage?.1,
-      ]
+        events: subscriber.patterns.map(\.text), url: subscriber.url.description,
+        publicOnly: subscriber.reach == .publicOnly, probeAt: outage?.0, reason: outage?.1)
     }
   }
 
@@ -89,4 +93,16 @@ package struct Webhooks: Sendable {
     return try queued
       + db.count("SELECT count(*) FROM pacer_events WHERE id > \(cursor) AND (\(wanted))")
   }
+}
+
+package struct SubscriberReport: Record {
+  package let name: String
+  package let state: String
+  package let backlog: Int
+  package let dead: Int
+  package let events: [String]
+  package let url: String
+  let publicOnly: Bool
+  let probeAt: Instant?
+  package let reason: String?
 }

@@ -31,11 +31,11 @@ struct CommandAction: Action {
 
   var rehearsal: any Action { StandIn(would: "run \(command)") }
 
-  func doubts(checkingSQLWith check: ScriptCheck) -> [Failure] {
+  func warnings(checkingSQLWith check: ScriptCheck) -> [Failure] {
     if let folder, Files.status(of: folder)?.isFolder != true {
       return [.input("WorkingDirectory: there is no folder \(folder)", remedy: "Check the path.")]
     }
-    return ProgramSearch(for: command, from: folder, path: variables["PATH"]).doubts
+    return ProgramSearch(for: command, from: folder, path: variables["PATH"]).warnings
   }
 
   func perform(_ attempt: Attempt) throws -> Outcome {
@@ -45,9 +45,10 @@ struct CommandAction: Action {
       "PACER_RUN_ID": run.key.description, "PACER_ATTEMPT": String(run.attempt),
       "PACER_SCHEDULED_AT": run.scheduledAt.description,
     ]
-    let child: ChildProcess = try ChildProcess(
+    let child = try ChildProcess(
       command: command, environment: facts.merging(variables) { _, own in own }, folder: folder,
-      input: run.payload?.bytes ?? [], mergingOutput: attempt.echo == nil)
+      input: run.payload?.bytes ?? [], mergingOutput: attempt.echo == nil, log: attempt.location.log
+    )
     attempt.suspendTimeout()
     try attempt.connections.forLeases.lend(from: attempt.location) { store in
       try attempt.checkStop()
@@ -59,18 +60,20 @@ struct CommandAction: Action {
     do {
       return try watch(child, during: attempt)
     } catch {
-      // The command has begun, so no error makes it free to start again.
+      // The command has begun, so even a passing error must count as a failed attempt. Throwing it
+      // would start the command again without using a retry.
       return .failure("\(error)")
     }
   }
 
   private func watch(_ child: ChildProcess, during attempt: Attempt) throws -> Outcome {
-    var reader: OutputReader = OutputReader(child.outputs, echo: attempt.echo)
+    var reader = OutputReader(child.outputs, echo: attempt.echo)
     var sinceStop: Stopwatch?
     while true {
       let hasExited: Bool = child.exit != nil
       // A stopping command is given until its output closes, so that children can clean up too.
-      if hasExited && (sinceStop == nil || reader.isClosed) { break }
+      let isAwaitingOutput: Bool = sinceStop != nil && !reader.isClosed
+      if hasExited && !isAwaitingOutput { break }
       if let sinceStop, sinceStop.elapsed >= killAfter { break }
       if sinceStop == nil && attempt.stop != nil {
         child.askToStop()
@@ -95,7 +98,7 @@ struct CommandAction: Action {
 }
 
 private struct OutputReader {
-  private(set) var tail: OutputTail = OutputTail()
+  private(set) var tail: OutputTail = .init()
   private var sources: [(pipe: Descriptor, echo: Int32?)]
 
   init(_ pipes: [Descriptor], echo: Echo?) {

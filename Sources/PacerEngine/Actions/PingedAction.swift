@@ -11,35 +11,36 @@ struct PingedAction: Action {
   var hasEffectsAtOnce: Bool { action.hasEffectsAtOnce }
   var rehearsal: any Action { action.rehearsal }
 
-  func doubts(checkingSQLWith check: ScriptCheck) -> [Failure] {
-    action.doubts(checkingSQLWith: check)
+  func warnings(checkingSQLWith check: ScriptCheck) -> [Failure] {
+    action.warnings(checkingSQLWith: check)
   }
 
   func perform(_ attempt: Attempt) throws -> Outcome {
-    ping("/start", about: attempt.run, saying: "")
+    ping("/start", about: attempt, saying: "")
     attempt.restartTimeout()
     let outcome: Outcome = action.outcome(of: attempt)
     // A failure that will be retried is no reason to wake anyone.
     let isOver: Bool = attempt.stop == .cancelled || !attempt.queue.repeats(attempt.run, outcome)
     let suffix: String = outcome.ending == .succeeded ? "" : isOver ? "/fail" : "/log"
-    ping(suffix, about: attempt.run, saying: outcome.result)
+    ping(suffix, about: attempt, saying: outcome.result)
     return outcome
   }
 
   /// A monitor that is down must not fail the job that it watches.
-  private func ping(_ suffix: String, about run: Run, saying text: String) {
+  private func ping(_ suffix: String, about attempt: Attempt, saying text: String) {
+    let run: Run = attempt.run
     let (base, query): (String, String) = monitor.text.cut(at: "?") ?? (monitor.text, "")
     let path: String = (base.hasSuffix("/") ? String(base.dropLast()) : base) + suffix
     let id: String = [0..<4, 4..<6, 6..<8, 8..<10, 10..<16]
       .map { Array(run.fingerprint[$0]).hex }.joined(separator: "-")
     do {
-      let call: HTTPCall = HTTPCall(
+      let call = HTTPCall(
         url: try WebAddress(parsing: "\(path)?\(query)\(query.isEmpty ? "" : "&")rid=\(id)"),
         body: text.bytes, timeoutSeconds: Self.timeoutSeconds, reach: reach)
       let status: Int = try HTTPClient().send(call).get().status
       guard (200..<300).contains(status) else { throw Failure.work("HTTP \(status)") }
     } catch {
-      Log.warn("cannot ping the monitor", ["job": run.job, "error": "\(error)"])
+      attempt.location.log.warn("cannot ping the monitor", ["job": run.job, "error": "\(error)"])
     }
   }
 }

@@ -1,14 +1,14 @@
 import PacerSystem
 
-/// Looks for the program that a command starts with, as the shell will. Where only the shell could
-/// tell which that is, it has no doubts.
+/// Looks for the program that a command starts with, as the shell will. Gives no warning if the
+/// command starts with a built-in or with shell syntax, which only the shell can resolve.
 struct ProgramSearch {
   private let program: String?
   private let folder: String?
   private let path: String
 
   private static let shellPath: String = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/bin"
-  private static let shellWords: Set<Substring> = Set(
+  private static let shellWords: Set<Substring> = .init(
     """
     . : [ alias case cd command echo eval exec exit export false for if kill printf pwd read \
     readonly set test trap true type ulimit umask unset until wait while
@@ -22,7 +22,7 @@ struct ProgramSearch {
     program = isPlain && !Self.shellWords.contains(word) ? word.nonEmpty : nil
   }
 
-  var doubts: [Failure] {
+  var warnings: [Failure] {
     guard let program else { return [] }
     let written: [String] =
       program.contains("/") ? [program] : path.split(separator: ":").map { "\($0)/\(program)" }

@@ -6,7 +6,7 @@ import Synchronization
 /// `SQL=`: statements run in one transaction with the record of their success, so exactly once.
 final class SQLAction: Action {
   private let script: Script
-  private let isKnownToWrite: Atomic<Bool> = Atomic(false)
+  private let isKnownToWrite: Atomic<Bool> = .init(false)
 
   /// SQL that writes keeps every other writer waiting, and the app commonly gives up after 5 s.
   static let usualTimeout: Span = .seconds(3)
@@ -16,16 +16,16 @@ final class SQLAction: Action {
 
   var rehearsal: any Action { self }
 
-  func doubts(checkingSQLWith check: ScriptCheck) -> [Failure] {
-    var doubts: [Failure] = []
+  func warnings(checkingSQLWith check: ScriptCheck) -> [Failure] {
+    var warnings: [Failure] = []
     if case .failure(let error) = Result(catching: { try check(script, Self.parameters) }) {
-      doubts.append(error as? Failure ?? .input("\(error)"))
+      warnings.append(error as? Failure ?? .input("\(error)"))
     }
     if script.hasLineComment {
-      doubts.append(
+      warnings.append(
         .input("all that follows -- is a comment, continued lines too", remedy: "Use /* and */."))
     }
-    return doubts.map { $0.at("SQL") }
+    return warnings.map { $0.at("SQL") }
   }
 
   func perform(_ attempt: Attempt) throws -> Outcome {
@@ -70,12 +70,12 @@ final class SQLAction: Action {
     attempt.restartTimeout()
     let run: Run = attempt.run
     let values: [any Storable] = [db.now, run.scheduledAt, run.payload, run.key]
-    var tail: OutputTail = OutputTail()
+    var tail = OutputTail()
     let changed: Int = try db.run(
       script,
       parameters: Dictionary(uniqueKeysWithValues: zip(Self.parameters, values.map(\.sqlValue))),
       mayWrite: mayWrite, shouldStop: { attempt.stop != nil },
-      visit: { tail.append((try $0.record().text + "\n").bytes) })
+      visit: { tail.append(($0.untyped.text + "\n").bytes) })
     return Outcome(
       ending: .succeeded, result: "\(changed.counting("row")) changed", items: changed,
       output: tail.text)

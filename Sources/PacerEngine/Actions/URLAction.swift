@@ -22,11 +22,11 @@ struct URLAction: Action {
     let headers: [String: String] = WebhookSecret.headers(
       id: "run_" + run.fingerprint.hex, unixSeconds: SystemClock().now.unixSeconds, body: body,
       secrets: secrets)
-    let call: HTTPCall = HTTPCall(
+    let call = HTTPCall(
       url: url, headers: headers, body: body,
       timeoutSeconds: max(1, attempt.timeLeft.secondsRoundedUp), reach: reach)
     let reply: HTTPReply = try HTTPClient().send(call).get()
-    var tail: OutputTail = OutputTail()
+    var tail = OutputTail()
     tail.append(reply.body)
     let output: String = tail.text.redacting(call.credentials)
     attempt.echo?.show(output)

@@ -8,10 +8,11 @@ package protocol DeadlineJob: Sendable {
   /// When the earliest row is due.
   func nextDue(in db: Transaction) throws -> Instant?
   /// Settles about `limit` rows that are due by `db.now`, and returns how many.
-  func settle(limit: Int, member: MemberKey?, in db: Transaction) throws -> Int
+  func settle(limit: Int, subject: SubjectKey?, in db: Transaction) throws -> Int
   /// How many rows are due, for monitors.
   func overdue(in db: Transaction) throws -> Int
-  /// Whether a member's own request settles the same rows, so that stopping the job stops nothing.
+  /// Whether a subject's own request also settles these rows, so that the deadlines take effect
+  /// even while the job is stopped.
   var holdsAnyway: Bool { get }
   /// Whether its rows come a few at a time all day, so that its runs are counted by the minute.
   var isTrickle: Bool { get }
@@ -38,7 +39,7 @@ extension Rulebook {
 
 private struct RuleJob<Scope: RuleScope>: DeadlineJob {
   let name: JobName
-  let rules: [any Rule<Scope>]
+  let rules: [Rule<Scope>]
   let rulebook: Rulebook<Scope>
   let scope: @Sendable (Transaction) -> Scope
 
@@ -55,11 +56,11 @@ private struct RuleJob<Scope: RuleScope>: DeadlineJob {
     }
   }
 
-  func settle(limit: Int, member: MemberKey?, in db: Transaction) throws -> Int {
+  func settle(limit: Int, subject: SubjectKey?, in db: Transaction) throws -> Int {
     var settled: Int = 0
     for rule in rules where settled < limit {
-      let due: [Deadline] = try rule.deadlines.due(limit: limit - settled, member: member, in: db)
-      if member == nil, let count = try settleTogether(due, of: rule, in: db) {
+      let due: [Deadline] = try rule.deadlines.due(limit: limit - settled, subject: subject, in: db)
+      if subject == nil, let count = try settleTogether(due, of: rule, in: db) {
         return settled + count
       }
       for deadline in due {
@@ -72,22 +73,26 @@ private struct RuleJob<Scope: RuleScope>: DeadlineJob {
   }
 
   /// Offers the rule the rows that share the first due time, if order cannot matter for them.
-  private func settleTogether(_ due: [Deadline], of rule: any Rule<Scope>, in db: Transaction)
+  private func settleTogether(_ due: [Deadline], of rule: Rule<Scope>, in db: Transaction)
     throws -> Int?
   {
     let peers: ArraySlice<Deadline> = due.prefix { $0.dueAt == due.first?.dueAt }
-    guard peers.count > 1, let first = peers.first, let last = peers.last, first.item < last.item
+    guard let together = rule.settleTogether, peers.count > 1, let first = peers.first,
+      let last = peers.last, first.item < last.item
     else { return nil }
-    let range: DeadlineRange = DeadlineRange(dueAt: first.dueAt, items: first.item...last.item)
-    guard try !db.setAside.contains(range, in: rule.deadlines),
-      try !rulebook.hasWork(before: rule, at: range.dueAt, in: db),
-      try db.arrivals.firstReport() == nil
-        || !peers.compactMap(\.member).contains(where: { try db.arrivals.hasReport(about: $0) })
-    else { return nil }
-    switch try db.isolating({ try rule.settleTogether(range, in: scope(db)) }) {
+    let range = DeadlineRange(dueAt: first.dueAt, items: first.item...last.item)
+    func isOrderIrrelevant() throws -> Bool {
+      if try rulebook.hasWork(before: rule, at: range.dueAt, in: db) { return false }
+      guard try db.arrivals.firstReport() != nil else { return true }
+      return try !peers.compactMap(\.subject).contains { try db.arrivals.hasReport(about: $0) }
+    }
+    guard try !db.setAside.contains(range, in: rule.deadlines), try isOrderIrrelevant() else {
+      return nil
+    }
+    switch try db.isolating({ try together(range, scope(db).settling(at: range.dueAt)) }) {
     case .success(let isDone): return isDone ? peers.count : nil
     case .failure(let error):
-      Log.debug("settling one by one to find a bad row", ["job": name, "error": "\(error)"])
+      db.log.debug("settling one by one to find a bad row", ["job": name, "error": "\(error)"])
       return nil
     }
   }

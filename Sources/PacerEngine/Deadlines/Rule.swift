@@ -2,43 +2,63 @@ import PacerStore
 import PacerTime
 
 /// What happens when the time in one column passes.
-package protocol Rule<Scope>: Sendable {
-  associatedtype Scope: RuleScope
-
+package struct Rule<Scope: RuleScope>: Sendable {
   /// The job that sweeps these deadlines. Several rules may share one.
-  var job: JobName { get }
-  var deadlines: DeadlineColumn { get }
+  package let job: JobName
+  package let deadlines: DeadlineColumn
+  /// With nil, only its own job settles it: for work that cannot be undone, or that no other rule
+  /// depends on.
+  let rank: Rank?
   /// What happens at the deadline and why, for an operator.
-  var explanation: String { get }
-  /// Orders one member's deadlines that fall at the same instant, lowest first. Nil marks work
-  /// that cannot be undone, which only its own job may do.
-  var rank: Int? { get }
+  let explanation: String
+  /// Must move or clear the deadline. The scope's clock stands at its due time.
+  let settle: @Sendable (Deadline, Scope) throws -> Void
+  /// Settles a whole range in a few statements, with the same result as one by one. It returns
+  /// false to decline.
+  let settleTogether: (@Sendable (DeadlineRange, Scope) throws -> Bool)?
 
-  /// Must move or clear the deadline. Effects date from `deadline.dueAt`, not from now.
-  func settle(_ deadline: Deadline, in scope: Scope) throws
+  package init(
+    job: JobName, table: SQL, column: SQL, rank: Rank?, _ explanation: String,
+    settle: @escaping @Sendable (Deadline, Scope) throws -> Void,
+    together settleTogether: (@Sendable (DeadlineRange, Scope) throws -> Bool)? = nil
+  ) {
+    self.job = job
+    deadlines = DeadlineColumn(table: table, column: column)
+    self.rank = rank
+    self.explanation = explanation
+    self.settle = settle
+    self.settleTogether = settleTogether
+  }
 
-  /// Settles a whole range in a few statements, with the same result as one by one.
-  /// Returns false to decline.
-  func settleTogether(_ range: DeadlineRange, in scope: Scope) throws -> Bool
+  /// `TABLE.COLUMN`, since a column has one rule.
+  package var name: String { deadlines.name }
 }
 
-extension Rule {
-  package func settleTogether(_ range: DeadlineRange, in scope: Scope) -> Bool { false }
+/// Orders one subject's deadlines that fall at the same instant, lowest first.
+package struct Rank: Comparable, Sendable {
+  private let place: Int
+
+  package init(_ place: Int) { self.place = place }
+
+  package static func < (left: Rank, right: Rank) -> Bool { left.place < right.place }
 }
 
 /// A transaction, with whatever else the rules need.
 package protocol RuleScope {
   var db: Transaction { get }
-  /// Applies the reports that come before a member's deadlines.
+  /// Applies the reports that come before a subject's deadlines.
   var inbox: InboxJob { get }
   var inboxFirst: InboxFirst { get }
+
+  /// The scope in which a rule settles a deadline of that time.
+  func settling(at dueAt: Instant) -> Self
 }
 
 /// One row whose time has come.
 package struct Deadline: Equatable, Sendable {
   /// The row's `rowid`.
   package let item: Int64
-  package let member: MemberKey?
+  package let subject: SubjectKey?
   package let dueAt: Instant
 }
 
@@ -53,12 +73,14 @@ package struct DeadlineRange: Sendable {
 package struct DeadlineColumn: Sendable {
   package let table: SQL
   package let column: SQL
+  package let name: String
   /// The `FROM … WHERE …` of the deadlines, as `d`, that have not been set aside.
   let pending: SQL
   /// Built once, since it is asked at every step of the scheduler.
   private let first: SQL
 
-  package init(table: SQL, column: SQL) {
+  init(table: SQL, column: SQL) {
+    name = "\(table.text).\(column.text)"
     self.table = table
     self.column = column
     pending = """
@@ -69,17 +91,15 @@ package struct DeadlineColumn: Sendable {
     first = "SELECT d.\(column) \(pending) ORDER BY d.\(column) LIMIT 1"
   }
 
-  package var name: String { "\(table.text).\(column.text)" }
-
   package func earliest(in db: Transaction) throws -> Instant? {
     try db.value(first)
   }
 
-  package func due(limit: Int, member: MemberKey?, in db: Transaction) throws -> [Deadline] {
+  package func due(limit: Int, subject: SubjectKey?, in db: Transaction) throws -> [Deadline] {
     try db.all(
       """
-      SELECT d.rowid, d.member, d.\(column) \(pending)
-        AND d.\(column) <= \(db.now) AND \("d.member", ifGiven: member)
+      SELECT d.rowid AS item, d.member, d.\(column) AS due_at \(pending)
+        AND d.\(column) <= \(db.now) AND \("d.member", ifGiven: subject)
       ORDER BY d.\(column), d.rowid LIMIT \(limit)
       """, as: Deadline.init)
   }
@@ -87,6 +107,6 @@ package struct DeadlineColumn: Sendable {
 
 extension Deadline {
   init(row: Row) throws {
-    self.init(item: try row[0], member: try row[1], dueAt: try row[2])
+    self.init(item: try row["item"], subject: try row["member"], dueAt: try row["due_at"])
   }
 }

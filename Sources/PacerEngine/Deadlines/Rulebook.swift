@@ -2,88 +2,89 @@ import PacerStore
 import PacerSystem
 import PacerTime
 
-/// Settles each member's waiting reports, and then their deadlines in order of due time and rank,
-/// whoever asks. That is why a job, a late tick and the member's own request all come to the same
+/// Settles each subject's waiting reports, and then their deadlines in order of due time and rank,
+/// whoever asks. That is why a job, a late tick and the subject's own request all come to the same
 /// result, and leave the same history.
 package struct Rulebook<Scope: RuleScope>: Sendable {
-  package let rules: [any Rule<Scope>]
-  /// The rules that a member's request may settle, in rank order.
-  private let ranked: [any Rule<Scope>]
-  /// Every pending deadline of the member `?1` up to the time `?2`.
+  package let rules: [Rule<Scope>]
+  /// The rules that a subject's request may settle, in rank order.
+  private let ranked: [Rule<Scope>]
+  /// Every pending deadline of the subject `?1` up to the time `?2`.
   private let agenda: SQL
 
-  package init(_ rules: [any Rule<Scope>]) {
+  package init(_ rules: [Rule<Scope>]) {
     self.rules = rules
-    ranked = rules.filter { $0.rank != nil }.sorted { $0.rank ?? 0 < $1.rank ?? 0 }
+    ranked = rules.filter { $0.rank != nil }.sorted { $0.rank ?? Rank(0) < $1.rank ?? Rank(0) }
     agenda = ranked.enumerated().map { position, rule -> SQL in
       """
-      SELECT d.rowid, d.member, d.\(rule.deadlines.column), \(SQL(trusted: String(position)))
+      SELECT d.rowid AS item, d.member, d.\(rule.deadlines.column) AS due_at,
+        \(SQL(trusted: String(position))) AS position
       \(rule.deadlines.pending) AND d.member = ?1 AND +d.\(rule.deadlines.column) <= ?2
       """
     }.joined(by: " UNION ALL ")
   }
 
-  /// Whether `settle(member)` would change anything. A read asks this before taking the lock.
-  package func hasWorkDue(for member: MemberKey, in db: Transaction) throws -> Bool {
-    try db.exists(agenda.binding(member.sqlValue, db.now.sqlValue))
-      || db.arrivals.hasReport(about: member)
+  /// Whether `settle(subject)` would change anything. A read asks this before taking the lock.
+  package func hasWorkDue(for subject: SubjectKey, in db: Transaction) throws -> Bool {
+    try db.exists(agenda.binding(subject.sqlValue, db.now.sqlValue))
+      || db.arrivals.hasReport(about: subject)
   }
 
-  /// For a batch that is about to settle `member`: applies their reports for as long as it has
-  /// time. If this is false, it should leave the member to a later batch.
-  package func isReady(toSettle member: MemberKey, in scope: Scope) throws -> Bool {
-    let last: ArrivalKey? = try scope.db.arrivals.lastReport(about: member)
+  /// For a batch that is about to settle `subject`: applies their waiting reports for as long as
+  /// the batch has time. If this returns false, leave the subject to a later batch.
+  package func isReady(toSettle subject: SubjectKey, in scope: Scope) throws -> Bool {
+    guard let last = try scope.db.arrivals.lastReport(about: subject) else { return true }
     return try scope.inbox.catchUp(through: last, mayStop: true, in: scope.db)
   }
 
-  /// Brings one member up to `time`, and never past the present.
-  package func settle(_ member: MemberKey, until time: Instant, in scope: Scope) throws {
+  /// Brings one subject up to `time`, and never past the present.
+  package func settle(_ subject: SubjectKey, until time: Instant, in scope: Scope) throws {
     let db: Transaction = scope.db
     switch scope.inboxFirst {
     case .here:
-      let last: ArrivalKey? = try db.arrivals.lastReport(about: member)
+      guard let last = try db.arrivals.lastReport(about: subject) else { break }
       _ = try scope.inbox.catchUp(through: last, mayStop: false, in: db)
     case .beforehand(let horizon):
-      let last: ArrivalKey? = try db.arrivals.lastReport(about: member, upTo: horizon)
+      let last: ArrivalKey? = try db.arrivals.lastReport(about: subject, upTo: horizon)
       try ReportsWaiting.raise(through: last, horizon, in: db)
     case .done: break
     }
-    try settle(member, through: (min(time, db.now), ranked.count), for: nil, in: scope)
+    try settle(subject, through: (min(time, db.now), ranked.count), for: nil, in: scope)
   }
 
-  /// Settles one deadline, after all that come before it for its member. Returns how many of the
+  /// Settles one deadline, after all that come before it for its subject. Returns how many of the
   /// rule's job it settled, which the caller is to record; none if the batch ran out of time first.
-  func settle(_ deadline: Deadline, of rule: any Rule<Scope>, in scope: Scope) throws -> Int {
-    guard let member = deadline.member, let position = position(of: rule) else {
+  func settle(_ deadline: Deadline, of rule: Rule<Scope>, in scope: Scope) throws -> Int {
+    guard let subject = deadline.subject, let position = position(of: rule) else {
       try apply(rule, to: deadline, in: scope)
       return 1
     }
-    guard try isReady(toSettle: member, in: scope) else { return 0 }
-    return try settle(member, through: (deadline.dueAt, position), for: rule.job, in: scope)
+    guard try isReady(toSettle: subject, in: scope) else { return 0 }
+    return try settle(subject, through: (deadline.dueAt, position), for: rule.job, in: scope)
   }
 
-  /// Whether any member has a deadline that must be settled before those of `rule` at `dueAt`.
-  func hasWork(before rule: any Rule<Scope>, at dueAt: Instant, in db: Transaction) throws -> Bool {
+  /// Whether any subject has a deadline that must be settled before those of `rule` at `dueAt`.
+  func hasWork(before rule: Rule<Scope>, at dueAt: Instant, in db: Transaction) throws -> Bool {
     guard let own = position(of: rule) else { return false }
     return try ranked.enumerated().contains { position, other in
       try other.deadlines.earliest(in: db).map { ($0, position) < (dueAt, own) } ?? false
     }
   }
 
-  private func position(of rule: any Rule<Scope>) -> Int? {
-    ranked.firstIndex { type(of: $0) == type(of: rule) }
+  private func position(of rule: Rule<Scope>) -> Int? {
+    ranked.firstIndex { $0.name == rule.name }
   }
 
   /// Returns how many were the `sweeper`'s own. Any other job gets its credit here.
   @discardableResult
   private func settle(
-    _ member: MemberKey, through last: (Instant, Int), for sweeper: JobName?, in scope: Scope
+    _ subject: SubjectKey, through last: (Instant, Int), for sweeper: JobName?, in scope: Scope
   ) throws -> Int {
     var own: Int = 0
-    while let next = try first(for: member, by: last.0, in: scope.db),
+    while let next = try first(for: subject, by: last.0, in: scope.db),
       (next.deadline.dueAt, next.position) <= last
     {
-      let rule: any Rule<Scope> = ranked[next.position]
+      let rule: Rule<Scope> = ranked[next.position]
       try apply(rule, to: next.deadline, in: scope)
       if rule.job == sweeper {
         own += 1
@@ -94,23 +95,23 @@ package struct Rulebook<Scope: RuleScope>: Sendable {
     return own
   }
 
-  private func first(for member: MemberKey, by time: Instant, in db: Transaction) throws
+  private func first(for subject: SubjectKey, by time: Instant, in db: Transaction) throws
     -> (deadline: Deadline, position: Int)?
   {
     // An ORDER BY would set up a sorter for each branch, though few of them have a row.
     let due: [(deadline: Deadline, position: Int)] = try db.all(
-      agenda.binding(member.sqlValue, time.sqlValue)
-    ) { row in (try Deadline(row: row), try row[3]) }
+      agenda.binding(subject.sqlValue, time.sqlValue)
+    ) { row in (try Deadline(row: row), try row["position"]) }
     return due.min {
       ($0.deadline.dueAt, $0.position, $0.deadline.item)
         < ($1.deadline.dueAt, $1.position, $1.deadline.item)
     }
   }
 
-  private func apply(_ rule: any Rule<Scope>, to deadline: Deadline, in scope: Scope) throws {
+  private func apply(_ rule: Rule<Scope>, to deadline: Deadline, in scope: Scope) throws {
     let column: DeadlineColumn = rule.deadlines
     let outcome: Result<Void, any Error> = try scope.db.isolating {
-      try rule.settle(deadline, in: scope)
+      try rule.settle(deadline, scope.settling(at: deadline.dueAt))
       let isUnmoved: Bool = try scope.db.exists(
         """
         SELECT 1 FROM \(column.table)
@@ -123,4 +124,21 @@ package struct Rulebook<Scope: RuleScope>: Sendable {
       try scope.db.setAside.add(deadline, in: column, job: rule.job, reason: "\(error)")
     }
   }
+
+  /// Every deadline of one subject, in the order in which they will settle.
+  package func deadlines(of subject: SubjectKey, in db: Transaction) throws -> [ComingDeadline] {
+    try (ranked + rules.filter { $0.rank == nil }).flatMap { rule in
+      let column: SQL = rule.deadlines.column
+      let times: [Instant] = try db.all(
+        "SELECT DISTINCT d.\(column) \(rule.deadlines.pending) AND d.member = \(subject)")
+      return times.map { ComingDeadline(dueAt: $0, job: rule.job, explanation: rule.explanation) }
+    }.sorted { $0.dueAt < $1.dueAt }
+  }
+}
+
+/// A deadline that is set, with the rule that will settle it.
+package struct ComingDeadline: Sendable {
+  package let dueAt: Instant
+  package let job: JobName
+  package let explanation: String
 }

@@ -3,6 +3,12 @@ import PacerSystem
 
 /// Rows that could not be settled. They wait here with their reason while the rest go on.
 package struct SetAside {
+  package struct Entry: Decodable {
+    package let job: JobName
+    package let member: String?
+    package let reason: String
+  }
+
   fileprivate let db: Transaction
 
   func add(_ deadline: Deadline, in column: DeadlineColumn, job: JobName, reason: String) throws {
@@ -13,7 +19,7 @@ package struct SetAside {
       SELECT \(column.name), rowid, \(column.column), \(job), member, \(db.now), \(reason)
       FROM \(column.table) WHERE rowid = \(deadline.item)
       """)
-    Log.error("row set aside", ["job": job, "row": deadline.item, "reason": reason])
+    db.log.error("row set aside", ["job": job, "row": deadline.item, "reason": reason])
   }
 
   func contains(_ range: DeadlineRange, in column: DeadlineColumn) throws -> Bool {
@@ -28,21 +34,21 @@ package struct SetAside {
     try db.count("SELECT count(*) FROM pacer_set_aside WHERE \("job", ifGiven: job)")
   }
 
-  package func list(member: MemberKey? = nil, limit: Int) throws -> [JSON] {
+  package func list(subject: SubjectKey? = nil, limit: Int) throws -> [Entry] {
     try db.records(
       """
-      SELECT s.job, m.id AS member, s.due_at, s.reason
-      FROM pacer_set_aside s LEFT JOIN pacer_members m ON m.key = s.member
-      WHERE \("s.member", ifGiven: member) ORDER BY s.at LIMIT \(limit)
+      SELECT s.job, m.id AS member, s.reason
+      FROM pacer_set_aside s LEFT JOIN pacer_subjects m ON m.key = s.member
+      WHERE \("s.member", ifGiven: subject) ORDER BY s.at LIMIT \(limit)
       """)
   }
 
   /// Lets the rows be tried again.
   @discardableResult
-  package func release(job: JobName? = nil, member: MemberKey? = nil) throws -> Int {
+  package func release(job: JobName? = nil, subject: SubjectKey? = nil) throws -> Int {
     try db.run(
       """
-      DELETE FROM pacer_set_aside WHERE \("job", ifGiven: job) AND \("member", ifGiven: member)
+      DELETE FROM pacer_set_aside WHERE \("job", ifGiven: job) AND \("member", ifGiven: subject)
       """)
   }
 }

@@ -2,44 +2,47 @@ import PacerStore
 import PacerSystem
 import PacerTime
 
-/// Works through a deadline job's due rows, one bounded batch a turn.
+/// Works through a deadline job's due rows, one bounded batch at a time.
 package final class Sweep: Activity {
   package var mayStart: Bool = true
   private let job: any DeadlineJob
-  private let workplace: Workplace
-  private var size: BatchSize = BatchSize()
-  private var tally: Tally
-  /// A sweep for one member ends when that member has nothing due, whatever the others have.
-  private var isMemberDone: Bool = false
+  private let context: SchedulerContext
+  private var size: BatchSize = .init()
+  private var recorder: RunRecorder
+  /// A sweep for one subject ends when that subject has nothing due, whatever the others have.
+  private var isSubjectDone: Bool = false
 
-  package init(_ job: any DeadlineJob, at workplace: Workplace) {
+  package init(_ job: any DeadlineJob, in context: SchedulerContext) {
     self.job = job
-    self.workplace = workplace
-    tally = Tally(job: job.name, trigger: workplace.trigger)
+    self.context = context
+    recorder = RunRecorder(job: job.name, in: context)
   }
 
   package var name: JobName { job.name }
 
   package func nextDue(in db: Transaction) throws -> Instant? {
-    let due: Instant? = mayStart && !isMemberDone ? try job.nextDue(in: db) : nil
-    if due.map({ $0 > db.now }) ?? true { tally.close() }
+    let due: Instant? = mayStart && !isSubjectDone ? try job.nextDue(in: db) : nil
+    if due.map({ $0 > db.now }) ?? true { recorder.close() }
     return due
   }
 
-  package func takeTurn() throws {
-    (tally, isMemberDone) = try workplace.store.write { db in
+  package func runBatch() throws {
+    (recorder, isSubjectDone) = try context.store.write { db in
       // Another process may have got here first.
-      guard let due = try job.nextDue(in: db), due <= db.now else { return (tally, isMemberDone) }
-      EngineMetrics.lateness.observe(seconds: (db.now - due).inSeconds, ["job": name.rawValue])
+      guard let due = try job.nextDue(in: db), due <= db.now else {
+        return (recorder, isSubjectDone)
+      }
+      context.store.noteLateness(db.now - due, of: name)
       let (stopwatch, changes): (Stopwatch, Int64) = (Stopwatch(), db.changeCount)
-      let settled: Int = try job.settle(limit: size.rows(in: db), member: workplace.member, in: db)
+      let settled: Int = try job.settle(
+        limit: size.rows(in: db), subject: context.subject, in: db)
       size.learn(rows: settled, took: stopwatch)
-      let isDone: Bool = workplace.member != nil && db.changeCount == changes
-      guard job.isTrickle && workplace.trigger == .deadline else {
-        return (try tally.adding(settled, dueAt: due, in: db), isDone)
+      let isDone: Bool = context.subject != nil && db.changeCount == changes
+      guard job.isTrickle && context.trigger == .deadline else {
+        return (try recorder.adding(settled, dueAt: due, in: db), isDone)
       }
       try db.runs.credit(settled, to: name, dueAt: due)
-      return (tally, isDone)
+      return (recorder, isDone)
     }
   }
 }

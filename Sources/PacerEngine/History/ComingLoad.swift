@@ -4,14 +4,29 @@ import PacerTime
 
 /// The work that is already set, by job and UTC day. What that work will set in turn is not here:
 /// only a simulation can tell.
-package struct ComingLoad: JSONValue {
+package struct ComingLoad {
+  package struct Report: Record {
+    let now: Instant
+    let days: [CivilDate]
+    /// The busiest first.
+    let jobs: [JobLoad]
+
+    package static let schemaName: String = "ComingLoad"
+  }
+
+  struct JobLoad: Record {
+    let job: JobName
+    let total: Int
+    let counts: [Int]
+    let capped: Bool
+  }
   private let now: Instant
   /// The first begins now, and the others at midnight.
   private let days: [Range<Instant>]
   private var counts: [JobName: [Int]] = [:]
   private var capped: Set<JobName> = []
 
-  /// A schedule's times are worked out one by one, so one of every second is not counted in full.
+  /// A schedule's times are worked out one by one, so the count for each day stops at this many.
   private static let mostTimesADay: Int = 1440
 
   package init(days count: Int, from now: Instant) {
@@ -54,13 +69,14 @@ package struct ComingLoad: JSONValue {
     for job in catalog.jobs where !job.isRunnable { counts[job.name] = nil }
   }
 
-  /// The busiest job first.
-  package var json: JSON {
-    let totals: [(job: JobName, total: Int)] = counts.map { ($0, $1.reduce(0, +)) }
-    let jobs: [JSON] = totals.filter { $0.total > 0 }
-      .sorted { ($1.total, $0.job) < ($0.total, $1.job) }
-      .map { ["job": $0, "total": $1, "counts": counts[$0], "capped": capped.contains($0)] }
-    return ["now": now, "days": days.map { Zone.utc.date(at: $0.lowerBound) }, "jobs": jobs]
+  /// Only the jobs that have some.
+  package var report: Report {
+    let jobs: [JobLoad] = counts.map {
+      JobLoad(job: $0, total: $1.reduce(0, +), counts: $1, capped: capped.contains($0))
+    }
+    return Report(
+      now: now, days: days.map { Zone.utc.date(at: $0.lowerBound) },
+      jobs: jobs.filter { $0.total > 0 }.sorted { ($1.total, $0.job) < ($0.total, $1.job) })
   }
 }
 

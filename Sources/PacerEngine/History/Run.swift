@@ -52,3 +52,41 @@ package struct Run: Sendable {
     result = try row["result"]
   }
 }
+
+/// A run as it is listed.
+package struct RunSummary: Record {
+  package let id: RunKey
+  package let job: JobName
+  package let trigger: Unchecked<Run.Trigger>
+  package let state: Unchecked<Run.State>
+  package let scheduledAt: Instant
+  package let runAt: Instant?
+  package let startedAt: Instant?
+  let finishedAt: Instant?
+  package let attempts: Int64
+  package let items: Int64?
+  package let result: String?
+}
+
+package struct RunDetail: Record {
+  struct RunAttempt: Record {
+    let attempt: Int64
+    let state: String
+    let startedAt: Instant
+    let finishedAt: Instant
+    let result: String
+    let exitStatus: Int64?
+    let output: String
+  }
+
+  @Inline package var summary: RunSummary
+  let uniqueKey: String?
+  let payload: JSON
+  let history: [RunAttempt]
+}
+
+/// With `created` false, it is the task that already had the unique key.
+package struct AddedTask: Record {
+  @Inline package var detail: RunDetail
+  package let created: Bool
+}

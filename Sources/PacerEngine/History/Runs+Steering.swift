@@ -1,5 +1,6 @@
 import PacerStore
 import PacerSystem
+import PacerTime
 
 extension Runs {
   package func cancel(_ key: RunKey, by actor: Actor) throws {
@@ -23,7 +24,7 @@ extension Runs {
     try db.audit.record("task.retry", on: "\(run.job) \(key)", by: actor)
   }
 
-  /// Times anew, from now, what a clock that ran ahead has put off.
+  /// Reschedules the queued runs that were timed while the clock ran ahead, counting from now.
   func rewind() throws {
     let corrected: SQL = "run_at - timed_at + \(db.now)"
     try db.run(
@@ -46,13 +47,30 @@ extension Runs {
       WHERE trigger = 'task' AND \(condition)
       """)
   }
+
+  /// In a copy of the store, nobody will ever report on the runs that were going.
+  package func endLeasesOfCopy() throws {
+    try db.run(
+      """
+      UPDATE pacer_runs SET owner = NULL, child = NULL,
+        finished_at = CASE state WHEN 'running' THEN \(db.now) END,
+        state = CASE state WHEN 'running' THEN 'succeeded' ELSE state END
+      WHERE owner IS NOT NULL
+      """)
+  }
+
+  /// For a store whose clock is put back during this run.
+  package func redate(_ run: RunKey, to time: Instant) throws {
+    try db.run(
+      "UPDATE pacer_runs SET scheduled_at = \(time), started_at = \(time) WHERE id = \(run)")
+  }
 }
 
 extension Store {
   /// Gives every failed task, or those of one job, a fresh set of attempts. Returns how many.
   package func retryFailedTasks(of job: JobName?, by actor: Actor) throws -> Int {
     // The cursor keeps a task that fails again meanwhile from being taken twice.
-    var cursor: RunKey = RunKey(rawValue: 0)
+    var cursor = RunKey(rawValue: 0)
     var count: Int = 0
     try writeInBatches { db, limit in
       let keys: [RunKey] = try db.all(

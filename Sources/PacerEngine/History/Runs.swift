@@ -25,15 +25,14 @@ package struct Runs {
 
   package func get(_ key: RunKey) throws -> Run {
     guard let run = try db.first("SELECT * FROM pacer_runs WHERE id = \(key)", as: Run.init) else {
-      throw Failure.input("there is no run \(key)", remedy: "List them with 'pacer runs'.").because(
-        .missing)
+      throw Self.missing(key)
     }
     return run
   }
 
   /// Newest first.
   package func page(before cursor: RunKey? = nil, matching filter: Filter, limit: Int) throws
-    -> [JSON]
+    -> [RunSummary]
   {
     try db.records(
       """
@@ -45,20 +44,24 @@ package struct Runs {
   }
 
   /// One run with its payload, and every attempt with its output.
-  package func detail(of key: RunKey) throws -> JSON {
-    let run: Run = try get(key)
-    let attempts: [JSON] = try db.records(
-      """
-      SELECT attempt, state, started_at, finished_at, result, exit_status, output
-      FROM pacer_run_attempts WHERE run = \(key) ORDER BY attempt
-      """)
-    let head: JSON? = try db.record(
-      "SELECT \(Self.columns), unique_key FROM pacer_runs WHERE id = \(key)")
-    let payload: JSON? = try run.payload.map(JSON.init(parsing:))
-    return (head ?? [:]).merging(["payload": payload, "history": attempts])
+  package func detail(of key: RunKey) throws -> RunDetail {
+    let detail: RunDetail? = try db.first(
+      "SELECT \(Self.columns), unique_key, payload FROM pacer_runs WHERE id = \(key)"
+    ) { row in
+      RunDetail(
+        summary: try row.decode(), uniqueKey: try row["unique_key"], payload: try row["payload"],
+        history: try db.records(
+          "SELECT * FROM pacer_run_attempts WHERE run = \(key) ORDER BY attempt"))
+    }
+    guard let detail else { throw Self.missing(key) }
+    return detail
   }
 
-  package func last(of job: JobName) throws -> JSON? {
+  private static func missing(_ key: RunKey) -> Failure {
+    .input("there is no run \(key)", remedy: "List them with 'pacer runs'.").because(.missing)
+  }
+
+  package func last(of job: JobName) throws -> RunSummary? {
     try db.record(
       """
       SELECT \(Self.columns) FROM pacer_runs WHERE job = \(job) AND started_at IS NOT NULL
@@ -90,19 +93,26 @@ package struct Runs {
   func heads(of only: JobName? = nil, reservedFor owner: ProcessIdentity? = nil) throws -> [Head] {
     var heads: [Head] = []
     var last: SQLValue = .text("")
-    while let (job, runAt, deaths): (SQLValue, Instant, Int64) = try db.first(
-      """
-      SELECT job, run_at, deaths FROM pacer_runs INDEXED BY pacer_runs_queued
-      WHERE state = 'queued' AND run_at IS NOT NULL AND owner IS \(owner)
-        AND \(only.map { "job = \($0)" } ?? "job > CAST(\(last) AS TEXT)" as SQL)
-      ORDER BY job, run_at LIMIT 1
-      """)
-    {
-      if case .text(let name) = job {
-        heads.append(Head(job: JobName(rawValue: name), runAt: runAt, deaths: Int(deaths)))
+    while true {
+      let next: SQLValue? = try db.first(
+        """
+        SELECT job, run_at, deaths FROM pacer_runs INDEXED BY pacer_runs_queued
+        WHERE state = 'queued' AND run_at IS NOT NULL AND owner IS \(owner)
+          AND \(only.map { "job = \($0)" } ?? "job > CAST(\(last) AS TEXT)" as SQL)
+        ORDER BY job, run_at LIMIT 1
+        """
+      ) { row in
+        let job: SQLValue = try row["job"]
+        if case .text(let name) = job {
+          heads.append(
+            Head(
+              job: JobName(rawValue: name), runAt: try row["run_at"],
+              deaths: Int(try row["deaths"] as Int64)))
+        }
+        return job
       }
-      guard only == nil else { break }
-      last = job
+      guard let next, only == nil else { break }
+      last = next
     }
     return heads
   }

@@ -3,13 +3,11 @@ import PacerSystem
 import PacerTime
 
 /// What one job did in a stretch of time.
-package struct WorkDone: JSONValue, Sendable {
+package struct WorkDone: Record {
   package let job: JobName
   package var runs: Int = 0
   /// Rows settled or changed, for a job that counts them.
   package var items: Int?
-
-  package var json: JSON { ["job": job, "runs": runs, "items": items] }
 
   mutating func add(items count: Int?) {
     runs += 1
@@ -29,9 +27,9 @@ final class RunCount {
 extension Scheduler {
   /// What `work` made this scheduler do.
   package func measuring(_ work: () throws -> Void) throws -> [WorkDone] {
-    var meter: WorkMeter = try workplace.store.read { try WorkMeter(of: self, in: $0) }
+    var meter: WorkMeter = try context.store.read { try WorkMeter(of: self, in: $0) }
     try work()
-    return try workplace.store.read { try meter.take(in: $0) }
+    return try context.store.read { try meter.take(in: $0) }
   }
 }
 
@@ -39,8 +37,9 @@ extension Scheduler {
 /// request may settle another's.
 package struct WorkMeter {
   private let scheduler: Scheduler
-  private var lastRun: RunKey = RunKey(rawValue: 0)
-  /// The earlier runs that may yet take in more, with their items so far.
+  private var lastRun: RunKey = .init(rawValue: 0)
+  /// Runs from before the measurement to which items may still be added, each with its count so
+  /// far.
   private var open: [(RunKey, Int)] = []
 
   private static let settled: SQL = """
@@ -54,7 +53,7 @@ package struct WorkMeter {
 
   /// The work since the last call, in name order.
   package mutating func take(in db: Transaction) throws -> [WorkDone] {
-    var work: [JobName: WorkDone] = scheduler.workplace.runCount.byJob
+    var work: [JobName: WorkDone] = scheduler.context.runCount.byJob
     var rows: [(JobName, Int)] = try db.all(
       "SELECT job, items FROM pacer_runs NOT INDEXED WHERE id > \(lastRun) AND \(Self.settled)")
     for (run, items) in open {
@@ -67,7 +66,7 @@ package struct WorkMeter {
   }
 
   private mutating func restart(in db: Transaction) throws {
-    scheduler.workplace.runCount.byJob = [:]
+    scheduler.context.runCount.byJob = [:]
     lastRun = try db.runs.latest()
     open = try db.all(
       """

@@ -1,5 +1,6 @@
 import PacerStore
 import PacerSystem
+import PacerTime
 
 package typealias ArrivalKey = Key<Arrival>
 
@@ -20,6 +21,16 @@ package struct Arrival {
 
 /// The inbox rows that are waiting or were rejected. Triggers on the inbox tables add them.
 package struct Arrivals {
+  /// A row of `pacer_view_inbox`.
+  package struct Entry: Record {
+    package let id: ArrivalKey
+    package let inbox: InboxName
+    package let entry: Int64
+    package let state: Unchecked<State>
+    package let rejectedAt: Instant?
+    package let reason: String?
+  }
+
   package enum State: String, Choice {
     case waiting, rejected
 
@@ -37,7 +48,7 @@ package struct Arrivals {
   }
 
   /// Oldest first. A row's values are left out, since they may include a password hash.
-  package func list(_ state: State?, limit: Int) throws -> [JSON] {
+  package func list(_ state: State?, limit: Int) throws -> [Entry] {
     try db.records(
       "SELECT * FROM pacer_view_inbox WHERE \(state?.condition ?? "1") ORDER BY id LIMIT \(limit)")
   }
@@ -67,20 +78,21 @@ package struct Arrivals {
     )
   }
 
-  /// A report is a row that may move a member's deadlines.
+  /// A report is a row that may move a subject's deadlines.
   func firstReport() throws -> Arrival? {
     try db.first(
       """
       SELECT * FROM pacer_arrivals INDEXED BY pacer_arrivals_reports
-      WHERE rejected_at IS NULL AND inbox IN ('members', 'usage', 'activity') ORDER BY id LIMIT 1
+      WHERE rejected_at IS NULL AND inbox NOT IN ('tasks', 'messages') ORDER BY id LIMIT 1
       """, as: Arrival.init)
   }
 
-  func hasReport(about member: MemberKey) throws -> Bool { try lastReport(about: member) != nil }
+  func hasReport(about subject: SubjectKey) throws -> Bool { try lastReport(about: subject) != nil }
 
-  func lastReport(about member: MemberKey, upTo horizon: ArrivalKey? = nil) throws -> ArrivalKey? {
+  func lastReport(about subject: SubjectKey, upTo horizon: ArrivalKey? = nil) throws -> ArrivalKey?
+  {
     guard try firstReport() != nil,
-      let id: SQLValue = try db.value("SELECT id FROM pacer_members WHERE key = \(member)")
+      let id: SQLValue = try db.value("SELECT id FROM pacer_subjects WHERE key = \(subject)")
     else { return nil }
     return try last(
       of: "SELECT inbox, entry FROM pacer_reports WHERE member = \(id)", upTo: horizon)
@@ -106,9 +118,9 @@ package struct Arrivals {
       UPDATE pacer_arrivals SET rejected_at = \(db.now), reason = \(reason)
       WHERE id = \(arrival.key)
       """)
-    // The reason may quote a member's details, so it stays with the row and goes when that does.
-    try db.events.record(.inboxRejected, member: nil, arrival.json)
-    Log.error("inbox row rejected", ["id": arrival.key, "inbox": arrival.inbox])
+    // The reason may quote a subject's details, so it stays with the row and goes when that does.
+    try db.events.record(.inboxRejected, about: nil, arrival.json)
+    db.log.error("inbox row rejected", ["id": arrival.key, "inbox": arrival.inbox])
   }
 
   func remove(_ arrival: Arrival) throws {

@@ -34,8 +34,8 @@ package struct InboxJob: DeadlineJob {
 
   package func overdue(in db: Transaction) throws -> Int { try db.arrivals.count(.waiting) }
 
-  package func settle(limit: Int, member: MemberKey?, in db: Transaction) throws -> Int {
-    guard member == nil else {
+  package func settle(limit: Int, subject: SubjectKey?, in db: Transaction) throws -> Int {
+    guard subject == nil else {
       throw Failure.input("its rows apply in order, whoever they name", remedy: "Drop --member.")
     }
     var settled: Int = 0
@@ -51,12 +51,13 @@ package struct InboxJob: DeadlineJob {
   /// Applies reports in their order through `last`, or until the batch is out of time if it
   /// `mayStop`. Returns whether it got there. Tasks and messages are left to the job: they move no
   /// deadline, and this process may not have their files.
-  func catchUp(through last: ArrivalKey?, mayStop: Bool, in db: Transaction) throws -> Bool {
-    guard let last else { return true }
+  func catchUp(through last: ArrivalKey, mayStop: Bool, in db: Transaction) throws -> Bool {
+
     var applied: Int = 0
     var isCaughtUp: Bool = true
     while let arrival = try db.arrivals.firstReport(), arrival.key.rawValue <= last.rawValue {
-      guard applied == 0 || !mayStop || db.hasTimeLeft else {
+      let isOutOfTime: Bool = applied > 0 && mayStop && !db.hasTimeLeft
+      if isOutOfTime {
         isCaughtUp = false
         break
       }
@@ -73,7 +74,8 @@ package struct InboxJob: DeadlineJob {
     }
   }
 
-  /// Well over what a column may hold, since only a value that is loaded can be refused by name.
+  /// Larger values are refused before they are loaded. This is well over a column's own limit,
+  /// because the error can name the column only if the value was loaded.
   private static let largestLoaded: Int = 4 << 20
 
   private func apply(_ arrival: Arrival, in db: Transaction) throws {

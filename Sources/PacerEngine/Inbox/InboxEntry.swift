@@ -10,7 +10,7 @@ package struct InboxEntry {
   private static let clockTolerance: Span = .minutes(5)
   private static let horizon: Span = .days(3660)
   /// The year 2000. A time written in seconds falls far short of it.
-  private static let earliest: Instant = Instant(milliseconds: 946_684_800_000)
+  private static let earliest: Instant = .init(milliseconds: 946_684_800_000)
   /// Up to here a double holds every whole number.
   private static let largestExactReal: Double = 0x1p53
 

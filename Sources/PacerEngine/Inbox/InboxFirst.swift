@@ -1,7 +1,7 @@
 import PacerStore
 import PacerSystem
 
-/// How settling deals with reports about the member that still wait in the inbox. They come
+/// How settling deals with reports about the subject that still wait in the inbox. They come
 /// first, since each may move a deadline that has passed.
 package enum InboxFirst {
   /// Apply them in this transaction, however long that takes.
@@ -13,15 +13,15 @@ package enum InboxFirst {
 }
 
 extension InboxFirst {
-  /// For a look-up that found nobody, since one of `reports` may yet add them. It selects `inbox`
-  /// and `entry`.
+  /// Call when a look-up finds no subject, since a waiting report may be about to create them.
+  /// Throws `ReportsWaiting` if one of `reports`, which selects `inbox` and `entry`, must go first.
   package func wait(for reports: SQL, in db: Transaction) throws {
     guard case .beforehand(let horizon) = self, try db.arrivals.firstReport() != nil else { return }
     try ReportsWaiting.raise(through: db.arrivals.last(of: reports, upTo: horizon), horizon, in: db)
   }
 }
 
-/// Undoes a request that has come to a member whose reports are waiting.
+/// Undoes a request that has come to a subject whose reports are waiting.
 struct ReportsWaiting: PassingError {
   let last: ArrivalKey
   let horizon: ArrivalKey
@@ -36,7 +36,10 @@ struct ReportsWaiting: PassingError {
 extension InboxJob {
   /// `request` is one transaction. If it has to wait for reports, they are applied in paced
   /// batches, and it starts again. Reports that come after its first start no longer hold it up.
-  package func goingFirst<Value>(on store: Store, _ request: (InboxFirst) throws -> Value) throws
+  package static func goingFirst<Value>(
+    _ inboxes: @autoclosure () -> [any Inbox], on store: Store,
+    _ request: (InboxFirst) throws -> Value
+  ) throws
     -> Value
   {
     var horizon: ArrivalKey?
@@ -45,7 +48,8 @@ extension InboxJob {
         return try request(.beforehand(horizon: horizon))
       } catch let waiting as ReportsWaiting {
         horizon = waiting.horizon
-        while try !store.write({ try catchUp(through: waiting.last, mayStop: true, in: $0) }) {
+        let job = InboxJob(inboxes())
+        while try !store.write({ try job.catchUp(through: waiting.last, mayStop: true, in: $0) }) {
           store.leaveLongGapIfDue()
         }
       }

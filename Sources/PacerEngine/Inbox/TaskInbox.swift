@@ -15,7 +15,7 @@ struct TaskInbox: Inbox {
 
   /// Another process may have the file of a job that only the store knows.
   private func queue(named text: String, in db: Transaction) throws -> RunQueue {
-    let name: JobName = JobName(rawValue: text)
+    let name = JobName(rawValue: text)
     guard catalog[name] == nil else { return try catalog.queue(named: text) }
     if try db.jobStates.knows(name) { return catalog.queue(ofAny: name) }
     let guess: String? = nearestName(to: text, among: catalog.jobs.map(\.name.rawValue))

@@ -1,9 +1,10 @@
+import PacerStore
 import PacerSystem
 import PacerTime
 
-/// The times of a schedule that have come since its cursor. Nobody knows when in that stretch an
-/// edit was made, so only a time that the old schedule had too is sure to have been due. A new
-/// schedule starts now.
+/// The times of a schedule that have come since its cursor. If the schedule was edited, the time of
+/// the edit is unknown, so only the times that the old and new schedules share count as due. A
+/// job's first schedule starts now.
 struct DueTimes {
   private let timetable: Timetable
   /// Nil unless the schedule was edited.
@@ -15,17 +16,18 @@ struct DueTimes {
   private static let longestSearch: Int = 10_000
 
   /// `known` is the timetable as the store has it.
-  init(of timetable: Timetable, edited known: String?, after start: Instant, through end: Instant)
+  init(of timetable: Timetable, edited known: String?, after start: Instant, in db: Transaction)
     throws
   {
     self.timetable = timetable
     self.start = start
-    self.end = end
+    end = db.now
     guard known != timetable.description else { return }
     do {
       old = try known.map(Timetable.init(parsing:))
     } catch  where !error.mayPass {
-      Log.warn("the old schedule cannot be read, so the new one starts now", ["error": "\(error)"])
+      db.log.warn(
+        "the old schedule cannot be read, so the new one starts now", ["error": "\(error)"])
     }
     if old == nil { self.start = max(start, end - .milliseconds(1)) }
   }

@@ -2,26 +2,43 @@ import PacerStore
 import PacerSystem
 import PacerTime
 
+package struct JobReport: Record {
+  package enum State: String, Choice {
+    case active, paused, disabled
+    case setAside = "set aside"
+
+    package static let noun: String = "state"
+  }
+
+  package let name: JobName
+  let description: String
+  package let state: State
+  package let when: String
+  let schedule: String?
+  package let nextDueAt: Instant?
+  package let lastRun: RunSummary?
+  /// How many of its rows.
+  package let setAside: Int
+  /// Its latest runs, if they were asked for.
+  @Omitted package var recent: [RunSummary]? = nil
+}
+
 extension JobCatalog {
   /// Each job with its state, its last run and its next due time.
-  package func report(from store: Store) throws -> [JSON] {
-    let workplace: Workplace = Workplace(store: store, bell: try Bell())
+  package func report(from store: Store) throws -> [JobReport] {
+    let context = SchedulerContext(store: store, wakeup: try Wakeup())
     return try store.read { db in
       let paused: Set<JobName> = try db.jobStates.paused()
       return try jobs.map { job in
-        let state: String =
-          if job.fault != nil {
-            "set aside"
-          } else {
-            !job.isEnabled ? "disabled" : paused.contains(job.name) ? "paused" : "active"
+        let state: JobReport.State =
+          if job.fault != nil { .setAside } else {
+            !job.isEnabled ? .disabled : paused.contains(job.name) ? .paused : .active
           }
-        return [
-          "name": job.name, "description": job.description, "state": state,
-          "when": job.whenInWords, "schedule": job.timetable?.schedule.description,
-          "next_due_at": job.isRunnable ? try nextDue(of: job, at: workplace, in: db) : nil,
-          "last_run": try db.runs.last(of: job.name),
-          "set_aside": try db.setAside.count(job: job.name),
-        ]
+        return JobReport(
+          name: job.name, description: job.description, state: state,
+          when: job.whenInWords, schedule: job.timetable?.schedule.description,
+          nextDueAt: job.isRunnable ? try nextDue(of: job, in: context, in: db) : nil,
+          lastRun: try db.runs.last(of: job.name), setAside: try db.setAside.count(job: job.name))
       }
     }
   }
@@ -44,15 +61,16 @@ extension JobCatalog {
     }
   }
 
-  func nextDue(of job: JobDefinition, at workplace: Workplace, in db: Transaction) throws
+  func nextDue(of job: JobDefinition, in context: SchedulerContext, in db: Transaction) throws
     -> Instant?
   {
-    guard job.action != nil else { return try activity(job, at: workplace).nextDue(in: db) }
+    guard job.action != nil else { return try activity(job, in: context).nextDue(in: db) }
     var due: Instant? = try queue(of: job).nextStart(in: db)
     guard let timetable = job.timetable else { return due }
     let cursor: ScheduleCursor = try db.jobStates.cursor(of: job.name)
     let move: Instant = cursor.nextMove(under: timetable)
-    // A schedule that has not been seen yet asks for a turn now, but its first run is later.
+    // The cursor of a new or edited schedule is due at once, but its first run is the next time
+    // from now.
     due.lower(
       to: timetable.next(
         after: move == .earliest ? max(cursor.time, db.now - .milliseconds(1)) : cursor.time))

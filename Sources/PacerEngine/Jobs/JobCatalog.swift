@@ -8,28 +8,28 @@ package final class JobCatalog: Sendable {
   package let jobs: [JobDefinition]
   /// Why each file that was set aside cannot be used.
   package let faults: [Failure]
-  package let surroundings: JobSurroundings
+  package let services: JobServices
   /// A digest of the admin's files, which tells whether two processes have read the same ones.
   let edition: String
   private let byName: [JobName: JobDefinition]
   private let followers: [JobName: [JobName]]
 
-  package convenience init(builtIn: [BuiltInJob], files: [JobSource], surroundings: JobSurroundings)
+  package convenience init(builtIn: [BuiltInJob], files: [JobSource], services: JobServices)
     throws
   {
-    let loader: JobLoader = try JobLoader(files, builtIn: builtIn, surroundings: surroundings)
+    let loader = try JobLoader(files, builtIn: builtIn, services: services)
     let edition: String = Digest.sha256(files.map(\.fingerprint).sorted().joined().bytes).base64
-    self.init(loader.jobs, faults: loader.faults, edition: edition, surroundings: surroundings)
+    self.init(loader.jobs, faults: loader.faults, edition: edition, services: services)
   }
 
   private init(
     _ byName: [JobName: JobDefinition], faults: [Failure], edition: String,
-    surroundings: JobSurroundings
+    services: JobServices
   ) {
     self.edition = edition
     self.byName = byName
     self.faults = faults
-    self.surroundings = surroundings
+    self.services = services
     jobs = byName.values.sorted { $0.name < $1.name }
     followers = jobs.filter(\.isEnabled).reduce(into: [:]) { followers, job in
       for earlier in Set(job.after) { followers[earlier, default: []].append(job.name) }
@@ -43,7 +43,7 @@ package final class JobCatalog: Sendable {
       if let action = job.action { job.work = .action(action.rehearsal) }
       return job
     }
-    return JobCatalog(rehearsed, faults: faults, edition: edition, surroundings: surroundings)
+    return JobCatalog(rehearsed, faults: faults, edition: edition, services: services)
   }
 
   package subscript(name: JobName) -> JobDefinition? { byName[name] }
@@ -52,24 +52,24 @@ package final class JobCatalog: Sendable {
 
   /// Also of a job whose file has gone, if the store still knows it.
   package func name(_ text: String, in db: Transaction) throws -> JobName {
-    let name: JobName = JobName(rawValue: text)
+    let name = JobName(rawValue: text)
     return try db.jobStates.knows(name) ? name : job(named: text).name
   }
 
-  package func scheduler(at workplace: Workplace) throws -> Scheduler {
+  package func scheduler(in context: SchedulerContext) throws -> Scheduler {
     let sweeps: [JobDefinition] = jobs.filter { $0.isRunnable && $0.action == nil }
     return Scheduler(
-      try sweeps.map { try activity($0, at: workplace) } + [Runner(of: self, at: workplace)],
-      at: workplace, jobs: sweeps)
+      try sweeps.map { try activity($0, in: context) } + [Runner(of: self, in: context)],
+      in: context, jobs: sweeps)
   }
 
   /// One job's work alone.
-  func activity(_ job: JobDefinition, at workplace: Workplace) throws -> any Activity {
+  func activity(_ job: JobDefinition, in context: SchedulerContext) throws -> any Activity {
     switch job.work {
-    case .inbox(let inboxes): Sweep(InboxJob(inboxes + [TaskInbox(catalog: self)]), at: workplace)
-    case .deadlines(let deadlines): Sweep(deadlines, at: workplace)
-    case .activity(let make): try make(workplace)
-    case .action: Runner(of: self, attending: job.name, at: workplace)
+    case .inbox(let inboxes): Sweep(InboxJob(inboxes + [TaskInbox(catalog: self)]), in: context)
+    case .deadlines(let deadlines): Sweep(deadlines, in: context)
+    case .activity(let make): try make(context)
+    case .action: Runner(of: self, attending: job.name, in: context)
     }
   }
 

@@ -12,7 +12,7 @@ package struct JobDefinition: Sendable {
   package var waitAfterGap: Span = .zero
   /// The rest applies only when the work is an action.
   package var timetable: Timetable?
-  package var policy: RunPolicy = RunPolicy()
+  package var policy: RunPolicy = .init()
   /// Jobs whose success starts this one.
   package var after: [JobName] = []
 
@@ -36,7 +36,7 @@ package enum Work: Sendable {
   /// Settles rows as they fall due, on the scheduler's thread.
   case deadlines(any DeadlineJob)
   /// Keeps deadlines of its own, and threads to work on them.
-  case activity(@Sendable (Workplace) throws -> any Activity)
+  case activity(@Sendable (SchedulerContext) throws -> any Activity)
   /// Applies the rows of these inboxes, and of the one for tasks.
   case inbox([any Inbox])
   /// Runs from start to end on a thread of its own.
@@ -44,7 +44,7 @@ package enum Work: Sendable {
 }
 
 extension Work {
-  /// Whether requests do the same work for their own member, whatever becomes of the job.
+  /// Whether requests do the same work for their own subject, whatever becomes of the job.
   package var holdsAnyway: Bool {
     switch self {
     case .deadlines(let job): job.holdsAnyway

@@ -17,6 +17,7 @@ struct JobFile {
     path = source.path
     do {
       entries = try INIFile(text: source.text.get(), path: path).entries
+      if source.ignoresSchedule { entries.removeAll { $0.key == "Schedule" } }
     } catch let failure as Failure {
       fault = failure
     }
@@ -24,26 +25,26 @@ struct JobFile {
 
   /// Keeps the keys of a built-in file that this one does not mention.
   mutating func inherit(from base: JobFile) {
-    let own: Set<String> = Set(entries.map(\.key.folded))
+    let own = Set<String>(entries.map(\.key.folded))
     entries += base.entries.filter { !own.contains($0.key.folded) }
     fault = fault ?? base.fault
   }
 
   func place(of key: String) -> String { Settings(entries).section("Job").place(of: key) }
 
-  func definition(among builtIn: [BuiltInJob], in surroundings: JobSurroundings) throws
+  func definition(among builtIn: [BuiltInJob], in services: JobServices) throws
     -> JobDefinition
   {
     if let fault { throw fault }
-    let settings: Settings = Settings(entries)
+    let settings = Settings(entries)
     let job: SettingsSection = settings.section("Job")
-    let (work, usualTimeout): (Work, Span?) = try work(in: job, among: builtIn, in: surroundings)
-    var definition: JobDefinition = JobDefinition(
+    let (work, usualTimeout): (Work, Span?) = try work(in: job, among: builtIn, in: services)
+    var definition = JobDefinition(
       name: name, description: try job.value("Description", default: ""),
       isEnabled: try job.value("Enabled", default: true), work: work, path: path)
     if let action = definition.action {
       if action is URLAction, try job.secret("Secret") == nil {
-        definition.fault = surroundings.secretFault
+        definition.fault = services.secretFault
       }
       let zone: Zone = try job.value("TimeZone", default: .utc)
       definition.timetable = try job.optional("Schedule").map {
@@ -53,7 +54,7 @@ struct JobFile {
       definition.after = try job.list("After").map(JobName.init(rawValue:))
       if let monitor = try job.optional("Ping", check: Self.requireHTTP) {
         definition.work = .action(
-          PingedAction(action: action, monitor: monitor, reach: surroundings.reach))
+          PingedAction(action: action, monitor: monitor, reach: services.reach))
       }
     } else if try job.verbatim("Schedule") != nil {
       throw Failure.input(
@@ -69,7 +70,7 @@ struct JobFile {
   func placeholder(for failure: Failure, among builtIn: [BuiltInJob]) -> JobDefinition {
     let job: SettingsSection = Settings(entries).section("Job")
     let work: Work = builtIn.first { $0.name == name }?.work ?? .action(StandIn(would: "not run"))
-    // These may be among the mistakes, one of which is being reported.
+    // Errors are ignored here: these keys may be wrong too, and `failure` already reports the file.
     return JobDefinition(
       name: name, description: "", isEnabled: (try? job.value("Enabled", default: true)) ?? true,
       work: work, policy: (try? RunPolicy(job, usualTimeout: nil)) ?? RunPolicy(),
@@ -78,7 +79,7 @@ struct JobFile {
   }
 
   private func work(
-    in job: SettingsSection, among builtIn: [BuiltInJob], in surroundings: JobSurroundings
+    in job: SettingsSection, among builtIn: [BuiltInJob], in services: JobServices
   ) throws -> (Work, usualTimeout: Span?) {
     let own: Work? = builtIn.first { $0.name == name }?.work
     let given: [String] = try Self.actionKeys.filter { try job.verbatim($0) != nil }
@@ -92,7 +93,7 @@ struct JobFile {
       return (.action(try CommandAction(command, job)), nil)
     }
     if let text = try job.verbatim("SQL") {
-      let script: Script = Script(
+      let script = Script(
         text, enforcingForeignKeys: try job.value("ForeignKeys", default: true))
       return (.action(SQLAction(script)), SQLAction.usualTimeout)
     }
@@ -102,8 +103,8 @@ struct JobFile {
     let secret: WebhookSecret? = try job.secret("Secret").map { secret in
       try locating(job.place(of: "Secret")) { try WebhookSecret(secret) }
     }
-    let action: URLAction = URLAction(
-      url: url, secrets: secret.map { [$0] } ?? surroundings.secrets, reach: surroundings.reach)
+    let action = URLAction(
+      url: url, secrets: secret.map { [$0] } ?? services.secrets, reach: services.reach)
     return (.action(action), URLAction.usualTimeout)
   }
 

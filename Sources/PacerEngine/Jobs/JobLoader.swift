@@ -10,12 +10,12 @@ struct JobLoader {
   private let builtIn: [BuiltInJob]
 
   /// A later source overrides, key by key, an earlier one of its name.
-  init(_ sources: [JobSource], builtIn: [BuiltInJob], surroundings: JobSurroundings) throws {
+  init(_ sources: [JobSource], builtIn: [BuiltInJob], services: JobServices) throws {
     self.builtIn = builtIn
     var originals: [JobName: JobFile] = [:]
     for source in sources {
       do {
-        var file: JobFile = try JobFile(source)
+        var file = try JobFile(source)
         if let base = files[file.name] {
           file.inherit(from: base)
         } else {
@@ -31,12 +31,13 @@ struct JobLoader {
     }
     for (name, file) in files.sorted(by: { $0.key < $1.key }) {
       do {
-        jobs[name] = try file.definition(among: builtIn, in: surroundings)
+        jobs[name] = try file.definition(among: builtIn, in: services)
       } catch let failure as Failure {
         setAside(file, because: failure)
-        // The file may have been meant to stop the job, which only matters if that stops its work.
+        // The bad file may have been meant to disable the job, so the job stays set aside. But if
+        // requests do its work anyway, stopping it gains nothing: use the built-in definition.
         guard jobs[name]?.work.holdsAnyway == true else { continue }
-        jobs[name] = try originals[name]?.definition(among: builtIn, in: surroundings)
+        jobs[name] = try originals[name]?.definition(among: builtIn, in: services)
       }
     }
     try checkPredecessors()

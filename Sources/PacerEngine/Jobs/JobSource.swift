@@ -5,6 +5,8 @@ import PacerSystem
 package struct JobSource: Sendable {
   let path: String
   let text: Result<String, Failure>
+  /// Whether to read it as if it had no `Schedule=`.
+  package var ignoresSchedule: Bool = false
 
   package static let suffix: String = ".job"
 

@@ -26,7 +26,7 @@ package struct RunPolicy: Sendable {
   package var concurrency: Int = 1
   package var timeout: Span = .hours(1)
   package var retries: Int = 0
-  package var backoff: Backoff = Backoff(first: .seconds(30), longest: .hours(1))
+  package var backoff: Backoff = .init(first: .seconds(30), longest: .hours(1))
   package var jitter: Span = .zero
   package var alertsAdmins: Bool = false
 }

@@ -10,7 +10,7 @@ struct ScheduleCursor {
   let time: Instant
   let absentSince: Instant?
 
-  static let unset: ScheduleCursor = ScheduleCursor(
+  static let unset: ScheduleCursor = .init(
     timetable: nil, time: .earliest, absentSince: nil)
 
   /// `.latest` if it never has to move again.
@@ -31,11 +31,11 @@ extension JobStates {
     try db.first("SELECT \(Self.cursorColumns) AND name = \(job)", as: Self.cursor) ?? .unset
   }
 
-  /// One that cannot be read is left for its own job to stumble on.
+  /// An unreadable cursor is left out, so that only its own job fails, when it reads the cursor.
   func cursors() throws -> [JobName: ScheduleCursor] {
     var all: [JobName: ScheduleCursor] = [:]
     try db.each("SELECT \(Self.cursorColumns)") { row in
-      if let name: JobName = try? row[0] { all[name] = try? Self.cursor(row) }
+      if let name: JobName = try? row["name"] { all[name] = try? Self.cursor(row) }
     }
     return all
   }
@@ -73,7 +73,9 @@ extension JobStates {
   }
 
   private static func cursor(_ row: Row) throws -> ScheduleCursor {
-    ScheduleCursor(timetable: try row[1], time: try row[2], absentSince: try row[3])
+    ScheduleCursor(
+      timetable: try row["timetable"], time: try row["cursor_at"],
+      absentSince: try row["absent_since"])
   }
 }
 

@@ -5,8 +5,23 @@ import PacerTime
 /// Counts the rows that change in a throwaway copy, and keeps the first few as they were before and
 /// after. It works by triggers, so it sees any job's changes, in the app's tables too.
 package enum ChangeWatch {
-  private enum Change: String, CaseIterable, Storable {
+  package enum Change: String, Choice, Storable {
     case insert, update, delete
+
+    package static let noun: String = "change"
+  }
+
+  /// What a kind of change did to one table.
+  package struct TableChange: Record {
+    package struct RowChange: Record {
+      package let before: JSON
+      package let after: JSON
+    }
+
+    package let table: String
+    package let change: Change
+    package let rows: Int
+    package let sample: [RowChange]
   }
 
   private static let sampleSize: SQL = "3"
@@ -18,58 +33,69 @@ package enum ChangeWatch {
     "pacer_arrivals", "pacer_subscribers",
   ]
 
-  package static func begin(in db: Transaction, sensitivity: (OwnTable) -> Sensitivity) throws {
+  /// A link to the table of `subjects` is shown as their public id.
+  package static func begin(
+    in db: Transaction, subjects: String, sensitivity: (OwnTable) -> Sensitivity
+  ) throws {
     let tables: [OwnTable] = try OwnTable.all(in: db, withTheApps: true)
     try db.run("CREATE TABLE pacer_watch (id INTEGER PRIMARY KEY, name, change, rows)")
     try db.run("CREATE TABLE pacer_watch_samples (watch, before, after)")
     for table in tables where !unwatched.contains(where: table.name.hasPrefix) {
-      for change in Change.allCases { try watch(table, sensitivity(table), for: change, in: db) }
+      func image(_ row: SQL) -> SQL {
+        object(row, of: table, sensitivity(table), subjects: subjects)
+      }
+      let (old, new): (SQL, SQL) = (image("old"), image("new"))
+      for change in Change.allCases {
+        try watch(
+          table, for: change, before: change == .insert ? "NULL" : old,
+          after: change == .delete ? "NULL" : new, in: db)
+      }
     }
   }
 
-  /// For each table and kind of change: `table`, `change`, `rows` and a `sample`.
-  package static func findings(in db: Transaction) throws -> [JSON] {
-    let watches: [(Int, String, Change, Int)] = try db.all(
-      "SELECT id, name, change, rows FROM pacer_watch WHERE rows > 0 ORDER BY id")
-    return try watches.map { id, table, change, rows in
+  /// One for each table and kind of change that there was.
+  package static func findings(in db: Transaction) throws -> [TableChange] {
+    try db.all("SELECT * FROM pacer_watch WHERE rows > 0 ORDER BY id") { row in
+      let (id, table): (Int, String) = (try row["id"], try row["name"])
       let pairs: [(JSON, JSON)] = try db.all(
         "SELECT before, after FROM pacer_watch_samples WHERE watch = \(id) ORDER BY rowid")
-      let sample: [JSON] = pairs.map {
-        ["before": readable($0, from: table), "after": readable($1, from: table)]
-      }
-      return ["table": table, "change": change.rawValue, "rows": rows, "sample": sample]
+      return TableChange(
+        table: table, change: try row["change"], rows: try row["rows"],
+        sample: pairs.map {
+          .init(before: readable($0, from: table), after: readable($1, from: table))
+        })
     }
   }
 
   private static func watch(
-    _ table: OwnTable, _ care: Sensitivity, for change: Change, in db: Transaction
+    _ table: OwnTable, for change: Change, before: SQL, after: SQL, in db: Transaction
   ) throws {
     let key: Key<ChangeWatch> = try db.insert(
       "INSERT INTO pacer_watch (name, change, rows) VALUES (\(table.name), \(change), 0)")
     // A trigger takes no parameters.
-    let id: SQL = SQL(trusted: key.description)
+    let id = SQL(trusted: key.description)
     try db.run(
       """
       CREATE TRIGGER pacer_watch_\(id) AFTER \(SQL(trusted: change.rawValue)) ON \(table.sql) BEGIN
         UPDATE pacer_watch SET rows = rows + 1 WHERE id = \(id);
         INSERT INTO pacer_watch_samples
-        SELECT id, \(change == .insert ? "NULL" : object("old", of: table, care)),
-          \(change == .delete ? "NULL" : object("new", of: table, care))
-        FROM pacer_watch WHERE id = \(id) AND rows <= \(sampleSize);
+        SELECT id, \(before), \(after) FROM pacer_watch WHERE id = \(id) AND rows <= \(sampleSize);
       END
       """)
   }
 
-  private static func object(_ row: SQL, of table: OwnTable, _ care: Sensitivity) -> SQL {
+  private static func object(_ row: SQL, of table: OwnTable, _ care: Sensitivity, subjects: String)
+    -> SQL
+  {
     let shown: [OwnTable.Column] = table.columns.filter { !care.hides($0) }
     let pairs: [SQL] = shown.prefix(mostColumns).map { column in
-      let name: SQL = SQL(trusted: "'\(column.name.replacing("'", with: "''"))'")
+      let name = SQL(trusted: "'\(column.name.replacing("'", with: "''"))'")
       let value: SQL = "\(row).\(column.sql)"
       if care.personal.contains(column.name) {
         return "\(name), iif(\(value) IS NULL, NULL, '(personal)')"
       }
-      if column.target == "pacer_members" {
-        return "\(name), (SELECT id FROM pacer_members WHERE key = \(value))"
+      if column.target == subjects {
+        return "\(name), (SELECT id FROM pacer_subjects WHERE key = \(value))"
       }
       return """
         \(name), CASE typeof(\(value)) WHEN 'blob' THEN '(bytes)'

@@ -12,16 +12,17 @@ package protocol Action: Sendable {
   /// Whether it may reach outside the store as soon as it is started, in a way that must not be
   /// repeated without `Retries=`.
   var hasEffectsAtOnce: Bool { get }
-  /// What takes its place on a copy of the store. Only work that stays in the store may be itself.
+  /// The action to run in its place on a copy of the store. Return `self` only if the action has no
+  /// effect outside the store.
   var rehearsal: any Action { get }
   /// What would make it fail, as far as that can be seen without running it.
-  func doubts(checkingSQLWith check: ScriptCheck) -> [Failure]
+  func warnings(checkingSQLWith check: ScriptCheck) -> [Failure]
 }
 
 extension Action {
   package var hasEffectsAtOnce: Bool { false }
   package var rehearsal: any Action { StandIn(would: "work on files outside the store") }
-  package func doubts(checkingSQLWith check: ScriptCheck) -> [Failure] { [] }
+  package func warnings(checkingSQLWith check: ScriptCheck) -> [Failure] { [] }
 
   func outcome(of attempt: Attempt) -> Outcome {
     do {

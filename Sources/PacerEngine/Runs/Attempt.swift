@@ -70,10 +70,10 @@ package final class Attempt: Sendable {
 
 /// The connections that all of a process's runs share, however many jobs there are.
 struct RunConnections: Sendable {
-  let forQueries: StorePool = StorePool(size: 8)
+  let forQueries: StorePool = .init(size: 8)
   /// Only one, so that a single run at a time stands between any other writer and the lock.
-  let forWritingSQL: StorePool = StorePool(size: 1)
-  let forLeases: StorePool = StorePool(size: 1)
+  let forWritingSQL: StorePool = .init(size: 1)
+  let forLeases: StorePool = .init(size: 1)
 }
 
 /// The descriptors to which a run's output is copied for an admin who is watching.

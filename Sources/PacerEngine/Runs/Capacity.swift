@@ -9,8 +9,8 @@ struct Capacity {
   private var running: [JobName: Int] = [:]
   private var hasSuspect: Bool = false
 
-  /// A run that was going at this many deaths may be their cause. Only one such goes at a time, so
-  /// that it takes no other down with it for good.
+  /// A run whose process has died this many times is suspected of causing that. A process runs only
+  /// one suspect at a time, so that an innocent run does not use up its restarts as well.
   private static let deathsOfSuspect: Int = 2
 
   init(most: Int, in db: Transaction) throws {
@@ -18,16 +18,17 @@ struct Capacity {
     let isOwn: SQL = "owner = \(ProcessIdentity.current)"
     try db.each(
       """
-      SELECT job, count(*), sum(\(isOwn)), max(\(isOwn) AND deaths >= \(Self.deathsOfSuspect))
+      SELECT job, count(*) AS running, sum(\(isOwn)) AS own,
+        max(\(isOwn) AND deaths >= \(Self.deathsOfSuspect)) AS has_suspect
       FROM pacer_runs INDEXED BY pacer_runs_owned
       WHERE state = 'running' AND owner IS NOT NULL GROUP BY job
       """
     ) { row in
-      if case .text(let job) = try row[0] as SQLValue {
-        running[JobName(rawValue: job)] = try row[1]
+      if case .text(let job) = try row["job"] as SQLValue {
+        running[JobName(rawValue: job)] = try row["running"]
       }
-      own += try row[2]
-      hasSuspect = try hasSuspect || row[3]
+      own += try row["own"]
+      hasSuspect = try hasSuspect || row["has_suspect"]
     }
   }
 

@@ -13,14 +13,14 @@ package struct ManualRun {
   }
 
   private let queue: RunQueue
-  private let member: MemberKey?
+  private let subject: SubjectKey?
   private let payload: Payload?
   private let period: ClosedRange<Instant>?
   private let actor: Actor
 
   /// `period` asks for each scheduled time in it that has not succeeded.
   package init(
-    of name: String, in catalog: JobCatalog, member: MemberKey? = nil, payload: Payload? = nil,
+    of name: String, in catalog: JobCatalog, subject: SubjectKey? = nil, payload: Payload? = nil,
     period: ClosedRange<Instant>? = nil, by actor: Actor
   ) throws {
     let job: JobDefinition = try catalog.job(named: name)
@@ -28,12 +28,12 @@ package struct ManualRun {
     let unfit: [String?] =
       job.action == nil
       ? [payload.map { _ in "payload" }, period.map { _ in "times to fill in" }]
-      : [member.map { _ in "member" }]
+      : [subject.map { _ in "member" }]
     if let given = unfit.compactMap({ $0 }).first {
       throw Failure.input("\(job.name) takes no \(given)", remedy: "Leave that out.")
     }
     queue = catalog.queue(of: job)
-    (self.member, self.payload, self.period, self.actor) = (member, payload, period, actor)
+    (self.subject, self.payload, self.period, self.actor) = (subject, payload, period, actor)
   }
 
   package var job: JobDefinition { queue.job }
@@ -48,32 +48,34 @@ package struct ManualRun {
   }
 
   /// Does the work on this thread. It returns or throws only once nothing is left in flight.
-  package func perform(on store: Store, echo: Echo? = nil, stoppingOn signals: Signals? = nil)
+  package func perform(
+    on store: Store, echo: Echo? = nil, stoppingOn stop: (any StopRequest)? = nil
+  )
     throws -> Report
   {
     let scheduler: Scheduler = try scheduler(on: store, echo: echo)
     var runs: [Run]?
     let work: [WorkDone] = try scheduler.measuring {
       // For an action, this clears away any run whose process has died, which would be an overlap.
-      try scheduler.settleAll(stoppingOn: signals)
+      try scheduler.settleAll(stoppingOn: stop)
       guard job.action != nil else { return }
-      runs = try attend(reserve(in: store), with: scheduler, signals: signals)
+      runs = try attend(reserve(in: store), with: scheduler, stop: stop)
     }
     return Report(work: work, runs: runs)
   }
 
   /// For a caller that takes the steps itself. A deadline job's set-aside rows are tried again.
   package func scheduler(on store: Store, echo: Echo? = nil) throws -> Scheduler {
-    var workplace: Workplace = Workplace(
-      store: store, bell: try Bell(), trigger: .manual, member: member)
-    workplace.echo = echo
+    var context = SchedulerContext(
+      store: store, wakeup: try Wakeup(), trigger: .manual, subject: subject)
+    context.echo = echo
     if job.action == nil {
       try store.write { db in
-        try db.setAside.release(job: job.name, member: member)
-        try db.audit.record("job.run", on: job.name.rawValue, by: actor, member: member)
+        try db.setAside.release(job: job.name, subject: subject)
+        try db.audit.record("job.run", on: job.name.rawValue, by: actor, about: subject)
       }
     }
-    return Scheduler([try queue.catalog.activity(job, at: workplace)], at: workplace)
+    return Scheduler([try queue.catalog.activity(job, in: context)], in: context)
   }
 
   private func reserve(in store: Store) throws -> [RunKey] {
@@ -83,22 +85,22 @@ package struct ManualRun {
     }
   }
 
-  private func attend(_ keys: [RunKey], with scheduler: Scheduler, signals: Signals?) throws
+  private func attend(_ keys: [RunKey], with scheduler: Scheduler, stop: (any StopRequest)?) throws
     -> [Run]
   {
-    let store: Store = scheduler.workplace.store
-    let sleeper: Sleeper = Sleeper(store: store)
+    let store: Store = scheduler.context.store
+    let sleeper = Sleeper(store: store)
     while true {
       try sleeper.mark()
       let outcome: Result<Instant?, any Error> = Result {
-        try scheduler.settleAll(stoppingOn: signals)
+        try scheduler.settleAll(stoppingOn: stop)
       }
       let runs: [Run] = try store.read { db in try keys.map(db.runs.get) }
       let unfinished: [RunKey] = runs.filter { !$0.state.isFinished }.map(\.key)
       if unfinished.isEmpty { return runs }
       if case .success = outcome, !scheduler.isShuttingDown {
-        // Another process has the job's one slot.
-        try sleeper.sleep(for: nil, orUntil: [signals?.descriptor].compactMap { $0 })
+        // The job is at its concurrency limit with runs of another process, so wait for one to end.
+        try sleeper.sleep(for: nil, orUntil: [stop?.wakeup].compactMap { $0 })
         continue
       }
       // Left reserved, they would pass to the daemon after the admin was told that they failed.

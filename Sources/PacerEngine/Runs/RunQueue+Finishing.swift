@@ -51,14 +51,14 @@ extension RunQueue {
     // Without a sound file, the policy is the one under which the attempt began.
     guard catalog[job.name] != nil, job.fault == nil else { return run.plannedRetryDelay }
     // Whoever runs a job by hand is waiting for this attempt's answer.
-    guard run.trigger != .manual, run.trigger != .backfill,
-      run.countedAttempts <= job.policy.retries
-    else { return nil }
+    let isByHand: Bool = run.trigger == .manual || run.trigger == .backfill
+    guard !isByHand, run.countedAttempts <= job.policy.retries else { return nil }
     let item: String = "\(job.name)/\(run.scheduledAt)/\(run.payload ?? "")"
     return job.policy.backoff.delay(afterAttempt: run.countedAttempts, of: item)
   }
 
-  /// Ends the attempt of a process that died. One that has left no trace is free to start again.
+  /// Ends the attempt of a process that died. An attempt that has had no effects starts again
+  /// without using a retry, up to `freeRestarts` times.
   func reclaim(_ run: Run, from owner: ProcessIdentity, hasEffects: Bool, in db: Transaction)
     throws -> Outcome
   {
@@ -90,7 +90,8 @@ extension RunQueue {
       """)
   }
 
-  /// It is due at once. The delay is the runner's, in real time, so that it holds on a fake clock.
+  /// Queues an interrupted run again, due at once. The runner's cooldown supplies the delay, in
+  /// real time, so that it also runs out while a fake clock stands still.
   private func putBack(
     _ run: Run, after cause: Outcome.Interruption, _ result: String, in db: Transaction
   ) throws {
@@ -117,8 +118,8 @@ extension RunQueue {
 
   private func reportFailure(of run: Run, result: String, in db: Transaction) throws {
     try db.events.record(
-      .jobFailed, member: nil, dueAt: run.scheduledAt,
+      .jobFailed, about: nil, dueAt: run.scheduledAt,
       ["job": job.name, "run": run.key, "attempts": run.attempt, "result": result])
-    if job.policy.alertsAdmins { try catalog.surroundings.alert(run, result, db) }
+    if job.policy.alertsAdmins { try catalog.services.alert(run, result, db) }
   }
 }

@@ -82,15 +82,15 @@ extension RunQueue {
     return (known, false)
   }
 
-  /// Adds a task by hand, and returns it with whether it was `created`.
+  /// Adds a task by hand.
   package func requestTask(
     at time: Instant?, after delay: Span?, payload: Payload?, uniqueKey: String?, by actor: Actor,
     in db: Transaction
-  ) throws -> JSON {
+  ) throws -> AddedTask {
     let (task, isNew): (RunKey, Bool) = try addTask(
       at: time, after: delay ?? .zero, payload: payload, uniqueKey: uniqueKey, in: db)
     if isNew { try db.audit.record("task.add", on: "\(job.name) \(task)", by: actor) }
-    return try db.runs.detail(of: task).merging(["created": isNew])
+    return AddedTask(detail: try db.runs.detail(of: task), created: isNew)
   }
 
   /// Stops the job's runs that are going. Returns how many.

@@ -13,12 +13,13 @@ extension RunQueue {
       try db.jobStates.moveCursor(of: job.name, to: max(cursor.time, db.now), under: timetable)
       let start: Instant = isReturning ? start(after: cursor, at: db.now) : cursor.time
       try queue(
-        DueTimes(of: timetable, edited: cursor.timetable, after: start, through: db.now), in: db)
+        DueTimes(of: timetable, edited: cursor.timetable, after: start, in: db), in: db)
     }
     return timetable.next(after: max(cursor.time, db.now))
   }
 
-  /// A job that was away has missed nothing, unless that was only a moment, as during a deploy.
+  /// Where to start looking for due times. Those that passed while the job was removed or disabled
+  /// are not made up, unless the absence was within `Grace=`, as during a deploy.
   private func start(after cursor: ScheduleCursor, at now: Instant) -> Instant {
     guard let left = cursor.absentSince else { return cursor.time }
     let isBrief: Bool = left <= now && now - left <= job.policy.grace
@@ -48,7 +49,8 @@ extension RunQueue {
     let waitingCount: Int = try db.count("SELECT count(*) FROM pacer_runs WHERE \(waiting)")
     switch job.policy.overlap {
     case .skip:
-      // One that was interrupted must not cost the job its next time too.
+      // One run that is waiting to start again is not counted as an overlap, or an interruption
+      // would also make the job skip its next time.
       let interrupted: Int = try db.count(
         "SELECT count(*) FROM pacer_runs WHERE \(waiting) AND attempt > 0")
       let going: Int = try waitingCount - min(1, interrupted) + runningCount(in: db)

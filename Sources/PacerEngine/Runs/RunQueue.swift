@@ -63,7 +63,7 @@ package struct RunQueue: Sendable {
         WHERE id = \(key) RETURNING *
         """
       ) { row in
-        var run: Run = try Run(row: row)
+        var run = try Run(row: row)
         run.isReserved = owner != nil
         return run
       }

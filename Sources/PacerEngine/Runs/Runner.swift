@@ -7,19 +7,20 @@ import PacerTime
 final class Runner: Activity {
   let name: JobName = "(runs)"
   var mayStart: Bool = true
-  private(set) var setbacks: [JobName: Setback] = [:]
+  private(set) var cooldowns: [JobName: Cooldown] = [:]
   private let catalog: JobCatalog
-  private let workplace: Workplace
+  private let context: SchedulerContext
   /// Set in an admin's own process, which does only the runs of this job that it has reserved.
   private let attended: JobName?
-  private let connections: RunConnections = RunConnections()
+  private let connections: RunConnections = .init()
   private var schedules: Schedules
   private var attempts: [RunKey: Attempt] = [:]
   private let results: Mailbox<(Attempt, Outcome)> = Mailbox()
   /// Kept until a commit has taken them, so that a full disk loses no result.
   private var unrecorded: [(attempt: Attempt, outcome: Outcome)] = []
   private var leases: LeaseWatch
-  /// The jobs that had a run due at the last look, which spares the turn a search under the lock.
+  /// The jobs that had a run due at the last `nextDue`, so that `runBatch` need not search for them
+  /// while it holds the write lock.
   private var ready: [Runs.Head] = []
 
   /// What one commit brought about. None of it is acted on until that has succeeded.
@@ -31,19 +32,28 @@ final class Runner: Activity {
     var orphans: [(run: Run, outcome: Outcome)] = []
   }
 
+  /// A run whose process has died.
+  private struct Orphan: Decodable {
+    let id: RunKey
+    let job: JobName
+    let child: ProcessIdentity?
+    let hasEffects: Bool
+  }
+
   private static let longestRest: Span = .seconds(16)
 
-  init(of catalog: JobCatalog, attending job: JobName? = nil, at workplace: Workplace) {
+  init(of catalog: JobCatalog, attending job: JobName? = nil, in context: SchedulerContext) {
     self.catalog = catalog
-    self.workplace = workplace
+    self.context = context
     attended = job
     schedules = Schedules(of: catalog)
     leases = LeaseWatch(
-      owners: "SELECT DISTINCT owner FROM \(Runs.leased(of: job))", in: workplace.store)
+      owners: "SELECT DISTINCT owner FROM \(Runs.leased(of: job))", in: context.store)
   }
 
   var inFlight: Int { attempts.count }
 
+  private var log: Log { context.store.log }
   private var reservation: ProcessIdentity? { attended == nil ? nil : .current }
 
   func nextDue(in db: Transaction) throws -> Instant? {
@@ -56,10 +66,10 @@ final class Runner: Activity {
     return start
   }
 
-  func takeTurn() throws {
+  func runBatch() throws {
     var planned: Schedules = schedules
-    let changes: Changes = try workplace.store.write { db in
-      var changes: Changes = Changes()
+    let changes: Changes = try context.store.write { db in
+      var changes = Changes()
       for (attempt, outcome) in unrecorded {
         try end(attempt.run.key, in: db) {
           try attempt.queue.finish(attempt.run, with: outcome, in: db)
@@ -83,7 +93,7 @@ final class Runner: Activity {
     for (run, outcome) in changes.orphans { report(outcome, of: run) }
     for job in changes.reclaimed { rest(job, after: Self.death) }
     for (job, error) in changes.failures {
-      Log.error("will try again", ["work": job, "error": "\(error)"])
+      log.error("will try again", ["work": job, "error": "\(error)"])
       rest(job, after: error)
     }
     for run in changes.claimed { start(run) }
@@ -93,7 +103,8 @@ final class Runner: Activity {
     for attempt in attempts.values { attempt.requestStop(.shuttingDown) }
   }
 
-  /// `SQL=` records its own success, and that is not worth another turn at the lock.
+  /// Takes in the results of finished attempts. One whose lease has already ended needs no write:
+  /// `SQL=` records its success in its own transaction.
   private func collectResults(in db: Transaction) throws {
     unrecorded += results.takeAll().map { (attempt: $0.0, outcome: $0.1) }
     while let (attempt, outcome) = unrecorded.first,
@@ -109,7 +120,7 @@ final class Runner: Activity {
   /// An admin's own run goes ahead even when the job is paused or waiting.
   private func holds(in db: Transaction) throws -> Holds {
     var holds: Holds = attended == nil ? try Holds(in: db) : Holds()
-    holds.resting = Set(setbacks.filter(\.value.isResting).keys)
+    holds.resting = Set(cooldowns.filter(\.value.isResting).keys)
     return holds
   }
 
@@ -130,13 +141,13 @@ final class Runner: Activity {
       return start <= db.now
     }
     if !ready.isEmpty {
-      let capacity: Capacity = try Capacity(most: catalog.surroundings.mostRuns, in: db)
+      let capacity = try Capacity(most: catalog.services.mostRuns, in: db)
       let hasRoom: Bool = ready.contains { head in
         catalog[head.job].map(capacity.room) ?? 0 > 0 && capacity.admits(deaths: head.deaths)
       }
       if hasRoom { return db.now }
     }
-    if due ?? .latest > db.now { forgetSetbacks(outside: holds.resting) }
+    if due ?? .latest > db.now { forgetCooldowns(outside: holds.resting) }
     return due
   }
 
@@ -145,13 +156,13 @@ final class Runner: Activity {
   )
     throws
   {
-    // A job that is about to rest must not take up again what has just been put back.
-    let setBack: Set<JobName> = changes.reclaimed.union(
+    // These jobs begin a cooldown after this commit, so must not claim the runs just put back.
+    let aboutToRest: Set<JobName> = changes.reclaimed.union(
       unrecorded.filter { $0.outcome.ending == .interrupted(.machine) }.map(\.attempt.run.job))
-    var capacity: Capacity = try Capacity(most: catalog.surroundings.mostRuns, in: db)
+    var capacity = try Capacity(most: catalog.services.mostRuns, in: db)
     for head in heads.sorted(by: { $0.runAt < $1.runAt }) {
       guard let job = startable(head.job, holds), holds.endOfWait(for: job) == nil,
-        !setBack.contains(job.name), capacity.room(for: job) > 0
+        !aboutToRest.contains(job.name), capacity.room(for: job) > 0
       else { continue }
       let claimed: Result<[Run], any Error> = try db.isolating {
         try catalog.queue(of: job).claim(reservedFor: reservation, within: &capacity, in: db)
@@ -159,8 +170,7 @@ final class Runner: Activity {
       if case .failure(let error) = claimed { changes.failures.append((job.name, error)) }
       guard case .success(let runs) = claimed, !runs.isEmpty else { continue }
       changes.claimed += runs
-      EngineMetrics.lateness.observe(
-        seconds: (db.now - head.runAt).inSeconds, ["job": job.name.rawValue])
+      context.store.noteLateness(db.now - head.runAt, of: job.name)
       if capacity.isUsedUp || !db.hasTimeLeft { break }
     }
   }
@@ -171,25 +181,25 @@ final class Runner: Activity {
     let owned: SQL = "\(Runs.leased(of: attended)) AND owner = \(owner)"
     let reserved: SQL = "SELECT id FROM \(owned) AND state = 'queued'"
     try db.run("UPDATE pacer_runs SET owner = NULL WHERE id IN (\(reserved))")
-    let orphans: [(RunKey, JobName, ProcessIdentity?, Bool)] = try db.all(
+    let orphans: [Orphan] = try db.records(
       "SELECT id, job, child, has_effects FROM \(owned) AND state = 'running'")
-    for (key, job, child, hasEffects) in orphans {
-      try end(key, in: db) {
-        // Its supervisor has seen to this, unless that was killed too.
-        try child?.killGroup()
-        let run: Run = try db.runs.get(key)
-        let outcome: Outcome = try catalog.queue(ofAny: job).reclaim(
-          run, from: owner, hasEffects: hasEffects, in: db)
+    for orphan in orphans {
+      try end(orphan.id, in: db) {
+        // The command's supervisor has already killed it, unless the supervisor was killed too.
+        try orphan.child?.killGroup()
+        let run: Run = try db.runs.get(orphan.id)
+        let outcome: Outcome = try catalog.queue(ofAny: orphan.job).reclaim(
+          run, from: owner, hasEffects: orphan.hasEffects, in: db)
         changes.orphans.append((run, outcome))
       }
-      if !hasEffects { changes.reclaimed.insert(job) }
+      if !orphan.hasEffects { changes.reclaimed.insert(orphan.job) }
     }
   }
 
   /// A run whose end cannot be recorded must not stay leased, nor hold up the others.
   private func end(_ run: RunKey, in db: Transaction, _ record: () throws -> Void) throws {
     guard case .failure(let error) = try db.isolating(record) else { return }
-    Log.error("cannot record the end of a run", ["run": run, "error": "\(error)"])
+    log.error("cannot record the end of a run", ["run": run, "error": "\(error)"])
     try db.run(
       """
       UPDATE pacer_runs SET state = 'failed', result = \("\(error)" as String),
@@ -199,10 +209,10 @@ final class Runner: Activity {
   }
 
   private func report(_ outcome: Outcome, of run: Run) {
-    EngineMetrics.outcomes.add(1, ["job": run.job.rawValue, "outcome": outcome.ending.name])
+    context.store.noteOutcome(outcome.ending, of: run.job)
     let fields: JSON = ["job": run.job, "run": run.key, "result": outcome.result]
     let text: String = outcome.ending.name
-    if outcome.ending == .succeeded { Log.info(text, fields) } else { Log.warn(text, fields) }
+    if outcome.ending == .succeeded { log.info(text, fields) } else { log.warn(text, fields) }
   }
 
   private func note(_ outcome: Outcome, of run: Run) {
@@ -213,20 +223,21 @@ final class Runner: Activity {
       rest(run.job, after: Failure.work(outcome.result).because(.passing))
     case .interrupted: break
     case .succeeded, .failed:
-      setbacks[run.job] = nil
-      workplace.runCount.add(runOf: run.job, items: outcome.items)
+      cooldowns[run.job] = nil
+      context.runCount.add(runOf: run.job, items: outcome.items)
     }
   }
 
-  /// Attempts that were in flight together are one setback.
+  /// Starts a cooldown unless one is running, so that attempts which fail together count once.
   private func rest(_ job: JobName, after error: any Error) {
-    guard setbacks[job]?.isResting != true else { return }
-    setbacks[job] = Setback(error, following: setbacks[job], longestRest: Self.longestRest)
+    guard cooldowns[job]?.isResting != true else { return }
+    cooldowns[job] = Cooldown(error, following: cooldowns[job], longestRest: Self.longestRest)
   }
 
-  /// For when nothing is due: a job that has rested and has nothing going has nothing to try again.
-  private func forgetSetbacks(outside resting: Set<JobName>) {
-    setbacks = setbacks.filter { job, _ in
+  /// Call when nothing is due. Drops each cooldown that has run out, unless its job has an attempt
+  /// in flight, since such a job has nothing left to retry.
+  private func forgetCooldowns(outside resting: Set<JobName>) {
+    cooldowns = cooldowns.filter { job, _ in
       resting.contains(job) || attempts.values.contains { $0.run.job == job }
     }
   }
@@ -234,15 +245,15 @@ final class Runner: Activity {
   private func start(_ run: Run) {
     let queue: RunQueue = catalog.queue(ofAny: run.job)
     guard let action = queue.job.action else { return }
-    let attempt: Attempt = Attempt(
-      run: run, queue: queue, location: workplace.store.location, connections: connections,
-      echo: workplace.echo)
+    let attempt = Attempt(
+      run: run, queue: queue, location: context.store.location, connections: connections,
+      echo: context.echo)
     attempts[run.key] = attempt
-    Log.info("started", ["job": run.job, "run": run.key, "attempt": run.attempt])
+    log.info("started", ["job": run.job, "run": run.key, "attempt": run.attempt])
     do {
-      try Thread.detach { [results, bell = workplace.bell] in
+      try Thread.detach { [results, wakeup = context.wakeup] in
         results.post((attempt, action.outcome(of: attempt)))
-        bell.ring()
+        wakeup.wake()
       }
     } catch {
       results.post((attempt, .interrupted(by: .machine, "\(error)")))

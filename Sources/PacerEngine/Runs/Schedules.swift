@@ -3,7 +3,8 @@ import PacerSystem
 import PacerTime
 
 /// Every schedule's next time, kept in memory so that one which is not due costs nothing. The
-/// cursors in the store have the last word: a time that another process took is merely looked at.
+/// cursor in the store is checked before a run is queued, so a time that another process has
+/// already dealt with is not queued twice.
 struct Schedules {
   private let catalog: JobCatalog
   /// Earliest first.
@@ -12,8 +13,8 @@ struct Schedules {
   private var basis: (now: Instant, rewinds: Int)?
   /// Jobs whose schedule the store knows, and that this catalog has none for.
   private var departed: [JobName] = []
-  /// Jobs that were away when this process began. Any other has been here all along, whatever a
-  /// process with other job files has noted since.
+  /// Jobs that the store marked as absent when this process loaded its schedules. Any other job
+  /// counts as never absent, even if a process with other job files has marked it since.
   private var returning: Set<JobName> = []
 
   init(of catalog: JobCatalog) { self.catalog = catalog }
@@ -61,7 +62,8 @@ struct Schedules {
   /// Only a clock that was put back can bring a time nearer.
   private mutating func refresh(in db: Transaction) throws {
     let rewinds: Int = try db.get(.scheduleRewinds) ?? 0
-    if basis.map({ $0.rewinds != rewinds || db.now < $0.now }) ?? true { try load(in: db) }
+    let isStale: Bool = basis.map { $0.rewinds != rewinds || db.now < $0.now } ?? true
+    if isStale { try load(in: db) }
     basis = (db.now, rewinds)
   }
 
@@ -74,12 +76,15 @@ struct Schedules {
     guard basis == nil else { return }
     returning = Set(cursors.filter { $0.value.absentSince != nil }.keys)
     departed = cursors.keys.sorted().filter { name in
-      // A job whose file is set aside has not left: it makes up for the times that it misses.
-      let isHere: Bool =
-        catalog[name].map { $0.fault != nil || $0.isEnabled && $0.timetable != nil }
-        ?? !catalog.surroundings.hasJobsFolder
-      return !isHere && !returning.contains(name)
+      !returning.contains(name) && hasLeft(name)
     }
+  }
+
+  /// A job whose file is set aside has not left: it makes up for the times that it misses.
+  private func hasLeft(_ name: JobName) -> Bool {
+    guard let job = catalog[name] else { return catalog.services.hasJobsFolder }
+    let isScheduled: Bool = job.isEnabled && job.timetable != nil
+    return job.fault == nil && !isScheduled
   }
 
   private mutating func sort() {

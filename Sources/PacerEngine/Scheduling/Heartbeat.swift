@@ -31,7 +31,7 @@ package struct Heartbeat: Sendable {
 
   /// Whether the daemon has read other job files than these. Unknown without a jobs folder.
   package func lacksFiles(of catalog: JobCatalog) -> Bool {
-    catalog.surroundings.hasJobsFolder && jobsEdition.map { $0 != catalog.edition } ?? false
+    catalog.services.hasJobsFolder && jobsEdition.map { $0 != catalog.edition } ?? false
   }
 
   package static func beat(for location: StoreLocation, catalog: JobCatalog, filesSetAside: Int)
@@ -40,7 +40,7 @@ package struct Heartbeat: Sendable {
     // A fixed length, written in place, needs no free space and is never seen half done.
     let line: String =
       "\(ProcessIdentity.current.rawValue) \(uptimeSeconds) \(filesSetAside) \(catalog.edition)"
-    let padding: String = String(repeating: " ", count: max(0, 191 - line.count))
+    let padding = String(repeating: " ", count: max(0, 191 - line.count))
     try Files.overwrite((line + padding + "\n").bytes, at: path(location))
   }
 

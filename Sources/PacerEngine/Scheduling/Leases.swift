@@ -8,7 +8,7 @@ package struct LeaseWatch {
   private let owners: SQL
   private let store: Store
   private var sinceCheck: Stopwatch?
-  /// Stays set until `forget()`, so that a failed turn is asked for again.
+  /// Stays set until `forget()`, so that the leases are still reclaimed after a batch that fails.
   package private(set) var deadOwners: [ProcessIdentity] = []
 
   private static let interval: Span = .seconds(1)
@@ -32,7 +32,7 @@ package struct LeaseWatch {
 }
 
 extension Store {
-  /// A damaged name is nobody's, so nothing can be said of it.
+  /// An owner whose stored name cannot be parsed is left out, since it cannot be shown to be dead.
   package func deadOwners(among owners: SQL, in db: Transaction) throws -> [ProcessIdentity] {
     let held: [ProcessIdentity?] = try db.all(owners) { try? $0[0] }
     return try held.compactMap { $0 }.filter { try !isAlive($0) }

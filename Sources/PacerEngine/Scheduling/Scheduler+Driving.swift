@@ -5,21 +5,21 @@ import PacerTime
 extension Scheduler {
   /// Work still in flight this long after a stop is left to its lease.
   package static let longestShutdown: Span = .seconds(45)
-  /// With the rests between them, these take about 7 s.
-  private static let setbacksWaitedOut: Int = 3
+  /// How many cooldowns in a row `settleAll` waits through. A job's first three total 7 s.
+  private static let cooldownsWaitedOut: Int = 3
 
   /// Does all that is due and waits for what that starts, however long the store makes it wait to
   /// record the results. Returns the next deadline. A job that fails does not hold up the rest;
   /// its error is thrown at the end.
   @discardableResult
-  package func settleAll(stoppingOn signals: Signals? = nil) throws -> Instant? {
+  package func settleAll(stoppingOn stop: (any StopRequest)? = nil) throws -> Instant? {
     var sinceStop: Stopwatch?
     while true {
-      if signals?.next() != nil, sinceStop == nil {
+      if stop?.takeStop() == true, sinceStop == nil {
         shutDown()
         sinceStop = Stopwatch()
       }
-      workplace.bell.reset()
+      context.wakeup.reset()
       let outcome: Result<Step, any Error> = Result(catching: step)
       if case .success(let step) = outcome, step.didWork { continue }
       if case .failure(let error) = outcome, !error.mayPass { throw error }
@@ -28,19 +28,19 @@ extension Scheduler {
       }
       if case .success(let step) = outcome {
         for (job, error) in step.failures where error.mayPass {
-          Log.warn("will try again", ["work": job, "error": "\(error)"])
+          context.store.log.warn("will try again", ["work": job, "error": "\(error)"])
         }
       }
-      let sources: [Descriptor?] = [workplace.bell.descriptor, signals?.descriptor]
+      let sources: [Descriptor?] = [context.wakeup.descriptor, stop?.wakeup]
       waitUntilReadable(sources.compactMap { $0 }, milliseconds: 100)
     }
   }
 
   /// Moves a sandbox's clock to `end`, stopping at every deadline on the way.
   package func travel(to end: Instant, afterEachStop: (Instant) throws -> Void = { _ in }) throws {
-    var now: Instant = try workplace.store.read(\.now)
+    var now: Instant = try context.store.read(\.now)
     while true {
-      try workplace.store.moveClock(to: min(now, end), isTravelling: true)
+      try context.store.moveClock(to: min(now, end), isTravelling: true)
       let next: Instant? = try settleAll()
       try afterEachStop(now)
       guard now < end else { return }
@@ -52,22 +52,23 @@ extension Scheduler {
     activities.contains { activity in
       // Results are lost only to an error that no waiting will mend.
       let isHopeless: Bool =
-        setbacks[activity.name].map { !$0.error.mayPass && $0.count > Self.setbacksWaitedOut }
+        cooldowns[activity.name].map { !$0.error.mayPass && $0.count > Self.cooldownsWaitedOut }
         == true
       if activity.inFlight > 0 { return !isHopeless }
-      return activity.mayStart && !isShuttingDown && setbacks[activity.name] == nil
-        && activity.setbacks.values.contains {
-          $0.error.mayPass && $0.count <= Self.setbacksWaitedOut
+      let mayRetry: Bool = activity.mayStart && !isShuttingDown && cooldowns[activity.name] == nil
+      return mayRetry
+        && activity.cooldowns.values.contains {
+          $0.error.mayPass && $0.count <= Self.cooldownsWaitedOut
         }
     }
   }
 
   private func conclude(_ step: Step) throws -> Instant? {
     if let hold = step.hold { throw hold }
-    let all: [JobName: Setback] = activities.reduce(setbacks) { all, activity in
-      all.merging(activity.setbacks) { first, _ in first }
+    let all: [JobName: Cooldown] = activities.reduce(cooldowns) { all, activity in
+      all.merging(activity.cooldowns) { first, _ in first }
     }
-    guard let (job, setback) = all.min(by: { $0.key < $1.key }) else { return step.nextDue }
-    throw Failure.work("\(job): \(setback.error)")
+    guard let (job, cooldown) = all.min(by: { $0.key < $1.key }) else { return step.nextDue }
+    throw Failure.work("\(job): \(cooldown.error)")
   }
 }

@@ -2,66 +2,69 @@ import PacerStore
 import PacerSystem
 import PacerTime
 
-/// The scheduling core: a synchronous step that gives every activity with work due one turn.
-/// The daemon, `tick`, the simulator and the tests differ only in how they call it.
+/// The scheduling core: a synchronous step that runs one batch of every activity with work due. The
+/// daemon, `tick`, the simulator and the tests differ only in how they call it.
 package final class Scheduler {
   package struct Step {
     package let now: Instant
     package let isClockFake: Bool
     /// Set while the clock is not to be believed. Work in flight is recorded, and none starts.
     package let hold: Failure?
-    /// Whether anything had a turn. If so, there may be more to do at once.
+    /// Whether any activity ran a batch. If so, there may be more to do at once.
     package var didWork: Bool = false
     /// The earliest deadline still ahead.
     package var nextDue: Instant?
     package var failures: [(job: JobName, error: any Error)] = []
   }
 
-  package let workplace: Workplace
+  package let context: SchedulerContext
   package private(set) var isShuttingDown: Bool = false
   private(set) var activities: [any Activity]
   /// Activities that failed and have not got past it yet. They rest while the others go on.
-  private(set) var setbacks: [JobName: Setback] = [:]
+  private(set) var cooldowns: [JobName: Cooldown] = [:]
   private let jobs: [JobName: JobDefinition]
   private var isRetired: Bool = false
   /// How long each activity has had work at every step.
   private var busy: [JobName: Stopwatch] = [:]
 
   /// `jobs` says which of the activities wait after a gap.
-  package init(_ activities: [any Activity], at workplace: Workplace, jobs: [JobDefinition] = []) {
-    self.activities = activities + [Timekeeper(store: workplace.store)]
-    self.workplace = workplace
+  package init(
+    _ activities: [any Activity], in context: SchedulerContext, jobs: [JobDefinition] = []
+  ) {
+    self.activities = activities + [Timekeeper(store: context.store)]
+    self.context = context
     self.jobs = Dictionary(jobs.map { ($0.name, $0) }) { first, _ in first }
   }
 
   /// The last error of each activity that has not got past it yet.
-  package var faults: [JobName: any Error] { setbacks.mapValues(\.error) }
+  package var faults: [JobName: any Error] { cooldowns.mapValues(\.error) }
 
   package var inFlight: Int { activities.reduce(0) { $0 + $1.inFlight } }
 
-  /// Adds an activity that takes its turn ahead of the others.
+  /// Adds an activity that runs ahead of the others in each step.
   package func prepend(_ activity: any Activity) { activities.insert(activity, at: 0) }
 
   package func step() throws -> Step {
-    try workplace.store.confirmIdentity()
-    var (step, due): (Step, [any Activity]) = try workplace.store.read(survey)
+    try context.store.confirmIdentity()
+    var (step, due): (Step, [any Activity]) = try context.store.read(survey)
     leaveLongGap(in: step, due: due.map(\.name))
     for activity in due {
       do {
         if step.hold == nil {
-          try activity.takeTurn()
+          try activity.runBatch()
         } else {
-          try workplace.store.atLastKnownTime(activity.takeTurn)
+          try context.store.atLastKnownTime(activity.runBatch)
         }
-        // The lock can be had again, so whoever gave up on it need rest no longer.
-        setbacks = setbacks.filter { $0.key != activity.name && !$0.value.isBusy }
+        // This batch succeeded, so the write lock is free: end its cooldown and those due to the
+        // lock.
+        cooldowns = cooldowns.filter { $0.key != activity.name && !$0.value.isBusy }
         step.didWork = true
       } catch let loss as StoreLost {
         throw loss
       } catch {
         fail(activity, with: error, in: &step)
         // The others would each wait out the same lock.
-        if setbacks[activity.name]?.isBusy == true { break }
+        if cooldowns[activity.name]?.isBusy == true { break }
       }
     }
     return step
@@ -80,29 +83,29 @@ package final class Scheduler {
   private func leaveLongGap(in step: Step, due: [JobName]) {
     busy = Dictionary(due.map { ($0, busy[$0] ?? Stopwatch()) }) { first, _ in first }
     // Only work that has long been under way may be kept waiting.
-    if !due.isEmpty, busy.values.allSatisfy({ $0.elapsed >= .seconds(1) }),
-      step.nextDue ?? .latest > step.now + Store.longGap
-    {
-      workplace.store.leaveLongGapIfDue()
+    let isLongUnderWay: Bool = !due.isEmpty && busy.values.allSatisfy { $0.elapsed >= .seconds(1) }
+    let isOtherWorkNear: Bool = step.nextDue ?? .latest <= step.now + Store.longGap
+    if isLongUnderWay && !isOtherWorkNear {
+      context.store.leaveLongGapIfDue()
     }
   }
 
   private func survey(_ db: Transaction) throws -> (Step, due: [any Activity]) {
-    var step: Step = Step(
+    var step = Step(
       now: db.now, isClockFake: try db.get(.fakeNow) != nil,
-      hold: try workplace.store.clockState(in: db).hold)
+      hold: try context.store.clockState(in: db).hold)
     // An admin's own run goes ahead even when the job is paused or waiting.
-    let holds: Holds = workplace.trigger == .manual ? Holds() : try Holds(in: db)
+    let holds: Holds = context.trigger == .manual ? Holds() : try Holds(in: db)
     var due: [any Activity] = []
-    for activity in activities where setbacks[activity.name]?.isResting != true {
+    for activity in activities where cooldowns[activity.name]?.isResting != true {
       let endOfWait: Instant? = jobs[activity.name].flatMap(holds.endOfWait)
       step.nextDue.lower(to: endOfWait)
-      // What went wrong in starting work must not keep the results of other work from the store.
+      // After a lasting error the activity starts nothing new, so that the same error cannot keep
+      // it from recording the work in flight.
       let isDraining: Bool =
-        setbacks[activity.name]?.error.mayPass == false && activity.inFlight > 0
-      activity.mayStart =
-        !isRetired && !isDraining && step.hold == nil && endOfWait == nil
-        && !holds.stop(activity.name)
+        cooldowns[activity.name]?.error.mayPass == false && activity.inFlight > 0
+      let isHeld: Bool = step.hold != nil || endOfWait != nil || holds.stop(activity.name)
+      activity.mayStart = !isRetired && !isDraining && !isHeld
       guard step.hold == nil || activity.inFlight > 0 else { continue }
       do {
         let time: Instant? = try activity.nextDue(in: db)
@@ -110,7 +113,7 @@ package final class Scheduler {
           due.append(activity)
         } else {
           step.nextDue.lower(to: time)
-          if !isDraining { setbacks[activity.name] = nil }
+          if !isDraining { cooldowns[activity.name] = nil }
         }
       } catch  where db.isOpen {
         fail(activity, with: error, in: &step)
@@ -120,12 +123,12 @@ package final class Scheduler {
   }
 
   private func fail(_ activity: any Activity, with error: any Error, in step: inout Step) {
-    setbacks[activity.name] = Setback(error, following: setbacks[activity.name])
+    cooldowns[activity.name] = Cooldown(error, following: cooldowns[activity.name])
     step.failures.append((activity.name, error))
   }
 }
 
-extension Setback {
+extension Cooldown {
   fileprivate var isBusy: Bool { (error as? StoreError)?.isBusy == true }
 }
 

@@ -22,7 +22,7 @@ package final class Sleeper {
       watch = try FileWatch(path: store.location.walPath)
     } catch {
       watch = nil
-      Log.warn("polling for other processes' commits instead", ["error": "\(error)"])
+      store.log.warn("polling for other processes' commits instead", ["error": "\(error)"])
     }
   }
 
@@ -36,7 +36,7 @@ package final class Sleeper {
     guard wait <= Self.lastStretch else {
       return try sleep(for: wait - Self.lastStretch, orUntil: sources)
     }
-    let stopwatch: Stopwatch = Stopwatch()
+    let stopwatch = Stopwatch()
     while SystemClock().now < time, stopwatch.elapsed <= Self.lastStretch {
       Thread.sleep(microseconds: 100)
     }
@@ -44,7 +44,7 @@ package final class Sleeper {
 
   /// Returns early if another connection has committed since `mark()`, or a source is readable.
   package func sleep(for span: Span?, orUntil sources: [Descriptor]) throws {
-    let stopwatch: Stopwatch = Stopwatch()
+    let stopwatch = Stopwatch()
     let total: Span = min(span ?? Self.longestSleep, Self.longestSleep)
     while try store.foreignCommitMark() == commitMark, stopwatch.elapsed < total {
       if watch?.reset() == true { sinceWrite = Stopwatch() }

@@ -2,14 +2,15 @@ import PacerStore
 import PacerSystem
 
 extension StoreLocation {
-  /// An upgrade ends any Pacer that knows only the older format, with the commands it has going.
+  /// Throws if an older Pacer is at work on the store. An upgrade would make that process exit, and
+  /// so end the commands that it is running.
   package func refuseUpgradeUnderOlderPacer() throws {
     guard try hasOlderFormat() else { return }
     let store: Store = try open(ifOlder: .accept)
     let owners: [ProcessIdentity] = try store.read {
       try $0.all("SELECT DISTINCT owner FROM pacer_runs WHERE state = 'running' AND owner NOT NULL")
     }
-    // One of this release may have upgraded the store meanwhile.
+    // Check the format again: the process may be a current Pacer that has just upgraded the store.
     guard let other = try Heartbeat(of: store)?.process ?? owners.first(where: store.isAlive),
       try hasOlderFormat()
     else { return }

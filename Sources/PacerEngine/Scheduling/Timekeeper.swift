@@ -15,19 +15,21 @@ final class Timekeeper: Activity {
   }
 
   /// Any write notes the time once it is stale, so an empty one will do.
-  func takeTurn() throws { try store.write { _ in } }
+  func runBatch() throws { try store.write { _ in } }
 }
 
 extension Store {
-  /// An admin's word that the clock is right. Whatever a clock that ran ahead has put off goes on
-  /// from now; `rewind` does that for work outside the engine. False if it was not in doubt.
+  /// Records an admin's confirmation that the clock is right. Work that was put off while a clock
+  /// ran ahead is timed again from now; `rewind` does that for work outside the engine. Returns
+  /// false if there was nothing to confirm.
   package func acceptClock(by actor: Actor, rewind: (Transaction) throws -> Void = { _ in }) throws
     -> Bool
   {
     try writeDespiteHold { db in
       let clock: ClockState = try clockState(in: db)
       let schedules: Int = try db.jobStates.rewind()
-      guard clock.hold != nil || clock.lead < .zero || schedules > 0 else { return false }
+      let wasInDoubt: Bool = clock.hold != nil || clock.lead < .zero || schedules > 0
+      guard wasInDoubt else { return false }
       if clock.lastKnown != nil { try db.trustClock() }
       try db.runs.rewind()
       try rewind(db)

@@ -25,30 +25,30 @@ package struct BackupJob: Action {
     let (now, isSandbox): (Instant, Bool) = try store.read {
       ($0.now, try $0.get(.isSandbox) == true)
     }
-    let shelf: Shelf = Shelf(settings, at: store.location, isSandbox: isSandbox)
+    let backups = BackupFolder(settings, at: store.location, isSandbox: isSandbox)
     let key: SealingKey? = try settings.key()
-    if !Files.exists(shelf.folder) {
-      try Files.makeFolder(shelf.folder)
-      try Files.giveIfRoot(shelf.folder, toOwnerOf: Files.status(of: store.location.path))
+    if !Files.exists(backups.location) {
+      try Files.makeFolder(backups.location)
+      try Files.giveIfRoot(backups.location, toOwnerOf: Files.status(of: store.location.path))
     }
     var time: Instant = now
-    while shelf.paths(for: time).contains(where: Files.isTaken) { time = time + .seconds(1) }
-    let path: String = shelf.path(for: time, isSealed: key != nil)
+    while backups.paths(for: time).contains(where: Files.isTaken) { time = time + .seconds(1) }
+    let path: String = backups.path(for: time, isSealed: key != nil)
     let size: Int = try store.backUp(to: path, sealedWith: key, checkStop: attempt.checkStop)
     try store.write { try $0.set(.lastBackup, to: now) }
     // Copies dated in the future, by a clock that was wrong, must not crowd out this one.
-    let times: [Instant] = try shelf.times().filter { $0 <= time }
+    let times: [Instant] = try backups.times().filter { $0 <= time }
     let surplus: Set<Instant> = Set(times).subtracting(settings.worthKeeping(among: times))
-    for old in surplus.flatMap(shelf.paths) { try Files.remove(old) }
+    for old in surplus.flatMap(backups.paths) { try Files.remove(old) }
     return .success(
       "wrote \(path) (\(size.asFileSize)), removed \(surplus.count) older")
   }
 
   /// How many of the scheduled backups are not encrypted.
   package func countClearCopies(at location: StoreLocation) throws -> Int {
-    try [false, true].map { Shelf(settings, at: location, isSandbox: $0) }
-      .filter { Files.exists($0.folder) }
-      .flatMap { shelf in try shelf.times().map { shelf.path(for: $0, isSealed: false) } }
+    try [false, true].map { BackupFolder(settings, at: location, isSandbox: $0) }
+      .filter { Files.exists($0.location) }
+      .flatMap { backups in try backups.times().map { backups.path(for: $0, isSealed: false) } }
       .count(where: Files.exists)
   }
 
@@ -64,26 +64,26 @@ package struct BackupJob: Action {
 }
 
 /// One store's scheduled backups. Files with any other name are never touched.
-private struct Shelf {
-  let folder: String
+private struct BackupFolder {
+  let location: String
   let prefix: String
 
-  init(_ settings: BackupSettings, at location: StoreLocation, isSandbox: Bool) {
-    folder = settings.folder(for: location)
+  init(_ settings: BackupSettings, at store: StoreLocation, isSandbox: Bool) {
+    location = settings.folder(for: store)
     // A sandbox that shares the live settings must not thin out the live backups.
-    prefix = Files.name(of: location.sidecar(isSandbox ? "-sandbox-" : "-"))
+    prefix = Files.name(of: store.sidecar(isSandbox ? "-sandbox-" : "-"))
   }
 
   func path(for time: Instant, isSealed: Bool) -> String {
-    "\(folder)/\(prefix)\(time.forFileName).db\(isSealed ? ".enc" : "")"
+    "\(location)/\(prefix)\(time.forFileName).db\(isSealed ? ".enc" : "")"
   }
 
   func paths(for time: Instant) -> [String] { [false, true].map { path(for: time, isSealed: $0) } }
 
   func times() throws -> [Instant] {
-    try Files.names(in: folder).filter { $0.hasPrefix(prefix) }.compactMap { name in
+    try Files.names(in: location).filter { $0.hasPrefix(prefix) }.compactMap { name in
       let time: Instant? = Instant(fileName: name.dropFirst(prefix.count).prefix { $0 != "." })
-      return time.flatMap { paths(for: $0).contains("\(folder)/\(name)") ? $0 : nil }
+      return time.flatMap { paths(for: $0).contains("\(location)/\(name)") ? $0 : nil }
     }
   }
 }

@@ -21,7 +21,8 @@ package struct BackupSettings: Sendable {
     folder ?? location.sidecar("-backups")
   }
 
-  /// Never made unasked, since a backup is lost with a key of which nobody kept a copy.
+  /// The key is never created automatically: an admin who did not know of it would keep no copy,
+  /// and the backups would be useless once it was lost.
   package func key() throws -> SealingKey? {
     guard let keyPath else { return nil }
     guard Files.exists(keyPath) else {
@@ -38,7 +39,7 @@ package struct BackupSettings: Sendable {
       Dictionary(times.map { (period(Zone.utc.date(at: $0)), $0) }, uniquingKeysWith: max)
         .values.sorted(by: >)
     }
-    let days: Set<Instant> = Set(lastOfEach(\.dayNumber).prefix(daily))
+    let days = Set<Instant>(lastOfEach(\.dayNumber).prefix(daily))
     // Day 0 was a Thursday, and weeks begin on Monday.
     let weeks: [Instant] = lastOfEach { ($0.dayNumber + 3) / 7 }.filter { !days.contains($0) }
     return days.union(weeks.prefix(weekly))

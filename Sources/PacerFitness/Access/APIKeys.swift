@@ -1,6 +1,8 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
+import PacerTime
 
 package struct APIKey: Sendable {
   package enum Role: String, Choice, Storable {
@@ -11,13 +13,20 @@ package struct APIKey: Sendable {
 
   package let name: String
   package let role: Role
-  /// Set if it stands for an admin at the console, and `name` is their id.
+  /// Set if this is no stored key but an admin signed in to the console. `name` is then their id.
   var admin: MemberKey?
 }
 
+package struct ListedKey: Record {
+  package let name: String
+  package let role: APIKey.Role
+  package let createdAt: Instant
+  package let revokedAt: Instant?
+}
+
 /// Keys for programs. Each is 256 random bits, so a plain digest is enough to store it by.
-package struct APIKeys: Feature {
-  let scope: Scope
+package struct APIKeys: Operations {
+  package let scope: Scope
 
   package static let prefix: String = "pk_"
 
@@ -26,7 +35,7 @@ package struct APIKeys: Feature {
     guard (1...64).contains(name.count), name == name.printable else {
       throw Failure.input("\(name.quoted) cannot name a key", remedy: "Use 1 to 64 characters.")
     }
-    let key: Secret = Secret(Self.prefix + Random.token())
+    let key = Secret(Self.prefix + Random.token())
     let added: Int = try db.run(
       """
       INSERT INTO pacer_keys (name, role, digest, created_at)
@@ -49,22 +58,21 @@ package struct APIKeys: Feature {
     try db.audit.record("key.revoke", on: name, by: actor)
   }
 
-  package func list() throws -> [JSON] {
+  package func list() throws -> [ListedKey] {
     try db.records("SELECT name, role, created_at, revoked_at FROM pacer_keys ORDER BY rowid")
   }
 
   func find(_ key: Secret) throws -> APIKey? {
-    try db.first(
-      "SELECT name, role FROM pacer_keys WHERE digest = \(key.digest) AND revoked_at IS NULL"
-    ) {
-      APIKey(name: try $0[0], role: try $0[1])
-    }
+    let found: (String, APIKey.Role)? = try db.first(
+      "SELECT name, role FROM pacer_keys WHERE digest = \(key.digest) AND revoked_at IS NULL")
+    return found.map { APIKey(name: $0, role: $1) }
   }
-}
 
-extension Secret {
-  /// What a long random token is stored and found by.
-  var digest: [UInt8] { Digest.sha256(revealed.bytes) }
+  /// For a restore: revokes a key that was revoked since the backup. Returns how many rows changed.
+  func carryRevocation(of digest: [UInt8], at time: Instant) throws -> Int {
+    try db.run(
+      "UPDATE pacer_keys SET revoked_at = \(time) WHERE digest = \(digest) AND revoked_at IS NULL")
+  }
 }
 
 extension Scope {

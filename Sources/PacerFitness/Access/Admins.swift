@@ -1,3 +1,4 @@
+import PacerMembers
 import PacerStore
 import PacerSystem
 
@@ -16,19 +17,23 @@ extension Fitness {
     }
   }
 
+  /// Signs in with a password, but opens no session for anyone but an admin.
+  package func openAdminSession(email: String, password: Secret, on device: Device, in store: Store)
+    throws -> Secret
+  {
+    try signIn(email, password: password, from: device.client, in: store) { scope, member in
+      guard member.isActiveAdmin else { throw Refusal.notAdmin }
+      guard try !scope.accounts.hasTemporaryPassword(member.key) else {
+        throw Refusal(
+          .forbidden, "password_change_required", "replace the temporary password first")
+      }
+      return Secret(try scope.sessions.open(for: member, by: .password, on: device).token)
+    }
+  }
+
   /// Ends the session that the token opens, if it is live. A key is left as it is.
   package func endSession(_ token: Secret, in store: Store) throws {
     try write(to: store) { _ = try $0.sessions.end(where: "digest = \(token.digest)") }
-  }
-}
-
-extension Sessions {
-  func openForAdmin(_ member: Member, on device: Device) throws -> Secret {
-    guard member.isActiveAdmin else { throw Refusal.notAdmin }
-    guard try !scope.accounts.hasTemporaryPassword(member.key) else {
-      throw Refusal(.forbidden, "password_change_required", "replace the temporary password first")
-    }
-    return Secret(try open(for: member, by: .password, on: device)["token"].plainText)
   }
 }
 
@@ -37,6 +42,6 @@ extension Member {
 }
 
 extension Refusal {
-  fileprivate static let notAdmin: Refusal = Refusal(
+  fileprivate static let notAdmin: Refusal = .init(
     .forbidden, "not_admin", "the console is only for admins")
 }

@@ -1,4 +1,5 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -16,11 +17,12 @@ package enum Caller: Sendable {
   package var authority: Authority {
     switch self {
     case .key(let key): key.role == .admin ? .admin : .service
-    case .session(let session): .session(session)
+    case .session(let session): session.authority
     }
   }
 
-  /// As the audit log shows `actor`, which names a member only by key.
+  /// The caller as the audit log displays them. An admin at the console appears by id here, whereas
+  /// `actor` holds their member key.
   package var name: String {
     key.flatMap { $0.admin == nil ? nil : "admin:\($0.name)" } ?? actor.rawValue
   }
@@ -32,33 +34,13 @@ package enum Caller: Sendable {
     }
   }
 
-  /// For the transaction that acts, since a session may have been ended after it was let in.
-  package func confirm(in scope: Scope) throws {
-    guard let session else { return }
-    try scope.sessions.find(where: "key = \(session.key)")
-  }
+  /// See `Sessions.confirm`. A key always passes.
+  package func confirm(in scope: Scope) throws { try session.map(scope.sessions.confirm) }
 
-  /// For changes that someone who picks up an unlocked phone must not make. Keys always pass.
+  /// See `Sessions.requireRecentSignIn`. A key always passes.
   package func requireRecentSignIn(in scope: Scope) throws {
-    guard let session, scope.now - session.signedInAt > scope.sessions.rules.recentSignIn else {
-      return
-    }
-    throw Refusal(.forbidden, "recent_sign_in_required", "sign in again to do this")
+    try session.map(scope.sessions.requireRecentSignIn)
   }
-}
-
-extension Actor {
-  package init(member: MemberKey) { self.init(rawValue: "member:\(member)") }
-}
-
-package struct MemberSession: Sendable {
-  package let key: Key<MemberSession>
-  package let member: MemberKey
-  /// When the member last proved who they are. Refreshing does not move it.
-  package let signedInAt: Instant
-  /// It was opened with a temporary password, and is good only for replacing that.
-  package let mustChangePassword: Bool
-  let isByPassword: Bool
 }
 
 extension Fitness {

@@ -1,7 +1,9 @@
+import PacerMembers
 import PacerSystem
 import PacerTime
 
-package struct AccountSettings: Sendable {
+package struct AccountSettings: SectionSettings {
+  package static let section: String = "Accounts"
   let sessions: SessionSettings
   let scan: ScanSettings
   let lockAfter: Int
@@ -12,15 +14,13 @@ package struct AccountSettings: Sendable {
   let resetWindow: Span
   let resetLinkLife: Span
   let inviteLinkLife: Span
-  /// Where the pages that links open are served, without a final slash. Never taken from a request.
-  package let linkBase: String
   let iosApp: WebAddress?
   let androidApp: WebAddress?
   package let passwords: PasswordRules
   let codes: CodeSettings
-  let signUp: SignUpSettings
+  let verification: VerificationSettings
 
-  init(_ section: SettingsSection) throws {
+  package init(_ section: SettingsSection) throws {
     let spans: ClosedRange<Span> = .seconds(1)...(.days(90))
     sessions = try SessionSettings(section)
     scan = try ScanSettings(section)
@@ -32,27 +32,36 @@ package struct AccountSettings: Sendable {
     resetWindow = try section.value("ResetWindow", default: .hours(1), in: spans)
     resetLinkLife = try section.value("ResetLinkLife", default: .minutes(60), in: spans)
     inviteLinkLife = try section.value("InviteLinkLife", default: .days(7), in: spans)
-    let base: WebAddress? = try section.optional("LinkBase", check: Self.checkedBase)
-    let text: String = base?.text ?? "http://localhost:8080"
-    linkBase = text.hasSuffix("/") ? String(text.dropLast()) : text
-    iosApp = try section.optional("IOSApp", check: Self.checkedPage)
-    androidApp = try section.optional("AndroidApp", check: Self.checkedPage)
+
+    iosApp = try section.optional("IOSApp", check: LinkSettings.checkedPage)
+    androidApp = try section.optional("AndroidApp", check: LinkSettings.checkedPage)
     passwords = try PasswordRules(section)
     codes = try CodeSettings(section)
-    signUp = try SignUpSettings(section)
+    verification = try VerificationSettings(section)
   }
 
-  private static func checkedPage(_ address: WebAddress) throws -> WebAddress {
-    guard address.scheme.hasPrefix("http") else {
-      throw Failure.input("a browser cannot open \(address)", remedy: "Start it with https://.")
-    }
-    return address
-  }
+}
 
-  private static func checkedBase(_ address: WebAddress) throws -> WebAddress {
-    guard !address.text.contains("?") else {
-      throw Failure.input("a path cannot follow a query", remedy: "Leave out the part from ? on.")
-    }
-    return try checkedPage(address)
+/// For addresses that have yet to be proved.
+struct VerificationSettings: Sendable {
+  /// Whether a new sign-up's password works before its address is proved. If so, signing up and
+  /// then signing in reveals whether an address was already a member's.
+  let signsInUnverified: Bool
+  let verifyLinkLife: Span
+  let resends: Int
+  let addressChanges: Int
+
+  static let window: Span = .hours(1)
+
+  init(_ section: SettingsSection) throws {
+    signsInUnverified = try section.value("SignInUnverified", default: false)
+    addressChanges = try section.value("AddressChanges", default: 5, in: 1...100)
+    verifyLinkLife = try section.value(
+      "VerifyLinkLife", default: .days(1), in: .seconds(1)...(.days(90)))
+    resends = try section.value("VerifyResends", default: 3, in: 1...100)
   }
+}
+
+extension FitnessSettings {
+  package var accounts: AccountSettings { self[AccountSettings.self] }
 }

@@ -1,14 +1,15 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
 
 extension Accounts {
-  /// Ends every session, link and code of the member's, and returns how many. Each change of their
-  /// hash, address or role calls this. A guardian's link is the guardian's, and stays. So does a
-  /// change of address that the spared session has asked for.
+  /// Ends the member's sessions, links and codes, and returns how many. It is called on each change
+  /// of their hash, address or role. It keeps a guardian's link, the spared `session`, and any
+  /// change of address that this session asked for.
   @discardableResult
-  func voidCredentials(of member: MemberKey, sparing session: Key<MemberSession>? = nil) throws
+  func voidCredentials(of member: MemberKey, sparing session: SessionKey? = nil) throws
     -> Int
   {
     try db.run(
@@ -21,8 +22,8 @@ extension Accounts {
       + scope.sessions.end(where: "member = \(member) AND key IS NOT \(session)")
   }
 
-  /// For a store that has gone back in time, where any of them may have been used or revoked.
-  package func voidEveryonesCredentials() throws -> Int {
+  /// For a restore: any session, link or code in the backup may have been used or revoked since.
+  func voidEveryonesCredentials() throws -> Int {
     try scope.tokens.end(where: "1", as: "voided") + scope.sessions.end(where: "1")
   }
 
@@ -35,7 +36,8 @@ extension Accounts {
     return try text.map(PasswordHash.init(parsing:))
   }
 
-  /// Of all members' hashes. In every one, the cost stands 56 characters from the end.
+  /// The highest bcrypt cost among the stored hashes. In each, the cost's two digits start 56
+  /// characters from the end.
   func highestPasswordCost() throws -> Int {
     let cost: String? = try db.value(
       """
@@ -70,4 +72,38 @@ extension Accounts {
       WHERE imported_digest IS NOT excluded.imported_digest
       """) > 0
   }
+
+  func isNew(_ hash: PasswordHash?, for member: MemberKey) throws -> Bool {
+    try hash.map { Digest.sha256($0.text.bytes) }
+      .differs(
+        from: db.value("SELECT imported_digest FROM pacer_accounts WHERE member = \(member)"))
+  }
+
+  /// For a restore: gives the member the password and addresses that they had in the replaced
+  /// store.
+  func carry(_ later: Credentials) throws {
+    let key: MemberKey = later.member
+    if !later.isUnverified { try claim(scope.members.get(key)) }
+    try scope.members.carryAddresses(email: later.email, phone: later.phone, to: key)
+    try db.run("INSERT OR IGNORE INTO pacer_accounts (member) VALUES (\(key))")
+    try db.run(
+      """
+      UPDATE pacer_accounts SET generation = \(later.generation),
+        password_hash = \(later.passwordHash), temporary_until = \(later.temporaryUntil),
+        imported_digest = \(later.importedDigest)
+      WHERE member = \(key)
+      """)
+  }
+}
+
+/// A member's password and addresses, as read from the store that a restore replaces.
+struct Credentials: Decodable {
+  let member: MemberKey
+  let generation: Int
+  let email: String?
+  let phone: String?
+  let passwordHash: String?
+  let temporaryUntil: Instant?
+  let importedDigest: [UInt8]?
+  let isUnverified: Bool
 }

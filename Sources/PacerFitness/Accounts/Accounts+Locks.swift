@@ -1,5 +1,6 @@
 import PacerDelivery
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -68,7 +69,7 @@ extension Accounts {
       """)
     if let member {
       let values: JSON = ["method": method, "failures": failures, "locked_until": end]
-      try db.events.record("account.locked", member: member.key, values)
+      try scope.record("account.locked", about: member.key, values)
       try scope.notify(member, of: .accountLocked, values)
     }
     return try lock(on: claimant, for: method)
@@ -80,9 +81,17 @@ extension Accounts {
     let member: Member = try scope.settled(key)
     let wasLocked: Bool = try release(member, because: .admin)
     try db.audit.record(
-      "account.unlock", on: member.id.rawValue, by: actor, member: key,
+      "account.unlock", on: member.id.rawValue, by: actor, about: key,
       before: ["locked": wasLocked], after: ["locked": false])
     return wasLocked
+  }
+
+  func summary(of member: Member, in words: EventWords) throws -> [String] {
+    try SignInMethod.allCases.compactMap { method in
+      try lock(on: Claimant(member.key), for: method).map {
+        "Is locked out of signing in by \(method.rawValue) until \(words.bothTimes($0.endsAt))."
+      }
+    }
   }
 
   enum UnlockReason: String {
@@ -94,38 +103,35 @@ extension Accounts {
     for method in SignInMethod.allCases {
       try scope.attempts.clear(method.failure, of: Claimant(member.key))
     }
-    return try endLocks(where: "member = \(member.key)", at: now, because: reason) > 0
+    return try endLocks(where: "member = \(member.key)", because: reason) > 0
   }
 
   @discardableResult
-  fileprivate func endLocks(where condition: SQL, at time: Instant, because reason: UnlockReason)
+  fileprivate func endLocks(where condition: SQL, because reason: UnlockReason)
     throws -> Int
   {
     let ended: [(MemberKey?, SignInMethod)] = try db.all(
       "DELETE FROM pacer_lockouts WHERE \(condition) RETURNING member, method")
     for (member, method) in ended where member != nil {
-      try db.events.record(
-        "account.unlocked", member: member, dueAt: time,
+      try scope.record(
+        "account.unlocked", about: member,
         ["method": method, "reason": reason.rawValue])
     }
     return ended.count
   }
 }
 
-struct LockoutExpiry: Rule {
-  let job: JobName = "lockout-expiry"
-  let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_lockouts", column: "locked_until")
-  let rank: Int? = Rank.rest
-  let explanation: String =
+extension Rule<Scope> {
+  static let lockoutExpiry: Rule = .init(
+    job: "lockout-expiry", table: "pacer_lockouts", column: "locked_until", rank: .rest,
     "The lock that failed sign-ins caused ends, and their count starts again."
-
-  func settle(_ deadline: Deadline, in scope: Scope) throws {
+  ) { deadline, scope in
     try scope.accounts.endLocks(
-      where: "rowid = \(deadline.item)", at: deadline.dueAt, because: .expired)
+      where: "rowid = \(deadline.item)", because: .expired)
   }
 }
 
-extension Notice {
-  static let accountLocked: Notice = Notice(
+extension Notice<JSON> {
+  static let accountLocked: Notice = .init(
     MessageKind("account-locked", isSecurity: true, maximumAttempts: 2))
 }

@@ -1,11 +1,23 @@
 import PacerDelivery
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
 
-package struct Accounts: Feature {
-  let scope: Scope
+struct AccountReport: Record {
+  let hasPassword: Bool
+  let lastSignInAt: Instant?
+  let failures: Int
+  let lockedUntil: Instant?
+  let verified: Bool
+  let pendingEmail: String?
+  let pendingPhone: String?
+  let links: [LiveLink]
+}
+
+package struct Accounts: Operations {
+  package let scope: Scope
 
   /// Whoever an address stands for, member or not. A deleted member is a stranger.
   package func claimant(_ email: EmailAddress) throws -> Claimant {
@@ -40,19 +52,17 @@ package struct Accounts: Feature {
     return try scope.members.get(key)
   }
 
-  package func report(on member: Member) throws -> JSON {
-    let claimant: Claimant = Claimant(member.key)
+  func report(on member: SettledMember) throws -> AccountReport {
+    let claimant = Claimant(member.key)
     let lastSignIn: Instant? = try db.value(
       "SELECT last_sign_in_at FROM pacer_accounts WHERE member = \(member.key)")
-    return [
-      "has_password": try passwordHash(of: member.key) != nil, "last_sign_in_at": lastSignIn,
-      "failures": try scope.attempts.count(.wrongPassword, of: claimant),
-      "locked_until": try lock(on: claimant)?.endsAt,
-      "verified": try isVerified(member),
-      "pending_email": try scope.addressChanges.pending(.email, of: member),
-      "pending_phone": try scope.addressChanges.pending(.phone, of: member),
-      "links": try scope.tokens.report(on: member),
-    ]
+    return AccountReport(
+      hasPassword: try passwordHash(of: member.key) != nil, lastSignInAt: lastSignIn,
+      failures: try scope.attempts.count(.wrongPassword, of: claimant),
+      lockedUntil: try lock(on: claimant)?.endsAt, verified: try isVerified(member),
+      pendingEmail: try scope.addressChanges.pending(.email, of: member),
+      pendingPhone: try scope.addressChanges.pending(.phone, of: member),
+      links: try scope.tokens.report(on: member))
   }
 }
 

@@ -1,4 +1,5 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -22,7 +23,7 @@ package struct Claimant: Sendable, Equatable {
 }
 
 /// Counts what may happen only so often.
-struct Attempts: Feature {
+struct Attempts: Operations {
   enum Kind: String, Storable {
     case wrongPassword = "wrong_password"
     case resetRequest = "reset_request"
@@ -52,7 +53,8 @@ struct Attempts: Feature {
       """)
   }
 
-  /// For good, and those past their window too, so that a clock set back revives none.
+  /// Stops the attempts from counting. Those past their window are cleared too, so that they do not
+  /// count again if the clock is set back.
   func clear(_ kind: Kind, of claimant: Claimant) throws {
     try db.run(
       """
@@ -70,15 +72,43 @@ extension Scope {
   var attempts: Attempts { Attempts(scope: self) }
 }
 
-/// Deletes attempts that no longer count and are too old to be evidence.
-struct AttemptCleanup: Rule {
-  let job: JobName = "token-cleanup"
-  let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_attempts", column: "forget_at")
-  let rank: Int? = nil
-  let explanation: String =
+extension Rule<Scope> {
+  /// Deletes attempts that no longer count and are too old to be evidence.
+  static let attemptCleanup: Rule = .init(
+    job: "token-cleanup", table: "pacer_attempts", column: "forget_at", rank: nil,
     "The record of an attempt to sign in, or to get a link or code, is forgotten."
-
-  func settle(_ deadline: Deadline, in scope: Scope) throws {
+  ) { deadline, scope in
     try scope.db.run("DELETE FROM pacer_attempts WHERE rowid = \(deadline.item)")
+  }
+}
+
+extension Attempts {
+  /// Counts one more, or refuses and says when there is room again.
+  func admit(
+    _ kind: Kind, of claimant: Claimant, from client: String?, atMost most: Int, per window: Span
+  ) throws {
+    let room: Instant? = try db.value(
+      """
+      SELECT counts_until FROM pacer_attempts WHERE \(counting(kind, of: claimant))
+      ORDER BY counts_until DESC LIMIT 1 OFFSET \(most - 1)
+      """)
+    if let room {
+      let minutes: Int = (room - now).minutesRoundedUp
+      throw Refusal(
+        .limited, "too_many_requests",
+        "too many such requests; try again in \(minutes.counting("minute"))",
+        details: ["minutes_left": minutes], retryAt: room)
+    }
+    try add(kind, of: claimant, from: client, countingFor: window)
+  }
+
+  /// The same, counted against the address that the request came from.
+  func admit(_ kind: Kind, from client: String?, atMost most: Int, per window: Span) throws {
+    let address: [UInt8] = client.flatMap(Reach.address) ?? []
+    // IPv6 clients are counted by /64, since one subscriber has all of it. An address that starts
+    // with zeros may be a mapped IPv4 one, so it is counted whole.
+    let network: [UInt8] = address.starts(with: [0, 0]) ? address : Array(address.prefix(8))
+    let claimant = Claimant(stranger: "client \(network.hex)", key: scope.app.key)
+    try admit(kind, of: claimant, from: client, atMost: most, per: window)
   }
 }

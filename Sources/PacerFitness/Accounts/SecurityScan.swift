@@ -1,5 +1,6 @@
 import PacerDelivery
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -16,18 +17,19 @@ struct ScanSettings: Sendable {
   }
 }
 
-/// Looks for what no single account's lock can see. A failed sign-in books a scan for the end of
-/// its minute, so there is no work while nothing fails.
-package struct SecurityScan: DeadlineJob {
-  package let name: JobName = "security-scan"
+/// Looks for attacks that lockouts miss: failures spread over many accounts, or many from one
+/// client. A failed sign-in books a scan for the end of its minute, so there is no work while
+/// nothing fails.
+struct SecurityScan: DeadlineJob {
+  let name: JobName = "security-scan"
   private let settings: ScanSettings
   private let key: SealingKey
   private let delivery: Delivery
 
-  private static let alert: MessageKind = MessageKind("suspicious-sign-ins", isSecurity: true)
+  private static let alert: MessageKind = .init("suspicious-sign-ins", isSecurity: true)
   private static let clientsNamed: Int = 10
 
-  package init(_ app: Fitness, delivery: Delivery) {
+  init(_ app: Fitness, delivery: Delivery) {
     settings = app.settings.accounts.scan
     key = app.key
     self.delivery = delivery
@@ -39,12 +41,12 @@ package struct SecurityScan: DeadlineJob {
     try db.run("INSERT OR IGNORE INTO pacer_security_scans VALUES (\(due))")
   }
 
-  package func nextDue(in db: Transaction) throws -> Instant? {
+  func nextDue(in db: Transaction) throws -> Instant? {
     try db.value("SELECT min(due_at) FROM pacer_security_scans")
   }
 
-  package func settle(limit: Int, member: MemberKey?, in db: Transaction) throws -> Int {
-    guard member == nil else { return 0 }
+  func settle(limit: Int, subject: MemberKey?, in db: Transaction) throws -> Int {
+    guard subject == nil else { return 0 }
     let due: [Instant] = try db.all(
       "SELECT due_at FROM pacer_security_scans WHERE due_at <= \(db.now) ORDER BY 1 LIMIT \(limit)")
     for time in due {
@@ -76,7 +78,7 @@ package struct SecurityScan: DeadlineJob {
       "reason": isSpread ? "many_accounts" : "one_address", "since": since, "accounts": accounts,
       "failures": try db.count("SELECT count(*) \(recent)"), "clients": named,
     ]
-    try db.events.record("security.suspicious", member: nil, dueAt: time, facts)
+    try db.events.record("security.suspicious", about: nil, dueAt: time, facts)
     let listed: String = named.isEmpty ? "-" : named.joined(separator: ", ")
     try delivery.alertAdmins(Self.alert, facts.merging(["clients": listed]), in: db)
   }

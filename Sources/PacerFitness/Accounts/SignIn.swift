@@ -1,4 +1,5 @@
 import PacerDelivery
+import PacerMembers
 import PacerStore
 import PacerSystem
 
@@ -13,25 +14,16 @@ extension Fitness {
   /// Signs in with whatever was typed. The session is in the same commit as the verdict, so no
   /// reset can come between them.
   package func openSession(email: String, password: Secret, on device: Device, in store: Store)
-    throws -> JSON
+    throws -> SessionGrant
   {
     try signIn(email, password: password, from: device.client, in: store) { scope, member in
       try scope.sessions.open(for: member, by: .password, on: device)
     }
   }
 
-  /// The same for the console, which opens no session for anyone but an admin.
-  package func openAdminSession(email: String, password: Secret, on device: Device, in store: Store)
-    throws -> Secret
-  {
-    try signIn(email, password: password, from: device.client, in: store) {
-      try $0.sessions.openForAdmin($1, on: device)
-    }
-  }
-
   /// The hash is checked between two transactions. The verdict is given only in the second, under
   /// the write lock, so guesses made in parallel learn no more than guesses made in turn.
-  private func signIn<Value>(
+  func signIn<Value>(
     _ email: String, password: Secret, from client: String?, in store: Store,
     admit: (Scope, Member) throws -> Value
   ) throws -> Value {

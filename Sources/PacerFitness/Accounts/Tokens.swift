@@ -1,4 +1,6 @@
+import PacerDelivery
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -20,29 +22,47 @@ package struct Token: Sendable {
   /// Where it went, and so what using it proves.
   package var address: String?
   /// The session that asked for a change of address.
-  var session: Key<MemberSession>?
+  var session: SessionKey?
 }
 
-struct Tokens: Feature {
+/// The values of a message that carries a link or a code, and is true while that works.
+struct TokenValues: Record {
+  @Inline var details: JSON
+  let tokenKey: Key<Token>
+}
+
+extension Notice<TokenValues> {
+  static func carryingToken(_ kind: MessageKind) -> Notice {
+    Notice(kind, isEssential: true) { values, _, scope in try scope.tokens.isLive(values.tokenKey) }
+  }
+}
+
+struct LiveLink: Record {
+  let purpose: Token.Purpose
+  let expiresAt: Instant
+}
+
+struct Tokens: Operations {
   let scope: Scope
 
   /// Voids the member's earlier tokens of the same purpose.
   func issue(
     _ purpose: Token.Purpose, to member: MemberKey, at address: String?,
-    for session: Key<MemberSession>? = nil, lasting life: Span
+    for session: SessionKey? = nil, lasting life: Span
   ) throws
     -> (token: Token, secret: Secret)
   {
-    let secret: Secret = Secret(Random.token())
+    let secret = Secret(Random.token())
     let token: Token = try store(
       Self.digest(of: secret), as: purpose, of: member, at: address, for: session, lasting: life)
     return (token, secret)
   }
 
-  /// By chance a code's digits may come up again while their dead row awaits cleanup.
+  /// Uses REPLACE because a new code may repeat the digits, and so the digest, of an ended one
+  /// whose row has yet to be cleaned up.
   func store(
     _ digest: [UInt8], as purpose: Token.Purpose, of member: MemberKey, at address: String?,
-    for session: Key<MemberSession>?, lasting life: Span
+    for session: SessionKey?, lasting life: Span
   ) throws -> Token {
     try void(purpose, of: member)
     let key: Key<Token> = try db.insert(
@@ -81,7 +101,7 @@ struct Tokens: Feature {
     try end(where: "member = \(member) AND \("purpose", ifGiven: purpose)", as: "voided")
   }
 
-  func report(on member: Member) throws -> [JSON] {
+  func report(on member: Member) throws -> [LiveLink] {
     try db.records(
       """
       SELECT purpose, ends_at AS expires_at FROM pacer_tokens
@@ -97,12 +117,13 @@ struct Tokens: Feature {
     }
   }
 
-  /// The ending is checked too, so that a clock set back revives no token.
+  /// `ending` stays 'expired' until a token is used or voided. Checking it keeps such a token from
+  /// working again if the clock is set back.
   private var live: SQL { "ends_at > \(now) AND ending = 'expired'" }
 
   @discardableResult
   func end(where condition: SQL, as ending: String) throws -> Int {
-    // One that has expired is out of use only by the clock, which may yet be set back.
+    // An expired token would work again if the clock were set back, so its digest is overwritten.
     try db.run(
       """
       UPDATE pacer_tokens SET digest = CAST(key AS BLOB)
@@ -121,19 +142,51 @@ extension Scope {
   var tokens: Tokens { Tokens(scope: self) }
 }
 
-/// Deletes tokens that have expired, been used or been voided. They stopped working by themselves.
-struct TokenCleanup: Rule {
-  let job: JobName = "token-cleanup"
-  let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_tokens", column: "ends_at")
-  let rank: Int? = nil
-  let explanation: String = "A link or code expires, and is deleted."
+extension Rule<Scope> {
+  /// Deletes tokens that have expired, been used or been voided. They already do not work.
+  static let tokenCleanup: Rule = .init(
+    job: "token-cleanup", table: "pacer_tokens", column: "ends_at", rank: nil,
+    "A link or code expires, and is deleted."
+  ) { deadline, scope in
+    let deleted: (String, String)? = try scope.db.first(
+      "DELETE FROM pacer_tokens WHERE key = \(deadline.item) RETURNING purpose, ending")
+    guard let (purpose, reason) = deleted else { return }
+    try scope.record(
+      "token.expired", about: deadline.subject, ["purpose": purpose, "reason": reason])
+  }
+}
 
-  func settle(_ deadline: Deadline, in scope: Scope) throws {
-    let deleted: [JSON] = try scope.db.records(
-      "DELETE FROM pacer_tokens WHERE key = \(deadline.item) RETURNING purpose, ending AS reason")
-    for token in deleted {
-      try scope.db.events.record(
-        "token.expired", member: deadline.member, dueAt: deadline.dueAt, token)
-    }
+/// There are only a million codes, so a plain digest could be reversed by trying them all. A code
+/// is stored as a signature instead, made with a key that is kept outside the store.
+extension Tokens {
+  /// Voids the member's earlier code of the same purpose.
+  func issueCode(
+    _ purpose: Token.Purpose, to member: MemberKey, at phone: PhoneNumber,
+    for session: SessionKey? = nil, lasting life: Span
+  ) throws -> (token: Token, code: Secret) {
+    let code = Secret(Random.digits(6))
+    let signature: [UInt8] = scope.app.key.sign(Self.claim(code, by: member, at: phone.description))
+    let token: Token = try store(
+      signature, as: purpose, of: member, at: phone.description, for: session, lasting: life)
+    return (token, code)
+  }
+
+  /// Returns its token, if it was the member's live code.
+  func spend(code: Secret, _ purpose: Token.Purpose, of member: Member) throws -> Token? {
+    guard let token = try current(purpose, of: member.key),
+      let number = token.address ?? member.address(on: .sms),
+      let signature: [UInt8] = try db.value(
+        "SELECT digest FROM pacer_tokens WHERE key = \(token.key)"),
+      scope.app.key.verifies(signature, of: Self.claim(code, by: member.key, at: number))
+    else { return nil }
+    try spend(token)
+    return token
+  }
+
+  /// A code may be typed in groups, or in Arabic.
+  private static func claim(_ code: Secret, by member: MemberKey, at number: String) -> [UInt8] {
+    let digits: String = code.revealed.withoutInvisibleMarks.withPlainDigits
+      .filter { !$0.isWhitespace && $0 != "-" }
+    return "code \(member) \(number) \(digits)".bytes
   }
 }

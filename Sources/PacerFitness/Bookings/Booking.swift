@@ -1,4 +1,5 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -6,7 +7,7 @@ import PacerTime
 package typealias BookingKey = Key<Booking>
 
 /// A member's place in a coach's slot.
-package struct Booking: Sendable, JSONValue {
+package struct Booking: Sendable {
   package enum State: String, Choice, Storable {
     case pending, approved, rejected, cancelled, expired, completed
     case memberNoShow = "member_no_show"
@@ -57,15 +58,33 @@ package struct Booking: Sendable, JSONValue {
     isAhead = try row["is_ahead"]
   }
 
-  package var json: JSON {
-    [
-      "id": key, "member": memberID, "coach": coachID, "state": state, "starts_at": startsAt,
-      "ends_at": endsAt, "requested_at": requestedAt,
-    ]
+  package var summary: BookingSummary {
+    BookingSummary(
+      id: key, member: memberID, coach: coachID, state: state, startsAt: startsAt, endsAt: endsAt,
+      requestedAt: requestedAt)
   }
 }
 
-package struct BookingSettings: Sendable {
+package struct BookingSummary: Record {
+  package let id: BookingKey
+  package let member: MemberID
+  package let coach: MemberID?
+  package let state: Booking.State
+  package let startsAt: Instant
+  let endsAt: Instant
+  let requestedAt: Instant
+}
+
+struct BookingsReport: Record {
+  let upcoming: [BookingSummary]
+}
+
+extension FitnessSettings {
+  var bookings: BookingSettings { self[BookingSettings.self] }
+}
+
+struct BookingSettings: SectionSettings {
+  static let section: String = "Bookings"
   let daysAhead: Int
   let reminder: Span
   let requestsPerDay: Int

@@ -1,5 +1,6 @@
 import PacerDelivery
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -12,15 +13,45 @@ extension Bookings {
   ) throws -> Booking {
     _ = try scope.settled(get(key, involving: person).member)
     let booking: Booking = try get(key)
-    guard state == .cancelled || person == nil || person == booking.coach else {
+    let mayDecide: Bool = person == nil || person == booking.coach
+    guard state == .cancelled || mayDecide else {
       throw Self.missing
     }
     guard state != booking.state else { return booking }
     try check(booking, canBecome: state)
     try db.audit.record(
-      "booking.edit", on: key.description, by: actor, member: booking.member,
+      "booking.edit", on: key.description, by: actor, about: booking.member,
       before: booking.state.json, after: state.json)
-    return try move(booking, to: state, at: now)
+    return try move(booking, to: state)
+  }
+
+  /// Fits the calls ahead to a lower tier. In each quota period the earliest are kept.
+  func trim(of member: Member, to tier: Tier) throws {
+    let perks: Perks = try scope.tiers.perks(of: tier)
+    let coming: [Booking] = try matching(
+      """
+      member = \(member.key) AND \(Booking.isLive) AND starts_at >= \(now)
+      ORDER BY starts_at DESC
+      """
+    )
+    var kept: [Booking] = []
+    for booking in coming {
+      if try scope.callAllowance.isOverbooked(at: booking.startsAt, by: member, on: perks) {
+        try move(booking, to: .cancelled)
+      } else {
+        kept.append(booking)
+      }
+    }
+    let length: Span = .minutes(perks.callMinutes)
+    for booking in kept.reversed() where booking.endsAt - booking.startsAt > length {
+      let end: Instant = booking.startsAt + length
+      try db.run(
+        "UPDATE pacer_bookings SET ends_at = \(end) WHERE key = \(booking.key)"
+      )
+      try publish(
+        booking, as: "booking.shortened", with: .bookingShortened,
+        worthSendingUntil: booking.startsAt, minutes: perks.callMinutes)
+    }
   }
 
   /// Calls off what is ahead for a member or coach who is leaving.
@@ -28,54 +59,55 @@ extension Bookings {
     for booking in try matching("\(involves(person)) AND \(Booking.isLive) AND starts_at > \(now)")
     {
       _ = try scope.settled(booking.member)
-      try move(get(booking.key), to: .cancelled, at: now)
+      try move(get(booking.key), to: .cancelled)
     }
   }
 
   @discardableResult
-  func move(_ booking: Booking, to state: Booking.State, at time: Instant) throws -> Booking {
-    // An approval within the last hour is reminder enough.
+  func move(_ booking: Booking, to state: Booking.State) throws -> Booking {
+    // If the reminder time has already passed, the message about the approval serves as the
+    // reminder.
     let reminder: Instant = booking.startsAt - settings.bookings.reminder
     try db.run(
       """
       UPDATE pacer_bookings SET state = \(state), expires_at = NULL,
-        reminds_at = \(state == .approved && reminder > time ? reminder : nil),
+        reminds_at = \(state == .approved && reminder > now ? reminder : nil),
         is_ahead = \(booking.isAhead && !state.givesCallBack)
       WHERE key = \(booking.key)
       """)
     if state.givesCallBack && !booking.isAhead {
       try scope.quotas.addCalls(-1, at: booking.startsAt, for: booking.member)
     }
-    if state.givesCallBack && booking.startsAt > now { try scope.slots.release(booking.slot) }
+    if state.givesCallBack && booking.startsAt > db.now { try scope.slots.release(booking.slot) }
     let moved: Booking = try get(booking.key)
-    try announce(moved, at: time)
+    try announce(moved)
     if state == .completed, let coach = booking.coach {
       try scope.ratings.completeCall("booking-\(booking.key)", of: booking.member, with: coach)
     }
     return moved
   }
 
-  func announce(_ booking: Booking, at time: Instant) throws {
+  func announce(_ booking: Booking) throws {
     let name: String = booking.state == .pending ? "requested" : booking.state.rawValue
     try publish(
-      booking, as: EventType(rawValue: "booking.\(name)"), with: .bookingUpdate, at: time,
+      booking, as: EventType(rawValue: "booking.\(name)"), with: .bookingUpdate,
       worthSendingUntil: [.pending, .approved].contains(booking.state)
-        ? booking.startsAt : max(time, booking.startsAt) + .days(1))
+        ? booking.startsAt : max(now, booking.startsAt) + .days(1))
   }
 
   /// Records the event and tells both sides.
   func publish(
-    _ booking: Booking, as type: EventType, with notice: Notice, at time: Instant,
-    worthSendingUntil end: Instant, noting details: JSON = [:]
+    _ booking: Booking, as type: EventType, with notice: Notice<BookingValues>,
+    worthSendingUntil end: Instant, minutes: Int? = nil
   ) throws {
-    let call: JSON = ["booking": booking.key, "starts_at": booking.startsAt]
-    let values: JSON = call.merging(details)
-    try db.events.record(
-      type, member: booking.member, dueAt: time, values.merging(["coach": booking.coachID]))
+    let call = BookedCall(
+      booking: booking.key, startsAt: booking.startsAt, minutes: minutes)
+    try scope.record(type, about: booking.member, call.json.merging(["coach": booking.coachID]))
     let sides: [(Booking.Side, MemberKey?)] = [(.member, booking.member), (.coach, booking.coach)]
     for case (let side, let key?) in sides {
       try scope.notify(
-        scope.members.get(key), of: notice, values.merging(["state": booking.state, "side": side]),
+        scope.members.get(key), of: notice,
+        BookingValues(call: call, state: booking.state, side: side),
         expiresAt: end)
     }
   }
@@ -95,7 +127,8 @@ extension Bookings {
         "the booking is \(booking.state.rawValue), so it cannot become \(state.rawValue)",
         details: ["state": booking.state])
     }
-    guard isOutcome != (now >= booking.startsAt) else { return }
+    let hasStarted: Bool = now >= booking.startsAt
+    guard isOutcome != hasStarted else { return }
     throw isOutcome
       ? Refusal(
         .conflict, "call_not_started",
@@ -104,14 +137,30 @@ extension Bookings {
   }
 }
 
-extension Notice {
-  static let bookingUpdate: Notice = booking("booking-update")
-  static let bookingReminder: Notice = booking("booking-reminder")
+struct BookedCall: Record {
+  let booking: BookingKey
+  let startsAt: Instant
+  /// What it was cut to.
+  @Omitted var minutes: Int?
+}
 
-  private static func booking(_ name: String) -> Notice {
+struct BookingValues: Record {
+  @Inline var call: BookedCall
+  let state: Booking.State
+  let side: Booking.Side
+}
+
+extension Notice<BookingValues> {
+  static let bookingUpdate: Notice = whileInState("booking-update")
+  static let bookingReminder: Notice = whileInState("booking-reminder")
+  static let bookingShortened: Notice = .init(MessageKind("booking-shortened"), isTimely: true) {
+    values, _, scope in
+    try !scope.bookings.matching("key = \(values.call.booking) AND \(Booking.isLive)").isEmpty
+  }
+
+  private static func whileInState(_ name: String) -> Notice {
     Notice(MessageKind(name), isTimely: true) { values, _, scope in
-      try scope.bookings.matching("key = \(values["booking"].int)").first?.state.json
-        == values["state"]
+      try scope.bookings.matching("key = \(values.call.booking)").first?.state == values.state
     }
   }
 }

@@ -1,12 +1,14 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
 
-package struct Bookings: Feature {
-  let scope: Scope
+package struct Bookings: Operations {
+  package let scope: Scope
 
-  /// Asks for a place, which holds it and one call of the period in which it falls.
+  /// Requests a place in a slot. The request holds that place, and takes one call from the quota
+  /// period in which the slot falls.
   package func book(_ slotKey: SlotKey, for key: MemberKey) throws -> Booking {
     let member: Member = try scope.settled(key)
     guard member.status == .active else {
@@ -22,7 +24,7 @@ package struct Bookings: Feature {
     let end: Instant = min(slot.time.upperBound, start + .minutes(perks.callMinutes))
     try refuseClash(of: key, from: start, to: end)
     try limitRequests(of: key)
-    let isAhead: Bool = try scope.quotas.holdCall(at: start, for: member)
+    let isAhead: Bool = try scope.callAllowance.holdCall(at: start, for: member)
     let added: BookingKey = try db.insert(
       """
       INSERT INTO pacer_bookings
@@ -32,7 +34,7 @@ package struct Bookings: Feature {
       """)
     try scope.members.noteActivity(of: member, at: now)
     let booking: Booking = try get(added)
-    try announce(booking, at: now)
+    try announce(booking)
     return booking
   }
 
@@ -47,24 +49,24 @@ package struct Bookings: Feature {
   /// Newest first, on either side of the call.
   package func page(
     involving person: MemberKey?, state: Booking.State?, before cursor: BookingKey?, limit: Int
-  ) throws -> [Booking] {
+  ) throws -> [BookingSummary] {
     try matching(
       """
       \(involves(person)) AND \("current_state", ifGiven: state)
         AND key < \(cursor?.rawValue ?? .max) ORDER BY key DESC LIMIT \(limit)
-      """)
+      """
+    ).map(\.summary)
   }
 
-  package func report(on member: Member) throws -> JSON {
-    [
-      "upcoming": try matching(
-        "member = \(member.key) AND \(Booking.isLive) AND starts_at > \(now) ORDER BY starts_at")
-    ]
+  func report(on member: SettledMember) throws -> BookingsReport {
+    let ahead: SQL = "member = \(member.key) AND \(Booking.isLive) AND starts_at > \(now)"
+    return BookingsReport(upcoming: try matching("\(ahead) ORDER BY starts_at").map(\.summary))
   }
 
-  static let missing: Refusal = Refusal(.missing, "booking_not_found", "there is no such booking")
+  static let missing: Refusal = .init(.missing, "booking_not_found", "there is no such booking")
 
-  /// A coach's list shows a request as expired on time, without settling each of its members.
+  /// The query itself reports overdue requests as expired, so that a coach's list is right without
+  /// settling every member on it.
   func matching(_ condition: SQL) throws -> [Booking] {
     try db.all(
       """
@@ -89,7 +91,8 @@ package struct Bookings: Feature {
       details: ["booking": clash.key])
   }
 
-  /// Booking and cancelling costs no quota, yet sends the coach two messages.
+  /// Limits requests per day, because booking and then cancelling uses no quota but sends the coach
+  /// two messages.
   private func limitRequests(of member: MemberKey) throws {
     let most: Int = settings.bookings.requestsPerDay
     let recent: [Instant] = try db.all(

@@ -1,4 +1,5 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -23,37 +24,49 @@ package struct CallSlot: Sendable {
   }
 }
 
+package struct FreeSlot: Record {
+  package let id: SlotKey
+  let coach: MemberID
+  package let startsAt: Instant
+  package let endsAt: Instant
+  package let places: Int
+}
+
+package struct AvailabilityReport: Record {
+  @Inline var availability: Slots.Availability
+  let timezone: Zone
+}
+
 /// Coaches' weekly availability, and the slots that are made from it.
-package struct Slots: Feature {
-  struct Availability: Sendable {
+package struct Slots: Operations {
+  struct Availability: Record {
     var hours: WeeklyHours = .off
     var slotMinutes: Int = 30
     var capacity: Int = 1
 
-    var json: JSON { ["hours": hours, "slot_minutes": slotMinutes, "capacity": capacity] }
   }
 
-  let scope: Scope
+  package let scope: Scope
 
   package static let minutes: ClosedRange<Int> = 10...240
   package static let capacities: ClosedRange<Int> = 1...100
-  /// A booked slot stays this long after its end, so that a clock which ran ahead and is put right
-  /// does not offer its time again. A clock further ahead than this holds all work, by default.
+  /// A booked slot is kept this long after its end, so that its time is not offered again if the
+  /// clock ran ahead and is then corrected. By default, a larger jump puts all work on hold.
   private static let bookedSlotLife: Span = .days(45)
 
-  static let notOffered: Refusal = Refusal(
+  static let notOffered: Refusal = .init(
     .missing, "slot_not_offered", "that slot has begun or is not on offer")
 
   /// Changes what is given, and makes the slots match at once. Booked ones stay.
   package func setAvailability(
     of key: MemberKey, hours: WeeklyHours?, slotMinutes: Int?, capacity: Int?, by actor: Actor
-  ) throws -> JSON {
-    let coach: Member = try scope.settled(key)
+  ) throws -> AvailabilityReport {
+    let coach: SettledMember = try scope.settled(key)
     guard coach.takesCalls else {
       throw Refusal(.invalid, "coach_not_found", "\(coach.id.rawValue.quoted) is not a coach")
     }
     let before: Availability = try availability(of: key) ?? Availability()
-    let after: Availability = Availability(
+    let after = Availability(
       hours: hours ?? before.hours,
       slotMinutes: try slotMinutes?.within(Self.minutes) ?? before.slotMinutes,
       capacity: try capacity?.within(Self.capacities) ?? before.capacity)
@@ -65,17 +78,19 @@ package struct Slots: Feature {
       """)
     try refill(for: coach)
     try db.audit.record(
-      "availability.edit", on: "availability", by: actor, member: key, before: before.json,
+      "availability.edit", on: "availability", by: actor, about: key, before: before.json,
       after: after.json)
     return try report(on: coach)
   }
 
-  package func report(on coach: Member) throws -> JSON {
-    try (availability(of: coach.key) ?? Availability()).json.merging(["timezone": coach.zone])
+  package func report(on coach: SettledMember) throws -> AvailabilityReport {
+    AvailabilityReport(
+      availability: try availability(of: coach.key) ?? Availability(), timezone: coach.zone)
   }
 
   /// Slots with a place left, earliest first.
-  package func free(of coach: Member, after time: Instant?, limit: Int) throws -> [JSON] {
+  package func free(of coach: SettledMember, after time: Instant?, limit: Int) throws -> [FreeSlot]
+  {
     guard coach.takesCalls, let capacity = try availability(of: coach.key)?.capacity else {
       return []
     }
@@ -84,11 +99,10 @@ package struct Slots: Feature {
       member = \(coach.key) AND starts_at > \(max(now, time ?? now)) AND is_open
         AND taken < \(capacity) ORDER BY starts_at LIMIT \(limit)
       """
-    ).map { slot -> JSON in
-      [
-        "id": slot.key, "coach": coach.id, "starts_at": slot.time.lowerBound,
-        "ends_at": slot.time.upperBound, "places": capacity - slot.taken,
-      ]
+    ).map { slot in
+      FreeSlot(
+        id: slot.key, coach: coach.id, startsAt: slot.time.lowerBound, endsAt: slot.time.upperBound,
+        places: capacity - slot.taken)
     }
   }
 
@@ -108,13 +122,15 @@ package struct Slots: Feature {
   @discardableResult
   func refill(for coach: Member) throws -> Int {
     guard let availability = try availability(of: coach.key) else { return 0 }
+    // Use the present and not the rule's due time, so that a late run makes no slots in the past.
+    let now: Instant = db.now
     let today: CivilDate = coach.zone.date(at: now)
     let hours: WeeklyHours = coach.takesCalls ? availability.hours : .off
     let planned: [Range<Instant>] = (0...settings.bookings.daysAhead).flatMap {
       hours.slots(
         on: today.adding(days: $0), in: coach.zone, lasting: .minutes(availability.slotMinutes))
     }
-    var wanted: Set<Range<Instant>> = Set(planned.filter { $0.lowerBound > now })
+    var wanted = Set<Range<Instant>>(planned.filter { $0.lowerBound > now })
     let existing: [CallSlot] = try matching("member = \(coach.key)")
     let booked: [Range<Instant>] = existing.filter {
       $0.taken > 0 && $0.time.upperBound + Self.bookedSlotLife > now
@@ -136,7 +152,7 @@ package struct Slots: Feature {
         """)
     }
     if coach.takesCalls {
-      // A clock put back across midnight shows today again after tomorrow has begun.
+      // When the clocks go back across midnight, tomorrow's first instant may already have passed.
       let tomorrow: Instant = coach.zone.startOfDay(today.adding(days: 1))
       let next: Instant = tomorrow > now ? tomorrow : coach.zone.startOfDay(today.adding(days: 2))
       try db.run("UPDATE pacer_availability SET extends_at = \(next) WHERE member = \(coach.key)")
@@ -146,7 +162,8 @@ package struct Slots: Feature {
     return wanted.count
   }
 
-  /// A closed slot that loses its booking no longer keeps the coach's new hours from being offered.
+  /// Call when a booking frees its place. A closed slot may then go, which makes room for slots
+  /// from the coach's new hours.
   func release(_ key: SlotKey) throws {
     guard let slot = try matching("key = \(key) AND NOT is_open").first else { return }
     try refill(for: scope.members.get(slot.coach))

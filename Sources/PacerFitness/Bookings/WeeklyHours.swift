@@ -4,7 +4,7 @@ import PacerSystem
 import PacerTime
 
 /// When a coach takes calls: `mon-thu 09:00-12:00, sat 18:00-24:00`, or `off`.
-package struct WeeklyHours: Sendable, Equatable, StoredAsText, JSONValue {
+package struct WeeklyHours: Sendable, Equatable, StoredAsText, JSONText {
   /// Part of one day. An end at midnight is the end of that day.
   private struct Window: Sendable, Equatable, CustomStringConvertible {
     let weekday: Weekday
@@ -16,7 +16,7 @@ package struct WeeklyHours: Sendable, Equatable, StoredAsText, JSONValue {
     func ends(after time: TimeOfDay) -> Bool { end == .midnight || end > time }
   }
 
-  static let off: WeeklyHours = WeeklyHours(windows: [])
+  static let off: WeeklyHours = .init(windows: [])
   private static let mostWindows: Int = 100
 
   private let windows: [Window]
@@ -25,7 +25,7 @@ package struct WeeklyHours: Sendable, Equatable, StoredAsText, JSONValue {
     windows.isEmpty ? "off" : windows.map(\.description).joined(separator: ", ")
   }
 
-  package var json: JSON { .string(description) }
+  package static let schema: Schema = .string(example: "mon-thu 09:00-12:00")
 
   /// Slots fill the real time between a window's two ends, so an hour that the clocks skip has
   /// none and one that they repeat has them twice.
@@ -84,7 +84,7 @@ extension WeeklyHours {
     guard let first = days.first, let last = days.last, days.count <= 2, times.count == 2 else {
       throw Failure.input("\(text.quoted) is not a day and two times", remedy: example)
     }
-    let start: TimeOfDay = try TimeOfDay(parsing: times[0])
+    let start = try TimeOfDay(parsing: times[0])
     let end: TimeOfDay = times[1] == "24:00" ? .midnight : try TimeOfDay(parsing: times[1])
     guard end == .midnight || end > start else {
       throw Failure.input(

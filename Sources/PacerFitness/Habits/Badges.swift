@@ -1,6 +1,8 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
+import PacerTime
 
 enum Badge: String, Choice, Storable {
   case firstWorkout = "first_workout"
@@ -9,28 +11,33 @@ enum Badge: String, Choice, Storable {
 
   static let noun: String = "badge"
 
-  func isEarned(by tally: Streaks.Tally, of habit: Habit) -> Bool {
+  func isEarned(by counts: Streaks.Counts, of habit: Habit) -> Bool {
     switch self {
     case .firstWorkout: habit == .workout
-    case .weekStreak: tally.best >= 7
-    case .tenMeals: habit == .meal && tally.total >= 10
+    case .weekStreak: counts.best >= 7
+    case .tenMeals: habit == .meal && counts.total >= 10
     }
   }
 }
 
-struct Badges: Feature {
+struct AwardedBadge: Record {
+  let badge: Badge
+  let awardedAt: Instant
+}
+
+struct Badges: Operations {
   let scope: Scope
 
-  func award(for tally: Streaks.Tally, of habit: Habit, to member: MemberKey) throws {
-    for badge in Badge.allCases where badge.isEarned(by: tally, of: habit) {
+  func award(for counts: Streaks.Counts, of habit: Habit, to member: MemberKey) throws {
+    for badge in Badge.allCases where badge.isEarned(by: counts, of: habit) {
       let added: Int = try db.run(
         "INSERT INTO pacer_badges VALUES (\(member), \(badge), \(now)) ON CONFLICT DO NOTHING")
       guard added > 0 else { continue }
-      try db.events.record("badge.awarded", member: member, dueAt: now, ["badge": badge])
+      try scope.record("badge.awarded", about: member, ["badge": badge])
     }
   }
 
-  func report(on member: Member) throws -> [JSON] {
+  func report(on member: Member) throws -> [AwardedBadge] {
     try db.records(
       "SELECT badge, awarded_at FROM pacer_badges WHERE member = \(member.key) ORDER BY 2, 1")
   }

@@ -1,54 +1,53 @@
-import PacerEngine
-import PacerStore
+import PacerMembers
 import PacerSystem
 import PacerTime
 
-/// What a member logs. Each has its own reminder and its own streak.
-package enum Habit: String, Choice, Storable {
-  case workout, meal
-
-  package static let noun: String = "habit"
+package struct HabitsReport: Record {
+  let streaks: PerChoice<Habit, Streak>
+  let badges: [AwardedBadge]
+  let summaryAt: Instant?
 }
 
-package struct Habits: Feature {
-  let scope: Scope
+package struct Habits: Operations {
+  package let scope: Scope
+
+  /// False if a workout with this id was logged before.
+  @discardableResult
+  package func logWorkout(by member: MemberKey, at time: Instant, id: String) throws -> Bool {
+    try log(.workout, by: scope.settled(member), at: time, id: id, data: .null)
+  }
 
   /// False if a meal with this id was logged before.
   @discardableResult
   package func log(_ meal: Meal, by member: MemberKey, at time: Instant, id: String) throws -> Bool
   {
-    try scope.activityLog.record(
-      .meal, by: scope.settled(member), at: time, id: id, data: meal.json)
+    try log(.meal, by: scope.settled(member), at: time, id: id, data: meal.json)
   }
 
-  package func report(on member: Member) throws -> JSON {
-    [
-      "streaks": try scope.streaks.report(on: member),
-      "badges": try scope.badges.report(on: member),
-      "summary_at": try scope.summaries.next(for: member.key),
-    ]
-  }
-
-  /// All that follows from a new entry in the activity log.
-  func note(_ habit: Habit, by member: Member, at time: Instant) throws {
-    guard member.status != .deleted else { return }
-    let tally: Streaks.Tally = try scope.streaks.add(habit, by: member, at: time)
-    try scope.badges.award(for: tally, of: habit, to: member.key)
-    try scope.summaries.noteEntry(by: member, at: time)
+  package func report(on member: SettledMember) throws -> HabitsReport {
+    HabitsReport(
+      streaks: try PerChoice { try scope.streaks.report(on: $0, of: member.key) },
+      badges: try scope.badges.report(on: member),
+      summaryAt: try scope.summaries.next(for: member.key))
   }
 
   func follow(zoneOf member: Member) throws {
-    try scope.reminders.follow(zoneOf: member)
     try scope.streaks.follow(zoneOf: member)
     try scope.summaries.follow(zoneOf: member)
+  }
+
+  private func log(_ habit: Habit, by member: Member, at time: Instant, id: String, data: JSON)
+    throws -> Bool
+  {
+    let isNew: Bool = try scope.activityLog.record(habit, by: member, at: time, id: id, data: data)
+    guard isNew, member.status != .deleted else { return isNew }
+    let counts: Streaks.Counts = try scope.streaks.add(habit, by: member, at: time)
+    try scope.badges.award(for: counts, of: habit, to: member.key)
+    try scope.summaries.noteEntry(by: member, at: time)
+    return true
   }
 }
 
 extension Scope {
   package var habits: Habits { Habits(scope: self) }
-}
-
-extension Zone {
-  /// The first instant that is no longer on `date`.
-  func endOfDay(_ date: CivilDate) -> Instant { startOfDay(date.adding(days: 1)) }
 }

@@ -12,21 +12,26 @@ package enum Nutrient: String, CaseIterable, Sendable {
 }
 
 /// What a meal held, as far as the app knows.
-package struct Meal: Sendable, JSONValue {
-  package let json: JSON
+package struct Meal: Record {
+  @Omitted private(set) var calories: Double?
+  @Omitted private(set) var proteinG: Double?
+  @Omitted private(set) var carbsG: Double?
+  @Omitted private(set) var fatG: Double?
 
   /// `amount` gives each nutrient as it was written, or nil if it was left out.
   package init(amount: (Nutrient) throws -> String?) throws {
-    json = .object(
-      try Nutrient.allCases.compactMap { nutrient in
-        guard let text = try amount(nutrient) else { return nil }
-        guard let number = Double(text.trimmed), (0...Double(nutrient.limit)).contains(number)
-        else {
-          throw Failure.input(
-            "\(nutrient.rawValue): \(text.quoted) is not a number from 0 to \(nutrient.limit)",
-            remedy: "Write it like 32 or 32.5.")
-        }
-        return JSON.Field(nutrient.rawValue, number)
-      })
+    func read(_ nutrient: Nutrient) throws -> Double? {
+      guard let text = try amount(nutrient) else { return nil }
+      guard let number = Double(text.trimmed), (0...Double(nutrient.limit)).contains(number) else {
+        throw Failure.input(
+          "\(nutrient.rawValue): \(text.quoted) is not a number from 0 to \(nutrient.limit)",
+          remedy: "Write it like 32 or 32.5.")
+      }
+      return number
+    }
+    calories = try read(.calories)
+    proteinG = try read(.protein)
+    carbsG = try read(.carbs)
+    fatG = try read(.fat)
   }
 }

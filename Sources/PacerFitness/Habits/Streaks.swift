@@ -1,15 +1,34 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
 
+struct Streak: Record {
+  let length: Int
+  let best: Int
+  let total: Int
+  let lastOn: CivilDate?
+}
+
 /// Counts the local days in a row on which a member logged something. A planned rest day neither
 /// adds to a workout streak nor breaks it.
-struct Streaks: Feature {
-  struct Tally {
+struct Streaks: Operations {
+  struct Counts {
     /// Every entry there has been.
     let total: Int
     let best: Int
+  }
+
+  private struct State: Decodable {
+    let item: Int64
+    let kind: Habit
+    let total: Int
+    let best: Int
+    /// The next local day to be judged, and when it ends. `checkAt` is nil once the streak is
+    /// broken.
+    let checkOn: CivilDate
+    let checkAt: Instant?
   }
 
   let scope: Scope
@@ -17,15 +36,15 @@ struct Streaks: Feature {
   /// A report from this many days before the newest one still counts towards a streak.
   private static let repairDays: Int = 60
 
-  func add(_ habit: Habit, by member: Member, at time: Instant) throws -> Tally {
+  func add(_ habit: Habit, by member: Member, at time: Instant) throws -> Counts {
     let date: CivilDate = member.zone.date(at: time)
     let own: SQL = Self.rows(of: habit, member.key)
-    let state: (Int, Int, CivilDate, Instant?)? = try db.first(
+    let state: State? = try db.record(
       """
       INSERT INTO pacer_streaks (member, kind, check_on) VALUES (\(member.key), \(habit), \(date))
-      ON CONFLICT DO UPDATE SET total = total + 1 RETURNING total, best, check_on, check_at
+      ON CONFLICT DO UPDATE SET total = total + 1 RETURNING rowid AS item, *
       """)
-    guard let (total, oldBest, checkOn, checkAt) = state else {
+    guard let state else {
       throw Failure.work("the streak was not saved")
     }
     let newest: (CivilDate, Int)? = try newestDay(of: habit, member.key)
@@ -36,12 +55,13 @@ struct Streaks: Feature {
         INSERT INTO pacer_streak_days VALUES (\(member.key), \(habit), \(date), 0)
         ON CONFLICT DO NOTHING
         """) > 0
-    else { return Tally(total: total, best: oldBest) }
+    else { return Counts(total: state.total, best: state.best) }
 
     let lengths: [Int] = try recount(habit, of: member.key, from: date)
-    let best: Int = max(oldBest, lengths.max() ?? 0)
+    let best: Int = max(state.best, lengths.max() ?? 0)
     try db.run("UPDATE pacer_streaks SET best = \(best) WHERE \(own)")
-    // One day beyond the horizon stays, since it carries the length of all before it.
+    // Keep the last day before the horizon: its row holds the streak's length up to then, which a
+    // recount starts from.
     try db.run(
       """
       DELETE FROM pacer_streak_days
@@ -49,57 +69,51 @@ struct Streaks: Feature {
         WHERE \(own) AND day < \(horizon))
       """)
 
-    let isAlive: Bool = try date >= checkOn ? watch(habit, of: member, after: date) : checkAt != nil
-    let (before, length): (Int, Int) = (checkAt == nil ? 0 : newest?.1 ?? 0, lengths.last ?? 0)
+    let wasAlive: Bool = state.checkAt != nil
+    let isAlive: Bool = try date >= state.checkOn ? watch(habit, of: member, after: date) : wasAlive
+    let (before, length): (Int, Int) = (wasAlive ? newest?.1 ?? 0 : 0, lengths.last ?? 0)
     if isAlive && length > before + 1 {
-      try db.events.record(
-        "streak.repaired", member: member.key, dueAt: now, ["kind": habit, "length": length])
+      try scope.record(
+        "streak.repaired", about: member.key, ["kind": habit, "length": length])
     }
-    return Tally(total: total, best: best)
+    return Counts(total: state.total, best: best)
   }
 
   /// Judges a day that has ended with nothing logged.
-  func close(_ date: CivilDate, for habit: Habit, of member: Member, at time: Instant) throws {
+  fileprivate func close(_ item: Int64, of member: Member) throws {
+    guard let state = try states(where: "rowid = \(item)").first else { return }
+    let (date, habit): (CivilDate, Habit) = (state.checkOn, state.kind)
     guard member.status != .deleted else { return try save(habit, of: member, date, at: nil) }
     guard try !isRest(date, from: habit, member.key) else {
       let next: CivilDate = date.adding(days: 1)
       // A move across the date line can end two days at once.
-      let end: Instant = max(member.zone.endOfDay(next), time + .milliseconds(1))
+      let end: Instant = max(member.zone.endOfDay(next), now + .milliseconds(1))
       return try save(habit, of: member, next, at: end)
     }
     try save(habit, of: member, date, at: nil)
-    try db.events.record(
-      "streak.broken", member: member.key, dueAt: time,
+    try scope.record(
+      "streak.broken", about: member.key,
       ["kind": habit, "length": try newestDay(of: habit, member.key)?.1, "missed_on": date])
   }
 
   func follow(zoneOf member: Member) throws {
-    let rows: [(Int64, CivilDate, Instant)] = try db.all(
-      """
-      SELECT rowid, check_on, check_at FROM pacer_streaks
-      WHERE member = \(member.key) AND check_at IS NOT NULL
-      """)
-    for (item, date, old) in rows {
-      try scope.localDeadlines.move(
-        item, in: StreakCheck().deadlines, from: old, to: member.zone.endOfDay(date))
+    for state in try states(where: "member = \(member.key)") {
+      guard let old = state.checkAt else { continue }
+      try scope.move(
+        state.item, of: .streakCheck, from: old, to: member.zone.endOfDay(state.checkOn))
     }
   }
 
-  func report(on member: Member) throws -> JSON {
-    .object(
-      try Habit.allCases.map { habit in
-        let state: (Int, Int, Instant?)? = try db.first(
-          """
-          SELECT total, best, check_at FROM pacer_streaks
-          WHERE \(Self.rows(of: habit, member.key))
-          """)
-        let newest: (CivilDate, Int)? = try newestDay(of: habit, member.key)
-        let length: Int = state?.2 == nil ? 0 : newest?.1 ?? 0
-        let shown: JSON = [
-          "length": length, "best": state?.1 ?? 0, "total": state?.0 ?? 0, "last_on": newest?.0,
-        ]
-        return JSON.Field(habit.rawValue, shown)
-      })
+  func report(on habit: Habit, of member: MemberKey) throws -> Streak {
+    let state: State? = try states(where: Self.rows(of: habit, member)).first
+    let newest: (CivilDate, Int)? = try newestDay(of: habit, member)
+    return Streak(
+      length: state?.checkAt == nil ? 0 : newest?.1 ?? 0, best: state?.best ?? 0,
+      total: state?.total ?? 0, lastOn: newest?.0)
+  }
+
+  private func states(where condition: SQL) throws -> [State] {
+    try db.records("SELECT rowid AS item, * FROM pacer_streaks WHERE \(condition)")
   }
 
   /// Works out the streak's length on each logged day from `start` on, and returns them in order.
@@ -171,4 +185,16 @@ struct Streaks: Feature {
 
 extension Scope {
   var streaks: Streaks { Streaks(scope: self) }
+}
+
+extension Rule<Scope> {
+  /// Ends a streak at the member's midnight. Rest days are judged one by one, because the plan may
+  /// change in the meantime.
+  static let streakCheck: Rule = .init(
+    job: "streaks", table: "pacer_streaks", column: "check_at", rank: .rest,
+    "A streak breaks, unless the day that ends then is logged or a rest day."
+  ) { deadline, scope in
+    guard let member = try deadline.subject.map(scope.members.get) else { return }
+    try scope.streaks.close(deadline.item, of: member)
+  }
 }

@@ -1,23 +1,21 @@
 import PacerDelivery
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
 
 /// Queues the app's own messages, such as an order's status or a coach's reply.
-package struct MessageInbox: Inbox {
-  package let name: InboxName = "messages"
-  private let app: Fitness
-  private let texts: MessageTexts
+struct MessageInbox: Operations {
+  let scope: Scope
 
-  package init(_ app: Fitness, texts: MessageTexts) {
-    self.app = app
-    self.texts = texts
-  }
+  /// For one that brings its own subject and body.
+  private static let custom: MessageKind = .init("custom")
 
-  package func apply(_ entry: InboxEntry, in db: Transaction) throws {
-    let scope: Scope = app.scope(db)
-    let topic: Topic = try entry.value("kind") ?? Topic(rawValue: CustomMessage.kind.name)
+  private var texts: MessageTexts { scope.app.texts }
+
+  func apply(_ entry: InboxEntry) throws {
+    let topic: Topic = try entry.value("kind") ?? Topic(rawValue: Self.custom.name)
     let (kind, values): (MessageKind, JSON) = try content(of: entry, about: topic)
     // A missing value is found now, while the app can still be told, and not at send time.
     if texts.faults[kind.name] == nil {
@@ -25,28 +23,27 @@ package struct MessageInbox: Inbox {
     }
     let id: MemberID? = try entry.value("member")
     let member: Member? = try id.map { try scope.members.get(scope.members.key(of: $0)) }
-    for (channel, address) in try destinations(of: entry, member: member, topic: topic, in: scope) {
-      var message: Message = Message(
+    for (channel, address) in try destinations(of: entry, member: member, topic: topic) {
+      var message = Message(
         kind, to: member?.key, channel: channel, address: address, values: values,
         expiresAt: try entry.instant("expires_at"),
         dedupKey: try entry.key("dedup_key").map { "\(topic) \($0)" })
       message.sendAt = try entry.instant("send_at")
-      try Outbox(key: app.key).queue(message, in: db)
+      try scope.outbox.queue(message, in: db)
     }
   }
 
   private func content(of entry: InboxEntry, about topic: Topic) throws -> (MessageKind, JSON) {
-    guard Notice.named(topic.rawValue) == nil else {
+    guard scope.app.features.notice(named: topic.rawValue) == nil else {
       throw Failure.input("kind: Pacer sends \(topic) itself", remedy: "Use a name of your own.")
     }
-    let urgent: Bool = try entry.value("urgent") ?? false
-    let marks: JSON = [CustomMessage.topic: topic, CustomMessage.urgent: urgent]
+    let marks: JSON = AppMessage(topic: topic, urgent: try entry.value("urgent") ?? false).json
     if let body = try entry.text("body") {
       let subject: String = try entry.required("subject")
-      return (CustomMessage.kind, marks.merging(["subject": subject, "body": body]))
+      return (Self.custom, marks.merging(["subject": subject, "body": body]))
     }
     let hasFile: Bool = texts.kinds.contains(topic.rawValue) || texts.faults[topic.rawValue] != nil
-    guard topic.rawValue != CustomMessage.kind.name, hasFile else {
+    guard topic.rawValue != Self.custom.name, hasFile else {
       throw Failure.input(
         "the message has no words", remedy: "Give a subject and a body, or add \(topic).message.")
     }
@@ -54,12 +51,13 @@ package struct MessageInbox: Inbox {
     return (MessageKind(topic.rawValue), data.merging(marks))
   }
 
-  private func destinations(of entry: InboxEntry, member: Member?, topic: Topic, in scope: Scope)
+  private func destinations(of entry: InboxEntry, member: Member?, topic: Topic)
     throws -> [(channel: Channel, address: String?)]
   {
     let channel: Channel? = try entry.value("channel")
     let written: String? = try entry.text("address")
-    guard channel != .webhook, channel != .push || written == nil else {
+    let isPushToAddress: Bool = channel == .push && written != nil
+    guard channel != .webhook, !isPushToAddress else {
       throw Failure.input(
         "channel: that is not one the app can address",
         remedy: "Use email, sms or whatsapp, or push with a member and no address.")
@@ -73,4 +71,11 @@ package struct MessageInbox: Inbox {
     }
     return try scope.destinations(of: member, for: topic, on: channel)
   }
+}
+
+/// Stored among the values of a message from the app: the topic that preferences apply to, and
+/// whether the message ignores quiet hours.
+struct AppMessage: Record {
+  let topic: Topic?
+  let urgent: Bool?
 }

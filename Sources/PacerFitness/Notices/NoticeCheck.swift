@@ -1,4 +1,5 @@
 import PacerDelivery
+import PacerMembers
 import PacerStore
 import PacerSystem
 
@@ -6,10 +7,12 @@ import PacerSystem
 package struct NoticeCheck: SendCheck {
   private let app: Fitness
 
+  static let deletedReason: String = "the member was deleted"
+
   package init(_ app: Fitness) { self.app = app }
 
   package func verdict(on message: QueuedMessage, in db: Transaction) throws -> Verdict {
-    guard let key = message.member else {
+    guard let key = message.subject else {
       guard let address = message.address else { return .drop(reason: "it has no recipient") }
       let defaults: MemberSettings = app.settings.members
       return .send(
@@ -17,27 +20,28 @@ package struct NoticeCheck: SendCheck {
     }
     let scope: Scope = app.scope(db)
     guard try scope.isReady(toSettle: key) else { return .undecided }
-    let member: Member = try scope.settled(key)
-    guard member.status != .deleted else { return .drop(reason: Privacy.dropReason) }
-    let notice: Notice? = Notice.named(message.kind)
-    if try notice?.isStillTrue(message.values, member, scope) == false {
+    let member: SettledMember = try scope.settled(key)
+    guard member.status != .deleted else { return .drop(reason: Self.deletedReason) }
+    let notice: (any AnyNotice)? = app.features.notice(named: message.kind)
+    if try notice?.isStillTrue(message.values, for: member, in: scope) == false {
       return .drop(reason: "it is no longer true")
     }
     guard let address = try address(for: message, of: member, in: scope) else {
       return .drop(reason: "the member has no address for \(message.channel.rawValue)")
     }
-    // A name is free text, and must not reach an address that anyone may have typed.
+    // A name is free text. It is left out of mail to an address that may be a stranger's, so that
+    // nobody can use Pacer to send their own words to others.
     let isElsewhere: Bool = notice != nil && message.address != nil && message.channel != .push
-    let isNamed: Bool = try !isElsewhere && scope.accounts.isVerified(member)
-    var recipient: Recipient = Recipient(
+    let isNamed: Bool = try !isElsewhere && scope.members.isVerified(key)
+    var recipient = Recipient(
       address: address, name: isNamed ? member.name : nil, language: member.language,
       zone: member.zone)
     if message.isSecurity || notice?.isEssential == true { return .send(recipient) }
 
     guard member.status != .inactive else { return .drop(reason: "a guardian has yet to consent") }
-    // The app's own messages say what they are about, and whether they can wait.
-    let topic: Topic = Topic(rawValue: message.values[CustomMessage.topic].string ?? message.kind)
-    let isTimely: Bool = notice?.isTimely ?? (message.values[CustomMessage.urgent].bool == true)
+    let own: AppMessage? = notice == nil ? try AppMessage(json: message.values) : nil
+    let topic: Topic = own?.topic ?? Topic(rawValue: message.kind)
+    let isTimely: Bool = notice?.isTimely ?? own?.urgent ?? false
     guard try scope.preferences.preference(of: key, for: topic) != .off else {
       return .drop(reason: "the member has turned \(topic) messages off")
     }
@@ -50,6 +54,23 @@ package struct NoticeCheck: SendCheck {
       recipient.unsubscribeLink = scope.preferences.unsubscribeLink(for: key, from: topic)
     }
     return .send(recipient)
+  }
+
+  package func subjectID(_ key: MemberKey?, orOwnerOf address: String?, in db: Transaction) throws
+    -> String?
+  {
+    try db.value(
+      """
+      SELECT id FROM pacer_members WHERE key = \(key) OR email = \(address) OR phone = \(address)
+      ORDER BY key IS \(key) DESC
+      """)
+  }
+
+  /// The id of a coach or other member that the message's values name. These are the fields that a
+  /// purge looks for in stored messages, including the app's own.
+  package func secondSubject(of message: QueuedMessage) -> String? {
+    let values: JSON = message.values
+    return values["coach"].string ?? values["data"]["coach"].string ?? values["member"].string
   }
 
   package func forgetPushToken(_ token: String, in db: Transaction) throws {

@@ -1,4 +1,5 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 
@@ -7,7 +8,7 @@ extension Preferences {
   func unsubscribeLink(for member: MemberKey, from topic: Topic) -> String {
     let claim: String = "\(member).\(topic)"
     let signature: String = scope.app.key.sign(Self.signed(claim)).base64URL
-    return "\(settings.accounts.linkBase)/unsubscribe?token=\(claim).\(signature)"
+    return settings.links.link(to: "unsubscribe", token: "\(claim).\(signature)")
   }
 
   /// Whom and what a link is for. Looking does not unsubscribe: mail scanners open every link.
@@ -23,7 +24,7 @@ extension Preferences {
     let (member, topic): (Member, Topic) = try subscription(for: token)
     guard try preference(of: member.key, for: topic) != .off else { return }
     try set(.off, for: topic, of: member.key)
-    try db.events.record("member.unsubscribed", member: member.key, ["kind": topic])
+    try scope.record("member.unsubscribed", about: member.key, ["kind": topic])
   }
 
   private static func signed(_ claim: String) -> [UInt8] { "unsubscribe \(claim)".bytes }

@@ -1,5 +1,6 @@
 import PacerDelivery
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 
@@ -36,11 +37,11 @@ package enum Preference: String, Choice, Storable {
 }
 
 /// How and when each member wants to hear from the app. Security messages ignore all of it.
-package struct Preferences: Feature {
-  let scope: Scope
+package struct Preferences: Operations {
+  package let scope: Scope
 
   private static let mostTopics: Int = 200
-  private static let quietHoursField: String = "quiet_hours"
+  fileprivate static let quietHoursField: String = "quiet_hours"
 
   func preference(of member: MemberKey, for topic: Topic) throws -> Preference {
     try db.value(
@@ -61,7 +62,7 @@ package struct Preferences: Feature {
     for field in changes.fields {
       try locating(field.name.quoted) {
         if field.name == Self.quietHoursField {
-          let hours: QuietHours = try QuietHours(parsing: field.value.plainText)
+          let hours = try QuietHours(parsing: field.value.plainText)
           try db.run("REPLACE INTO pacer_quiet_hours VALUES (\(member), \(hours))")
         } else {
           let choice: Preference =
@@ -74,7 +75,7 @@ package struct Preferences: Feature {
   }
 
   package func set(_ choice: Preference, for topic: Topic, of member: MemberKey) throws {
-    guard Notice.named(topic.rawValue)?.isEssential != true else {
+    guard scope.app.features.notice(named: topic.rawValue)?.isEssential != true else {
       throw Refusal(.invalid, "security_message", "security messages cannot be turned off or moved")
     }
     try db.run("REPLACE INTO pacer_preferences VALUES (\(member), \(topic), \(choice))")
@@ -85,11 +86,35 @@ package struct Preferences: Feature {
     }
   }
 
-  package func report(on member: Member) throws -> JSON {
-    let chosen: [(Topic, Preference)] = try db.all(
-      "SELECT topic, choice FROM pacer_preferences WHERE member = \(member.key)")
+  package func report(on member: SettledMember) throws -> MemberPreferences {
+    MemberPreferences(
+      quietHours: try quietHours(of: member.key),
+      chosen: try db.all("SELECT topic, choice FROM pacer_preferences WHERE member = \(member.key)")
+    )
+  }
+
+  /// For a restore: repeats an opt-out made since the backup. Returns how many rows changed.
+  func carryOptOut(from topic: Topic, of member: MemberKey) throws -> Int {
+    try db.run("REPLACE INTO pacer_preferences VALUES (\(member), \(topic), \(Preference.off))")
+  }
+}
+
+/// Besides its two fixed fields, it has one for each kind of message with a choice of its own.
+package struct MemberPreferences: JSONShaped, Sendable {
+  let quietHours: QuietHours
+  let chosen: [(Topic, Preference)]
+
+  package static let schema: Schema = .object(
+    name: "MemberPreferences",
+    [
+      .init(Preferences.quietHoursField, QuietHours.schema),
+      .init(Topic.all.rawValue, Preference.schema),
+    ],
+    others: Preference.schema)
+
+  package var json: JSON {
     let usual: JSON = [
-      Self.quietHoursField: try quietHours(of: member.key), Topic.all.rawValue: Preference.auto,
+      Preferences.quietHoursField: quietHours, Topic.all.rawValue: Preference.auto,
     ]
     return usual.merging(.object(chosen.map { JSON.Field($0.rawValue, $1) }))
   }

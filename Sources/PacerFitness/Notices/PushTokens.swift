@@ -1,4 +1,5 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 
@@ -20,8 +21,8 @@ package struct PushToken: Name, Parsable {
   }
 }
 
-package struct PushTokens: Feature {
-  let scope: Scope
+package struct PushTokens: Operations {
+  package let scope: Scope
 
   /// Beyond this the oldest goes, since reinstalling the app leaves a token behind.
   private static let mostDevices: Int = 10

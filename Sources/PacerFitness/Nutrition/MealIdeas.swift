@@ -1,4 +1,5 @@
 import PacerDelivery
+import PacerMembers
 import PacerSystem
 
 /// Dishes from the member's own country, in portions that add up to their calories.
@@ -18,7 +19,7 @@ enum MealIdeas {
     }
   }
 
-  private enum Meal: String, Choice {
+  enum Mealtime: String, Choice {
     case breakfast, lunch, dinner, snack
 
     static let noun: String = "meal"
@@ -33,9 +34,20 @@ enum MealIdeas {
     }
   }
 
+  struct MealSuggestion: Record {
+    let meal: Mealtime
+    let calories: Int
+    let ideas: [Portion]
+  }
+
+  struct Portion: Record {
+    let name: String?
+    let servings: Double
+  }
+
   private struct Dish {
     let market: Market
-    let meal: Meal
+    let meal: Mealtime
     let calories: Int
     let names: [Language: String]
 
@@ -43,27 +55,27 @@ enum MealIdeas {
       let cells: [String] = line.split(separator: "|").map(\.trimmed)
       guard cells.count == 6 else { throw Failure.work("the dish \(line.quoted) lacks a column") }
       market = try Market(parsing: cells[0])
-      meal = try Meal(parsing: cells[1])
+      meal = try Mealtime(parsing: cells[1])
       calories = try Int(parsing: cells[2]).within(1...5000)
       names = [.en: cells[3], .ar: cells[4], .tr: cells[5]]
     }
   }
 
   private static let dishes: Result<[Dish], any Error> = Result {
-    try (EmbeddedFiles.all["nutrition/meals.txt"] ?? "").split(separator: "\n")
+    try (EmbeddedFiles.byFolder["Nutrition"]?["meals.txt"] ?? "").split(separator: "\n")
       .filter { !$0.hasPrefix("#") }.map(Dish.init)
   }
 
-  static func forDay(of calories: Int, member: Member) throws -> [JSON] {
-    let market: Market = Market(of: member)
+  static func forDay(of calories: Int, member: Member) throws -> [MealSuggestion] {
+    let market = Market(of: member)
     let local: [Dish] = try dishes.get().filter { $0.market == market }
-    return Meal.allCases.map { meal in
+    return Mealtime.allCases.map { meal in
       let share: Int = calories * meal.percentOfDay / 100
-      let ideas: [JSON] = local.filter { $0.meal == meal }.map { dish in
+      let ideas: [Portion] = local.filter { $0.meal == meal }.map { dish in
         let quarters: Double = (Double(share) / Double(dish.calories) * 4).rounded()
-        return ["name": dish.names[member.language], "servings": max(1, quarters) / 4]
+        return Portion(name: dish.names[member.language], servings: max(1, quarters) / 4)
       }
-      return ["meal": meal, "calories": share, "ideas": ideas]
+      return MealSuggestion(meal: meal, calories: share, ideas: ideas)
     }
   }
 

@@ -1,8 +1,37 @@
 import PacerDelivery
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
+
+package struct NutritionPlan: Record {
+  enum Basis: String, Choice, Storable {
+    case intake, general, coach
+
+    static let noun: String = "basis"
+  }
+
+  package let id: Int
+  let startedAt: Instant
+  let basis: Basis
+  let calories: Int
+  let proteinG: Int
+  let carbsG: Int
+  let fatG: Int
+  let note: String?
+}
+
+struct ActiveNutritionPlan: Record {
+  @Inline var plan: NutritionPlan
+  let meals: [MealIdeas.MealSuggestion]
+  let notice: String
+}
+
+package struct PublishedNutrition: Record {
+  @Inline var targets: NutritionTargets
+  let startsAt: Instant
+}
 
 /// A member's plans. The latest to have started is the active one, and the rest are history.
 extension Nutrition {
@@ -13,37 +42,40 @@ extension Nutrition {
     let intake: Intake = try scope.intakes.get(member.key)
     try addPlan(
       NutritionTargets(for: intake, settings: settings.nutrition), for: member,
-      basis: NutritionTargets.upkeep(of: intake) == nil ? "general" : "intake")
+      basis: NutritionTargets.upkeep(of: intake) == nil ? .general : .intake)
   }
 
   /// A coach's own plan, now or from `time`. It takes the place of any that is still waiting.
   package func publish(
-    _ targets: NutritionTargets, note: String?, for member: Member, at time: Instant?,
+    _ targets: NutritionTargets, note: String?, for member: SettledMember, at time: Instant?,
     by actor: Actor
-  ) throws -> JSON {
+  ) throws -> PublishedNutrition {
     let floor: Int = min(settings.nutrition.floor, settings.nutrition.femaleFloor)
     _ = try locating("calories") { try targets.calories.within(floor...Self.calorieLimit) }
     let start: Instant = max(now, time ?? now)
     try db.run(
       "DELETE FROM pacer_nutrition_plans WHERE member = \(member.key) AND publish_at IS NOT NULL")
-    try addPlan(targets, for: member, basis: "coach", note: note, publishAt: start)
-    try db.audit.record("nutrition.publish", on: "nutrition", by: actor, member: member.key)
+    try addPlan(targets, for: member, basis: .coach, note: note, publishAt: start)
+    try db.audit.record("nutrition.publish", on: "nutrition", by: actor, about: member.key)
     _ = try scope.settled(member.key)
-    return targets.json.merging(["starts_at": start])
+    return PublishedNutrition(targets: targets, startsAt: start)
   }
 
   /// The active plan in full.
-  func activePlan(of member: Member) throws -> JSON {
-    guard let plan = try history(of: member, limit: 1).first else { return [:] }
-    return plan.merging([
-      "meals": try MealIdeas.forDay(
-        of: (plan["calories"].int ?? 0).clamped(to: 0...Self.calorieLimit), member: member),
-      "notice": MealIdeas.disclaimer(in: member.language),
-    ])
+  func activePlan(of member: SettledMember) throws -> ActiveNutritionPlan? {
+    try history(of: member, limit: 1).first.map { plan in
+      ActiveNutritionPlan(
+        plan: plan,
+        meals: try MealIdeas.forDay(
+          of: plan.calories.clamped(to: 0...Self.calorieLimit), member: member),
+        notice: MealIdeas.disclaimer(in: member.language))
+    }
   }
 
   /// Newest first.
-  package func history(of member: Member, before cursor: Int? = nil, limit: Int) throws -> [JSON] {
+  package func history(of member: SettledMember, before cursor: Int? = nil, limit: Int) throws
+    -> [NutritionPlan]
+  {
     try db.records(
       """
       SELECT id, starts_at AS started_at, basis, calories, protein AS protein_g, carbs AS carbs_g,
@@ -55,7 +87,8 @@ extension Nutrition {
   }
 
   private func addPlan(
-    _ targets: NutritionTargets, for member: Member, basis: String, note: String? = nil,
+    _ targets: NutritionTargets, for member: Member, basis: NutritionPlan.Basis,
+    note: String? = nil,
     publishAt: Instant? = nil
   ) throws {
     try db.run(
@@ -63,7 +96,7 @@ extension Nutrition {
       INSERT INTO pacer_nutrition_plans
         (member, starts_at, publish_at, basis, calories, protein, carbs, fat, note)
       VALUES (\(member.key), \(publishAt ?? now), \(publishAt), \(basis), \(targets.calories),
-        \(targets.protein), \(targets.carbs), \(targets.fat), \(note))
+        \(targets.proteinG), \(targets.carbsG), \(targets.fatG), \(note))
       """)
   }
 }

@@ -1,7 +1,9 @@
+import PacerMembers
 import PacerSystem
 import PacerTime
 
-package struct NutritionSettings: Sendable {
+struct NutritionSettings: SectionSettings {
+  static let section: String = "Nutrition"
   let deficitPercent: Int
   let surplusPercent: Int
   /// The fewest calories a day that are ever suggested.
@@ -18,4 +20,8 @@ package struct NutritionSettings: Sendable {
     adultAge = try section.value("AdultAge", default: 18, in: 18...25)
     warnBefore = try section.value("WarnBefore", default: .days(1), in: .minutes(1)...(.days(30)))
   }
+}
+
+extension FitnessSettings {
+  var nutrition: NutritionSettings { self[NutritionSettings.self] }
 }

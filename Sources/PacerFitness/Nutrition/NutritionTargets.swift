@@ -2,21 +2,14 @@ import PacerStore
 import PacerSystem
 
 /// A day's calories, and its macros in grams.
-package struct NutritionTargets: Sendable, Equatable, JSONValue {
+package struct NutritionTargets: Record, Equatable {
   package let calories: Int
-  package let protein: Int
-  package let carbs: Int
-  package let fat: Int
+  package let proteinG: Int
+  package let carbsG: Int
+  package let fatG: Int
 
   package init(calories: Int, protein: Int, carbs: Int, fat: Int) {
-    self.calories = calories
-    self.protein = protein
-    self.carbs = carbs
-    self.fat = fat
-  }
-
-  package var json: JSON {
-    ["calories": calories, "protein_g": protein, "carbs_g": carbs, "fat_g": fat]
+    (self.calories, proteinG, carbsG, fatG) = (calories, protein, carbs, fat)
   }
 }
 

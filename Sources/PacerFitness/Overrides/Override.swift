@@ -1,4 +1,5 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -6,7 +7,7 @@ import PacerTime
 package typealias OverrideKey = Key<Override>
 
 /// Something beyond their tier that one member has for a while.
-package struct Override: Sendable, JSONValue {
+package struct Override: Record {
   package enum Kind: String, Choice, Storable {
     case messages, calls, attachments, nutrition
 
@@ -15,38 +16,48 @@ package struct Override: Sendable, JSONValue {
     var takesAmount: Bool { self == .messages || self == .calls }
   }
 
-  let key: OverrideKey
-  let kind: Kind
+  package let id: OverrideKey
+  package let kind: Kind
   /// Nil for an unlock.
-  let amount: Int?
-  let grantedAt: Instant
-  let expiresAt: Instant
+  package let amount: Int?
+  package let grantedAt: Instant
+  package let expiresAt: Instant
 
-  init(row: Row) throws {
-    key = try row["key"]
-    kind = try row["kind"]
-    amount = try row["amount"]
-    grantedAt = try row["granted_at"]
-    expiresAt = try row["expires_at"]
-  }
-
-  package var json: JSON {
-    ["id": key, "kind": kind, "amount": amount, "granted_at": grantedAt, "expires_at": expiresAt]
-  }
 }
 
-struct OverrideExpiry: Rule {
-  let job: JobName = "override-expiry"
-  let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_overrides", column: "expires_at")
-  let rank: Int? = Rank.override
-  let explanation: String = "What an admin granted expires."
+/// For hooks: an override was granted or revoked.
+struct OverridesChanged {
+  let member: MemberKey
+  let kind: Override.Kind
+  /// Before this change, the latest expiry among the member's overrides of this kind.
+  let formerEnd: Instant?
+  /// Nil for a revocation.
+  let grantedUntil: Instant?
+}
 
-  func settle(_ deadline: Deadline, in scope: Scope) throws {
-    let ended: [Override] = try scope.db.all(
-      "DELETE FROM pacer_overrides WHERE key = \(deadline.item) RETURNING *", as: Override.init)
+package struct AttachmentAccess: Record {
+  enum Reason: String, Choice {
+    case flag, tier, override
+
+    static let noun: String = "reason"
+  }
+
+  package let allowed: Bool
+  let reason: Reason
+  var expiresAt: Instant?
+  var upgradeTo: Tier?
+}
+
+extension Rule<Scope> {
+  static let overrideExpiry: Rule = .init(
+    job: "override-expiry", table: "pacer_overrides", column: "expires_at", rank: .override,
+    "What an admin granted expires."
+  ) { deadline, scope in
+    let ended: [Override] = try scope.db.records(
+      "DELETE FROM pacer_overrides WHERE key = \(deadline.item) RETURNING key AS id, *")
     for grant in ended {
-      try scope.db.events.record(
-        "override.expired", member: deadline.member, dueAt: deadline.dueAt, grant.json)
+      try scope.record(
+        "override.expired", about: deadline.subject, grant.json)
     }
   }
 }

@@ -1,10 +1,11 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
 
-package struct Overrides: Feature {
-  let scope: Scope
+package struct Overrides: Operations {
+  package let scope: Scope
 
   package static let amounts: ClosedRange<Int> = 1...1_000_000
   private static let longest: Span = .days(3650)
@@ -22,18 +23,18 @@ package struct Overrides: Feature {
       throw Refusal(
         .conflict, "too_many_overrides", "a member has at most \(Self.mostAtOnce) overrides")
     }
-    var key: OverrideKey?
-    try scope.nutrition.adjusting(member, at: now, noting: ["until": end]) {
-      key = try db.insert(
-        """
-        INSERT INTO pacer_overrides (member, kind, amount, granted_at, expires_at)
-        VALUES (\(member), \(kind), \(amount), \(now), \(end))
-        """)
-    }
+    let formerEnd: Instant? = try self.end(of: kind, for: member)
+    let key: OverrideKey = try db.insert(
+      """
+      INSERT INTO pacer_overrides (member, kind, amount, granted_at, expires_at)
+      VALUES (\(member), \(kind), \(amount), \(now), \(end))
+      """)
+    try scope.runHooks(
+      on: OverridesChanged(member: member, kind: kind, formerEnd: formerEnd, grantedUntil: end))
     let grant: Override = try get(key, of: member)
-    try db.events.record("override.granted", member: member, grant.json)
+    try scope.record("override.granted", about: member, grant.json)
     try db.audit.record(
-      "override.grant", on: kind.rawValue, by: actor, member: member,
+      "override.grant", on: kind.rawValue, by: actor, about: member,
       after: grant.json.merging(["reason": reason]))
     return grant
   }
@@ -42,44 +43,43 @@ package struct Overrides: Feature {
   package func revoke(_ key: OverrideKey, of member: MemberKey, by actor: Actor) throws {
     _ = try scope.settled(member)
     let grant: Override = try get(key, of: member)
-    try scope.nutrition.adjusting(member, at: now, noting: [:]) {
-      try db.run("UPDATE pacer_overrides SET expires_at = \(now) WHERE key = \(key)")
-    }
+    let formerEnd: Instant? = try end(of: grant.kind, for: member)
+    try db.run("UPDATE pacer_overrides SET expires_at = \(now) WHERE key = \(key)")
+    try scope.runHooks(
+      on: OverridesChanged(
+        member: member, kind: grant.kind, formerEnd: formerEnd, grantedUntil: nil))
     try db.audit.record(
-      "override.revoke", on: grant.kind.rawValue, by: actor, member: member, before: grant.json)
+      "override.revoke", on: grant.kind.rawValue, by: actor, about: member, before: grant.json)
     _ = try scope.settled(member)
   }
 
   /// Those in force, the first to expire first.
   package func all(of member: MemberKey) throws -> [Override] {
-    try db.all(
+    try db.records(
       """
-      SELECT * FROM pacer_overrides WHERE member = \(member) AND expires_at > \(now)
+      SELECT key AS id, * FROM pacer_overrides WHERE member = \(member) AND expires_at > \(now)
       ORDER BY expires_at, key
-      """, as: Override.init)
+      """)
   }
 
   /// Whether the member may send attachments now, and why.
-  package func attachments(for member: Member) throws -> JSON {
-    func verdict(_ isAllowed: Bool, _ reason: String, until: Instant? = nil, upgrade: Tier? = nil)
-      -> JSON
-    {
-      ["allowed": isAllowed, "reason": reason, "expires_at": until, "upgrade_to": upgrade]
+  package func attachments(for member: SettledMember) throws -> AttachmentAccess {
+    guard try scope.tiers.isOn(.attachments) else { return .init(allowed: false, reason: .flag) }
+    if try scope.tiers.perks(of: member.tier).attachments {
+      return .init(allowed: true, reason: .tier)
     }
-    guard try scope.tiers.isOn(.attachments) else { return verdict(false, "flag") }
-    if try scope.tiers.perks(of: member.tier).attachments { return verdict(true, "tier") }
     if let end = try end(of: .attachments, for: member.key), end > now {
-      return verdict(true, "override", until: end)
+      return .init(allowed: true, reason: .override, expiresAt: end)
     }
     let better: Tier? = try scope.tiers.first(above: member.tier) { $0.attachments }
-    return verdict(false, "tier", upgrade: better)
+    return .init(allowed: false, reason: .tier, upgradeTo: better)
   }
 
-  func extra(_ usage: Usage, for member: MemberKey) throws -> Int {
+  func extra(_ kind: Override.Kind, for member: MemberKey) throws -> Int {
     try db.count(
       """
       SELECT coalesce(sum(amount), 0) FROM pacer_overrides
-      WHERE member = \(member) AND kind = \(usage.plural) AND expires_at > \(now)
+      WHERE member = \(member) AND kind = \(kind) AND expires_at > \(now)
       """)
   }
 
@@ -89,8 +89,8 @@ package struct Overrides: Feature {
       "SELECT max(expires_at) FROM pacer_overrides WHERE member = \(member) AND kind = \(kind)")
   }
 
-  private func get(_ key: OverrideKey?, of member: MemberKey) throws -> Override {
-    guard let grant = try all(of: member).first(where: { $0.key == key }) else {
+  private func get(_ key: OverrideKey, of member: MemberKey) throws -> Override {
+    guard let grant = try all(of: member).first(where: { $0.id == key }) else {
       throw Refusal(.missing, "override_not_found", "the member has no such override in force")
     }
     return grant

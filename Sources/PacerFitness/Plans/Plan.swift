@@ -3,31 +3,31 @@ import PacerSystem
 import PacerTime
 
 /// A routine given to one member. Its week begins on `startsOn` and repeats until the next plan.
-package struct Plan: Sendable, Equatable {
-  package enum Kind: String, Choice, Storable {
+struct Plan: Sendable {
+  enum Kind: String, Choice, Storable {
     case starter, customised, coach
 
-    package static let noun: String = "kind of plan"
+    static let noun: String = "kind of plan"
   }
 
   /// Counts the member's plans from 1.
-  package let number: Int
-  package let kind: Kind
-  package let title: String
-  package let template: String?
-  package let version: Int?
-  package let level: Int
-  package let startsOn: CivilDate
-  package let startsAt: Instant
+  let number: Int
+  let kind: Kind
+  let title: String
+  let template: String?
+  let version: Int?
+  let level: Int
+  let startsOn: CivilDate
+  let startsAt: Instant
   /// How many workouts fall before the next refresh.
-  package let planned: Int
+  let planned: Int
   /// Whether injuries took a major muscle's weekly sets too far from the template's.
-  package let isFlagged: Bool
+  let isFlagged: Bool
   let routine: Key<Routine>
 
   static let selection: SQL = """
-    SELECT number, kind, title, template, version, level, starts_on, starts_at, planned, routine,
-      flagged
+    SELECT number, kind, title, template, version, level, starts_on, starts_at, planned, flagged,
+      routine
     FROM pacer_plans p JOIN pacer_routines ON key = routine
     """
 
@@ -45,11 +45,9 @@ package struct Plan: Sendable, Equatable {
     routine = try row["routine"]
   }
 
-  var summary: JSON {
-    [
-      "number": number, "kind": kind, "title": title, "template": template, "version": version,
-      "level": level, "starts_on": startsOn, "started_at": startsAt, "workouts_planned": planned,
-      "flagged": isFlagged,
-    ]
+  var summary: PlanSummary {
+    PlanSummary(
+      number: number, kind: kind, title: title, template: template, version: version, level: level,
+      startsOn: startsOn, startedAt: startsAt, workoutsPlanned: planned, flagged: isFlagged)
   }
 }

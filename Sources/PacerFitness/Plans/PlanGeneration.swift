@@ -1,29 +1,27 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerTime
 
-/// Makes the plan that an intake or a change of tier calls for.
-struct PlanGeneration: Rule {
-  let job: JobName = "plan-generation"
-  let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_plan_requests", column: "due_at")
-  let rank: Int? = Rank.plan
-  let explanation: String =
+extension Rule<Scope> {
+  /// Makes the plan that an intake or a change of tier calls for.
+  static let planGeneration: Rule = .init(
+    job: "plan-generation", table: "pacer_plan_requests", column: "due_at", rank: .plan,
     "The workout plan is made or adjusted, after an intake or a change of tier."
-
-  func settle(_ deadline: Deadline, in scope: Scope) throws {
+  ) { deadline, scope in
     let member: Member = try scope.members.get(MemberKey(rawValue: deadline.item))
     try scope.db.run("DELETE FROM pacer_plan_requests WHERE member = \(member.key)")
-    if member.status != .deleted { try scope.plans.align(member, at: deadline.dueAt) }
+    if member.status != .deleted { try scope.plans.align(member) }
   }
 }
 
 extension Plans {
-  /// Has the member's plan made or adjusted as of `time`, if they have answered anything.
-  func request(for member: MemberKey, at time: Instant) throws {
+  /// Has the member's plan made or adjusted as of now, if they have answered anything.
+  func scheduleGeneration(for member: MemberKey) throws {
     try db.run(
       """
       REPLACE INTO pacer_plan_requests (member, due_at)
-      SELECT member, \(time) FROM pacer_intakes WHERE member = \(member)
+      SELECT member, \(now) FROM pacer_intakes WHERE member = \(member)
       """)
   }
 }

@@ -1,21 +1,20 @@
 import PacerDelivery
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
 
-/// Gives a member their next plan, a level up if they kept to the last one.
-struct PlanRefresh: Rule {
-  let job: JobName = "plan-refresh"
-  let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_plan_rhythms", column: "refresh_at")
-  let rank: Int? = Rank.plan
-  let explanation: String = "The next workout plan is made, at the member's midnight."
-
-  func settle(_ deadline: Deadline, in scope: Scope) throws {
+extension Rule<Scope> {
+  /// Gives a member their next plan, a level up if they kept to the last one.
+  static let planRefresh: Rule = .init(
+    job: "plan-refresh", table: "pacer_plan_rhythms", column: "refresh_at", rank: .plan,
+    "The next workout plan is made, at the member's midnight."
+  ) { deadline, scope in
     let plans: Plans = scope.plans
     let member: Member = try scope.members.get(MemberKey(rawValue: deadline.item))
     if plans.isAway(since: member.lastActiveAt, at: deadline.dueAt) {
-      return try plans.pause(for: member, at: deadline.dueAt)
+      return try plans.pause(for: member)
     }
     guard let rhythm = try plans.rhythm(of: member.key), let last = try plans.latest(of: member.key)
     else { throw Failure.work("the member has no plan to refresh") }
@@ -32,18 +31,18 @@ struct PlanRefresh: Rule {
     let logged: Int = try plans.workoutsLogged(in: last, by: member.key, before: deadline.dueAt)
     try plans.scheduleRefresh(of: member, on: next)
     func issue(_ routine: Key<Routine>, on workoutDays: [Int], level: Int) throws {
-      let issued: JSON = try plans.issue(
+      let issued: IssuedPlan = try plans.issue(
         routine, on: workoutDays, level: level, to: member.key, after: last,
         from: (startsOn, startsAt), days: days)
-      try scope.db.events.record(
-        "plan.refreshed", member: member.key, dueAt: deadline.dueAt,
-        issued.merging([
+      try scope.record(
+        "plan.refreshed", about: member.key,
+        issued.json.merging([
           "logged": logged, "planned": last.planned, "carried_on": last.kind == .coach,
         ]))
     }
 
     if last.kind == .coach {
-      try issue(last.routine, on: plans.workouts(of: last).compactMap { $0["day"].int }, level: 0)
+      try issue(last.routine, on: plans.contents(of: last).workouts.map(\.day), level: 0)
       return try plans.tellCoach(of: member, .planCarriedOn)
     }
     let intake: Intake = try scope.intakes.get(member.key)
@@ -56,26 +55,27 @@ struct PlanRefresh: Rule {
     let routine: Routine = try plans.routine(
       from: template, level: level, for: member, answering: intake)
     try issue(routine.key(in: scope.db), on: routine.days, level: level)
-    if routine.isFlagged, !(isSameTemplate && last.isFlagged) {
-      try plans.flag(last.number + 1, of: member, at: deadline.dueAt)
+    let isAlreadyFlagged: Bool = isSameTemplate && last.isFlagged
+    if routine.isFlagged, !isAlreadyFlagged {
+      try plans.flag(last.number + 1, of: member)
     }
     try scope.notify(
       member, of: .planRefreshed,
-      [
-        "plan": last.number + 1, "change": level > last.level ? "harder" : "same",
-        "refreshes_at": member.zone.startOfDay(next),
-      ])
+      RefreshedPlan(
+        plan: last.number + 1, change: level > last.level ? "harder" : "same",
+        refreshesAt: member.zone.startOfDay(next)))
   }
 }
 
-extension Notice {
-  static let planRefreshed: Notice = Notice(MessageKind("plan-refreshed")) {
-    values, member, scope in
-    try scope.plans.latest(of: member.key)?.number == values["plan"].int
-  }
+struct RefreshedPlan: Record {
+  let plan: Int
+  let change: String
+  let refreshesAt: Instant
+}
 
-  static let planCarriedOn: Notice = Notice(MessageKind("plan-carried-on")) {
-    values, coach, scope in
-    try scope.plans.plan(named: values, coachedBy: coach)?.kind == .coach
+extension Notice<RefreshedPlan> {
+  static let planRefreshed: Notice = .init(MessageKind("plan-refreshed")) {
+    values, member, scope in
+    try scope.plans.latest(of: member.key)?.number == values.plan
   }
 }

@@ -1,13 +1,13 @@
+import PacerMembers
 import PacerSystem
 import PacerTime
 
-package struct PlanSettings: Sendable {
+struct PlanSettings: SectionSettings {
+  static let section: String = "Plans"
   /// How many local days a plan runs.
-  package let refreshDays: Int
+  let refreshDays: Int
   /// A member who has been away this long gets no new plan until they return.
-  package let inactiveAfter: Span
-  /// How far ahead a phone's clock may be when it reports a workout.
-  package let clockTolerance: Span
+  let inactiveAfter: Span
   /// How far a major muscle's weekly sets may stray from the template's without a flag.
   let volumeTolerancePercent: Int
   let progression: Progression
@@ -16,9 +16,12 @@ package struct PlanSettings: Sendable {
     refreshDays = try section.value("RefreshDays", default: 14, in: 1...366)
     inactiveAfter = try section.value(
       "InactiveAfter", default: .days(60), in: Span.days(1)...Span.days(3660))
-    clockTolerance = try section.value(
-      "ClockTolerance", default: .minutes(5), in: Span.zero...Span.days(1))
     volumeTolerancePercent = try section.value("VolumeTolerancePercent", default: 15, in: 0...100)
     progression = try Progression(section)
   }
+}
+
+extension FitnessSettings {
+  var plans: PlanSettings { self[PlanSettings.self] }
+  var planLibrary: PlanLibrary { self[PlanLibrary.self] }
 }

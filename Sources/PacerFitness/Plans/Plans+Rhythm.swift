@@ -1,4 +1,5 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -27,7 +28,7 @@ struct PlanRhythm {
 extension Plans {
   /// Moves the next refresh to the same date's midnight in the member's zone, as its rules now
   /// stand. If that midnight has passed, the refresh is due now.
-  package func follow(zoneOf member: Member) throws {
+  func follow(zoneOf member: Member) throws {
     guard let rhythm = try rhythm(of: member.key), rhythm.refreshAt != nil else { return }
     try db.run(
       """
@@ -37,21 +38,27 @@ extension Plans {
       """)
   }
 
-  /// Takes up the rhythm again for a member who was away and showed a sign of life at `time`.
-  func resume(for member: Member, at time: Instant) throws {
-    guard let rhythm = try rhythm(of: member.key), rhythm.refreshAt == nil else { return }
-    let date: CivilDate = rhythm.firstDate(
-      after: time, in: member.zone, every: settings.plans.refreshDays)
-    // A late report may be too old to count as a return.
-    guard !isAway(since: time, at: member.zone.startOfDay(date)) else { return }
-    try scheduleRefresh(of: member, on: date)
-    try db.events.record("plan.resumed", member: member.key, dueAt: time, ["refreshes_on": date])
+  func followZoneData(for member: Member) throws {
+    guard let rhythm = try rhythm(of: member.key), let old = rhythm.refreshAt else { return }
+    let new: Instant = member.zone.startOfDay(rhythm.refreshOn)
+    if new != old && max(old, new) > now { try follow(zoneOf: member) }
   }
 
-  func pause(for member: Member, at time: Instant) throws {
+  /// Takes up the rhythm again for a member who was away and has shown a sign of life.
+  func resume(for member: Member) throws {
+    guard let rhythm = try rhythm(of: member.key), rhythm.refreshAt == nil else { return }
+    let date: CivilDate = rhythm.firstDate(
+      after: now, in: member.zone, every: settings.plans.refreshDays)
+    // A late report may be too old to count as a return.
+    guard !isAway(since: now, at: member.zone.startOfDay(date)) else { return }
+    try scheduleRefresh(of: member, on: date)
+    try scope.record("plan.resumed", about: member.key, ["refreshes_on": date])
+  }
+
+  func pause(for member: Member) throws {
     try db.run("UPDATE pacer_plan_rhythms SET refresh_at = NULL WHERE member = \(member.key)")
-    try db.events.record(
-      "plan.paused", member: member.key, dueAt: time, ["last_active_at": member.lastActiveAt])
+    try scope.record(
+      "plan.paused", about: member.key, ["last_active_at": member.lastActiveAt])
   }
 
   func isAway(since lastActive: Instant, at time: Instant) -> Bool {

@@ -1,42 +1,77 @@
-import PacerEngine
+import PacerMembers
 import PacerStore
-import PacerSystem
 import PacerTime
 
-package struct Plans: Feature {
-  let scope: Scope
-
-  /// The running plan with all its workouts; nil before the first intake.
-  package func current(of member: Member) throws -> JSON? {
-    try latest(of: member.key).map(inFull)
+package struct Plans: Operations {
+  enum Day {
+    case workout, rest, unplanned
   }
 
-  /// Any plan the member has had, reading as it did when they got it.
-  package func plan(_ number: Int, of member: Member) throws -> JSON? {
-    try db.first(
-      "\(Plan.selection) WHERE p.member = \(member.key) AND number = \(number)", as: Plan.init
-    ).map(inFull)
+  package let scope: Scope
+
+  static let noPlan: Refusal = .init(.missing, "plan_not_found", "the member has no such plan")
+
+  /// With all its workouts.
+  package func running(for member: SettledMember) throws -> RunningPlan {
+    guard let plan = try latest(of: member.key) else { throw Self.noPlan }
+    var status: PlanStatus = try report(on: member)
+    status.summary = plan.summary
+    return RunningPlan(status: status, contents: try contents(of: plan))
   }
 
-  /// Where the member stands, without the workouts.
-  package func report(on member: Member) throws -> JSON {
+  package func plan(_ number: Int, of member: SettledMember) throws -> NumberedPlan {
+    let found: SQL = "\(Plan.selection) WHERE p.member = \(member.key) AND number = \(number)"
+    guard let plan = try db.first(found, as: Plan.init) else { throw Self.noPlan }
+    return NumberedPlan(summary: plan.summary, contents: try contents(of: plan))
+  }
+
+  func report(on member: SettledMember) throws -> PlanStatus {
     guard let plan = try latest(of: member.key), let rhythm = try rhythm(of: member.key) else {
       let missing: [Intake.Question] = try scope.intakes.get(member.key).missingForStarterPlan
-      let status: String = missing.isEmpty ? "generating" : "awaiting_intake"
-      return ["status": status, "unanswered": missing.map(\.rawValue)]
+      return PlanStatus(
+        status: missing.isEmpty ? .generating : .awaitingIntake, unanswered: missing)
     }
-    let status: JSON = ["status": rhythm.refreshAt == nil ? "paused" : "active"]
-    return status.merging(plan.summary).merging([
-      "workouts_logged": try workoutsLogged(in: plan, by: member.key, before: .latest),
-      "refreshes_at": rhythm.refreshAt,
-      "refreshes_on": rhythm.refreshAt == nil ? nil : rhythm.refreshOn,
-    ])
+    let isPaused: Bool = rhythm.refreshAt == nil
+    return PlanStatus(
+      status: isPaused ? .paused : .active, summary: plan.summary,
+      progress: .init(
+        workoutsLogged: try workoutsLogged(in: plan, by: member.key, before: .latest),
+        refreshesAt: rhythm.refreshAt, refreshesOn: isPaused ? nil : rhythm.refreshOn))
   }
 
-  /// False if a workout with this id was logged before.
-  @discardableResult
-  package func logWorkout(by member: MemberKey, at time: Instant, id: String) throws -> Bool {
-    try scope.activityLog.record(.workout, by: scope.settled(member), at: time, id: id)
+  /// Newest first.
+  package func history(of member: SettledMember, before number: Int?, limit: Int) throws
+    -> [ListedPlan]
+  {
+    try db.all(
+      """
+      \(Plan.selection) WHERE p.member = \(member.key) AND number < \(number ?? Int.max)
+      ORDER BY number DESC LIMIT \(limit)
+      """, as: Plan.init
+    ).map { ListedPlan(id: $0.number, summary: $0.summary) }
+  }
+
+  /// The members of this coach whose running plan is flagged, by id.
+  package func flagged(for coach: MemberKey, after id: String?, limit: Int) throws -> [FlaggedPlan]
+  {
+    try db.records(
+      """
+      SELECT m.id, m.name, p.number AS plan, r.weekly_sets
+      FROM pacer_members m
+        JOIN pacer_plans p ON p.member = m.key
+          AND p.number = (SELECT max(number) FROM pacer_plans WHERE member = m.key)
+        JOIN pacer_routines r ON r.key = p.routine
+      WHERE m.coach = \(coach) AND m.status = 'active' AND r.flagged AND m.id > \(id ?? "")
+      ORDER BY m.id LIMIT \(limit)
+      """)
+  }
+
+  package func intakeReport(on member: SettledMember) throws -> IntakeReport {
+    IntakeReport(try scope.intakes.get(member.key), plan: try report(on: member))
+  }
+
+  package func catalogue() throws -> [ExerciseListing] {
+    try settings.planLibrary.collection().catalogue.exercises.map(ExerciseListing.init)
   }
 
   func latest(of member: MemberKey) throws -> Plan? {
@@ -48,16 +83,29 @@ package struct Plans: Feature {
     try scope.activityLog.count(.workout, by: member, from: plan.startsAt, before: end)
   }
 
-  func workouts(of plan: Plan) throws -> [JSON] {
-    let week: JSON? = try db.value(
-      "SELECT workouts FROM pacer_routines WHERE key = \(plan.routine)")
-    return week?.elements ?? []
+  func contents(of plan: Plan) throws -> PlanContents {
+    let contents: PlanContents? = try db.record(
+      "SELECT weekly_sets, workouts FROM pacer_routines WHERE key = \(plan.routine)")
+    guard let contents else { throw Self.noPlan }
+    return contents
   }
 
-  private func inFull(_ plan: Plan) throws -> JSON {
-    let sets: JSON? = try db.value(
-      "SELECT weekly_sets FROM pacer_routines WHERE key = \(plan.routine)")
-    return plan.summary.merging(["weekly_sets": sets, "workouts": try workouts(of: plan)])
+  /// What the plan that ran on `date` asked of the member.
+  func day(_ date: CivilDate, of member: MemberKey) throws -> Day {
+    let plan: (CivilDate, Int64)? = try db.first(
+      """
+      SELECT starts_on, routine FROM pacer_plans
+      WHERE member = \(member) AND starts_on <= \(date) ORDER BY number DESC LIMIT 1
+      """)
+    guard let (start, routine) = plan else { return .unplanned }
+    let workoutDays: [Int] = try db.all(
+      """
+      SELECT json_extract(w.value, '$.day') FROM pacer_routines r, json_each(r.workouts) w
+      WHERE r.key = \(routine)
+      """)
+    guard !workoutDays.isEmpty else { return .unplanned }
+    let place: Int = (date.dayNumber - start.dayNumber) % PlanTemplate.daysInWeek + 1
+    return workoutDays.contains(place) ? .workout : .rest
   }
 }
 

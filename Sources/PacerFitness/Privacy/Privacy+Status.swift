@@ -1,19 +1,35 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
+import PacerTime
+
+package struct DeletionStatus: Record {
+  enum State: String, Choice, Storable {
+    case pending, purging, purged, undone
+
+    static let noun: String = "state"
+  }
+
+  let reference: String?
+  let state: State
+  let requestedAt: Instant
+  let purgeAt: Instant?
+  let purgedAt: Instant?
+}
 
 /// A deletion can be followed to its end, though nothing is left to say whose it was.
 extension Privacy {
-  package func status(of member: MemberKey) throws -> JSON? {
-    try status(where: "member = \(member)")
+  package func status(of member: MemberKey) throws -> DeletionStatus {
+    try Self.required(status(where: "member = \(member)"))
   }
 
-  package func status(reference: String) throws -> JSON {
+  package func status(reference: String) throws -> DeletionStatus {
     try Self.required(status(where: "reference = \(reference)"))
   }
 
   /// The latest, since an id can be used again after a purge.
-  package func status(id: MemberID) throws -> JSON {
+  package func status(id: MemberID) throws -> DeletionStatus {
     let digests: [[UInt8]] = scope.app.key.signatures(of: Self.forgotten(id))
     let present: SQL = "member = (SELECT key FROM pacer_members WHERE id = \(id))"
     return try Self.required(status(where: "\(present) OR id_digest IN \(list: digests)"))
@@ -31,17 +47,19 @@ extension Privacy {
     return member
   }
 
-  /// The key may have been missing, or another, when the deletion was asked for.
+  /// Signs the member's id again at the purge, because the store's key may have been missing or
+  /// different when the deletion was requested.
   func remember(_ id: MemberID, of member: MemberKey) throws {
     guard scope.app.key.fault == nil else { return }
     let digest: [UInt8] = scope.app.key.sign(Self.forgotten(id))
     try db.run("UPDATE pacer_deletions SET id_digest = \(digest) WHERE member = \(member)")
   }
 
-  /// Signed, it recognises a purged member's id, but only with the key file.
+  /// The text that is signed to make `id_digest`. With the key file, that digest lets a deletion be
+  /// found by id after the purge, though the id itself is not stored.
   static func forgotten(_ id: MemberID) -> [UInt8] { "forgotten \(id.rawValue)".bytes }
 
-  private func status(where condition: SQL) throws -> JSON? {
+  func status(where condition: SQL) throws -> DeletionStatus? {
     try db.record(
       """
       SELECT reference,
@@ -52,7 +70,7 @@ extension Privacy {
       """)
   }
 
-  private static func required(_ status: JSON?) throws -> JSON {
+  private static func required(_ status: DeletionStatus?) throws -> DeletionStatus {
     guard let status else {
       throw Refusal(.missing, "deletion_not_found", "no such deletion has been asked for")
     }

@@ -1,5 +1,6 @@
 import PacerDelivery
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -38,8 +39,8 @@ package struct Deletion: Sendable, Equatable {
   }
 }
 
-package struct Privacy: Feature {
-  let scope: Scope
+package struct Privacy: Operations {
+  package let scope: Scope
 
   /// Ends the member's access and messages at once. Asking again changes nothing.
   @discardableResult
@@ -47,7 +48,7 @@ package struct Privacy: Feature {
     let earlier: Deletion? = try latestDeletion(of: member)
     if let earlier, earlier.undoneAt == nil { return earlier }
     let id: MemberID = try scope.settled(member).id
-    let deletion: Deletion = Deletion(
+    let deletion = Deletion(
       member: member, requestedAt: now, purgeAt: now + settings.privacy.purgeAfter,
       reference: earlier?.reference ?? Random.bytes(16).hex,
       idDigest: scope.app.key.sign(Self.forgotten(id)))
@@ -65,23 +66,13 @@ package struct Privacy: Feature {
     guard changed == 1 else {
       throw Refusal(.conflict, "wrong_state", "the member is not deleted, or the purge has begun")
     }
-    guard try isPresent(key) else { return }
+    guard try scope.members.exists(key) else { return }
     guard try scope.settled(key).firstAddress != nil else {
       throw Refusal(.conflict, "wrong_state", "the sign-up's only address went to someone else")
     }
-    try db.run(
-      """
-      UPDATE pacer_members SET status = iif(
-        EXISTS (SELECT 1 FROM pacer_ages WHERE member = key AND of_age_at IS NOT NULL),
-        'inactive', 'active')
-      WHERE key = \(key)
-      """)
-    let member: Member = try scope.members.get(key)
-    try scope.reminders.resume(for: member)
-    try scope.slots.refill(for: member)
-    try scope.plans.request(for: key, at: now)
-    try db.events.record("account.undeleted", member: key)
-    try db.audit.record("member.undelete", on: "member", by: actor, member: key)
+    try scope.members.markUndeleted(key)
+    try scope.record("account.undeleted", about: key)
+    try db.audit.record("member.undelete", on: "member", by: actor, about: key)
   }
 
   /// Brings a restored store up to date with later deletions, each with its first deadline and its
@@ -90,17 +81,17 @@ package struct Privacy: Feature {
     try deletions.count { try reapply($0, by: actor) }
   }
 
-  /// One of someone who joined after this backup is kept too, since a newer may be restored next.
+  /// Returns whether this deletes the member. The deletion is recorded even if they joined after
+  /// this backup was made, because a newer backup that has them may be restored next.
   private func reapply(_ deletion: Deletion, by actor: Actor) throws -> Bool {
     let own: Deletion? = try latestDeletion(of: deletion.member)
-    if let own, own.isFinal || own.undoneAt ?? own.requestedAt > deletion.requestedAt {
-      return false
-    }
+    let isOutdated: Bool = own.map { $0.undoneAt ?? $0.requestedAt > deletion.requestedAt } ?? false
+    if own?.isFinal == true || isOutdated { return false }
     var later: Deletion = deletion
     let isInForce: Bool = own != nil && own?.undoneAt == nil
     if later.undoneAt != nil {
       if isInForce { try undoDeletion(of: later.member, by: actor) }
-    } else if try isPresent(later.member) {
+    } else if try scope.members.exists(later.member) {
       // A purge that has begun is not to be undone by way of a restore.
       later.isUnderWay = later.isFinal
       (later.purgeAt, later.purgedAt) = (later.purgeAt ?? min(later.purgedAt ?? now, now), nil)
@@ -113,26 +104,19 @@ package struct Privacy: Feature {
     return false
   }
 
-  /// It may have been undone.
+  /// The member's latest deletion, even if it was undone.
   private func latestDeletion(of member: MemberKey) throws -> Deletion? {
     try Deletion.matching("member = \(member)", in: db).first
-  }
-
-  private func isPresent(_ member: MemberKey) throws -> Bool {
-    try db.exists("SELECT 1 FROM pacer_members WHERE key = \(member)")
   }
 
   private func enforce(_ deletion: Deletion, by actor: Actor) throws {
     let member: MemberKey = deletion.member
     let details: JSON = ["purge_at": deletion.purgeAt, "reference": deletion.reference]
     try record(deletion)
-    try db.run("UPDATE pacer_members SET status = \(Member.Status.deleted) WHERE key = \(member)")
-    try scope.accounts.voidCredentials(of: member)
-    try scope.tokens.void(.guardian, of: member)
-    try scope.bookings.cancelAll(involving: member)
-    try Outbox(key: scope.app.key).dropWaiting(for: member, because: Self.dropReason, in: db)
-    try db.events.record("account.deleted", member: member, dueAt: deletion.requestedAt, details)
-    try db.audit.record("member.delete", on: "member", by: actor, member: member, after: details)
+    try scope.members.markDeleted(member)
+    try scope.outbox.dropWaiting(for: member, because: NoticeCheck.deletedReason, in: db)
+    try scope.at(deletion.requestedAt).record("account.deleted", about: member, details)
+    try db.audit.record("member.delete", on: "member", by: actor, about: member, after: details)
   }
 
   private func record(_ deletion: Deletion) throws {
@@ -146,7 +130,6 @@ package struct Privacy: Feature {
       """)
   }
 
-  static let dropReason: String = "the member was deleted"
 }
 
 extension Scope {

@@ -1,3 +1,4 @@
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -19,6 +20,7 @@ package enum Usage: String, Choice, Storable {
 
   var plural: String { rawValue + "s" }
   var column: SQL { SQL(trusted: plural) }
+  var extras: Override.Kind { self == .message ? .messages : .calls }
   func limit(in perks: Perks) -> Int? { self == .message ? perks.messages : perks.calls }
 }
 
@@ -42,6 +44,17 @@ package struct QuotaPeriod: Sendable {
     isWarned = try row["warned"]
   }
 
+  init(after last: QuotaPeriod, in zone: Zone, atLeast shortest: Span) {
+    anchor = last.anchor
+    anchorDay = last.anchorDay
+    startsAt = last.endsAt
+    endsAt = MonthAnchor(last.anchor, day: last.anchorDay, zone: zone).periodEnd(
+      from: last.endsAt, atLeast: shortest)
+    messages = 0
+    calls = 0
+    isWarned = false
+  }
+
   package func used(_ usage: Usage) -> Int { usage == .message ? messages : calls }
 }
 
@@ -57,10 +70,12 @@ extension MonthAnchor {
   }
 }
 
-package struct QuotaSettings: Sendable {
-  package let anchor: QuotaAnchor
+struct QuotaSettings: SectionSettings {
+  let anchor: QuotaAnchor
   let shortestPeriod: Span
   let warningPercent: Int
+
+  static let section: String = "Quotas"
 
   init(_ section: SettingsSection) throws {
     anchor = try section.value("Anchor", default: .utc)
@@ -68,4 +83,8 @@ package struct QuotaSettings: Sendable {
       "ShortestPeriod", default: .days(20), in: .days(1)...(.days(27)))
     warningPercent = try section.value("WarningPercent", default: 80, in: 1...100)
   }
+}
+
+extension FitnessSettings {
+  var quotas: QuotaSettings { self[QuotaSettings.self] }
 }

@@ -1,12 +1,30 @@
 import PacerDelivery
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
 
+package struct UsageReceipt: Record {
+  let kind: Usage
+  /// Whether this use brought the period's one warning.
+  let warning: Bool
+  @Inline var balance: Balance
+  let resetsAt: Instant
+  let resetsOn: CivilDate
+}
+
+struct QuotaWarning: Record {
+  let kind: Usage
+  let used: Int
+  let limit: Int
+  let resetsAt: Instant
+}
+
 extension Quotas {
   /// Takes one from the quota or refuses. A repeated `idempotencyKey` gets its first answer again.
-  package func use(_ usage: Usage, by key: MemberKey, idempotencyKey: String? = nil) throws -> JSON
+  package func use(_ usage: Usage, by key: MemberKey, idempotencyKey: String? = nil) throws
+    -> UsageReceipt
   {
     let member: Member = try scope.settled(key)
     try member.requireConsent()
@@ -47,7 +65,8 @@ extension Quotas {
     try issueReceipt(for: usage, to: member, isWarning: isWarning, keptAs: idempotencyKey)
   }
 
-  /// Usage from before the member's first period gets one that leads up to it.
+  /// For usage dated before the member's earliest period: adds an archived period that covers the
+  /// time in between.
   private func extendHistory(of member: Member, backTo time: Instant, from period: QuotaPeriod)
     throws
   {
@@ -55,7 +74,7 @@ extension Quotas {
       try db.value("SELECT min(starts_at) FROM pacer_quota_history WHERE member = \(member.key)")
       ?? period.startsAt
     guard time < first else { return }
-    let months: MonthAnchor = MonthAnchor(period.anchor, day: period.anchorDay, zone: member.zone)
+    let months = MonthAnchor(period.anchor, day: period.anchorDay, zone: member.zone)
     try db.run(
       """
       INSERT INTO pacer_quota_history (member, starts_at, ends_at, messages, calls)
@@ -66,16 +85,17 @@ extension Quotas {
   @discardableResult
   private func issueReceipt(
     for usage: Usage, to member: Member, isWarning: Bool, keptAs idempotencyKey: String?
-  ) throws -> JSON {
+  ) throws -> UsageReceipt {
     let period: QuotaPeriod = try period(of: member.key)
-    let receipt: JSON = JSON.object([.init("kind", usage), .init("warning", isWarning)])
-      .merging(Self.balance(period.used(usage), of: try limit(on: usage, for: member)))
-      .merging(Self.reset(of: period, for: member))
+    let receipt = UsageReceipt(
+      kind: usage, warning: isWarning,
+      balance: Balance(used: period.used(usage), limit: try limit(on: usage, for: member)),
+      resetsAt: period.endsAt, resetsOn: member.zone.date(at: period.endsAt))
     if let idempotencyKey {
       try db.run(
         """
         INSERT INTO pacer_usage_receipts (member, key, kind, at, receipt)
-        VALUES (\(member.key), \(idempotencyKey), \(usage), \(now), \(receipt))
+        VALUES (\(member.key), \(idempotencyKey), \(usage), \(now), \(receipt.json))
         """)
     }
     return receipt
@@ -93,51 +113,69 @@ extension Quotas {
       """)
     try scope.members.noteActivity(of: member, at: time)
     let used: Int = period.used(usage).clamped(to: 0...Int(Int32.max)) + amount
-    // A last call is not worth the warning that the member's messages may yet need.
-    guard !period.isWarned, let limit = try limit(on: usage, for: member),
-      used * 100 / settings.quotas.warningPercent >= limit, usage == .message || used < limit
-    else { return false }
-    let values: JSON = ["kind": usage, "used": used, "limit": limit, "resets_at": period.endsAt]
+    guard !period.isWarned, let limit = try limit(on: usage, for: member) else { return false }
+    let isNearLimit: Bool = used * 100 / settings.quotas.warningPercent >= limit
+    // A period has only one warning. Using the last call does not spend it, so that it is still
+    // there for when messages run low.
+    let isLastCall: Bool = usage == .call && used >= limit
+    guard isNearLimit, !isLastCall else { return false }
+    let values = QuotaWarning(
+      kind: usage, used: used, limit: limit, resetsAt: period.endsAt)
     try db.run("UPDATE pacer_quotas SET warned = 1 WHERE member = \(member.key)")
-    try db.events.record("quota.warning", member: member.key, dueAt: now, values)
-    let notice: Notice = usage == .message ? .messageQuotaWarning : .callQuotaWarning
+    try scope.record("quota.warning", about: member.key, values.json)
+    let notice: Notice<QuotaWarning> = usage == .message ? .messageQuotaWarning : .callQuotaWarning
     try scope.notify(member, of: notice, values, expiresAt: period.endsAt)
     return true
   }
 
-  private func receipt(_ key: String, of member: MemberKey, for usage: Usage) throws -> JSON? {
+  private func receipt(_ key: String, of member: MemberKey, for usage: Usage) throws
+    -> UsageReceipt?
+  {
     let earlier: (Usage, JSON)? = try db.first(
       "SELECT kind, receipt FROM pacer_usage_receipts WHERE member = \(member) AND key = \(key)")
     guard let (kind, receipt) = earlier else { return nil }
-    guard kind == usage else {
-      throw Refusal(.conflict, "idempotency_key_reused", "this key was used for another request")
-    }
-    return receipt
+    guard kind == usage else { throw Refusal.keyReused }
+    return try UsageReceipt(json: receipt)
   }
 
   func refusal(of usage: Usage, limit: Int, period: QuotaPeriod, member: Member) throws -> Refusal {
-    // Extras would come along to the next tier, so they are left out of the comparison.
-    let own: Int = try limit - scope.overrides.extra(usage, for: member.key)
+    // Extras granted by an admin apply on any tier, so only the tiers' own limits are compared.
+    let own: Int = try limit - scope.overrides.extra(usage.extras, for: member.key)
     let better: Tier? = try scope.tiers.first(above: member.tier) { perks in
       usage.limit(in: perks) ?? .max > own
     }
-    let details: JSON = ["kind": usage, "limit": limit, "upgrade_to": better]
+    let details: JSON = [
+      "kind": usage, "limit": limit, "upgrade_to": better, "resets_at": period.endsAt,
+      "resets_on": member.zone.date(at: period.endsAt),
+    ]
     return Refusal(
       .limited, "quota_exceeded",
       "all \(limit.counting(usage.rawValue)) of this period are used; the quota resets at "
         + "\(period.endsAt) (\(member.zone.date(at: period.endsAt)) in \(member.zone))"
         + (better.map { ", and \($0.rawValue) has more" } ?? ""),
-      details: details.merging(Self.reset(of: period, for: member)), retryAt: period.endsAt)
+      details: details, retryAt: period.endsAt)
   }
 }
 
-extension Notice {
+extension FeatureInbox {
+  /// Counts messages and calls that have already happened, whatever the member's limit.
+  static let usage: FeatureInbox = .init("usage") { entry, app, db in
+    let scope: Scope = app.scope(db, asOf: try entry.time())
+    let amount: Int = try entry.value("amount") ?? 1
+    try scope.quotas.record(
+      locating("amount") { try amount.within(1...10_000) }, of: entry.required("kind"),
+      by: scope.members.key(of: entry.required("member")), at: scope.now,
+      idempotencyKey: entry.key("idempotency_key"))
+  }
+}
+
+extension Notice<QuotaWarning> {
   static let messageQuotaWarning: Notice = quotaWarning("message-quota-warning", .message)
   static let callQuotaWarning: Notice = quotaWarning("call-quota-warning", .call)
 
   private static func quotaWarning(_ name: String, _ usage: Usage) -> Notice {
     Notice(MessageKind(name)) { values, member, scope in
-      try scope.quotas.limit(on: usage, for: member) == values["limit"].int
+      try scope.quotas.limit(on: usage, for: member) == values.limit
     }
   }
 }

@@ -1,16 +1,40 @@
 import PacerDelivery
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
 
-package struct Quotas: Feature {
-  let scope: Scope
+struct Balance: Record {
+  let used: Int
+  /// Nil if unlimited.
+  let limit: Int?
+  let remaining: Int?
+
+  init(used: Int, limit: Int?) {
+    self.used = used
+    self.limit = limit
+    remaining = limit.map { max(0, $0 - used) }
+  }
+}
+
+package struct QuotaReport: Record {
+  let messages: Balance
+  let calls: Balance
+  let resetsAt: Instant
+  let resetsOn: CivilDate
+  let startedAt: Instant
+  let anchor: QuotaAnchor
+  let anchorDay: Int
+}
+
+package struct Quotas: Operations {
+  package let scope: Scope
 
   func open(for member: Member, anchor: QuotaAnchor?, day: Int?) throws {
     let anchor: QuotaAnchor = anchor ?? settings.quotas.anchor
     let day: Int = day ?? member.zone.date(at: member.joinedAt).day
-    let months: MonthAnchor = MonthAnchor(anchor, day: day, zone: member.zone)
+    let months = MonthAnchor(anchor, day: day, zone: member.zone)
     try db.run(
       """
       INSERT INTO pacer_quotas (member, anchor, anchor_day, starts_at, ends_at, ends_zone)
@@ -39,35 +63,66 @@ package struct Quotas: Feature {
   }
 
   /// The tier's, with any extras that were granted. Nil if unlimited.
-  package func limit(on usage: Usage, for member: Member) throws -> Int? {
+  func limit(on usage: Usage, for member: Member) throws -> Int? {
     try limit(on: usage, for: member, with: scope.tiers.perks(of: member.tier))
   }
 
-  private func limit(on usage: Usage, for member: Member, with perks: Perks) throws -> Int? {
-    try usage.limit(in: perks).map { try $0 + scope.overrides.extra(usage, for: member.key) }
+  func limit(on usage: Usage, for member: Member, with perks: Perks) throws -> Int? {
+    try usage.limit(in: perks).map { try $0 + scope.overrides.extra(usage.extras, for: member.key) }
   }
 
   /// What is left and when it resets.
-  package func report(on member: Member) throws -> JSON {
+  package func report(on member: SettledMember) throws -> QuotaReport {
     let period: QuotaPeriod = try period(of: member.key)
     let perks: Perks = try scope.tiers.perks(of: member.tier)
-    var report: JSON = [:]
-    for usage in Usage.allCases {
-      report[usage.plural] = Self.balance(
-        period.used(usage), of: try limit(on: usage, for: member, with: perks))
+    func balance(_ usage: Usage) throws -> Balance {
+      Balance(used: period.used(usage), limit: try limit(on: usage, for: member, with: perks))
     }
-    return report.merging(Self.reset(of: period, for: member)).merging([
-      "started_at": period.startsAt, "anchor": period.anchor,
-      "anchor_day": period.anchor == .local ? period.anchorDay : 1,
-    ])
+    return QuotaReport(
+      messages: try balance(.message), calls: try balance(.call), resetsAt: period.endsAt,
+      resetsOn: member.zone.date(at: period.endsAt), startedAt: period.startsAt,
+      anchor: period.anchor,
+      anchorDay: period.anchor == .local ? period.anchorDay : 1)
   }
 
-  static func balance(_ used: Int, of limit: Int?) -> JSON {
-    ["used": used, "limit": limit, "remaining": limit.map { max(0, $0 - used) }]
+  func summary(of member: Member, in words: EventWords) throws -> String {
+    let period: QuotaPeriod = try period(of: member.key)
+    let used: [String] = try Usage.allCases.map { usage in
+      let count: Int = period.used(usage)
+      return try limit(on: usage, for: member).map { "\(count) of \($0.counting(usage.rawValue))" }
+        ?? "\(count.counting(usage.rawValue)) (no limit)"
+    }
+    let anchor: String =
+      period.anchor == .utc ? "00:00 UTC on the 1st" : "local midnight on day \(period.anchorDay)"
+    return "Has used \(used.joined(separator: " and ")). The quota resets at "
+      + "\(words.bothTimes(period.endsAt)); its anchor is \(anchor)."
   }
 
-  static func reset(of period: QuotaPeriod, for member: Member) -> JSON {
-    ["resets_at": period.endsAt, "resets_on": member.zone.date(at: period.endsAt)]
+  /// Changes the count of the period that contains `time`, running or archived.
+  func addCalls(_ amount: Int, at time: Instant, for member: MemberKey) throws {
+    let isArchived: Bool = try time < period(of: member).startsAt
+    let table: SQL = isArchived ? "pacer_quota_history" : "pacer_quotas"
+    try db.run(
+      """
+      UPDATE \(table) SET calls = max(0, calls + \(amount))
+      WHERE member = \(member) AND starts_at <= \(time) AND (ends_at > \(time) OR \(!isArchived))
+      """)
+  }
+
+  /// After the zone data changes, keeps the period's end at midnight on the same date, in the zone
+  /// that the end was computed in.
+  func followZoneData(for member: Member) throws {
+    let local: (Instant, Zone)? = try db.first(
+      """
+      SELECT ends_at, ends_zone FROM pacer_quotas
+      WHERE member = \(member.key) AND ends_zone IS NOT NULL
+      """)
+    guard let (old, zone) = local else { return }
+    // The old end was a midnight, so under the new rules the nearest midnight is of its date.
+    let new: Instant = zone.startOfDay(zone.date(at: old + .hours(12)))
+    let row: Int64 = member.key.rawValue
+    try scope.move(row, of: .quotaReset, from: old, to: new)
+    if new != old { try scope.runHooks(on: QuotaPeriodsMoved(members: row...row)) }
   }
 }
 

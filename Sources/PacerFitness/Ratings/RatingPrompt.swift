@@ -1,5 +1,6 @@
 import PacerDelivery
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -7,28 +8,27 @@ import PacerTime
 package typealias PromptKey = Key<RatingPrompt>
 
 /// A question to a member that is still waiting for its answer.
-package struct RatingPrompt: Sendable, Equatable, JSONValue {
+package struct RatingPrompt: Record, Equatable {
   package enum Source: String, Choice, Storable {
     case chat, call
 
     package static let noun: String = "source"
   }
 
-  package let key: PromptKey
+  package let id: PromptKey
   package let source: Source
   package let coach: MemberID
   package let promptedAt: Instant
   package let lapsesAt: Instant
 
-  package var json: JSON {
-    [
-      "id": key, "source": source, "coach": coach, "prompted_at": promptedAt,
-      "lapses_at": lapsesAt,
-    ]
-  }
 }
 
-package struct RatingSettings: Sendable {
+extension FitnessSettings {
+  var ratings: RatingSettings { self[RatingSettings.self] }
+}
+
+struct RatingSettings: SectionSettings {
+  static let section: String = "Ratings"
   let chatSilence: Span
   let promptLife: Span
   let longestComment: Int
@@ -42,15 +42,12 @@ package struct RatingSettings: Sendable {
   }
 }
 
-/// Asks for a rating once a chat has gone quiet.
-struct ChatSilence: Rule {
-  let job: JobName = "rating-prompt"
-  let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_chats", column: "silent_at")
-  let rank: Int? = Rank.rest
-  let explanation: String =
+extension Rule<Scope> {
+  /// Asks for a rating once a chat has gone quiet.
+  static let chatSilence: Rule = .init(
+    job: "rating-prompt", table: "pacer_chats", column: "silent_at", rank: .rest,
     "The member is asked to rate a chat, unless another message comes first."
-
-  func settle(_ deadline: Deadline, in scope: Scope) throws {
+  ) { deadline, scope in
     let chats: [(MemberKey, MemberKey)] = try scope.db.all(
       """
       UPDATE pacer_chats SET silent_at = NULL WHERE rowid = \(deadline.item)
@@ -60,29 +57,34 @@ struct ChatSilence: Rule {
       let member: Member = try scope.members.get(key)
       try scope.ratings.ask(
         member, about: scope.members.get(coach), after: .chat,
-        occasion: "\(coach) \(member.zone.date(at: deadline.dueAt))", at: deadline.dueAt)
+        occasion: "\(coach) \(member.zone.date(at: deadline.dueAt))")
     }
   }
-}
 
-/// Closes a prompt that was never answered.
-struct PromptLapse: Rule {
-  let job: JobName = "rating-prompt"
-  let deadlines: DeadlineColumn = DeadlineColumn(table: "pacer_rating_prompts", column: "lapses_at")
-  let rank: Int? = Rank.rest
-  let explanation: String = "A rating prompt lapses, unless it is answered first."
-
-  func settle(_ deadline: Deadline, in scope: Scope) throws {
-    let prompt: PromptKey = PromptKey(rawValue: deadline.item)
+  /// Closes a prompt that was never answered.
+  static let promptLapse: Rule = .init(
+    job: "rating-prompt", table: "pacer_rating_prompts", column: "lapses_at", rank: .rest,
+    "A rating prompt lapses, unless it is answered first."
+  ) { deadline, scope in
+    let prompt = PromptKey(rawValue: deadline.item)
     try scope.ratings.close(prompt)
-    try scope.db.events.record(
-      "rating.lapsed", member: deadline.member, dueAt: deadline.dueAt, ["prompt": prompt])
+    try scope.record(
+      "rating.lapsed", about: deadline.subject, ["prompt": prompt])
   }
 }
 
-extension Notice {
-  static let ratingPrompt: Notice = Notice(MessageKind("rating-prompt")) { values, member, scope in
+/// The coach's id and name are nil once they are purged.
+struct PromptValues: Record {
+  let prompt: PromptKey
+  let source: RatingPrompt.Source
+  let coach: MemberID?
+  let lapsesAt: Instant
+  let coachName: String?
+}
+
+extension Notice<PromptValues> {
+  static let ratingPrompt: Notice = .init(MessageKind("rating-prompt")) { values, member, scope in
     try scope.tiers.isOn(.ratingPrompts)
-      && scope.ratings.openPrompts(of: member.key).contains { $0.key.json == values["prompt"] }
+      && scope.ratings.openPrompts(of: member.key).contains { $0.id == values.prompt }
   }
 }

@@ -1,7 +1,20 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
+
+package struct Rating: Record {
+  /// That of its prompt.
+  package let id: PromptKey
+  package let member: MemberID?
+  package let coach: MemberID?
+  let source: Unchecked<RatingPrompt.Source>
+  package let stars: Int64
+  package let comment: String?
+  package let at: Instant
+  package fileprivate(set) var hiddenAt: Instant?
+}
 
 extension Ratings {
   private static let selection: SQL = """
@@ -11,10 +24,10 @@ extension Ratings {
     FROM pacer_ratings r JOIN pacer_rating_prompts p ON p.key = r.prompt
     """
 
-  /// For admins, hidden ones included. A rating has its prompt's id, and the highest comes first.
+  /// For admins, hidden ones included. The highest id comes first.
   package func page(
     before cursor: PromptKey? = nil, coach: MemberKey?, member: MemberKey?, limit: Int
-  ) throws -> [JSON] {
+  ) throws -> [Rating] {
     try db.records(
       """
       \(Self.selection) WHERE r.prompt < \(cursor?.rawValue ?? .max)
@@ -24,14 +37,14 @@ extension Ratings {
   }
 
   /// Takes a rating out of its coach's figures, and returns it.
-  package func hide(_ key: PromptKey, because reason: String, by actor: Actor) throws -> JSON {
+  package func hide(_ key: PromptKey, because reason: String, by actor: Actor) throws -> Rating {
     guard let reason = reason.trimmed.nonEmpty else {
       throw Failure.input("the reason is empty", remedy: "Say why the rating is hidden.")
     }
-    guard let rating = try db.record("\(Self.selection) WHERE r.prompt = \(key)") else {
+    guard var rating: Rating = try db.record("\(Self.selection) WHERE r.prompt = \(key)") else {
       throw Refusal(.missing, "rating_not_found", "there is no rating \(key)")
     }
-    guard rating["hidden_at"] == .null else {
+    guard rating.hiddenAt == nil else {
       throw Refusal(.conflict, "already_hidden", "rating \(key) is already hidden")
     }
     try leaveOutOfSummary(key)
@@ -39,8 +52,9 @@ extension Ratings {
       "UPDATE pacer_ratings SET hidden_at = \(now) WHERE prompt = \(key) RETURNING member, coach")
     // The reason may name either of them, so it goes when one is purged.
     try db.audit.record(
-      "rating.hide", on: "\(key)", by: actor, member: parties?.0, about: parties?.1,
+      "rating.hide", on: "\(key)", by: actor, about: parties?.0, and: parties?.1,
       after: ["reason": reason])
-    return rating.merging(["hidden_at": now])
+    rating.hiddenAt = now
+    return rating
   }
 }

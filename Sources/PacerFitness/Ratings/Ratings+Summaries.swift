@@ -1,6 +1,14 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
+
+/// Its figures are nil until there are enough ratings.
+package struct RatingSummary: Record {
+  let count: Int?
+  let average: Double?
+  let shownFrom: Int
+}
 
 /// All that a coach sees of their ratings. The figures move once five different members have rated
 /// since the last time, and not when a rating is purged or grows old.
@@ -9,7 +17,7 @@ extension Ratings {
   private static let step: Int = 5
   private static let soundStars: SQL = "max(\(stars.lowerBound), min(stars, \(stars.upperBound)))"
 
-  package func summary(for coach: MemberKey) throws -> JSON {
+  package func summary(for coach: MemberKey) throws -> RatingSummary {
     let shown: (Int, Int)? = try db.first(
       """
       SELECT count, stars FROM pacer_rating_summaries
@@ -18,7 +26,7 @@ extension Ratings {
     let average: Double? = shown.map { count, stars in
       (Double(stars) * 100 / Double(count)).rounded() / 100
     }
-    return ["count": shown?.0, "average": average, "shown_from": Self.step]
+    return RatingSummary(count: shown?.0, average: average, shownFrom: Self.step)
   }
 
   func advanceSummary(of coach: MemberKey) throws {
@@ -33,7 +41,8 @@ extension Ratings {
       """)
   }
 
-  /// At once, since the coach cannot tell whose it was.
+  /// Takes a hidden rating out of the figures at once. There is no need to wait for more ratings,
+  /// since the coach cannot tell whose it was.
   func leaveOutOfSummary(_ rating: PromptKey) throws {
     try db.run(
       """

@@ -1,10 +1,16 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
 
-package struct Ratings: Feature {
-  let scope: Scope
+struct RatingsReport: Record {
+  let openPrompts: [RatingPrompt]
+  let given: Int
+}
+
+package struct Ratings: Operations {
+  package let scope: Scope
 
   package static let stars: ClosedRange<Int> = 1...5
   package static let longestCallID: Int = 128
@@ -33,7 +39,8 @@ package struct Ratings: Feature {
       throw Refusal(.invalid, "call_id_invalid", "a call's id has 1 to \(Self.longestCallID) bytes")
     }
     let (member, coach): (Member, Member) = try pair(key, coach)
-    return try ask(member, about: coach, after: .call, occasion: id, at: min(time ?? now, now))
+    return try scope.at(min(time ?? now, now)).ratings.ask(
+      member, about: coach, after: .call, occasion: id)
   }
 
   /// Answers an open prompt.
@@ -49,7 +56,7 @@ package struct Ratings: Feature {
       throw Refusal(.invalid, "comment_too_long", "a comment has at most \(longest) characters")
     }
     let member: Member = try scope.settled(key)
-    guard let open = try openPrompts(of: key).first(where: { $0.key == prompt }) else {
+    guard let open = try openPrompts(of: key).first(where: { $0.id == prompt }) else {
       throw try refusal(toAnswer: prompt, by: key)
     }
     try close(prompt)
@@ -60,38 +67,31 @@ package struct Ratings: Feature {
       FROM pacer_rating_prompts WHERE key = \(prompt)
       """)
     try advanceSummary(of: scope.members.key(of: open.coach))
-    try db.events.record(
-      "rating.submitted", member: key, ["prompt": prompt, "coach": open.coach, "stars": stars])
+    try scope.record(
+      "rating.submitted", about: key, ["prompt": prompt, "coach": open.coach, "stars": stars])
     try scope.members.noteActivity(of: member, at: now)
   }
 
   /// Oldest first.
   package func openPrompts(of member: MemberKey) throws -> [RatingPrompt] {
-    try db.all(
+    try db.records(
       """
-      SELECT p.key, p.source, coach.id, p.prompted_at, p.lapses_at
+      SELECT p.key AS id, p.source, coach.id AS coach, p.prompted_at, p.lapses_at
       FROM pacer_rating_prompts p JOIN pacer_members coach ON coach.key = p.coach
       WHERE p.member = \(member) AND p.lapses_at > \(now) ORDER BY p.lapses_at
-      """
-    ) { row in
-      RatingPrompt(
-        key: try row[0], source: try row[1], coach: try row[2], promptedAt: try row[3],
-        lapsesAt: try row[4])
-    }
+      """)
   }
 
-  package func report(on member: Member) throws -> JSON {
-    [
-      "open_prompts": try openPrompts(of: member.key),
-      "given": try db.count("SELECT count(*) FROM pacer_ratings WHERE member = \(member.key)"),
-    ]
+  func report(on member: SettledMember) throws -> RatingsReport {
+    RatingsReport(
+      openPrompts: try openPrompts(of: member.key),
+      given: try db.count("SELECT count(*) FROM pacer_ratings WHERE member = \(member.key)"))
   }
 
-  /// Prompts as of `time`, once for each occasion.
+  /// Prompts once for each occasion.
   @discardableResult
   func ask(
-    _ member: Member, about coach: Member, after source: RatingPrompt.Source, occasion: String,
-    at time: Instant
+    _ member: Member, about coach: Member, after source: RatingPrompt.Source, occasion: String
   ) throws -> PromptKey? {
     guard try scope.tiers.isOn(.ratingPrompts),
       try !db.exists(
@@ -100,16 +100,18 @@ package struct Ratings: Feature {
         WHERE member = \(member.key) AND source = \(source) AND occasion = \(occasion)
         """)
     else { return nil }
-    let end: Instant = time + settings.ratings.promptLife
+    let end: Instant = now + settings.ratings.promptLife
     let key: PromptKey = try db.insert(
       """
       INSERT INTO pacer_rating_prompts (member, coach, source, occasion, prompted_at, lapses_at)
-      VALUES (\(member.key), \(coach.key), \(source), \(occasion), \(time), \(end))
+      VALUES (\(member.key), \(coach.key), \(source), \(occasion), \(now), \(end))
       """)
-    let values: JSON = ["prompt": key, "source": source, "coach": coach.id, "lapses_at": end]
-    try db.events.record("rating.prompted", member: member.key, dueAt: time, values)
-    try scope.notify(
-      member, of: .ratingPrompt, values.merging(["coach_name": coach.name]), expiresAt: end)
+    try scope.record(
+      "rating.prompted", about: member.key,
+      ["prompt": key, "source": source, "coach": coach.id, "lapses_at": end])
+    let values = PromptValues(
+      prompt: key, source: source, coach: coach.id, lapsesAt: end, coachName: coach.name)
+    try scope.notify(member, of: .ratingPrompt, values, expiresAt: end)
     return key
   }
 

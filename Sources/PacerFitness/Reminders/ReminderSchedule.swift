@@ -3,10 +3,10 @@ import PacerSystem
 import PacerTime
 
 /// Local times and the weekdays that they apply on: `18:00 mon,wed,fri` or `08:00,13:00 daily`.
-package struct ReminderSchedule: Sendable, StoredAsText, JSONValue {
+package struct ReminderSchedule: Sendable, StoredAsText {
   /// In order, and never empty. So are the days.
-  private let times: [TimeOfDay]
-  private let days: [Weekday]
+  let times: [TimeOfDay]
+  let days: [Weekday]
 
   private static let mostTimes: Int = 12
   private static let longestText: Int = 500
@@ -44,14 +44,12 @@ package struct ReminderSchedule: Sendable, StoredAsText, JSONValue {
     return times.map(\.description).joined(separator: ",") + " " + names.joined(separator: ",")
   }
 
-  package var json: JSON { ["times": times, "days": days] }
-
   /// Times that a clock change brings to one instant count as one.
   func first(after instant: Instant, in zone: Zone) -> CivilTime {
     var date: CivilDate = zone.date(at: instant)
     while true {
       for time in times where days.contains(date.weekday) {
-        let candidate: CivilTime = CivilTime(date: date, time: time)
+        let candidate = CivilTime(date: date, time: time)
         if zone.instant(of: candidate) > instant { return candidate }
       }
       date = date.adding(days: 1)

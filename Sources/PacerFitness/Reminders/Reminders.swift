@@ -1,14 +1,37 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
 
+package struct Reminder: Record {
+  let times: [TimeOfDay]
+  let days: [Weekday]
+  let nextAt: Instant?
+}
+
+package struct RemindersReport: Record {
+  let workout: Reminder?
+  let meal: Reminder?
+}
+
+struct StoredReminder {
+  let item: Int64
+  let habit: Habit
+  let schedule: ReminderSchedule
+  /// The local date and time of the next one.
+  let next: CivilTime
+  /// Nil while the member is deleted.
+  let dueAt: Instant?
+}
+
 /// When each member has asked to be reminded to work out, or to log their meals.
-package struct Reminders: Feature {
-  let scope: Scope
+package struct Reminders: Operations {
+  package let scope: Scope
 
   /// Nil turns the reminder off.
-  package func set(_ schedule: ReminderSchedule?, for habit: Habit, of member: Member) throws {
+  package func set(_ schedule: ReminderSchedule?, for habit: Habit, of member: SettledMember) throws
+  {
     guard let schedule, member.status != .deleted else {
       try db.run("DELETE FROM pacer_reminders WHERE member = \(member.key) AND kind = \(habit)")
       return
@@ -16,14 +39,23 @@ package struct Reminders: Feature {
     try arm(schedule, for: habit, of: member, after: now)
   }
 
-  package func report(on member: Member) throws -> JSON {
-    let rows: [(Habit, ReminderSchedule, Instant?)] = try db.all(
-      "SELECT kind, schedule, due_at FROM pacer_reminders WHERE member = \(member.key)")
-    return .object(
-      Habit.allCases.map { habit in
-        let shown: JSON? = rows.first { $0.0 == habit }.map { $0.1.json.merging(["next_at": $0.2]) }
-        return JSON.Field(habit.rawValue, shown)
-      })
+  package func report(on member: SettledMember) throws -> RemindersReport {
+    let all: [StoredReminder] = try stored(where: "member = \(member.key)")
+    func shown(_ habit: Habit) -> Reminder? {
+      all.first { $0.habit == habit }.map {
+        Reminder(times: $0.schedule.times, days: $0.schedule.days, nextAt: $0.dueAt)
+      }
+    }
+    return RemindersReport(workout: shown(.workout), meal: shown(.meal))
+  }
+
+  func stored(where condition: SQL) throws -> [StoredReminder] {
+    try db.all("SELECT rowid AS item, * FROM pacer_reminders WHERE \(condition)") { row in
+      StoredReminder(
+        item: try row["item"], habit: try row["kind"], schedule: try row["schedule"],
+        next: CivilTime(date: try row["next_on"], time: try row["next_time"]),
+        dueAt: try row["due_at"])
+    }
   }
 
   func arm(_ schedule: ReminderSchedule, for habit: Habit, of member: Member, after time: Instant)
@@ -49,15 +81,10 @@ package struct Reminders: Feature {
 
   /// The next reminder keeps its local date and time, so that travelling repeats none.
   func follow(zoneOf member: Member) throws {
-    let rows: [(Int64, CivilDate, TimeOfDay, Instant)] = try db.all(
-      """
-      SELECT rowid, next_on, next_time, due_at FROM pacer_reminders
-      WHERE member = \(member.key) AND due_at IS NOT NULL
-      """)
-    for (item, date, time, old) in rows {
-      try scope.localDeadlines.move(
-        item, in: ReminderDue().deadlines, from: old,
-        to: member.zone.instant(of: CivilTime(date: date, time: time)))
+    for reminder in try stored(where: "member = \(member.key)") {
+      guard let old = reminder.dueAt else { continue }
+      try scope.move(
+        reminder.item, of: .reminderDue, from: old, to: member.zone.instant(of: reminder.next))
     }
   }
 

@@ -1,4 +1,5 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -51,7 +52,8 @@ struct Subscription: Sendable {
   var renewal: RenewalDate
   /// The lower tier that starts at the renewal.
   var nextTier: Tier?
-  /// The one that billing or staff have set. The member may go lower, and come back only this far.
+  /// The waiting downgrade that billing or staff set. The member may choose a lower tier still, but
+  /// not a higher one than this.
   var billedTier: Tier?
   var paidThrough: Instant?
   var lapsesAt: Instant?
@@ -67,7 +69,7 @@ struct Subscription: Sendable {
 
 extension Subscription {
   init(row: Row) throws {
-    let local: CivilTime = CivilTime(date: try row["renews_on"], time: try row["renews_time"])
+    let local = CivilTime(date: try row["renews_on"], time: try row["renews_time"])
     self.init(
       cycle: try row["cycle"], startsAt: try row["starts_at"],
       renewal: RenewalDate(local: local, zone: try row["renews_zone"], day: try row["renews_day"]),
@@ -77,10 +79,31 @@ extension Subscription {
   }
 }
 
-package struct SubscriptionSettings: Sendable {
+struct SubscriptionTerms: Record, Equatable {
+  let tier: Tier
+  let cycle: BillingCycle?
+  let startedAt: Instant?
+  let renewsAt: Instant?
+  let nextTier: Tier?
+  let paidThrough: Instant?
+  let lapsesAt: Instant?
+}
+
+package struct SubscriptionReport: Record {
+  @Inline var terms: SubscriptionTerms
+  var unusedShare: Double?
+}
+
+struct SubscriptionSettings: SectionSettings {
   let grace: Span
+
+  static let section: String = "Subscriptions"
 
   init(_ section: SettingsSection) throws {
     grace = try section.value("Grace", default: .days(3), in: .zero...(.days(90)))
   }
+}
+
+extension FitnessSettings {
+  var subscriptions: SubscriptionSettings { self[SubscriptionSettings.self] }
 }

@@ -1,5 +1,6 @@
 import PacerDelivery
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -29,11 +30,12 @@ extension Subscriptions {
 
   /// Members may only lower their own tier, or take that back.
   package func change(_ key: MemberKey, _ change: SubscriptionChange, for caller: Caller) throws
-    -> JSON
+    -> SubscriptionReport
   {
     guard caller.session != nil else { return try self.change(key, change, by: caller.actor) }
     let own: Tier = try scope.settled(key).tier
-    guard !change.hasBillingTerms, change.tier ?? own <= own else {
+    let raisesTier: Bool = (change.tier ?? own) > own
+    guard !change.hasBillingTerms, !raisesTier else {
       throw Refusal(.forbidden, "forbidden", "only a key raises a tier or sets billing's terms")
     }
     if let tier = change.tier, let billed = try find(key)?.billedTier, tier > billed {
@@ -45,9 +47,10 @@ extension Subscriptions {
     }
   }
 
-  /// A higher tier starts now and a lower one at the renewal. The present one stays for good.
+  /// A higher tier starts now and a lower one at the renewal. Giving the present tier withdraws a
+  /// waiting downgrade.
   package func change(_ key: MemberKey, _ change: SubscriptionChange, by actor: Actor) throws
-    -> JSON
+    -> SubscriptionReport
   {
     try audited("subscription.edit", of: key, by: actor) { member in
       guard member.status != .deleted else {
@@ -56,8 +59,8 @@ extension Subscriptions {
       if let tier = change.tier, tier > member.tier {
         try scope.accounts.requireVerified(member)
         let details: JSON = ["unused_share": try find(key)?.unusedShare(at: now)]
-        try align(key, with: tier, cycle: change.cycle ?? .monthly, at: now)
-        try announce(member, movingTo: tier, because: .request, at: now, noting: details)
+        try align(key, with: tier, cycle: change.cycle ?? .monthly)
+        try announce(member, movingTo: tier, because: .request, noting: details)
       }
       if change.hasBillingTerms { try setTerms(change, of: member) }
       guard let tier = change.tier, tier <= member.tier else { return }
@@ -67,12 +70,15 @@ extension Subscriptions {
   }
 
   /// Ends a paid tier now. The event and the result give the share that was left unused.
-  package func refund(_ key: MemberKey, by actor: Actor) throws -> JSON {
+  package func refund(_ key: MemberKey, by actor: Actor) throws -> SubscriptionReport {
     _ = try scope.settled(key)
-    let details: JSON = ["unused_share": try paid(key).unusedShare(at: now)]
-    return try audited("subscription.refund", of: key, by: actor) { member in
-      try announce(member, movingTo: .freemium, because: .refund, at: now, noting: details)
-    }.merging(details)
+    let share: Double = try paid(key).unusedShare(at: now)
+    var report: SubscriptionReport = try audited("subscription.refund", of: key, by: actor) {
+      member in
+      try announce(member, movingTo: .freemium, because: .refund, noting: ["unused_share": share])
+    }
+    report.unusedShare = share
+    return report
   }
 
   private func setTerms(_ change: SubscriptionChange, of member: Member) throws {
@@ -101,13 +107,14 @@ extension Subscriptions {
     guard var subscription = try find(member.key), subscription.nextTier != next else { return }
     subscription.nextTier = next
     try save(subscription, of: member.key)
-    let values: JSON = ["from": member.tier, "to": tier, "renews_at": subscription.renewal.instant]
+    let values = WaitingDowngrade(
+      from: member.tier, to: tier, renewsAt: subscription.renewal.instant)
     if next == nil {
-      try db.events.record("subscription.resumed", member: member.key, dueAt: now, values)
+      try scope.record("subscription.resumed", about: member.key, values.json)
       try tell(member, of: tier, because: .request)
     } else {
-      try db.events.record(
-        "subscription.downgrade_scheduled", member: member.key, dueAt: now, values)
+      try scope.record(
+        "subscription.downgrade_scheduled", about: member.key, values.json)
       try scope.notify(member, of: .subscriptionEnding, values)
     }
   }
@@ -121,16 +128,16 @@ extension Subscriptions {
 
   private func audited(
     _ action: String, of key: MemberKey, by actor: Actor, _ work: (Member) throws -> Void
-  ) throws -> JSON {
+  ) throws -> SubscriptionReport {
     let member: Member = try scope.settled(key)
-    let before: JSON = try terms(of: member)
+    let before: SubscriptionTerms = try terms(of: member)
     try work(member)
     // A paid-through date may be so old that the tier lapses at once.
-    let changed: Member = try scope.settled(key)
-    let after: JSON = try terms(of: changed)
+    let changed: SettledMember = try scope.settled(key)
+    let after: SubscriptionTerms = try terms(of: changed)
     if after != before {
       try db.audit.record(
-        action, on: "subscription", by: actor, member: key, before: before, after: after)
+        action, on: "subscription", by: actor, about: key, before: before.json, after: after.json)
     }
     return try report(on: changed)
   }

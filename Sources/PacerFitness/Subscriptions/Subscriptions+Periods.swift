@@ -1,4 +1,5 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -23,35 +24,39 @@ extension Subscriptions {
       """)
   }
 
-  /// Gives a paid tier its period, or takes Freemium's away. Between paid tiers it runs on.
-  func align(_ member: MemberKey, with tier: Tier, cycle: BillingCycle = .monthly, at time: Instant)
+  /// Makes the subscription row match the tier: Freemium has none, and a paid tier gets one. A move
+  /// between paid tiers keeps the running period, but clears any waiting downgrade.
+  func align(_ member: MemberKey, with tier: Tier, cycle: BillingCycle = .monthly)
     throws
   {
     guard tier != .freemium else {
       try db.run("DELETE FROM pacer_subscriptions WHERE member = \(member)")
       return
     }
-    let first: RenewalDate = RenewalDate(.exact(time), in: .utc).adding(months: cycle.months)
+    let first: RenewalDate = RenewalDate(.exact(now), in: .utc).adding(months: cycle.months)
     var subscription: Subscription =
-      try find(member) ?? Subscription(cycle: cycle, startsAt: time, renewal: first)
+      try find(member) ?? Subscription(cycle: cycle, startsAt: now, renewal: first)
     (subscription.nextTier, subscription.billedTier) = (nil, nil)
     try save(subscription, of: member)
   }
 
-  func setRenewal(_ moment: LocalMoment, for member: Member) throws {
-    if let moved = try moving(to: moment, for: member) { try save(moved, of: member.key) }
+  func setRenewal(_ moment: LocalMoment?, for member: Member) throws {
+    if let moment, let moved = try moving(to: moment, for: member) {
+      try save(moved, of: member.key)
+    }
   }
 
   /// The subscription with this renewal date, or nil if that changes nothing. A date that has
   /// passed only sets the rhythm, so loading an old file renews nobody.
   func moving(to moment: LocalMoment, for member: Member) throws -> Subscription? {
     guard var subscription = try find(member.key) else { return nil }
-    let given: RenewalDate = RenewalDate(moment, in: member.zone)
+    let given = RenewalDate(moment, in: member.zone)
     let next: RenewalDate = given.first(after: now, every: subscription.cycle)
     let previous: Instant = subscription.renewal.adding(months: -subscription.cycle.months).instant
-    // A 28 February that is already known must not shorten a rhythm of the 31st.
-    guard next.instant != subscription.renewal.instant, given.instant != previous || previous > now
-    else { return nil }
+    // Ignore the date of the last renewal. If a subscription for the 31st last renewed on 28
+    // February, taking that date would move all later renewals to the 28th.
+    let isLastRenewal: Bool = given.instant == previous && previous <= now
+    guard next.instant != subscription.renewal.instant, !isLastRenewal else { return nil }
     let start: Instant = next.adding(months: -subscription.cycle.months).instant
     subscription.startsAt = start <= now ? start : subscription.startsAt
     subscription.renewal = next
@@ -76,16 +81,16 @@ extension Subscriptions {
       """) ?? member.tier
   }
 
-  package func report(on member: Member) throws -> JSON {
-    try terms(of: member).merging(["unused_share": try find(member.key)?.unusedShare(at: now)])
+  package func report(on member: SettledMember) throws -> SubscriptionReport {
+    SubscriptionReport(
+      terms: try terms(of: member), unusedShare: try find(member.key)?.unusedShare(at: now))
   }
 
-  func terms(of member: Member) throws -> JSON {
+  func terms(of member: Member) throws -> SubscriptionTerms {
     let current: Subscription? = try find(member.key)
-    return [
-      "tier": member.tier, "cycle": current?.cycle, "started_at": current?.startsAt,
-      "renews_at": current?.renewal.instant, "next_tier": current?.nextTier,
-      "paid_through": current?.paidThrough, "lapses_at": current?.lapsesAt,
-    ]
+    return SubscriptionTerms(
+      tier: member.tier, cycle: current?.cycle, startedAt: current?.startsAt,
+      renewsAt: current?.renewal.instant,
+      nextTier: current?.nextTier, paidThrough: current?.paidThrough, lapsesAt: current?.lapsesAt)
   }
 }

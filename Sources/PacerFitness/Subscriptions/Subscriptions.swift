@@ -1,28 +1,65 @@
-import PacerEngine
-import PacerStore
+import PacerDelivery
+import PacerMembers
 import PacerSystem
 import PacerTime
 
-package struct Subscriptions: Feature {
-  let scope: Scope
+package struct Subscriptions: Operations {
+  enum Cause: String, Choice {
+    case request, renewal, lapse, refund
 
-  /// Puts a member on a tier as of `time`, with all that follows from it. The period's usage stays.
-  package func move(_ member: Member, to tier: Tier, at time: Instant, noting details: JSON = [:])
-    throws
-  {
-    guard tier != member.tier else { return }
-    try db.run("UPDATE pacer_members SET tier = \(tier) WHERE key = \(member.key)")
-    try align(member.key, with: tier, at: time)
+    static let noun: String = "cause"
+  }
+
+  package let scope: Scope
+
+  /// Puts a member on another tier, with all that follows from it.
+  func move(_ member: Member, to tier: Tier, noting details: JSON = [:]) throws {
+    try align(member.key, with: tier)
     let change: JSON = ["from": member.tier, "to": tier]
-    try db.events.record(
-      tier > member.tier ? "subscription.upgraded" : "subscription.downgraded",
-      member: member.key, dueAt: time, change.merging(details))
-    try scope.nutrition.follow(member, to: tier, at: time)
-    if tier < member.tier { try scope.bookings.trim(of: member, to: tier, from: time) }
-    try scope.plans.request(for: member.key, at: time)
+    try scope.record(
+      tier > member.tier ? "subscription.upgraded" : "subscription.downgraded", about: member.key,
+      change.merging(details))
+    try scope.members.setTier(tier, of: member)
+  }
+
+  /// Moves the member, and tells them and billing why.
+  func announce(
+    _ member: Member, movingTo tier: Tier, because cause: Cause, noting details: JSON = [:]
+  ) throws {
+    guard tier != member.tier else { return }
+    try move(member, to: tier, noting: details.merging(["cause": cause]))
+    try tell(member, of: tier, because: cause)
+  }
+
+  func tell(_ member: Member, of tier: Tier, because cause: Cause) throws {
+    try scope.notify(member, of: .subscriptionChanged, NewTier(tier: tier, cause: cause))
   }
 }
 
 extension Scope {
   package var subscriptions: Subscriptions { Subscriptions(scope: self) }
+}
+
+struct NewTier: Record {
+  let tier: Tier
+  let cause: Subscriptions.Cause
+}
+
+extension Notice<NewTier> {
+  static let subscriptionChanged: Notice = .init(MessageKind("subscription-changed")) {
+    values, member, _ in member.tier == values.tier
+  }
+}
+
+struct WaitingDowngrade: Record {
+  let from: Tier
+  let to: Tier
+  let renewsAt: Instant
+}
+
+extension Notice<WaitingDowngrade> {
+  static let subscriptionEnding: Notice = .init(MessageKind("subscription-ending")) {
+    values, member, scope in
+    try scope.subscriptions.find(member.key)?.nextTier == values.to
+  }
 }

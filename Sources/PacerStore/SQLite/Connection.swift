@@ -8,17 +8,18 @@ final class Connection {
   let path: String
   /// How long to wait for another writer.
   var patience: Span = Connection.usualPatience
+  var log: Log = .init()
   /// The size of the write-ahead log after this connection's last commit.
   var walPages: Int?
   /// False once an admin's SQL may have left something on it, such as a temporary table.
   var isPristine: Bool = true
   var definedFunctions: Set<String> = []
-  /// The error at which SQLite itself rolled back the transaction that is under way. Whoever
-  /// catches it gets it again from each later statement, which would otherwise commit on its own.
+  /// The error that made SQLite roll back the current transaction by itself. Every later statement
+  /// throws it again; otherwise, if the error were caught, each would commit on its own.
   var abortedBy: StoreError?
   var expectsTransaction: Bool = false
   private var statements: [StatementText: Statement] = [:]
-  private var waiting: Stopwatch = Stopwatch()
+  private var waiting: Stopwatch = .init()
 
   static let usualPatience: Span = .seconds(5)
   private static let statementCacheLimit: Int = 500
@@ -95,8 +96,8 @@ final class Connection {
 
   func check(_ code: Int32, in statement: String) throws {
     guard code != SQLITE_OK else { return }
-    let message: String = String(cString: sqlite3_errmsg(handle))
-    let error: StoreError = StoreError(
+    let message = String(cString: sqlite3_errmsg(handle))
+    let error = StoreError(
       code: code, message: message, path: path, statement: statement,
       systemCode: sqlite3_system_errno(handle))
     if expectsTransaction, !isInTransaction { abortedBy = abortedBy ?? error }
@@ -114,7 +115,7 @@ final class Connection {
 
   private func compile(_ text: String) throws -> Statement {
     var compiled: OpaquePointer?
-    let flags: UInt32 = UInt32(SQLITE_PREPARE_PERSISTENT)
+    let flags = UInt32(SQLITE_PREPARE_PERSISTENT)
     try check(sqlite3_prepare_v3(handle, text, -1, flags, &compiled, nil), in: text)
     guard let compiled else { throw Failure.work("the SQL statement is empty") }
     return Statement(handle: compiled)

@@ -18,8 +18,9 @@ struct PageScrubber {
     case tableLeaf = 13
   }
 
-  /// An overflow or freelist page starts with a page number, whose first byte could pass for a type
-  /// from page 2^25 on. This leaves as much again for pages that are only in the log so far.
+  /// Larger files are not scrubbed. An overflow or freelist page starts with a page number, whose
+  /// first byte could be mistaken for a `PageType` from page 2^25 on. The limit is half of that, to
+  /// allow for pages that are so far only in the log.
   private static let mostPages: Int64 = 1 << 24
 
   /// It lasts until the connection closes.
@@ -55,7 +56,7 @@ struct PageScrubber {
   {
     guard let original = scrubber(of: file)?.pointee.original.pointee, let write = original.xWrite
     else { return SQLITE_MISUSE }
-    let page: UnsafeRawBufferPointer = UnsafeRawBufferPointer(start: bytes, count: Int(count))
+    let page = UnsafeRawBufferPointer(start: bytes, count: Int(count))
     var size: Int64 = 0
     guard let gap = gap(in: page), page[gap].contains(where: { $0 != 0 }),
       original.xFileSize?(file, &size) == SQLITE_OK, size / Int64(count) < mostPages

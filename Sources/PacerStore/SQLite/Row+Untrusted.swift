@@ -21,7 +21,7 @@ extension Row {
   package func untrustedValues(upTo limit: Int) throws -> [String: SQLValue] {
     var values: [String: SQLValue] = [:]
     for (index, name) in statement.columnNames.enumerated() {
-      let column: Int32 = Int32(index)
+      let column = Int32(index)
       let start: UnsafeRawPointer?
       switch sqlite3_column_type(statement.handle, column) {
       case SQLITE_NULL: continue
@@ -32,7 +32,7 @@ extension Row {
         continue
       }
       let count: Int = start == nil ? 0 : Int(sqlite3_column_bytes(statement.handle, column))
-      let bytes: UnsafeRawBufferPointer = UnsafeRawBufferPointer(start: start, count: count)
+      let bytes = UnsafeRawBufferPointer(start: start, count: count)
       values[name] = .text(try locating(name) { try Self.text(of: bytes, upTo: limit) })
     }
     return values

@@ -23,27 +23,36 @@ package struct Row {
     }
   }
 
-  /// The row as an object for reports. Columns named `at`, `…_at` or `…_until` become times, and
-  /// an alias such as `"data:json"` or `"paused:bool"` gives a column that type.
-  package func record() throws -> JSON {
-    let fields: [JSON.Field] = try statement.columnNames.enumerated().map { index, label in
-      let (name, type): (String, String) = label.cut(at: ":") ?? (label, "")
-      let isTime: Bool = Self.namesTime(name)
-      let value: any JSONValue =
-        switch statement.column(index) {
-        case .null: JSON.null
-        case .integer(let number) where isTime: Instant(milliseconds: number)
-        case .integer(let number): type == "bool" ? JSON.bool(number != 0) : number.json
-        case .real(let number): number
-        case .text(let text): type == "json" ? try JSON(parsing: text) : text.json
-        case .blob(let bytes): bytes.hex
-        }
-      return JSON.Field(name, value)
+  /// For a query whose columns the program does not know. Those named like a time become one.
+  package var untyped: JSON {
+    let fields: [JSON.Field] = statement.columnNames.enumerated().map { index, name in
+      let value: SQLValue = statement.column(index)
+      guard case .integer(let number) = value, Self.namesTime(name) else {
+        return JSON.Field(name, value)
+      }
+      return JSON.Field(name, Instant(milliseconds: number))
     }
     return .object(fields)
   }
 
   package static func namesTime(_ column: String) -> Bool {
     column == "at" || column.hasSuffix("_at") || column.hasSuffix("_until")
+  }
+}
+
+extension Row: RecordSource {
+  package func isNull(_ name: String) throws -> Bool { try self[name] as SQLValue == .null }
+
+  /// A list or a record is stored as JSON.
+  package func value<Value: Decodable>(_ type: Value.Type, named name: String) throws -> Value {
+    let column: SQLValue = try self[name]
+    return try locating(name) {
+      // Text that is not valid UTF-8 comes as bytes, and must not hide the rest of a listing.
+      if case .blob(let bytes) = column, type == String.self, let text = bytes.hex as? Value {
+        return text
+      }
+      return try (type as? any Storable.Type)?.init(sqlValue: column) as? Value
+        ?? Value.reading { _ in try JSON(sqlValue: column) }
+    }
   }
 }

@@ -46,7 +46,7 @@ extension Transaction {
     _ script: Script, parameters: [String: SQLValue], mayWrite: Bool,
     shouldStop: @escaping () -> Bool, visit: (Row) throws -> Void
   ) throws -> Int {
-    let reader: ScriptReader = ScriptReader(on: connection, shouldStop: shouldStop)
+    let reader = ScriptReader(on: connection, shouldStop: shouldStop)
     var changed: Int = 0
     try reader.each(of: script, parameters: parameters) { statement in
       guard mayWrite || sqlite3_stmt_readonly(statement.handle) != 0 else {
@@ -55,7 +55,8 @@ extension Transaction {
       let text: String = sqlite3_sql(statement.handle).map { String(cString: $0) } ?? ""
       let before: Int64 = changeCount
       while try connection.step(statement, text: text) { try visit(Row(statement: statement)) }
-      // The total counts what triggers did too, and the other stands still through a CREATE.
+      // `changeCount` includes rows that triggers changed, so it only tells whether any row
+      // changed. `sqlite3_changes64` leaves those out, but keeps its previous value after a CREATE.
       if changeCount > before { changed += Int(sqlite3_changes64(connection.handle)) }
     }
     return changed
@@ -65,14 +66,14 @@ extension Transaction {
 extension Script {
   /// With no store, only the syntax and the parameters can be known.
   package func checkSyntax(parameters: [String]) throws {
-    let empty: Connection = try Connection(filename: ":memory:", calling: "memory")
+    let empty = try Connection(filename: ":memory:", calling: "memory")
     try check(parameters: parameters, on: empty, lacksTables: true)
   }
 
   fileprivate func check(parameters: [String], on connection: Connection, lacksTables: Bool = false)
     throws
   {
-    let reader: ScriptReader = ScriptReader(on: connection, ignoringPragmas: true)
+    let reader = ScriptReader(on: connection, ignoringPragmas: true)
     do {
       let nulls: [String: SQLValue] = Dictionary(parameters.map { ($0, .null) }) { first, _ in first
       }

@@ -60,9 +60,10 @@ extension SQLValue {
       let start: UnsafeRawPointer? =
         type == SQLITE_TEXT
         ? UnsafeRawPointer(sqlite3_value_text(value)) : sqlite3_value_blob(value)
-      let bytes: UnsafeRawBufferPointer = UnsafeRawBufferPointer(
+      let bytes = UnsafeRawBufferPointer(
         start: start, count: start == nil ? 0 : Int(sqlite3_value_bytes(value)))
-      // Repaired text would no longer match its own row, and a search for it might never end.
+      // Invalid UTF-8 is returned as bytes. With replacement characters the text would no longer
+      // equal the stored value, so a loop that uses it as a cursor might never end.
       let text: String? = type == SQLITE_TEXT ? String(validating: bytes, as: UTF8.self) : nil
       self = text.map(SQLValue.text) ?? .blob(Array(bytes))
     default: self = .null

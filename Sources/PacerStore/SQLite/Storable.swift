@@ -76,7 +76,7 @@ extension Int: Storable {
   package var sqlValue: SQLValue { .integer(Int64(self)) }
 
   package init(sqlValue: SQLValue) throws {
-    let number: Int64 = try Int64(sqlValue: sqlValue)
+    let number = try Int64(sqlValue: sqlValue)
     guard Self.storable.contains(number) else { throw sqlValue.mismatch("a smaller number") }
     self.init(number)
   }
@@ -139,4 +139,28 @@ extension Span: Storable {
 extension Zone: StoredAsText {}
 extension CivilDate: StoredAsText {}
 extension TimeOfDay: StoredAsText {}
-extension ProcessIdentity: Storable {}
+extension ProcessIdentity: Storable, Decodable {}
+
+/// A stored choice in a listing. A damaged one is shown as it is, so that an admin can find it.
+package struct Unchecked<Value: Choice>: Storable, JSONText, Equatable {
+  package let description: String
+
+  package init(parsing text: String) { description = text }
+  package init(sqlValue: SQLValue) { description = sqlValue.json.plainText }
+
+  package static var schema: Schema { Value.schema }
+  package var sqlValue: SQLValue { .text(description) }
+  package var value: Value? { Value(rawValue: description) }
+}
+
+extension SQLValue: JSONValue {
+  package var json: JSON {
+    switch self {
+    case .null: .null
+    case .integer(let number): .integer(number)
+    case .real(let number): .number(number)
+    case .text(let text): .string(text)
+    case .blob(let bytes): .string(bytes.hex)
+    }
+  }
+}

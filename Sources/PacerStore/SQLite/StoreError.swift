@@ -12,7 +12,7 @@ package struct StoreError: PassingError, CustomStringConvertible {
 
   /// True when the machine is at fault and not the row, so the same work may succeed later.
   package var isEnvironmental: Bool { remedy != nil }
-  /// The same, when no one has to mend the store for that.
+  /// True when the machine is at fault and the trouble can clear without a repair to the store.
   package var isPassing: Bool {
     shortage != nil
       || [SQLITE_BUSY, SQLITE_PROTOCOL, SQLITE_FULL, SQLITE_IOERR, SQLITE_NOMEM].contains(

@@ -6,7 +6,7 @@ extension Connection {
   func checkIntegrity(of table: String? = nil, checkStop: () throws -> Void) throws {
     let subject: String = table.map { "('\($0.replacing("'", with: "''"))')" } ?? ""
     func faults(foundBy pragma: String) throws -> [String] {
-      let db: Transaction = Transaction(connection: self, now: .earliest)
+      let db = Transaction(connection: self, now: .earliest)
       return try polling(checkStop) { try db.all(SQL(trusted: "PRAGMA \(pragma)\(subject)")) }
     }
     var found: [String]
@@ -32,7 +32,7 @@ extension Connection {
     -> Value
   {
     try withoutActuallyEscaping(checkStop) { checkStop in
-      let poll: Poll = Poll(checkStop)
+      let poll = Poll(checkStop)
       sqlite3_progress_handler(
         handle, 10_000,
         { $0.map { Unmanaged<Poll>.fromOpaque($0).takeUnretainedValue().mustStop() } ?? 0 },

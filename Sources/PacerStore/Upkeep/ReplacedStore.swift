@@ -42,8 +42,8 @@ package final class ReplacedStore {
     return try tolerating { try body(db) }
   }
 
-  /// The files that earlier restores replaced, newest first. They know the members that this one
-  /// lost by going back to an older backup.
+  /// The files that earlier restores replaced, newest first. They may hold subjects that the
+  /// current file lacks, because it was itself restored from an older backup.
   package func predecessors(of copy: Transaction) throws -> [ReplacedStore] {
     let (folder, prefix): (String, String) = (
       Files.folder(of: path), Files.name(of: path) + Self.mark
@@ -61,8 +61,9 @@ package final class ReplacedStore {
     try copy.set(.fakeNow, to: max(time, copy.get(.fakeNow) ?? time))
   }
 
-  /// Others hold keys as cursors, so none may be given out twice. If the last ones are unknown,
-  /// keys leap by the Unix time in milliseconds, which outruns any store, even over two restores.
+  /// Other programs keep keys as cursors, so no key may be given out twice. If the replaced file
+  /// cannot say which it gave out last, each sequence jumps by the Unix time in milliseconds, which
+  /// is more than any store can have used, even over two restores.
   func carryKeys(to copy: Transaction, realTime: Instant) throws {
     let tables: [String] = try copy.all(
       """
@@ -90,8 +91,4 @@ package final class ReplacedStore {
     }
     return nil
   }
-}
-
-extension Meta<String> {
-  fileprivate static var identity: Meta { Meta("identity") }
 }

@@ -1,8 +1,8 @@
 import PacerSystem
 import PacerTime
 
-/// Puts a backup in the store's place. All work is done on a draft, and one rename ends it, so a
-/// failure at any earlier point leaves the store as it was.
+/// Puts a backup in the store's place. All work is done on a temporary copy, and one rename ends
+/// it, so a failure at any earlier point leaves the store as it was.
 package struct Restore {
   private let location: StoreLocation
   private let backup: String
@@ -23,26 +23,26 @@ package struct Restore {
     path = Files.resolved(location.path)
   }
 
-  /// `amend` changes the copy before anyone can see it. Returns where the old file is kept.
-  package func perform<Value>(amend: (Transaction, ReplacedStore) throws -> Value) throws
+  /// `adjust` changes the copy before anyone can see it. Returns where the old file is kept.
+  package func perform<Value>(adjust: (Transaction, ReplacedStore) throws -> Value) throws
     -> (value: Value, keptAt: String?)
   {
     try refuseMistakenPaths()
-    let draft: Draft = try checkedCopy()
+    let temporary: TemporaryDatabase = try checkedCopy()
     let old: Files.Status? = Files.status(of: path)
     let owner: Files.Status? =
       old ?? Files.status(of: location.lockPath) ?? Files.status(of: Files.folder(of: path))
     return try location.whileAlone {
       try Files.giveIfRoot(location.lockPath, toOwnerOf: owner)
       _ = try soleUse()
-      let value: Value = try prepare(draft, amend)
-      try Files.setPermissions(old?.permissions ?? 0o660, of: draft.path)
-      try Files.giveIfRoot(draft.path, toOwnerOf: owner)
-      if let old { try Files.give(draft.path, toOwnerOf: old) }
+      let value: Value = try prepare(temporary, adjust)
+      try Files.setPermissions(old?.permissions ?? 0o660, of: temporary.path)
+      try Files.giveIfRoot(temporary.path, toOwnerOf: owner)
+      if let old { try Files.give(temporary.path, toOwnerOf: old) }
       try checkStop()
-      return try withExtendedLifetime((soleUse(), draft)) {
+      return try withExtendedLifetime((soleUse(), temporary)) {
         let kept: String? = try keepOldFiles()
-        try Files.moveDurably(draft.path, to: path)
+        try Files.moveDurably(temporary.path, to: path)
         return (value, kept)
       }
     }
@@ -61,19 +61,21 @@ package struct Restore {
     }
   }
 
-  private func checkedCopy() throws -> Draft {
+  private func checkedCopy() throws -> TemporaryDatabase {
     let remedy: String = "Choose another backup. Nothing was changed."
     let folder: String = Files.folder(of: path)
-    let unsealed: Draft? =
+    let unsealed: TemporaryDatabase? =
       try SealedFile.isOne(at: backup)
-      ? Draft(unsealing: backup, with: key(), in: folder, checkStop: checkStop) : nil
+      ? TemporaryDatabase(unsealing: backup, with: key(), in: folder, checkStop: checkStop) : nil
     do {
       let source: Connection = try unsealed?.connect(calling: backup) ?? Connection(path: backup)
       guard let format = try Transaction(connection: source, now: .earliest).storedFormat() else {
         throw Failure.input("\(backup) is not a backup of a Pacer store", remedy: remedy)
       }
-      try Migrations.refuseNewer(format, path: backup)
-      guard let unsealed else { return try Draft(of: source, in: folder, checkStop: checkStop) }
+      try location.migrations.refuseNewer(format, path: backup)
+      guard let unsealed else {
+        return try TemporaryDatabase(of: source, in: folder, checkStop: checkStop)
+      }
       try source.checkIntegrity(checkStop: checkStop)
       return unsealed
     } catch let error as StoreError where error.isBadFile {
@@ -91,19 +93,22 @@ package struct Restore {
     return use
   }
 
-  private func prepare<Value>(_ draft: Draft, _ amend: (Transaction, ReplacedStore) throws -> Value)
+  private func prepare<Value>(
+    _ temporary: TemporaryDatabase, _ adjust: (Transaction, ReplacedStore) throws -> Value
+  )
     throws -> Value
   {
-    let copy: Connection = try draft.connect(calling: "the copy of \(backup)")
+    let copy: Connection = try temporary.connect(calling: "the copy of \(backup)")
+    copy.log = location.log
     PageScrubber.install(on: copy)
     let value: Value = try copy.transaction("BEGIN IMMEDIATE") {
-      let timeless: Transaction = Transaction(connection: copy, now: .earliest)
-      try Migrations.apply(to: timeless)
-      let replaced: ReplacedStore = try ReplacedStore(at: path, by: timeless)
+      let timeless = Transaction(connection: copy, now: .earliest)
+      try location.migrations.apply(to: timeless)
+      let replaced = try ReplacedStore(at: path, by: timeless)
       try replaced.carryClock(to: timeless)
       try replaced.carryKeys(to: timeless, realTime: location.clock.now)
       let now: Instant = try timeless.get(.fakeNow) ?? location.clock.now
-      return try amend(Transaction(connection: copy, now: now), replaced)
+      return try adjust(Transaction(connection: copy, now: now), replaced)
     }
     try copy.useWriteAheadLog()
     return value

@@ -19,24 +19,24 @@ extension Store {
   ) throws -> Int {
     try refuseAsBackup(path)
     let folder: String = Files.folder(of: path)
-    let draft: Draft =
+    let temporary: TemporaryDatabase =
       try key.map { try sealedCopy(in: folder, with: $0, checkStop: checkStop) }
-      ?? Draft(of: connection, in: folder, isAlive: isAlive, checkStop: checkStop)
-    try withExtendedLifetime(draft) {
-      try Files.setPermissions(0o640, of: draft.path)
-      try Files.giveIfRoot(draft.path, toOwnerOf: Files.status(of: location.path))
-      try Descriptor(reading: draft.path).flushToDisk()
-      try Files.addName(path, to: draft.path)
+      ?? TemporaryDatabase(of: connection, in: folder, isAlive: isAlive, checkStop: checkStop)
+    try withExtendedLifetime(temporary) {
+      try Files.setPermissions(0o640, of: temporary.path)
+      try Files.giveIfRoot(temporary.path, toOwnerOf: Files.status(of: location.path))
+      try Descriptor(reading: temporary.path).flushToDisk()
+      try Files.addName(path, to: temporary.path)
     }
     return Files.status(of: path)?.size ?? 0
   }
 
   /// The copy in clear is made beside the store, so that none of it reaches the other volume.
   private func sealedCopy(in folder: String, with key: SealingKey, checkStop: () throws -> Void)
-    throws -> Draft
+    throws -> TemporaryDatabase
   {
-    let sealed: Draft = try Draft(in: folder, isAlive: isAlive)
-    let clear: Draft = try Draft(
+    let sealed = try TemporaryDatabase(in: folder, isAlive: isAlive)
+    let clear = try TemporaryDatabase(
       of: connection, in: Files.folder(of: location.walPath), isAlive: isAlive,
       checkStop: checkStop)
     try withExtendedLifetime(clear) {
@@ -61,8 +61,8 @@ extension Store {
   /// whole checkpoint starts the log again, and cuts the file to its connection's limit.
   package func trimLog() throws -> Bool { try trimLog(toBytes: Self.trimmedLogBytes) }
 
-  /// Leaves no page of any earlier commit in the log's file. Its size is the proof: there is room
-  /// only for the commit that started it again.
+  /// Leaves no page of any earlier commit in the log's file. Returns true once the file is so small
+  /// that it can hold only the commit that restarted the log.
   package func eraseLog() throws -> Bool {
     let frameBytes: Int = try read { try $0.count("PRAGMA page_size") } + 24
     // Cached pages have not been scrubbed, and a later commit would put them in the log again.
@@ -70,14 +70,16 @@ extension Store {
     return try trimLog(toBytes: 32 + 3 * frameBytes)
   }
 
-  /// The app's connections never checkpoint, so their writes pile up while Pacer has none; and a
-  /// log that grew behind a reader keeps its size. This gives way to whoever is using the store.
+  /// Checkpoints the log and shrinks it if it is large, unless the store is busy. The app's
+  /// connections never checkpoint, so the log grows while Pacer writes nothing; and a log that grew
+  /// during a long read does not shrink by itself.
   package func tidyLog() throws {
     do {
-      guard try gate.checkpoint(connection, isUrgent: false), isLogLarge else { return }
+      guard location.walBytes > 0, try gate.checkpoint(connection, isUrgent: false), isLogLarge
+      else { return }
       _ = try atLastKnownTime { try trimLog(toBytes: Self.trimmedLogBytes, tries: 1) }
     } catch let error as StoreError where error.isBusy {
-      Log.debug("the log stays for now", ["error": "\(error)"])
+      log.debug("the log stays for now", ["error": "\(error)"])
     }
   }
 

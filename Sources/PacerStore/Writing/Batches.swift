@@ -4,7 +4,7 @@ import PacerTime
 /// How long the work of a write transaction should take, if it is one that can be cut short.
 struct TimeBudget {
   let microseconds: Int
-  let spent: Stopwatch = Stopwatch()
+  let spent: Stopwatch = .init()
 }
 
 extension Transaction {
@@ -41,12 +41,12 @@ extension Store {
   package func writeInBatches(
     afterCommit: () -> Void = {}, _ batch: (Transaction, _ limit: Int) throws -> Int
   ) throws -> Int {
-    var size: BatchSize = BatchSize()
+    var size = BatchSize()
     var total: Int = 0
     while true {
       let (done, limit): (Int, Int) = try write { db in
         let limit: Int = size.rows(in: db)
-        let stopwatch: Stopwatch = Stopwatch()
+        let stopwatch = Stopwatch()
         let done: Int = try batch(db, limit)
         size.learn(rows: done, took: stopwatch)
         return (done, limit)

@@ -16,7 +16,7 @@ struct Checkpointer {
     if pages < blockedAtPages { blockedAtPages = 0 }
   }
 
-  /// `isAhead` asks for one that would soon be due.
+  /// With `isAhead`, a checkpoint is due at half the usual size of log, unless one was postponed.
   func isDue(isAhead: Bool) -> Bool {
     let wait: Int =
       blockedAtPages == 0

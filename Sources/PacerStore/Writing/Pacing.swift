@@ -37,7 +37,8 @@ struct Pacing {
     sharedUntil = now + 200_000
   }
 
-  /// A writer that has waited this long is in a sleep of at most that, so cannot miss such a gap.
+  /// The gap to leave after holding the lock for `hold`. It is a little longer than the sleep that
+  /// SQLite's busy handler has reached by then, so a waiting writer is sure to retry within it.
   static func gap(afterHolding hold: Int) -> Int {
     var waited: Int = 0
     let sleep: Int? = busySleeps.first { sleep in
@@ -55,12 +56,14 @@ struct Pacing {
   /// How long to leave the lock alone before taking it.
   func pause(at now: Int, for writer: Writer = .batch) -> Int {
     // The first script follows the commit that started it at once, even if that met a slow sync.
-    if writer == .script, !stretchHasScript, stretch.end - stretch.start < 5000 { return 0 }
+    let isFirstScript: Bool = writer == .script && !stretchHasScript
+    if isFirstScript, stretch.end - stretch.start < 5000 { return 0 }
     let longest: Int = isShared(at: now) ? Self.shortStretch : Self.discoveryInterval
     return stretch.end - stretch.start < longest ? 0 : endOfGap(at: now) - now
   }
 
-  /// How long a batch stays out of the queue, so that requests get more than one turn in two.
+  /// How long a batch waits before it queues for the lock. While requests are being served, this
+  /// lets several of them through between batches, where strict alternation would allow one.
   func deference(at now: Int) -> Int {
     guard now < servingUntil else { return 0 }
     let gap: Int = isShared(at: now) ? Self.gap(afterHolding: batch.end - batch.start) : 0
@@ -85,8 +88,8 @@ struct Pacing {
     }
   }
 
-  /// SQLite's usual busy handler ends up trying only every 100 ms. A writer that has yet to show
-  /// itself may miss each discovery gap, until it gives up.
+  /// Whether it is time for a long gap. SQLite's usual busy handler slows to one try every 100 ms,
+  /// so a writer that has not been noticed yet could miss every short gap and time out.
   mutating func takeLongGapIfDue(at now: Int) -> Bool {
     guard now - restedAt >= Self.longGapInterval else { return false }
     restedAt = now

@@ -6,14 +6,16 @@ import Synchronization
 /// All of a process's writes to one store pass through here, one at a time, in the order in which
 /// they came, and with the gaps that `Pacing` asks for.
 ///
-/// Unchecked because only the thread whose turn it is uses what no mutex guards.
+/// Unchecked because the state that no mutex guards is used only by the thread that holds `turn`.
 final class WriteGate: @unchecked Sendable {
   let identity: StoreIdentity
   private let path: String
   private let isPaced: Bool
-  private let turn: Semaphore = Semaphore(1)
-  private let pacing: Mutex<Pacing> = Mutex(Pacing(at: Stopwatch.monotonicMicroseconds))
-  private var checkpointer: Checkpointer = Checkpointer()
+  private let log: Log
+  private let lockTime: Histogram
+  private let turn: Semaphore = .init(1)
+  private let pacing: Mutex<Pacing> = .init(Pacing(at: Stopwatch.monotonicMicroseconds))
+  private var checkpointer: Checkpointer = .init()
   /// Tells other processes' commits from this one's, and holds the lock during a checkpoint.
   private var observer: Connection?
   private var commitMark: Int?
@@ -21,10 +23,12 @@ final class WriteGate: @unchecked Sendable {
   /// For upkeep that can as well be done another time.
   private static let briefWait: Span = .milliseconds(50)
 
-  init(for connection: Connection, isPaced: Bool) throws {
+  init(for connection: Connection, at location: StoreLocation) throws {
     identity = try StoreIdentity(of: connection)
     path = connection.path
-    self.isPaced = isPaced
+    isPaced = !location.isThrowaway
+    log = location.log
+    lockTime = location.metrics.histogram(.lockTime)
   }
 
   deinit { if identity.isLost { observer?.skipCheckpointOnClose() } }
@@ -35,7 +39,8 @@ final class WriteGate: @unchecked Sendable {
   func write<Value>(on connection: Connection, as writer: Writer, _ body: (Int) throws -> Value)
     throws -> Value
   {
-    // Nothing bounds a script's time, so the app must not have to show itself first.
+    // A script may hold the lock for long, so leave full gaps even if no other writer has been
+    // seen.
     if writer == .script { expectOtherWriters() }
     if writer != .request { rest(for: pacing.withLock { $0.deference(at: now) }) }
     return try takingTurn(within: Connection.usualPatience) { patience in
@@ -56,7 +61,7 @@ final class WriteGate: @unchecked Sendable {
       guard let start else { return try outcome.get() }
       let end: Int = now
       pacing.withLock { $0.endHold(from: start, to: end, by: writer) }
-      Store.lockTime.observe(microseconds: end - start)
+      lockTime.observe(microseconds: end - start)
       commitMark = readCommitMark()
       if let pages = connection.walPages.take() {
         checkpointer.note(logPages: pages)
@@ -93,7 +98,7 @@ final class WriteGate: @unchecked Sendable {
   private func takingTurn<Value>(within patience: Span, _ body: (Span) throws -> Value) throws
     -> Value
   {
-    let waited: Stopwatch = Stopwatch()
+    let waited = Stopwatch()
     guard turn.acquire(withinMilliseconds: patience.milliseconds) else {
       throw StoreError(code: SQLITE_BUSY, message: "database is locked", path: path, statement: "")
     }
@@ -119,7 +124,7 @@ final class WriteGate: @unchecked Sendable {
       // The commit before this is safe in the log, so its caller must not hear of a failure.
       checkpointer.postpone()
       let isBusy: Bool = (error as? StoreError)?.isBusy == true
-      if !isBusy { Log.warn("checkpoint postponed", ["error": "\(error)"]) }
+      if !isBusy { log.warn("checkpoint postponed", ["error": "\(error)"]) }
     }
   }
 
@@ -143,13 +148,13 @@ final class WriteGate: @unchecked Sendable {
     commitMark = mark
   }
 
-  /// Where that cannot be read, it is safe to go on as if others were writing.
+  /// If the mark cannot be read, assumes that others are writing, which only costs longer gaps.
   private func readCommitMark() -> Int? {
     guard isPaced else { return nil }
     do {
       return try openObserver().commitMark()
     } catch {
-      Log.debug("cannot look for other writers", ["error": "\(error)"])
+      log.debug("cannot look for other writers", ["error": "\(error)"])
       expectOtherWriters()
       return nil
     }
@@ -157,10 +162,15 @@ final class WriteGate: @unchecked Sendable {
 
   private func openObserver() throws -> Connection {
     if let observer { return observer }
-    let opened: Connection = try Connection(path: path)
+    let opened = try Connection(path: path)
     PageScrubber.install(on: opened)
     opened.patience = Self.briefWait
     observer = opened
     return opened
   }
+}
+
+extension Metric {
+  package static let lockTime: Metric = .init(
+    "pacer_write_lock_seconds", "How long each of this process's commits held the write lock.")
 }

@@ -9,7 +9,7 @@ enum AESGCM {
 
   static func seal(_ message: [UInt8], key: [UInt8]) throws -> [UInt8] {
     let nonce: [UInt8] = Random.bytes(nonceBytes)
-    var tag: [UInt8] = [UInt8](repeating: 0, count: tagBytes)
+    var tag = [UInt8](repeating: 0, count: tagBytes)
     guard let ciphertext = run(message, key: key, nonce: nonce, tag: &tag, isSealing: true) else {
       throw Failure.work("libcrypto cannot encrypt", remedy: "Check the OpenSSL installation.")
     }
@@ -32,7 +32,7 @@ enum AESGCM {
       return nil
     }
     defer { EVP_CIPHER_CTX_free(context) }
-    var output: [UInt8] = [UInt8](repeating: 0, count: input.count + tagBytes)
+    var output = [UInt8](repeating: 0, count: input.count + tagBytes)
     var written: Int32 = 0
     // GCM does not pad, so the final step writes nothing.
     guard EVP_CipherInit_ex(context, EVP_aes_256_gcm(), nil, key, nonce, isSealing ? 1 : 0) == 1,

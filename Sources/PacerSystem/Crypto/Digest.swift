@@ -6,14 +6,14 @@ package enum Digest {
   private static let length: Int = 32
 
   package static func sha256(_ message: [UInt8]) -> [UInt8] {
-    var digest: [UInt8] = [UInt8](repeating: 0, count: length)
+    var digest = [UInt8](repeating: 0, count: length)
     let succeeded: Bool = SHA256(message, message.count, &digest) != nil
     precondition(succeeded, "libcrypto cannot compute SHA-256")
     return digest
   }
 
   package static func hmacSHA256(_ message: [UInt8], key: [UInt8]) -> [UInt8] {
-    var digest: [UInt8] = [UInt8](repeating: 0, count: length)
+    var digest = [UInt8](repeating: 0, count: length)
     let succeeded: Bool =
       HMAC(EVP_sha256(), key, Int32(clamping: key.count), message, message.count, &digest, nil)
       != nil

@@ -33,15 +33,15 @@ package struct PasswordHash: Sendable, Parsable {
 
   package init(hashing password: Secret, cost: Int) throws {
     self.cost = try Self.checked(cost)
-    var buffer: [CChar] = [CChar](repeating: 0, count: Int(CRYPT_GENSALT_OUTPUT_SIZE))
+    var buffer = [CChar](repeating: 0, count: Int(CRYPT_GENSALT_OUTPUT_SIZE))
     let salt: [CChar] = Random.bytes(16).map { CChar(truncatingIfNeeded: $0) }
-    let room: Int32 = Int32(buffer.count)
+    let room = Int32(buffer.count)
     guard crypt_gensalt_rn("$2b$", UInt(cost), salt, Int32(salt.count), &buffer, room) != nil else {
       throw Self.unavailable
     }
-    let setting: String = String(
+    let setting = String(
       utf8: buffer.prefix { $0 != 0 }.map { UInt8(truncatingIfNeeded: $0) })
-    let composed: Secret = Secret(password.revealed.composed)
+    let composed = Secret(password.revealed.composed)
     bcrypt = try Self.hash(Self.prehash(composed, setting: setting), setting: setting)
     isImported = false
   }
@@ -76,7 +76,7 @@ package struct PasswordHash: Sendable, Parsable {
   private static func hash(_ bytes: [UInt8], setting: String) throws -> String {
     let phrase: [CChar] = bytes.map { CChar(truncatingIfNeeded: $0) } + [0]
     let size: Int32 = pacer_crypt_workspace_size()
-    var workspace: [UInt8] = [UInt8](repeating: 0, count: Int(size))
+    var workspace = [UInt8](repeating: 0, count: Int(size))
     return try workspace.withUnsafeMutableBytes { memory in
       // Unlike `crypt_r`, this reports failure as null, not as the text `*0`.
       guard let result = crypt_rn(phrase, setting, memory.baseAddress, size) else {

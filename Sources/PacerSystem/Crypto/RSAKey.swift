@@ -19,7 +19,7 @@ package struct RSAKey: Sendable {
       EVP_PKEY_free(key)
     }
     var length: Int = max(0, Int(EVP_PKEY_get_size(key)))
-    var signature: [UInt8] = [UInt8](repeating: 0, count: length)
+    var signature = [UInt8](repeating: 0, count: length)
     guard context != nil, EVP_PKEY_is_a(key, "RSA") == 1,
       EVP_DigestSignInit(context, nil, EVP_sha256(), nil, key) == 1,
       EVP_DigestSign(context, &signature, &length, message, message.count) == 1

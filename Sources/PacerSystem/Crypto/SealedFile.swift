@@ -16,8 +16,8 @@ package enum SealedFile {
   package static func seal(
     _ source: String, to destination: String, with key: SealingKey, checkStop: () throws -> Void
   ) throws {
-    let input: Descriptor = try Descriptor(reading: source)
-    let output: Descriptor = try Descriptor(path: destination, flags: O_WRONLY | O_TRUNC)
+    let input = try Descriptor(reading: source)
+    let output = try Descriptor(path: destination, flags: O_WRONLY | O_TRUNC)
     let salt: [UInt8] = Random.bytes(saltBytes)
     try output.write(heading + salt)
     for index in 0... {
@@ -32,7 +32,7 @@ package enum SealedFile {
   package static func open(_ path: String, with key: SealingKey, to write: ([UInt8]) throws -> Void)
     throws
   {
-    let input: Descriptor = try Descriptor(reading: path)
+    let input = try Descriptor(reading: path)
     let salt: [UInt8] = try input.read(fully: heading.count + saltBytes).suffix(saltBytes)
     for index in 0... {
       let sealed: [UInt8] = try input.read(fully: pieceBytes + AESGCM.addedBytes)

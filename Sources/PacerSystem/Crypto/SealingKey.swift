@@ -11,8 +11,8 @@ package struct SealingKey: Sendable {
   private let current: [UInt8]
   /// Newest first.
   private var retired: [[UInt8]]
-  /// Why this is not the key that it should be. It then seals nothing, since the right key could
-  /// never open that.
+  /// Set if this is not the store's proper key. Sealing then throws this failure, since the proper
+  /// key could never open the result.
   package var fault: Failure?
 
   /// For each key in order, a name that gives nothing away.
@@ -39,7 +39,7 @@ package struct SealingKey: Sendable {
     guard let current = keys.first else {
       throw Failure.input("\(path) holds no key", remedy: remedy)
     }
-    var key: SealingKey = SealingKey(current: current, retired: Array(keys.dropFirst()))
+    var key = SealingKey(current: current, retired: Array(keys.dropFirst()))
     for line in lines where line.hasPrefix(keyringMark) {
       key.add(keyring: [UInt8](base64: line.dropFirst(keyringMark.count).trimmed) ?? [])
     }
@@ -53,8 +53,10 @@ package struct SealingKey: Sendable {
 
   package func keyring() throws -> [UInt8] { try seal(retired.flatMap { $0 }) }
 
-  /// One that none of these keys opens is left over from a key that is gone, and adds nothing.
+  /// Adds the retired keys in a sealed keyring. A keyring that none of these keys opens was sealed
+  /// by a key that is gone, and is ignored.
   package mutating func add(keyring: [UInt8]) {
+    guard keyring.count > AESGCM.addedBytes else { return }
     let joined: [UInt8] = opened(keyring) ?? []
     let older: [[UInt8]] = stride(from: 0, to: joined.count, by: AESGCM.keyBytes)
       .map { Array(joined[$0...].prefix(AESGCM.keyBytes)) }.filter { $0 != current }
@@ -75,14 +77,14 @@ package struct SealingKey: Sendable {
 
   private static func create(at path: String) throws {
     let folder: String = Files.folder(of: path)
-    let draft: String = "\(folder)/.\(Files.name(of: path)).\(Random.bytes(8).hex).part"
-    let file: Descriptor = try Descriptor(
-      Glibc.open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, fileMode), name: path)
-    defer { unlink(draft) }
+    let temporary: String = "\(folder)/.\(Files.name(of: path)).\(Random.bytes(8).hex).part"
+    let file = try Descriptor(
+      Glibc.open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, fileMode), name: path)
+    defer { unlink(temporary) }
     try file.write((random().current.base64 + "\n").bytes)
     try file.flushToDisk()
     // Unlike a rename, a link never replaces the key of a process that got there first.
-    guard fchmod(file.number, fileMode) == 0, link(draft, path) == 0 || errno == EEXIST else {
+    guard fchmod(file.number, fileMode) == 0, link(temporary, path) == 0 || errno == EEXIST else {
       throw Failure.system("cannot create \(path)")
     }
     try Descriptor(reading: folder).flushToDisk()

@@ -12,7 +12,7 @@ extension Secret: CustomStringConvertible, CustomDebugStringConvertible, CustomR
 }
 
 extension String {
-  /// Of a longer secret, a stretch of this many bytes is taken for a quotation.
+  /// Any stretch of this many bytes from a longer secret is redacted, even without the rest.
   private static let tellingLength: Int = 12
 
   /// Without the secrets, even where an answer has cut one short, or escaped or wrapped it.
@@ -22,7 +22,7 @@ extension String {
     for secret in secrets.map(\.revealed.bytes) where !secret.isEmpty {
       let length: Int = Swift.min(secret.count, Self.tellingLength)
       guard text.count >= length else { continue }
-      let stretches: Set<ArraySlice<UInt8>> = Set(
+      let stretches = Set<ArraySlice<UInt8>>(
         (0...secret.count - length).map { secret[$0..<$0 + length] })
       for start in 0...text.count - length where stretches.contains(text[start..<start + length]) {
         isSecret.replaceSubrange(start..<start + length, with: repeatElement(true, count: length))

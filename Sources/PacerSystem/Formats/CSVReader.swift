@@ -18,7 +18,7 @@ package final class CSVReader {
 
   private let path: String
   private let source: TextReader
-  private var delimiter: UInt8 = UInt8(ascii: ",")
+  private var delimiter: UInt8 = .init(ascii: ",")
   private var buffer: [UInt8] = []
   private var position: Int = 0
   private var line: Int = 1
@@ -59,7 +59,7 @@ package final class CSVReader {
       let scan: Scan = scan(delimiter: delimiter)
       let cells: [String] = try scan.cells.mapError { $0.at("\(path):\(line + scan.lineEnds)") }
         .get()
-      let row: CSVRow = CSVRow(line: line, cells: cells)
+      let row = CSVRow(line: line, cells: cells)
       advance(past: scan)
       if cells.contains(where: { !$0.isEmpty }) { return row }
     }
@@ -74,7 +74,7 @@ package final class CSVReader {
 
   private func scan(delimiter: UInt8) -> Scan {
     buffer.withUnsafeBufferPointer { bytes in
-      var scanner: CSVScanner = CSVScanner(bytes[position...], delimiter: delimiter)
+      var scanner = CSVScanner(bytes[position...], delimiter: delimiter)
       let cells: Result<[String], Failure> = Result { () throws(Failure) in try scanner.row() }
       return Scan(cells: cells, length: scanner.position, lineEnds: scanner.lineEnds)
     }

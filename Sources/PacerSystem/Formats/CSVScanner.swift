@@ -64,7 +64,8 @@ struct CSVScanner {
     guard index < bytes.count else { throw Self.unclosedQuote }
     let end: Int = skippingPadding(from: index + 1)
     guard endsCell(at: end) else {
-      // `"Big" Joe` has one reading. Across cells, the quote probably belongs to a later one.
+      // Text follows the closing quote. Within one cell, as in `"Big" Joe`, the quotes are plain
+      // text. If a delimiter or line end lies between them, the first was probably never closed.
       if spansCells { throw Self.unclosedQuote }
       return nil
     }
@@ -111,7 +112,7 @@ struct CSVScanner {
       if paddingWidth(at: last) == nil { break }
       end = last
     }
-    let text: UnsafeBufferPointer<UInt8> = UnsafeBufferPointer(rebasing: bytes[start..<end])
+    let text = UnsafeBufferPointer<UInt8>(rebasing: bytes[start..<end])
     return String(decoding: text, as: UTF8.self)
   }
 
@@ -121,7 +122,7 @@ struct CSVScanner {
     if lead < 0x80 { return lead == 0x20 || lead == 0x09 || lead == .lineFeed ? 1 : nil }
     let width: Int = (~lead).leadingZeroBitCount
     guard (2...3).contains(width), index + width <= bytes.count else { return nil }
-    var scalar: Int = Int(lead & (0x7F >> width))
+    var scalar = Int(lead & (0x7F >> width))
     for offset in 1..<width { scalar = scalar << 6 | Int(bytes[index + offset] & 0x3F) }
     switch scalar {
     case 0xA0, 0x061C, 0x2000...0x200B, 0x200E, 0x200F, 0x202A...0x202F, 0x2066...0x2069, 0x3000,

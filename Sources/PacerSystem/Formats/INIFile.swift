@@ -63,8 +63,7 @@ package struct INIFile: Sendable {
   {
     var statements: [(content: String, line: Int)] = []
     var isContinued: Bool = false
-    let lines: [Substring] = text.drop { $0 == "\u{FEFF}" }
-      .split(omittingEmptySubsequences: false) { $0 == "\n" || $0 == "\r\n" || $0 == "\r" }
+    let lines: [Substring] = text.drop { $0 == "\u{FEFF}" }.lines
     for (index, line) in lines.enumerated() {
       var content: String = line.trimmed
       // A continued line is never a comment: a command's or SQL's may well start with `;`.
@@ -103,5 +102,17 @@ package struct INIFile: Sendable {
         remedy: "Start a comment with #, and end a line with \\ to continue it on the next.")
     }
     return (key.trimmed, value.trimmed)
+  }
+}
+
+extension Substring {
+  /// Ended by LF, CRLF or CR. Going by bytes is many times quicker than by characters.
+  fileprivate var lines: [Substring] {
+    let parts: [UTF8View] = utf8.split(separator: .lineFeed, omittingEmptySubsequences: false)
+    return parts.flatMap { part in
+      (part.last == .carriageReturn ? part.dropLast() : part).split(
+        separator: .carriageReturn, omittingEmptySubsequences: false
+      ).map(Substring.init)
+    }
   }
 }

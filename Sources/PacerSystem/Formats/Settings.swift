@@ -9,6 +9,9 @@ package final class Settings {
   private var knownSections: [String] = []
   /// By folded section name.
   private var knownKeys: [String: [String]] = [:]
+  /// Each setting's default and range, by section and key. They are kept as values, and turned into
+  /// text only by `knownSettings`.
+  var limits: [[String]: KnownSetting.Limits] = [:]
   private(set) var credentialsFolder: String? = Environment["CREDENTIALS_DIRECTORY"]
 
   private struct Variable {
@@ -63,23 +66,28 @@ package final class Settings {
         throw Failure.unknown("section", entry.section, among: knownSections).at(entry.place)
       }
       if keys.contains(where: { $0.folded == entry.key.folded }) { continue }
-      let homes: [String] = knownSettings.filter { $0.key.folded == entry.key.folded }.map(
+      let homes: [String] = knownKeyNames.filter { $0.key.folded == entry.key.folded }.map(
         \.section)
       guard homes.count == 1, nearestName(to: entry.key, among: keys) == nil else {
         throw Failure.unknown("[\(entry.section.printable)] key", entry.key, among: keys)
           .at(entry.place)
       }
       throw Failure.input(
-        "\(entry.place): \(entry.key.quoted) does not belong in [\(entry.section.printable)]",
-        remedy: "Move it to [\(homes[0])].")
+        "\(entry.key.quoted) does not belong in [\(entry.section.printable)]",
+        remedy: "Move it to [\(homes[0])]."
+      ).at(entry.place)
     }
   }
 
   /// Other programs may share the prefix, so these deserve a warning at most.
-  package var unreadVariables: [(name: String, nearest: String?)] {
-    let known: [String] = knownSettings.map { Self.variableName(for: "\($0.section)_\($0.key)") }
-    let read: Set<String> = Set(known.map(\.folded))
-    return variables.filter { !read.contains($0.setting) }.map { variable in
+  package func unreadVariables(except others: [String] = []) -> [(name: String, nearest: String?)] {
+    let read = Set<String>(knownKeyNames.lazy.map { $0.section.folded + $0.key.folded })
+    let unread: [Variable] = variables.filter {
+      !read.contains($0.setting) && !others.contains($0.name)
+    }
+    guard !unread.isEmpty else { return [] }
+    let known: [String] = knownKeyNames.map { Self.variableName(for: "\($0.section)_\($0.key)") }
+    return unread.map { variable in
       (variable.name, nearestName(to: variable.setting, among: known).map { variablePrefix + $0 })
     }
   }
@@ -106,7 +114,12 @@ package final class Settings {
     return String(place[..<colon])
   }
 
-  package var knownSettings: [(section: String, key: String)] {
+  /// Every setting that was asked for, whether or not it is set.
+  package var knownSettings: [KnownSetting] {
+    knownKeyNames.map { KnownSetting(section: $0, key: $1, limits: limits[[$0, $1]]) }
+  }
+
+  private var knownKeyNames: [(section: String, key: String)] {
     knownSections.flatMap { section in knownKeys[section.folded, default: []].map { (section, $0) }
     }
   }
@@ -121,5 +134,24 @@ package final class Settings {
       previous = character
     }
     return name
+  }
+}
+
+package struct KnownSetting: JSONValue, Sendable {
+  /// The default, and the least and the most that it may be.
+  typealias Limits = (fallback: any Sendable, range: [any Sendable]?)
+
+  let section: String
+  let key: String
+  let limits: Limits?
+
+  package var json: JSON {
+    func words(_ value: any Sendable) -> String {
+      (value as? any JSONValue)?.json.plainText ?? "\(value)"
+    }
+    return [
+      "section": section, "key": key, "default": limits.map { words($0.fallback) },
+      "range": limits?.range?.map(words),
+    ]
   }
 }

@@ -11,16 +11,18 @@ package struct SettingsSection {
     return try parse(entry, key: key, check: check)
   }
 
-  package func value<Value: Parsable>(
+  package func value<Value: Parsable & Sendable>(
     _ key: String, default fallback: Value, check: (Value) throws -> Value = { $0 }
   ) throws -> Value {
-    try optional(key, check: check) ?? fallback
+    settings.limits[[name, key]] = (fallback, nil)
+    return try optional(key, check: check) ?? fallback
   }
 
-  package func value<Value: Parsable & Comparable>(
+  package func value<Value: Parsable & Comparable & Sendable>(
     _ key: String, default fallback: Value, in range: ClosedRange<Value>
   ) throws -> Value {
-    try value(key, default: fallback) { try $0.within(range) }
+    settings.limits[[name, key]] = (fallback, [range.lowerBound, range.upperBound])
+    return try optional(key) { try $0.within(range) } ?? fallback
   }
 
   package func required<Value: Parsable>(_ key: String) throws -> Value {
@@ -55,8 +57,8 @@ package struct SettingsSection {
     if isOverridden(fileKey), !isOverridden(key) { inline = nil }
     if let inline, let file {
       throw Failure.input(
-        "\(file.place): \(fileKey): \(key) is also set, at \(inline.place)",
-        remedy: "Keep one of them.")
+        "\(fileKey): \(key) is also set, at \(inline.place)", remedy: "Keep one of them."
+      ).at(file.place)
     }
     if let inline { return Secret(inline.value.unquoted) }
     if file != nil {
@@ -70,7 +72,7 @@ package struct SettingsSection {
     return try locating("[\(name)]: \(key)") { try SecretFile(parsing: path).secret }
   }
 
-  /// Where the key is set; for one that is not, the nearest thing to it.
+  /// Where the key is set. For an unset key, its section's first entry, or failing that the file.
   package func place(of key: String) -> String {
     entries(key).first?.place ?? settings.place(ofSection: name) ?? "[\(name)]"
   }
@@ -87,16 +89,17 @@ package struct SettingsSection {
   private func single(_ key: String) throws -> INIEntry? {
     let found: [INIEntry] = entries(key)
     guard let first = found.first else { return nil }
-    if let rival = found.first(where: { $0.value.unquoted != first.value.unquoted }) {
+    if let rival = found.dropFirst().first(where: { $0.value.unquoted != first.value.unquoted }) {
       throw Failure.input(
-        "\(rival.place): \(key): a different value is given at \(first.place)",
-        remedy: "Keep one of them.")
+        "\(key): a different value is given at \(first.place)",
+        remedy: "Keep one of them."
+      ).at(rival.place)
     }
     return first
   }
 
-  /// A `#` may be part of a value, so it starts a comment only if the whole makes no sense, or
-  /// if it stands alone: any text makes sense as a path or a name.
+  /// A `#` may be part of a value, so it starts a comment only if the whole value fails to parse. A
+  /// `#` that stands alone always starts one, since a path or a name would never fail to parse.
   private func parse<Value: Parsable>(
     _ entry: INIEntry, key: String, check: (Value) throws -> Value
   ) throws -> Value? {
@@ -124,19 +127,19 @@ private struct SecretFile: Parsable {
 }
 
 extension String {
+  private static let closers: [Character: Character] = ["\"": "\"", "'": "'", "“": "”", "‘": "’"]
   /// What a pair of quotes around the whole value holds; a comment may follow them.
   var unquoted: String {
-    let closers: [Character: Character] = ["\"": "\"", "'": "'", "“": "”", "‘": "’"]
-    guard let closer = first.flatMap({ closers[$0] }),
-      let (inner, rest) = dropFirst().cut(at: closer),
-      rest.isEmpty || rest.first?.isWhitespace == true && rest.withoutComment.isEmpty
+    guard let closer = first.flatMap({ Self.closers[$0] }),
+      let (inner, rest) = dropFirst().cut(at: closer)
     else { return self }
-    return inner
+    let isRestComment: Bool = rest.first?.isWhitespace == true && rest.withoutComment.isEmpty
+    return rest.isEmpty || isRestComment ? inner : self
   }
 
   /// Up to a `#` with space on both sides, unless the whole value is quoted.
   fileprivate var withoutRemark: String {
-    guard unquoted == self else { return self }
+    guard utf8.contains(UInt8(ascii: "#")), unquoted == self else { return self }
     let mark: Substring? = split(whereSeparator: \.isWhitespace).first { $0 == "#" }
     return mark.map { self[..<$0.startIndex].trimmed } ?? self
   }

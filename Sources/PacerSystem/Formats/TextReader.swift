@@ -13,7 +13,7 @@ package final class TextReader {
   private var followsReturn: Bool = false
 
   package convenience init(path: String) throws {
-    let file: Descriptor = try Descriptor(reading: path)
+    let file = try Descriptor(reading: path)
     try self.init(name: path) { try file.read(upTo: Self.chunkBytes) }
   }
 
@@ -92,7 +92,7 @@ extension Files {
 
   /// A small text file, as UTF-8 with LF line ends.
   package static func readText(_ path: String, limit: Int = largestText) throws -> String {
-    let reader: TextReader = try TextReader(path: path)
+    let reader = try TextReader(path: path)
     var text: [UInt8] = []
     while let chunk = try reader.next() {
       text += chunk

@@ -6,7 +6,7 @@ extension JSON: Parsable {
   }
 
   package init(bytes: [UInt8]) throws {
-    var parser: JSONParser = JSONParser(bytes: bytes)
+    var parser = JSONParser(bytes: bytes)
     self = try parser.document()
   }
 }
@@ -90,7 +90,7 @@ private struct JSONParser {
   }
 
   private mutating func codeUnit() throws -> UInt16 {
-    let digits: String = String(utf8: bytes[position...].prefix(4))
+    let digits = String(utf8: bytes[position...].prefix(4))
     guard digits.utf8.count == 4, digits.allSatisfy(\.isHexDigit),
       let unit = UInt16(digits, radix: 16)
     else { throw failure("expected four hexadecimal digits") }
@@ -107,7 +107,7 @@ private struct JSONParser {
       _ = take("+") || take("-")
       guard takeDigits() else { throw failure("expected a digit") }
     }
-    let text: String = String(utf8: bytes[start..<position])
+    let text = String(utf8: bytes[start..<position])
     if let integer = Int64(text) { return .integer(integer) }
     guard let number = Double(text), number.isFinite else { throw failure("number too large") }
     return .number(number)

@@ -46,7 +46,7 @@ final class CurlHandle {
   func perform(
     _ options: [Option], at url: WebAddress, timeoutSeconds: Int, upload: [UInt8] = []
   ) throws(Failure) -> Outcome {
-    let transfer: CurlTransfer = CurlTransfer(reach: reach, upload: upload)
+    let transfer = CurlTransfer(reach: reach, upload: upload)
     let detail: UnsafeMutablePointer<CChar> = .allocate(capacity: Int(CURL_ERROR_SIZE))
     detail.initialize(repeating: 0, count: Int(CURL_ERROR_SIZE))
     var lists: [UnsafeMutablePointer<curl_slist>?] = []
@@ -66,7 +66,8 @@ final class CurlHandle {
         "libcurl refuses an option: \(String(cString: curl_easy_strerror(refusal)))")
     }
     let status: CURLcode = curl_easy_perform(curl)
-    if status != CURLE_OK, transfer.refusedAddress, !transfer.openedSocket {
+    let isOutOfReach: Bool = transfer.refusedAddress && !transfer.openedSocket
+    if status != CURLE_OK, isOutOfReach {
       let wanted: String = reach == .loopbackOnly ? "loopback" : "public"
       throw Failure.input(
         "\(url.host) is not a \(wanted) address", remedy: "Only \(wanted) hosts are allowed here.")

@@ -20,7 +20,7 @@ package struct HTTPCall: Sendable {
     self.reach = reach
   }
 
-  /// What the request gives away, for an answer that quotes it.
+  /// The secrets that this request carries, to be redacted from any answer that quotes them.
   package var credentials: [Secret] {
     let (scheme, value): (String, String) = headers["authorization"]?.cut(at: " ") ?? ("", "")
     let pair: [UInt8]? = scheme == "Basic" ? [UInt8](base64: value) : nil
@@ -49,8 +49,8 @@ package final class HTTPClient {
     self.caFile = caFile
   }
 
-  /// Any status is a reply. An `input` failure means the call itself is not allowed, so repeating
-  /// it is useless. One that may pass means that nothing was sent.
+  /// Every HTTP status counts as a reply. An `input` failure means that the call is not allowed, so
+  /// repeating it is useless. A failure for which `mayPass` is true means that nothing was sent.
   package func send(_ request: HTTPCall) -> Result<HTTPReply, Failure> {
     Result { () throws(Failure) in
       let outcome: CurlHandle.Outcome = try handle(for: request.reach).perform(
@@ -76,7 +76,7 @@ package final class HTTPClient {
 
   private func handle(for reach: Reach) throws(Failure) -> CurlHandle {
     if let handle = handles[reach] { return handle }
-    let handle: CurlHandle = try CurlHandle(reach: reach, caFile: caFile)
+    let handle = try CurlHandle(reach: reach, caFile: caFile)
     handles[reach] = handle
     return handle
   }

@@ -19,7 +19,7 @@ package enum Reach: Sendable {
   /// The bytes of an address written in numbers, with or without IPv6's brackets.
   package static func address(_ text: String) -> [UInt8]? {
     let bare: String = text.filter { $0 != "[" && $0 != "]" }
-    var bytes: [UInt8] = [UInt8](repeating: 0, count: 16)
+    var bytes = [UInt8](repeating: 0, count: 16)
     if inet_pton(AF_INET, bare, &bytes) == 1 { return Array(bytes.prefix(4)) }
     return inet_pton(AF_INET6, bare, &bytes) == 1 ? bytes : nil
   }

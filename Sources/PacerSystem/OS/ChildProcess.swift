@@ -14,9 +14,10 @@ package final class ChildProcess {
   package private(set) var identity: ProcessIdentity?
   /// Its standard output and, if they were kept apart, its standard error.
   package let outputs: [Descriptor]
-  /// Readable when `exit` has an answer that it has not given yet.
+  /// Becomes readable when the command has ended. Read `exit` to learn how.
   package let control: Descriptor
   private let supervisor: OpaquePointer
+  private let log: Log
   private var gate: Descriptor?
   private var knownExit: Exit?
 
@@ -26,15 +27,16 @@ package final class ChildProcess {
 
   package init(
     command: String, environment: [String: String], folder: String?, input: [UInt8],
-    mergingOutput: Bool
+    mergingOutput: Bool, log: Log
   ) throws {
-    let arguments: CStrings = CStrings(["/bin/sh", "-c", Self.launcher, command])
-    let variables: CStrings = CStrings(environment.map { "\($0)=\($1)" })
-    let place: CStrings = CStrings([folder].compactMap { $0 })
+    self.log = log
+    let arguments = CStrings(["/bin/sh", "-c", Self.launcher, command])
+    let variables = CStrings(environment.map { "\($0)=\($1)" })
+    let place = CStrings([folder].compactMap { $0 })
     defer { withExtendedLifetime((arguments, variables, place)) {} }
     do {
       // A file in memory, unlike a pipe, cannot fill up while the child is not reading.
-      let stdin: Descriptor = try Descriptor(memfd_create("payload", 1), name: "the payload")
+      let stdin = try Descriptor(memfd_create("payload", 1), name: "the payload")
       try stdin.write(input)
       lseek(stdin.number, 0, SEEK_SET)
       let (gate, stdout): (Pipe, Pipe) = (try Pipe(), try Pipe())
@@ -67,7 +69,7 @@ package final class ChildProcess {
     do {
       try identity?.killGroup()
     } catch {
-      Log.warn("a command may have outlived its supervisor", ["error": "\(error)"])
+      log.warn("a command may have outlived its supervisor", ["error": "\(error)"])
     }
   }
 
@@ -76,13 +78,14 @@ package final class ChildProcess {
     gate = nil
   }
 
-  /// Sends SIGTERM to every descendant. If the supervisor has gone, `exit` tells.
+  /// Sends SIGTERM to every descendant. A failure to send is ignored: it means that the supervisor
+  /// has gone, which `exit` reports.
   package func askToStop() { send(control.number, [UInt8(0)], 1, Int32(MSG_NOSIGNAL)) }
 
   /// Nil while the command's own process runs.
   package var exit: Exit? {
     if knownExit == nil, waitUntilReadable([control], milliseconds: 0) {
-      let status: Int = Int(nextReport() ?? SIGKILL)
+      let status = Int(nextReport() ?? SIGKILL)
       knownExit = status & 0x7F == 0 ? .status(status >> 8) : .signal(status & 0x7F)
     }
     return knownExit

@@ -22,8 +22,8 @@ package struct DatagramSocket {
       + (isAbstract ? [0] + name.bytes.dropFirst() : name.bytes + [0])
     socket = try Descriptor(Glibc.socket(AF_UNIX, datagram_socket_kind, 0), name: name)
     // A receiver that has stopped reading must not stop the sender for good.
-    var patience: timeval = timeval(tv_sec: 1, tv_usec: 0)
-    let size: socklen_t = socklen_t(MemoryLayout<timeval>.size)
+    var patience = timeval(tv_sec: 1, tv_usec: 0)
+    let size = socklen_t(MemoryLayout<timeval>.size)
     guard setsockopt(socket.number, SOL_SOCKET, SO_SNDTIMEO, &patience, size) == 0 else {
       throw Failure.system("cannot open \(name)")
     }

@@ -15,7 +15,9 @@ package final class Descriptor: Sendable {
 
   package convenience init(reading path: String) throws {
     let number: Int32 = open(path, O_RDONLY | O_CLOEXEC)
-    guard number >= 0 else { throw Failure.system("cannot read \(path)", kind: .input) }
+    guard number >= 0 else {
+      throw Failure.system("cannot read \(path)", kind: .input).blaming(path)
+    }
     try self.init(number, name: path)
   }
 
@@ -27,7 +29,7 @@ package final class Descriptor: Sendable {
 
   /// How many the process may have open.
   package static var limit: Int {
-    var limits: rlimit = rlimit()
+    var limits = rlimit()
     return getrlimit(Int32(RLIMIT_NOFILE.rawValue), &limits) == 0
       ? Int(clamping: limits.rlim_cur) : .max
   }
@@ -43,7 +45,9 @@ package final class Descriptor: Sendable {
   package func read(upTo count: Int) throws -> [UInt8] {
     try [UInt8](unsafeUninitializedCapacity: count) { buffer, filled in
       let result: Int = retryingInterrupts { Glibc.read(number, buffer.baseAddress, count) }
-      guard result >= 0 else { throw Failure.system("cannot read \(name)", kind: .input) }
+      guard result >= 0 else {
+        throw Failure.system("cannot read \(name)", kind: .input).blaming(name)
+      }
       filled = result
     }
   }

@@ -14,7 +14,8 @@ package enum Environment {
       return try Files.read("/proc/self/cmdline", limit: 16 << 20).dropLast()
         .split(separator: 0, omittingEmptySubsequences: false).map { String(utf8: $0) }
     } catch {
-      Log.error("cannot find the command line", ["error": "\(error)"])
+      Log(level: .error, format: .text) { "" }.error(
+        "cannot find the command line", ["error": "\(error)"])
       return []
     }
   }

@@ -18,8 +18,8 @@ package final class FileLock: Sendable {
     }
   }
 
-  /// Also locks one byte that stands for `process`. The kernel lets go of it when that ends, which
-  /// shows in every PID namespace.
+  /// Also locks one byte, at an offset derived from `process`. The kernel releases that lock when
+  /// the process ends, so other processes can tell whether it is alive, from any PID namespace.
   package func sign(as process: ProcessIdentity) throws {
     var byte: flock = Self.byte(of: process, type: F_RDLCK)
     guard fcntl(file.number, Self.setOpenFileLock, &byte) == 0 else {
@@ -37,7 +37,7 @@ package final class FileLock: Sendable {
   }
 
   private static func byte(of process: ProcessIdentity, type: Int32) -> flock {
-    var range: flock = flock()
+    var range = flock()
     range.l_type = Int16(type)
     range.l_start = Digest.sha256(process.rawValue.bytes).prefix(7).reduce(0) { $0 << 8 | Int($1) }
     range.l_len = 1

@@ -4,7 +4,7 @@ import Glibc
 extension Files {
   /// Unlike `exists`, this is true of a link that leads nowhere.
   package static func isTaken(_ path: String) -> Bool {
-    var info: stat = stat()
+    var info = stat()
     return lstat(path, &info) == 0
   }
 
@@ -20,7 +20,7 @@ extension Files {
 
   /// What an ordinary user may still write to the file system that holds `path`.
   package static func freeBytes(at path: String) throws -> Int {
-    var info: statvfs = statvfs()
+    var info = statvfs()
     guard statvfs(path, &info) == 0 else { throw Failure.system("cannot measure \(path)") }
     return Int(clamping: info.f_bavail.multipliedReportingOverflow(by: info.f_frsize).partialValue)
   }
@@ -36,7 +36,7 @@ extension Files {
       remedy: "Run this as that user, or as root.")
   }
 
-  /// What root creates would otherwise be out of the service's reach.
+  /// Changes the owner only when run as root, whose files the service could not otherwise open.
   package static func giveIfRoot(_ path: String, toOwnerOf model: Status?) throws {
     if geteuid() == 0, let model { try give(path, toOwnerOf: model) }
   }
@@ -44,16 +44,16 @@ extension Files {
   /// Changes what a file holds in one step, and keeps its owner and mode.
   package static func replace(_ path: String, with bytes: [UInt8]) throws {
     guard let old = status(of: path) else { throw Failure.system("cannot read \(path)") }
-    let draft: String = "\(folder(of: path))/.\(name(of: path)).\(Random.bytes(8).hex).part"
-    defer { unlink(draft) }
-    let number: Int32 = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o600)
+    let temporary: String = "\(folder(of: path))/.\(name(of: path)).\(Random.bytes(8).hex).part"
+    defer { unlink(temporary) }
+    let number: Int32 = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o600)
     guard number >= 0 else { throw Failure.system("cannot replace \(path)") }
     try Descriptor(number, name: path).write(bytes)
-    try setPermissions(old.permissions, of: draft)
-    if geteuid() == 0 || status(of: draft)?.group != old.group {
-      try give(draft, toOwnerOf: old)
+    try setPermissions(old.permissions, of: temporary)
+    if geteuid() == 0 || status(of: temporary)?.group != old.group {
+      try give(temporary, toOwnerOf: old)
     }
-    try moveDurably(draft, to: path)
+    try moveDurably(temporary, to: path)
   }
 
   /// Gives a file a second name, and never replaces one that exists. On a file system without hard

@@ -15,22 +15,23 @@ package enum Files {
     package let owner: uid_t
     package let group: gid_t
     package let modifiedUnixSeconds: Int
+    package let modifiedNanoseconds: Int
   }
 
   package static func status(of path: String) -> Status? {
-    var info: stat = stat()
+    var info = stat()
     guard stat(path, &info) == 0 else { return nil }
     return Status(
       identity: Identity(device: info.st_dev, inode: info.st_ino),
       isFolder: info.st_mode & S_IFMT == S_IFDIR, size: info.st_size,
       permissions: info.st_mode & 0o7777, owner: info.st_uid, group: info.st_gid,
-      modifiedUnixSeconds: info.st_mtim.tv_sec)
+      modifiedUnixSeconds: info.st_mtim.tv_sec, modifiedNanoseconds: info.st_mtim.tv_nsec)
   }
 
   package static func exists(_ path: String) -> Bool { status(of: path) != nil }
 
   package static func read(_ path: String, limit: Int) throws -> [UInt8] {
-    let file: Descriptor = try Descriptor(reading: path)
+    let file = try Descriptor(reading: path)
     var content: [UInt8] = []
     while case let chunk = try file.read(upTo: 65_536), !chunk.isEmpty {
       content += chunk
@@ -41,10 +42,10 @@ package enum Files {
 
   /// Readers see the whole file or none of it, even after a power cut.
   package static func write(_ bytes: [UInt8], to path: String, mode: mode_t = 0o660) throws {
-    let draft: String = "\(folder(of: path))/.\(name(of: path)).\(getpid()).part"
-    defer { unlink(draft) }
-    try Descriptor(path: draft, flags: O_WRONLY | O_CREAT | O_TRUNC, mode: mode).write(bytes)
-    try moveDurably(draft, to: path)
+    let temporary: String = "\(folder(of: path))/.\(name(of: path)).\(getpid()).part"
+    defer { unlink(temporary) }
+    try Descriptor(path: temporary, flags: O_WRONLY | O_CREAT | O_TRUNC, mode: mode).write(bytes)
+    try moveDurably(temporary, to: path)
   }
 
   /// Writes over the start of a file, without waiting for the disk.
@@ -115,7 +116,7 @@ package enum Files {
 
   private static func entries(in folder: String) throws -> [String] {
     guard let stream = opendir(folder) else {
-      throw Failure.system("cannot read \(folder)", kind: .input)
+      throw Failure.system("cannot read \(folder)", kind: .input).blaming(folder)
     }
     defer { closedir(stream) }
     var names: [String] = []
@@ -132,6 +133,7 @@ extension Failure {
   static func tooLarge(_ path: String, limit: Int) -> Failure {
     .input(
       "\(path) is larger than \(limit.counting("byte"))",
-      remedy: "Check that it is the right file.")
+      remedy: "Check that it is the right file."
+    ).blaming(path)
   }
 }

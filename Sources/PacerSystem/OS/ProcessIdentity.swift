@@ -11,7 +11,7 @@ package struct ProcessIdentity: Hashable, Sendable, RawRepresentable {
 
   package static var current: ProcessIdentity { Thread.standIn?.process ?? own }
 
-  private static let own: ProcessIdentity = ProcessIdentity(
+  private static let own: ProcessIdentity = .init(
     bootID: currentBootID, pid: getpid(), startTicks: status(of: "self")?.startTicks ?? "0",
     namespace: currentNamespace)
 
@@ -58,14 +58,17 @@ package struct ProcessIdentity: Hashable, Sendable, RawRepresentable {
     if let status = Self.status(of: String(pid)) {
       return !status.isZombie && status.startTicks == startTicks
     }
-    // /proc may hide it, or no descriptor be left to look with. The kernel still answers.
+    // /proc may hide the process, or be unreadable for lack of descriptors. Signal 0 still tells
+    // whether the pid exists.
     return kill(pid, 0) == 0 || errno == EPERM
   }
 
   /// Kills what is left of the process group that this process led. A pid is not reused while its
-  /// group has members, so a stranger under the same pid means that the group is gone.
+  /// group has members, so if another process now has the pid, the group is already gone.
   package func killGroup() throws {
-    guard isLocal, pid > 1, isSeenRunning || ProcessIdentity(running: pid) == nil else { return }
+    guard isLocal, pid > 1 else { return }
+    let isPidReused: Bool = !isSeenRunning && ProcessIdentity(running: pid) != nil
+    guard !isPidReused else { return }
     guard kill(-pid, SIGKILL) == 0 || errno == ESRCH else {
       throw Failure.system("cannot end process group \(pid)")
     }
@@ -80,7 +83,7 @@ package struct ProcessIdentity: Hashable, Sendable, RawRepresentable {
     return fields.count > 20 ? (fields[1] == "Z", String(fields[20])) : nil
   }
 
-  /// An unreadable entry is an answer here, not an error.
+  /// Nil if the entry cannot be read, which is normal for a process that has ended.
   private static func procFile(_ name: String) -> String? {
     (try? Files.read("/proc/\(name)", limit: 65_536)).map { String(utf8: $0) }
   }

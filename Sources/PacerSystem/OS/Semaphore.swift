@@ -49,15 +49,15 @@ package final class Semaphore: Sendable {
       return nil
     }
     guard let waiter else { return true }
-    let milliseconds: Int = Int(max(0, patience ?? 60_000))
-    var timeout: timespec = timespec(
+    let milliseconds = Int(max(0, patience ?? 60_000))
+    var timeout = timespec(
       tv_sec: milliseconds / 1000, tv_nsec: milliseconds % 1000 * 1_000_000)
     while true {
       errno = 0
       if futex_wait_until_set(waiter.word, &timeout) { return true }
       guard errno == ETIMEDOUT, patience != nil else { continue }
       return change { state in
-        // One that has left the queue was served just in time.
+        // A waiter that is no longer in the queue was served just as its time ran out.
         guard let place = state.waiters.firstIndex(where: { $0 === waiter }) else { return true }
         state.waiters.remove(at: place)
         return false
@@ -67,7 +67,8 @@ package final class Semaphore: Sendable {
 
   package func release(_ amount: Int = 1) { change { $0.free += amount } }
 
-  /// Waiters are woken outside the mutex, or they would take the core and spin on it.
+  /// Waiters are woken after the mutex is released. Otherwise a woken thread could take this one's
+  /// processor core, only to spin on the mutex.
   private func change<Value: Sendable>(_ body: (inout State) -> Value) -> Value {
     var served: [Waiter] = []
     let value: Value = state.withLock { state in

@@ -11,14 +11,15 @@ package final class SoleUse {
   /// Nil if the file is in use. This process counts too: opening the file again would block.
   package init?(of path: String) throws {
     file = try Descriptor(path: path, flags: O_RDWR)
-    var whole: flock = flock()
+    var whole = flock()
     whole.l_type = Int16(F_WRLCK)
     guard fcntl(file.number, FileLock.setOpenFileLock, &whole) == 0 else {
       if errno == EAGAIN || errno == EACCES { return nil }
       throw Failure.system("cannot lock \(path)")
     }
-    // A connection that has not read yet holds no lock, but a lease notices any open descriptor.
-    // Without leases, the lock has to do. SIGURG is ignored, where SIGIO would kill.
+    // A SQLite connection that has not read yet holds no lock, but a lease is refused if any other
+    // descriptor is open. Where leases are unsupported, the lock has to do. A broken lease raises
+    // SIGIO, which would kill this process, so ask for SIGURG, which is ignored.
     guard fcntl(file.number, Self.setSignal, SIGURG) == 0 else { return }
     if fcntl(file.number, Self.setLease, F_WRLCK) != 0 && errno == EAGAIN { return nil }
   }

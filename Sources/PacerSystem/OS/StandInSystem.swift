@@ -34,7 +34,7 @@ extension Thread {
 }
 
 private let standInKey: pthread_key_t = {
-  var key: pthread_key_t = pthread_key_t()
+  var key = pthread_key_t()
   precondition(pthread_key_create(&key, nil) == 0, "the process has no thread keys left")
   return key
 }()

@@ -10,7 +10,7 @@ package enum Thread {
   package static func detach(_ body: @escaping @Sendable () -> Void) throws {
     if let standIn { return try standIn.detach(body) }
     let work: Unmanaged<Work> = .passRetained(Work(body))
-    var thread: pthread_t = pthread_t()
+    var thread = pthread_t()
     let code: Int32 = pthread_create(&thread, nil, Thread.entry, work.toOpaque())
     guard code == 0 else {
       work.release()

@@ -17,7 +17,8 @@ package struct Volumes {
     return try isEncrypted(device) ? .present : .absent
   }
 
-  /// Its folder in `sys`. Btrfs has numbers of its own, so the mount's source is tried too.
+  /// The folder in `sys` of the device that holds `path`. Btrfs reports a device number that `sys`
+  /// does not list, so the name of the mount's source is tried too.
   private func device(under path: String) throws -> String? {
     let table: String = root + "/proc/self/mountinfo"
     guard Files.exists(table) else { return nil }
@@ -28,8 +29,8 @@ package struct Volumes {
         continue
       }
       let point: String = String(fields[4]).replacing(#"\040"#, with: " ")
-      guard point == "/" || (path + "/").hasPrefix(point + "/"), point.count >= best.point.count
-      else { continue }
+      let holdsPath: Bool = point == "/" || (path + "/").hasPrefix(point + "/")
+      guard holdsPath, point.count >= best.point.count else { continue }
       let source: String = Files.name(of: Files.resolved(root + fields[dash + 2]))
       best = (point, ["\(root)/sys/dev/block/\(fields[2])", "\(root)/sys/class/block/\(source)"])
     }

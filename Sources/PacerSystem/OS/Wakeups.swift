@@ -2,17 +2,17 @@ import CLinux
 import Glibc
 
 /// Lets any thread wake one that is waiting in `waitUntilReadable`.
-package final class Bell: Sendable {
+package final class Wakeup: Sendable {
   package let descriptor: Descriptor
 
   package init() throws {
-    let flags: Int32 = Int32(EFD_CLOEXEC | EFD_NONBLOCK)
+    let flags = Int32(EFD_CLOEXEC | EFD_NONBLOCK)
     descriptor = try Descriptor(eventfd(0, flags), name: "a wake-up channel")
   }
 
-  package func ring() { eventfd_write(descriptor.number, 1) }
+  package func wake() { eventfd_write(descriptor.number, 1) }
 
-  /// Whether it rang since the last call.
+  /// Whether `wake()` was called since the last reset.
   @discardableResult
   package func reset() -> Bool { drain(descriptor) }
 }
@@ -22,7 +22,7 @@ package final class FileWatch: Sendable {
   package let descriptor: Descriptor
 
   package init(path: String) throws {
-    let flags: Int32 = Int32(IN_CLOEXEC | IN_NONBLOCK)
+    let flags = Int32(IN_CLOEXEC | IN_NONBLOCK)
     descriptor = try Descriptor(inotify_init1(flags), name: "a watch on \(path)")
     guard inotify_add_watch(descriptor.number, path, UInt32(IN_MODIFY)) >= 0 else {
       throw Failure.system("cannot watch \(path)")
@@ -31,6 +31,28 @@ package final class FileWatch: Sendable {
 
   /// Whether the file was written since the last call.
   package func reset() -> Bool { drain(descriptor) }
+}
+
+/// Tells long work when to stop.
+package protocol StopRequest: Sendable {
+  /// Becomes readable when a stop is asked for, if there is such a thing to wait on.
+  var wakeup: Descriptor? { get }
+
+  /// Whether a stop has been asked for since the last call.
+  func takeStop() -> Bool
+}
+
+extension StopRequest {
+  /// For long work to call between its steps, so that it can clear up when interrupted.
+  package func checkStop() throws {
+    if takeStop() { throw Failure.work("interrupted", remedy: "Nothing was changed.") }
+  }
+}
+
+extension Signals: StopRequest {
+  package var wakeup: Descriptor? { descriptor }
+
+  package func takeStop() -> Bool { next() != nil }
 }
 
 /// Takes signals as readable data, so that they act between batches and never inside one.
@@ -43,16 +65,16 @@ package final class Signals: Sendable {
 
   /// Create this before any thread: threads inherit the signal mask.
   package init() throws {
-    var set: sigset_t = sigset_t()
+    var set = sigset_t()
     sigemptyset(&set)
     for number in [SIGTERM, SIGINT, SIGHUP] { sigaddset(&set, number) }
     pthread_sigmask(SIG_BLOCK, &set, nil)
-    let flags: Int32 = Int32(SFD_CLOEXEC | SFD_NONBLOCK)
+    let flags = Int32(SFD_CLOEXEC | SFD_NONBLOCK)
     descriptor = try Descriptor(signalfd(-1, &set, flags), name: "a signal channel")
   }
 
   package func next() -> Signal? {
-    var info: signalfd_siginfo = signalfd_siginfo()
+    var info = signalfd_siginfo()
     guard read(descriptor.number, &info, MemoryLayout.size(ofValue: info)) > 0 else { return nil }
     return info.ssi_signo == SIGHUP ? .reload : .stop
   }

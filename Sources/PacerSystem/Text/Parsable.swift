@@ -5,7 +5,7 @@ package protocol Parsable {
 }
 
 /// One of a fixed set of words, matched without regard to case, spaces, `-` or `_`.
-package protocol Choice: Parsable, CaseIterable, Sendable, RawRepresentable<String>, JSONValue {
+package protocol Choice: Parsable, CaseIterable, Sendable, RawRepresentable<String>, JSONCodable {
   /// What an error message calls the set, such as `tier`.
   static var noun: String { get }
 }
@@ -19,6 +19,9 @@ extension Choice {
     self = match
   }
 
+  package init(json: JSON) throws { try self.init(parsing: String(json: json)) }
+
+  package static var schema: Schema { .choice(allCases.map(\.rawValue)) }
   package var json: JSON { .string(rawValue) }
 }
 

@@ -1,6 +1,6 @@
 extension StringProtocol {
   package var trimmed: String {
-    let text: String = String(self)
+    let text = String(self)
     if text.utf8.first?.isVisibleASCII == true, text.utf8.last?.isVisibleASCII == true {
       return text
     }
@@ -14,16 +14,23 @@ extension StringProtocol {
 
   /// Lower-case letters and digits only, so that `Smart Premium` matches `smart_premium`.
   package var folded: String {
-    let lower: String = lowercased()
-    guard lower.utf8.allSatisfy({ $0 < 0x80 }) else {
-      return lower.filter { $0.isLetter || $0.isNumber }
+    let text = String(self)
+    guard text.utf8.allSatisfy({ $0 < 0x80 }) else {
+      return text.lowercased().filter { $0.isLetter || $0.isNumber }
     }
-    return String(utf8: lower.utf8.filter(\.isLowercaseOrDigit))
+    return String(unsafeUninitializedCapacity: text.utf8.count) { buffer in
+      var count: Int = 0
+      for byte in text.utf8 where byte.isCapital || byte.isLowercaseOrDigit {
+        buffer[count] = byte | 0x20
+        count += 1
+      }
+      return count
+    }
   }
 
   /// The text with control characters spelled out, so it cannot forge a line or steer a terminal.
   package var printable: String {
-    let text: String = String(self)
+    let text = String(self)
     if text.utf8.allSatisfy({ $0.isVisibleASCII || $0 == UInt8(ascii: " ") }) { return text }
     var result: String = ""
     for scalar in unicodeScalars {
@@ -85,6 +92,7 @@ extension Unicode.Scalar {
 extension UInt8 {
   package var isVisibleASCII: Bool { self > 0x20 && self < 0x7F }
   package var isDigit: Bool { self >= UInt8(ascii: "0") && self <= UInt8(ascii: "9") }
+  package var isCapital: Bool { self >= UInt8(ascii: "A") && self <= UInt8(ascii: "Z") }
   package var isLowercaseOrDigit: Bool {
     isDigit || self >= UInt8(ascii: "a") && self <= UInt8(ascii: "z")
   }
@@ -92,7 +100,7 @@ extension UInt8 {
 
 extension BinaryInteger {
   package func padded(to width: Int) -> String {
-    let digits: String = String(self)
+    let digits = String(self)
     if digits.utf8.count >= width { return digits }
     return String(repeating: "0", count: width - digits.utf8.count) + digits
   }

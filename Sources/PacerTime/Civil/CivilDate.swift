@@ -82,9 +82,9 @@ package struct CivilDate: Hashable, Comparable, Sendable {
   }
 }
 
-extension CivilDate: Parsable, CustomStringConvertible, JSONValue {
+extension CivilDate: JSONText {
   package init(parsing text: String) throws {
-    var cursor: TextCursor = TextCursor(text.trimmed)
+    var cursor = TextCursor(text.trimmed)
     guard let date = try cursor.date(), cursor.isAtEnd else {
       throw Failure.input(
         "\(text.quoted) is not a date", remedy: "Write year, month and day, like 2027-01-31.")
@@ -96,7 +96,7 @@ extension CivilDate: Parsable, CustomStringConvertible, JSONValue {
     "\(year.padded(to: 4))-\(month.padded(to: 2))-\(day.padded(to: 2))"
   }
 
-  package var json: JSON { .string(description) }
+  package static var schema: Schema { .string(format: "date", example: "2027-01-31") }
 }
 
 extension TextCursor {

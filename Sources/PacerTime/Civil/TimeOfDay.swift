@@ -2,7 +2,7 @@ import PacerSystem
 
 /// What a 24-hour clock shows, to the second.
 package struct TimeOfDay: Hashable, Comparable, Sendable {
-  package static let midnight: TimeOfDay = TimeOfDay(secondsSinceMidnight: 0)
+  package static let midnight: TimeOfDay = .init(secondsSinceMidnight: 0)
 
   let secondsSinceMidnight: Int
 
@@ -32,9 +32,9 @@ package struct TimeOfDay: Hashable, Comparable, Sendable {
   }
 }
 
-extension TimeOfDay: Parsable, CustomStringConvertible, JSONValue {
+extension TimeOfDay: JSONText {
   package init(parsing text: String) throws {
-    var cursor: TextCursor = TextCursor(text.trimmed)
+    var cursor = TextCursor(text.trimmed)
     guard let time = cursor.timeOfDay()?.time, cursor.isAtEnd else {
       throw Failure.input(
         "\(text.quoted) is not a time of day",
@@ -46,7 +46,7 @@ extension TimeOfDay: Parsable, CustomStringConvertible, JSONValue {
   /// With seconds only when they are not zero.
   package var description: String { second == 0 ? withoutSeconds : withSeconds }
 
-  package var json: JSON { .string(description) }
+  package static var schema: Schema { .string(example: "18:00") }
 
   package var withoutSeconds: String { "\(hour.padded(to: 2)):\(minute.padded(to: 2))" }
   var withSeconds: String { "\(withoutSeconds):\(second.padded(to: 2))" }

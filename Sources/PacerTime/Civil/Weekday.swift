@@ -38,7 +38,7 @@ package enum Weekday: String, CaseIterable, Sendable {
   ]
 }
 
-extension Weekday: Parsable, CustomStringConvertible, JSONValue {
+extension Weekday: Choice, CustomStringConvertible {
   /// The English name, or at least its first two letters.
   package init(parsing text: String) throws {
     let typed: String = text.folded
@@ -48,7 +48,6 @@ extension Weekday: Parsable, CustomStringConvertible, JSONValue {
     self = match
   }
 
+  package static var noun: String { "weekday" }
   package var description: String { rawValue }
-
-  package var json: JSON { .string(rawValue) }
 }

@@ -38,13 +38,13 @@ extension Cron {
 }
 
 private struct Field {
-  static let minute: Field = Field(noun: "minute", range: 0...59)
-  static let hour: Field = Field(noun: "hour", range: 0...23)
-  static let day: Field = Field(noun: "day of the month", range: 1...31)
-  static let month: Field = Field(noun: "month", range: 1...12, names: CivilDate.monthNames)
-  static let weekday: Field = Field(
+  static let minute: Field = .init(noun: "minute", range: 0...59)
+  static let hour: Field = .init(noun: "hour", range: 0...23)
+  static let day: Field = .init(noun: "day of the month", range: 1...31)
+  static let month: Field = .init(noun: "month", range: 1...12, names: CivilDate.monthNames)
+  static let weekday: Field = .init(
     noun: "weekday", range: 0...7, names: Weekday.names + ["Sunday"])
-  static let week: Field = Field(noun: "week of the month", range: 1...5)
+  static let week: Field = .init(noun: "week of the month", range: 1...5)
 
   let noun: String
   let range: ClosedRange<Int>

@@ -40,7 +40,8 @@ extension Cron {
   private func daysInWords(of monthNames: String?) -> String? {
     let isAnyDay: Bool = days.count == 31
     let isAnyWeekday: Bool = weekdays.count == 7
-    if needsBothDayFields ? isAnyDay && isAnyWeekday : isAnyDay || isAnyWeekday { return nil }
+    let isEveryDay: Bool = needsBothDayFields ? isAnyDay && isAnyWeekday : isAnyDay || isAnyWeekday
+    if isEveryDay { return nil }
     let ofMonth: String = " of \(monthNames ?? "the month")"
     let dates: [String] = days.phrases(ordinal) + (includesLastDay ? ["last day"] : [])
     let onDates: String = "on the \(dates.asEnglishList)\(ofMonth)"
@@ -79,7 +80,7 @@ extension Cron {
 extension [Int] {
   /// The distance between neighbours, if it is always the same.
   fileprivate var commonStep: Int? {
-    let steps: Set<Int> = Set(zip(self, dropFirst()).map { $1 - $0 })
+    let steps = Set<Int>(zip(self, dropFirst()).map { $1 - $0 })
     return steps.count == 1 ? steps.first : nil
   }
 

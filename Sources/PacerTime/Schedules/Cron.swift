@@ -65,7 +65,7 @@ struct Cron: Hashable, Sendable {
       (wall + Self.searchedSeconds) / 86_400, CivilDate.dayNumbers.upperBound)
     var day: Int = max(firstMinute.floored(by: 1440), CivilDate.dayNumbers.lowerBound)
     while day <= lastDay {
-      let date: CivilDate = CivilDate(dayNumber: day)
+      let date = CivilDate(dayNumber: day)
       guard months.contains(date.month) else {
         day += date.daysInMonth - date.day + 1
         continue

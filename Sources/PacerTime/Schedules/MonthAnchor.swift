@@ -3,7 +3,7 @@
 /// Day 29 to 31 falls on a short month's last day and returns afterwards.
 package struct MonthAnchor: Hashable, Sendable {
   /// Midnight UTC on the 1st.
-  package static let utc: MonthAnchor = MonthAnchor(day: 1, zone: .utc)
+  package static let utc: MonthAnchor = .init(day: 1, zone: .utc)
 
   package let day: Int
   package let zone: Zone

@@ -27,7 +27,7 @@ package struct Schedule: Hashable, Sendable, CustomStringConvertible, JSONValue 
       // Counting from the Unix epoch keeps the rhythm through restarts.
       let passed: Int = Int(instant.milliseconds).floored(by: Int(interval.milliseconds))
       let sinceEpoch: Span = interval * (passed + 1)
-      let next: Instant = Instant(milliseconds: sinceEpoch.milliseconds)
+      let next = Instant(milliseconds: sinceEpoch.milliseconds)
       return next.milliseconds == sinceEpoch.milliseconds ? next : nil
     }
   }
@@ -64,7 +64,7 @@ extension Schedule: Parsable {
       return .cron(try Cron(fields: words))
     }
     if macro == "@every" {
-      let interval: Span = try Span(parsing: words.dropFirst().joined(separator: " "))
+      let interval = try Span(parsing: words.dropFirst().joined(separator: " "))
       guard interval >= .seconds(1) else {
         throw Failure.input("the interval is too short", remedy: "Use 1s or more.")
       }

@@ -19,7 +19,7 @@ struct TZifReader {
   private var rest: ArraySlice<UInt8>
 
   static func rules(from bytes: [UInt8]) throws -> ZoneRules {
-    var file: TZifReader = TZifReader(rest: bytes[...])
+    var file = TZifReader(rest: bytes[...])
     var header: Header = try file.header()
     var timeWidth: Int = 4
     if !header.isFirstVersion {
@@ -29,7 +29,7 @@ struct TZifReader {
       timeWidth = 8
     }
     guard header.leapSeconds == 0 else { throw unusable("counts leap seconds") }
-    var body: TZifReader = TZifReader(rest: try file.take(header.bodySize(timeWidth: timeWidth)))
+    var body = TZifReader(rest: try file.take(header.bodySize(timeWidth: timeWidth)))
     let times: [Int] = try (0..<header.changes).map { _ in try body.signed(width: timeWidth) }
     let types: [Int] = try body.take(header.changes).map(Int.init)
     let offsets: [Int] = try (0..<header.types).map { _ in try body.offsetOfType() }
@@ -62,7 +62,7 @@ struct TZifReader {
   }
 
   private mutating func footer() throws -> YearlyRule? {
-    let newline: UInt8 = UInt8(ascii: "\n")
+    let newline = UInt8(ascii: "\n")
     guard rest.popFirst() == newline, let end = rest.firstIndex(of: newline) else {
       throw Self.unusable("is cut short")
     }

@@ -11,7 +11,7 @@ struct YearlyRule: Sendable {
     func dayNumber(in year: Int) -> Int {
       switch self {
       case .weekday(let weekday, let week, let month):
-        let first: CivilDate = CivilDate(monthNumber: year * 12 + month - 1, day: 1)
+        let first = CivilDate(monthNumber: year * 12 + month - 1, day: 1)
         let days: Int = (weekday.number - first.weekday.number).modulo(7) + (week - 1) * 7
         return first.dayNumber + (days < first.daysInMonth ? days : days - 7)
       case .ofCommonYear(let day) where day >= 60:
@@ -36,7 +36,7 @@ struct YearlyRule: Sendable {
   private var changes: [Change] = []
 
   init?(_ text: String) {
-    var cursor: TextCursor = TextCursor(text)
+    var cursor = TextCursor(text)
     guard cursor.skipAbbreviation(), let standard = cursor.offset() else { return nil }
     standardOffset = standard
     guard !cursor.isAtEnd else { return }
@@ -53,7 +53,7 @@ struct YearlyRule: Sendable {
   }
 
   func period(at second: Int) -> OffsetPeriod {
-    var period: OffsetPeriod = OffsetPeriod(offset: standardOffset)
+    var period = OffsetPeriod(offset: standardOffset)
     guard !changes.isEmpty else { return period }
     let thisYear: Int = CivilTime(seconds: second).date.year
     for year in max(thisYear - 1, 1)...min(thisYear + 1, 9999) {

@@ -2,7 +2,7 @@ import PacerSystem
 
 /// A time zone from the system's database, such as `Africa/Cairo`. Zones are equal by name.
 package struct Zone: Hashable, Sendable {
-  package static let utc: Zone = Zone(name: "UTC", rules: ZoneRules(initialOffset: 0))
+  package static let utc: Zone = .init(name: "UTC", rules: ZoneRules(initialOffset: 0))
 
   package let name: String
   let rules: ZoneRules
@@ -42,7 +42,7 @@ package struct Zone: Hashable, Sendable {
   package func hash(into hasher: inout Hasher) { hasher.combine(name) }
 }
 
-extension Zone: Parsable, CustomStringConvertible, JSONValue {
+extension Zone: JSONText {
   /// Case does not matter, and a space may stand for an underscore.
   package init(parsing text: String) throws {
     self = text == "UTC" ? .utc : try ZoneDatabase.zone(named: text)
@@ -50,5 +50,5 @@ extension Zone: Parsable, CustomStringConvertible, JSONValue {
 
   package var description: String { name }
 
-  package var json: JSON { .string(name) }
+  package static var schema: Schema { .string(example: "UTC") }
 }

@@ -14,6 +14,7 @@ struct ZoneCatalog {
   private var zones: [String: Zone] = [:]
   /// Refusals are kept too, because finding a suggestion is slow and an import repeats its slips.
   private var otherSpellings: [String: Result<String, Failure>] = [:]
+  private var knownFiles: [(name: String, status: Files.Status)] = []
   private var knownEdition: ZoneEdition?
 
   init(folder: String) { self.folder = folder }
@@ -23,7 +24,7 @@ struct ZoneCatalog {
       guard let start = try? Descriptor(reading: "\(folder)/\(file)").read(upTo: 64) else {
         continue
       }
-      let line: String = String(utf8: start.prefix { $0 != UInt8(ascii: "\n") })
+      let line = String(utf8: start.prefix { $0 != UInt8(ascii: "\n") })
       if line.hasPrefix(lead), let version = line.dropFirst(lead.count).trimmed.nonEmpty {
         return version.printable
       }
@@ -38,7 +39,7 @@ struct ZoneCatalog {
     if let zone = zones[name] { return zone }
     let path: String = "\(folder)/\(name)"
     let bytes: [UInt8] = try Files.read(path, limit: Self.largestFile)
-    let zone: Zone = Zone(
+    let zone = Zone(
       name: name, rules: try locating(path) { try TZifReader.rules(from: bytes) })
     zones[name] = zone
     return zone
@@ -47,7 +48,7 @@ struct ZoneCatalog {
   /// As it was when first asked for.
   mutating func edition() throws -> ZoneEdition {
     let edition: ZoneEdition =
-      try knownEdition ?? ZoneEdition(version: version, files: namesOnDisk(), in: folder)
+      try knownEdition ?? ZoneEdition(version: version, files: files())
     knownEdition = edition
     return edition
   }
@@ -72,27 +73,35 @@ struct ZoneCatalog {
 
   private mutating func listOnce() throws {
     guard namesByKey.isEmpty else { return }
-    let names: [String] = try namesOnDisk()
+    let names: [String] = try files().map(\.name)
     guard !names.isEmpty else {
       throw Failure.work("\(folder) holds no time zones", remedy: ZoneDatabase.repair)
     }
     for name in names { namesByKey[Self.key(name)] = name }
   }
 
-  private func namesOnDisk() throws -> [String] {
-    Files.exists(folder) ? try names(under: "", depth: 1) : []
+  private mutating func files() throws -> [(name: String, status: Files.Status)] {
+    if knownFiles.isEmpty, Files.exists(folder) { knownFiles = try files(under: "", depth: 1) }
+    return knownFiles
   }
 
   /// Zone names start with a capital, unlike `localtime`, `right/` and the tables beside them.
-  private func names(under prefix: String, depth: Int) throws -> [String] {
-    try Files.names(in: "\(folder)/\(prefix)").flatMap { (entry: String) -> [String] in
-      let name: String = prefix + entry
-      guard entry.first?.isUppercase == true, name != "Factory", name != "SECURITY",
-        let status = Files.status(of: "\(folder)/\(name)")
-      else { return [] }
-      guard status.isFolder else { return [name] }
-      return depth < Self.deepestFolder ? try names(under: name + "/", depth: depth + 1) : []
+  private func files(under prefix: String, depth: Int) throws -> [(
+    name: String, status: Files.Status
+  )] {
+    let path: String = "\(folder)/\(prefix)"
+    var found: [(name: String, status: Files.Status)] = []
+    for entry in try Files.names(in: path) {
+      guard entry.utf8.first?.isCapital == true, entry != "Factory", entry != "SECURITY",
+        let status = Files.status(of: path + entry)
+      else { continue }
+      if !status.isFolder {
+        found.append((prefix + entry, status))
+      } else if depth < Self.deepestFolder {
+        found += try files(under: prefix + entry + "/", depth: depth + 1)
+      }
     }
+    return found
   }
 
   private static func key(_ name: String) -> String {

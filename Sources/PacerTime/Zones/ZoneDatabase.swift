@@ -5,7 +5,7 @@ import Synchronization
 package enum ZoneDatabase {
   static let repair: String = "Install the tzdata package afresh, or point TZDIR at its files."
 
-  private static let catalog: Mutex<ZoneCatalog> = Mutex(ZoneCatalog(folder: folder))
+  private static let catalog: Mutex<ZoneCatalog> = .init(ZoneCatalog(folder: folder))
 
   package static var folder: String { Environment["TZDIR"]?.nonEmpty ?? "/usr/share/zoneinfo" }
 
@@ -18,7 +18,7 @@ package enum ZoneDatabase {
   }
 
   package static func editionOnDisk() throws -> ZoneEdition {
-    var fresh: ZoneCatalog = ZoneCatalog(folder: folder)
+    var fresh = ZoneCatalog(folder: folder)
     return try fresh.edition()
   }
 

@@ -1,4 +1,3 @@
-import Glibc
 import PacerSystem
 
 /// Tells one set of zone files from another, even where their release name is the same.
@@ -8,13 +7,15 @@ package struct ZoneEdition: RawRepresentable, Equatable, Sendable {
   package init(rawValue: String) { self.rawValue = rawValue }
 
   /// Goes by sizes and dates, which is cheap enough to do every few seconds.
-  init(version: String?, files: [String], in folder: String) {
+  init(version: String?, files: [(name: String, status: Files.Status)]) {
     var facts: [UInt8] = []
-    for name in files {
-      var info: stat = stat()
-      // A file that has gone since it was listed counts as absent.
-      guard stat("\(folder)/\(name)", &info) == 0 else { continue }
-      facts += "\(name) \(info.st_size) \(info.st_mtim.tv_sec) \(info.st_mtim.tv_nsec)\n".utf8
+    for (name, status) in files {
+      facts += name.utf8
+      for number in [status.size, status.modifiedUnixSeconds, status.modifiedNanoseconds] {
+        facts.append(UInt8(ascii: " "))
+        facts += String(number).utf8
+      }
+      facts.append(UInt8(ascii: "\n"))
     }
     rawValue = "\(version ?? "unnamed")-\(Array(Digest.sha256(facts).prefix(8)).hex)"
   }

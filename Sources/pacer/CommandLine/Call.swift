@@ -1,5 +1,6 @@
 import PacerEngine
 import PacerFitness
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -17,26 +18,28 @@ struct Call {
   var actor: Actor { Actor(rawValue: "user:\(Environment["SUDO_USER"] ?? Environment.userName)") }
 
   /// Checks the settings and options first, so that a mistake in any of them changes nothing.
-  func open(migrating: Bool = false) throws -> Session {
-    let configuration: Configuration = try Configuration(arguments)
-    if migrating { try configuration.location.refuseUpgradeUnderOlderPacer() }
+  func open(migrating: Bool = false) throws -> Runtime {
+    let configuration = try Configuration(arguments)
+    let location: StoreLocation = configuration.location
     let store: Store = try openStore {
-      try configuration.location.open(ifOlder: migrating ? .upgrade : .refuse)
+      try location.open(
+        ifOlder: migrating ? .upgrade : .refuse,
+        beforeUpgrade: location.refuseUpgradeUnderOlderPacer)
     }
     if migrating { try configuration.keyFile(of: store).establish() }
-    let session: Session = try Session(configuration, store: store)
-    session.logFaults()
-    return session
+    let runtime = try Runtime(configuration, store: store)
+    runtime.logFaults()
+    return runtime
   }
 
   /// For what an admin needs when things are broken: it works whatever is wrong in any file.
-  func openDespiteMistakes(ifOlder policy: StoreLocation.OlderFormat = .refuse) throws -> Session {
+  func openDespiteMistakes(ifOlder policy: StoreLocation.OlderFormat = .refuse) throws -> Runtime {
     let configuration: Configuration = try Problems.salvage(arguments)
     // The line that names the store may be one of the mistakes.
     guard configuration.problems.isEmpty || Files.exists(configuration.location.path) else {
       throw configuration.problems.summary
     }
-    return try Session(
+    return try Runtime(
       configuration, store: openStore { try configuration.location.open(ifOlder: policy) })
   }
 
@@ -49,8 +52,8 @@ struct Call {
   }
 
   /// The member named by `--member`, if any.
-  func member(in session: Session) throws -> MemberKey? {
-    try arguments.value(.member).map(session.member)
+  func member(in runtime: Runtime) throws -> MemberKey? {
+    try arguments.value(.member).map(runtime.member)
   }
 
   func payload() throws -> Payload? {
@@ -79,9 +82,9 @@ struct Call {
     try Output.line(wantsJSON ? result.json.text : text())
   }
 
-  func show(_ rows: [JSON], as table: Table) throws {
+  func show<Row: JSONValue>(_ rows: [Row], as table: Table<Row>) throws {
     try show(rows, orText: table.render(rows))
   }
 
-  func show(details: JSON) throws { try show(details, orText: Outline.render(details)) }
+  func show(details: some JSONValue) throws { try show(details, orText: Outline.render(details)) }
 }

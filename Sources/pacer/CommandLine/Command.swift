@@ -1,3 +1,5 @@
+import PacerSystem
+
 /// One thing that `pacer` can be asked to do.
 protocol Command: Sendable {
   var manual: Manual { get }
@@ -36,18 +38,18 @@ struct Option: Sendable {
 }
 
 extension Option {
-  static let database: Option = Option("db", "PATH", help: "The store (PACER_DB; default pacer.db)")
-  static let config: Option = Option("config", "FILE", help: "The settings file (PACER_CONFIG)")
-  static let jobs: Option = Option("jobs", "DIR", help: "Your own job and text files (PACER_JOBS)")
-  static let json: Option = Option("json", help: "Print results as JSON")
-  static let now: Option = Option("now", "TIME", help: "Move a sandbox's clock forward to TIME")
-  static let help: Option = Option("help", help: "Explain a command, with examples")
-  static let version: Option = Option("version", help: "Print the version")
+  static let database: Option = .init("db", "PATH", help: "The store (PACER_DB; default pacer.db)")
+  static let config: Option = .init("config", "FILE", help: "The settings file (PACER_CONFIG)")
+  static let jobs: Option = .init("jobs", "DIR", help: "Your own job and text files (PACER_JOBS)")
+  static let json: Option = .init("json", help: "Print results as JSON")
+  static let now: Option = .init("now", "TIME", help: "Move a sandbox's clock forward to TIME")
+  static let help: Option = .init("help", help: "Explain a command, with examples")
+  static let version: Option = .init("version", help: "Print the version")
 
   /// Accepted before or after any command.
   static let global: [Option] = [database, config, jobs, json, now, help, version]
 
-  static let member: Option = Option("member", "ID", help: "Only this member (id, email or phone)")
-  static let payload: Option = Option("payload", "JSON", help: "Data for the job; - reads stdin")
-  static let limit: Option = Option("limit", "N", help: "At most this many")
+  static let member: Option = .init("member", "ID", help: "Only this member (id, email or phone)")
+  static let payload: Option = .init("payload", "JSON", help: "Data for the job; - reads stdin")
+  static let limit: Option = .init("limit", "N", help: "At most this many")
 }

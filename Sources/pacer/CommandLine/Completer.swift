@@ -1,10 +1,11 @@
 import PacerEngine
+import PacerHTTP
 import PacerSystem
 
-/// What may come next on a half-typed command line. Unlike `Request`, it puts up with mistakes.
+/// What may come next on a half-typed command line. Unlike `Invocation`, it puts up with mistakes.
 struct Completer {
   private var path: [String] = []
-  private var arguments: Arguments = Arguments()
+  private var arguments: Arguments = .init()
   private var awaitingValue: Option?
 
   /// Bash makes three words of `--db=PATH`.
@@ -28,7 +29,7 @@ struct Completer {
   private var options: [Option] { (manual?.options ?? []) + Option.global }
 
   private var subcommands: [String] {
-    arguments.operands.isEmpty ? Request.words(after: path, in: Program.commands) : []
+    arguments.operands.isEmpty ? Invocation.words(after: path, in: Program.commands) : []
   }
 
   private var nextOperand: String? {

@@ -1,3 +1,4 @@
+import PacerFitness
 import PacerSystem
 
 enum Help {

@@ -69,7 +69,7 @@ enum ManPage {
       "^": "\\(ha",
     ]
     guard !scalar.isASCII else { return names[scalar] ?? String(scalar) }
-    let code: String = String(scalar.value, radix: 16, uppercase: true)
+    let code = String(scalar.value, radix: 16, uppercase: true)
     return "\\[u\(String(repeating: "0", count: max(0, 4 - code.count)))\(code)]"
   }
 }

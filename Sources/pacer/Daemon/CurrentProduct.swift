@@ -8,14 +8,14 @@ final class CurrentProduct: Sendable {
 
   private let pair: Mutex<Pair>
 
-  init(of session: Session) { pair = Mutex((session.configuration, session.product)) }
+  init(of runtime: Runtime) { pair = Mutex((runtime.configuration, runtime.product)) }
 
   var backend: Backend { pair.withLock { $0.product.backend } }
 
   func get() -> Pair { pair.withLock { $0 } }
 
-  func replace(with session: Session) {
-    let new: Pair = (session.configuration, session.product)
+  func replace(with runtime: Runtime) {
+    let new: Pair = (runtime.configuration, runtime.product)
     pair.withLock { $0 = new }
   }
 }

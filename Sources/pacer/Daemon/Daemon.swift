@@ -8,17 +8,18 @@ import PacerTime
 final class Daemon {
   private let arguments: Arguments
   private let signals: Signals
-  private let shifts: Shifts
+  private let log: Log
+  private let schedulers: SchedulerSet
   private let sleeper: Sleeper
   private let link: DaemonLink
   private let server: Server?
   private var manager: ServiceManager
-  private var condition: Condition = Condition()
-  private var troubles: Troubles = Troubles()
+  private var health: Health
+  private var errorLog: ThrottledLog
   private var demo: DemoIdleness?
-  /// The zone data that the scheduler on duty was built from.
+  /// The zone data that the active scheduler was built from.
   private var zoneEdition: ZoneEdition
-  private var sinceZoneCheck: Stopwatch = Stopwatch()
+  private var sinceZoneCheck: Stopwatch = .init()
   private var sinceHeartbeat: Stopwatch?
   private var sinceStop: Stopwatch?
 
@@ -28,18 +29,21 @@ final class Daemon {
   init(_ call: Call, address: ListenAddress?, signals: Signals) throws {
     arguments = call.arguments
     self.signals = signals
-    manager = try ServiceManager()
+
     // Before any zone is read, so that a change in between is noticed.
     zoneEdition = try ZoneDatabase.editionInUse()
-    shifts = try Shifts(session: call.open(migrating: true))
-    sleeper = Sleeper(store: shifts.store)
+    schedulers = try SchedulerSet(runtime: call.open(migrating: true))
+    log = schedulers.store.log
+    manager = try ServiceManager(log: log)
+    (health, errorLog) = (Health(log: log), ThrottledLog(log: log))
+    sleeper = Sleeper(store: schedulers.store)
     link = try DaemonLink()
-    demo = try shifts.store.read { try $0.get(.isDemo) } == true ? DemoIdleness() : nil
-    server = try DaemonHost(current: shifts.current, link: link).startServer(at: address)
+    demo = try schedulers.store.read { try $0.get(.isDemo) } == true ? DemoIdleness() : nil
+    server = try DaemonHost(current: schedulers.current, link: link).startServer(at: address)
   }
 
   /// What other threads work with.
-  var current: CurrentProduct { shifts.current }
+  var current: CurrentProduct { schedulers.current }
 
   /// Where the API listens, if it does.
   var address: ListenAddress? { server?.address }
@@ -47,70 +51,75 @@ final class Daemon {
   func run() throws {
     configureLog()
     beat()
-    condition.note(hold: try shifts.store.clockState().hold)
-    Log.info(
+    health.note(hold: try schedulers.store.clockState().hold)
+    log.info(
       "ready",
       [
-        "version": Program.version, "store": shifts.store.location.path,
+        "version": Program.version, "store": schedulers.store.location.path,
         "listen": server?.address.description,
       ])
     manager.ready(status: status)
     while !isFinished {
       do {
-        try turn()
+        try iterate()
       } catch let loss as StoreLost {
-        Log.error("stopping", ["error": "\(loss)"])
+        log.error("stopping", ["error": "\(loss)"])
         manager.stopping(status: "\(loss)")
         throw loss
       } catch  where error.mayPass || (error as? StoreError)?.isEnvironmental == true {
-        troubles.report(error, of: "store")
-        condition.note(fault: error)
+        errorLog.report(error, of: "store")
+        health.note(fault: error)
         manager.show(status: status)
-        let rest: Span = min(Setback.firstRest, manager.timeToNextFeed ?? .days(1))
+        let rest: Span = min(Cooldown.firstRest, manager.timeToNextFeed ?? .days(1))
         waitUntilReadable(wakers, milliseconds: rest.milliseconds)
       }
-      link.beat(trouble: sinceStop == nil ? condition.stall : "the daemon is stopping")
-      link.runErrands(with: shifts.onDuty)
+      link.beat(stall: sinceStop == nil ? health.stall : "the daemon is stopping")
+      link.runPendingCalls(with: schedulers.active)
       handleSignals()
       watchZoneData()
       beat()
       manager.feedWatchdog()
     }
-    Log.info("stopped")
+    log.info("stopped")
   }
 
-  private var wakers: [Descriptor] { [signals.descriptor, link.bell.descriptor] + shifts.bells }
+  private var wakers: [Descriptor] {
+    [signals.descriptor, link.wakeup.descriptor] + schedulers.wakeups
+  }
 
   private var status: String {
-    guard sinceStop == nil else { return "Stopping, with \(shifts.inFlight) in flight" }
+    guard sinceStop == nil else { return "Stopping, with \(schedulers.inFlight) in flight" }
     let product: Product = current.get().product
-    return condition.status(lacking: product.badFiles.first ?? product.key.fault)
+    return health.status(lacking: product.badFiles.first ?? product.key.fault)
   }
 
   private var isFinished: Bool {
     sinceStop.map {
-      shifts.inFlight + (server?.inFlight ?? 0) == 0 || $0.elapsed > Scheduler.longestShutdown
+      schedulers.inFlight + (server?.inFlight ?? 0) == 0 || $0.elapsed > Scheduler.longestShutdown
     } ?? false
   }
 
-  private func turn() throws {
-    try shifts.store.confirmIdentity()
+  private func iterate() throws {
+    try schedulers.store.confirmIdentity()
     try sleeper.mark()
     try demo?.check(
-      shifts.store, limit: current.get().configuration.demoResetAfter,
+      schedulers.store, limit: current.get().configuration.demoResetAfter,
       catalog: current.get().product.catalog)
-    let step: Scheduler.Step = try shifts.step()
-    for (job, error) in step.failures { troubles.report(error, of: job.rawValue) }
-    condition.note(hold: step.hold)
-    condition.note(fault: shifts.fault)
+    let step: Scheduler.Step = try schedulers.step()
+    for (job, error) in step.failures { errorLog.report(error, of: job.rawValue) }
+    health.note(hold: step.hold)
+    health.note(fault: schedulers.fault)
     manager.show(status: status)
     if step.didWork { return }
-    if shifts.inFlight == 0, step.nextDue ?? .latest > step.now + Self.checkpointTime {
-      shifts.store.checkpointAhead()
-      // An overwrite during the sleep would otherwise pass for this checkpoint.
-      try shifts.store.confirmIdentity()
+    let hasTimeToCheckpoint: Bool = (step.nextDue ?? .latest) > step.now + Self.checkpointTime
+    if schedulers.inFlight == 0, hasTimeToCheckpoint {
+      schedulers.store.checkpointAhead()
+      // Sample the file again after the checkpoint. Otherwise an overwrite during the sleep would
+      // be mistaken for the checkpoint's own changes.
+      try schedulers.store.confirmIdentity()
     }
-    // A fake clock brings no deadline nearer. Whoever moves it commits, which wakes the sleeper.
+    // A fake clock does not advance during a sleep, so its deadlines are not waited for. Moving it
+    // is a commit, which wakes the sleeper.
     guard !step.isClockFake, let due = step.nextDue,
       due - SystemClock().now < manager.timeToNextFeed ?? .days(1)
     else { return try sleeper.sleep(for: manager.timeToNextFeed, orUntil: wakers) }
@@ -128,29 +137,28 @@ final class Daemon {
   }
 
   private func stop() {
-    Log.info("stopping", ["in_flight": shifts.inFlight])
+    log.info("stopping", ["in_flight": schedulers.inFlight])
     sinceStop = Stopwatch()
     manager.stopping(status: status)
     server?.stop()
-    shifts.shutDown()
+    schedulers.shutDown()
   }
 
   private func reload() {
     manager.reloading()
     do {
-      // Reading a configuration sets the log up, even one that is then refused.
-      defer { configureLog() }
       try followZoneData()
-      try shifts.handOver(to: Configuration(arguments), isNew: true)
-      (condition.refusedReload, sinceHeartbeat) = (nil, nil)
+      try schedulers.reconfigure(to: Configuration(arguments), isNew: true)
+      configureLog()
+      (health.refusedReload, sinceHeartbeat) = (nil, nil)
       beat()
     } catch {
-      condition.refusedReload = "\(error)"
+      health.refusedReload = "\(error)"
     }
-    if let cause = condition.refusedReload {
-      Log.error("keeping the old configuration", ["error": cause])
+    if let cause = health.refusedReload {
+      log.error("keeping the old configuration", ["error": cause])
     } else {
-      Log.info("reloaded")
+      log.info("reloaded")
     }
     manager.ready(status: status)
   }
@@ -161,7 +169,7 @@ final class Daemon {
     do {
       try followZoneData()
     } catch {
-      troubles.report(error, of: "time zones")
+      errorLog.report(error, of: "time zones")
     }
   }
 
@@ -170,22 +178,25 @@ final class Daemon {
     guard try ZoneDatabase.editionOnDisk() != zoneEdition else { return }
     ZoneDatabase.forgetCached()
     let edition: ZoneEdition = try ZoneDatabase.editionInUse()
-    try shifts.handOver(to: current.get().configuration, isNew: false)
+    try schedulers.reconfigure(to: current.get().configuration, isNew: false)
     zoneEdition = edition
-    Log.info("the zone data has changed", ["edition": edition.rawValue])
+    log.info("the zone data has changed", ["edition": edition.rawValue])
   }
 
   /// Takes up the store's key once it is back, or a new one that an admin has given it.
   private func followKeyFile() throws {
     let (configuration, product): CurrentProduct.Pair = current.get()
-    let file: KeyFile = configuration.keyFile(of: shifts.store)
-    guard try product.key.fault != nil || !file.isOwn(product.key), try file.read().fault == nil
-    else { return }
-    try shifts.handOver(to: configuration, isNew: false)
-    Log.info(product.key.fault == nil ? "the key has changed" : "the key is back")
+    let file: KeyFile = configuration.keyFile(of: schedulers.store)
+    let needsNewKey: Bool = try product.key.fault != nil || !file.isOwn(product.key)
+    guard needsNewKey, try file.read().fault == nil else { return }
+    try schedulers.reconfigure(to: configuration, isNew: false)
+    log.info(product.key.fault == nil ? "the key has changed" : "the key is back")
   }
 
-  private func configureLog() { current.get().configuration.configureLog(level: .info) }
+  private func configureLog() {
+    let configuration: Configuration = current.get().configuration
+    log.configure(level: configuration.logLevel ?? .info, format: configuration.logFormat)
+  }
 
   private func beat() {
     guard sinceHeartbeat.map({ $0.elapsed >= Heartbeat.interval }) ?? true else { return }
@@ -193,12 +204,12 @@ final class Daemon {
     do {
       let product: Product = current.get().product
       try Heartbeat.beat(
-        for: shifts.store.location, catalog: product.catalog,
+        for: schedulers.store.location, catalog: product.catalog,
         filesSetAside: product.badFiles.count)
-      if shifts.store.isLogLarge { try shifts.store.tidyLog() }
+      if schedulers.store.isLogLarge { try schedulers.store.tidyLog() }
       if sinceStop == nil { try followKeyFile() }
     } catch {
-      troubles.report(error, of: "housekeeping")
+      errorLog.report(error, of: "housekeeping")
     }
   }
 }

@@ -11,26 +11,40 @@ struct DaemonHost: Host {
   let current: CurrentProduct
   let link: DaemonLink
 
+  private static let longestDryRun: Span = .minutes(5)
+
   var backend: Backend { current.backend }
   var stall: String? { link.stall }
 
-  func status(of store: Store) throws -> JSON {
-    let status: Status = try Status(of: Session(current.get(), store: store))
-    return status.json.merging(["findings": status.problems, "stall": stall])
+  func status(of store: Store) throws -> DaemonStatus {
+    let status = try Status(of: Runtime(current.get(), store: store))
+    return DaemonStatus(report: status.report, findings: status.problems, stall: stall)
   }
 
-  func dryRun(of job: JobName) throws -> JSON {
-    try DryRunProcess(under: current.get().configuration).report(on: job)
+  /// The daemon's log and metrics see nothing of it, since the copy of the store has its own.
+  func dryRun(of job: JobName, by actor: Actor, on store: Store) throws -> DryRun {
+    let limit = TimeLimit(Self.longestDryRun)
+    do {
+      let rehearsal = try Rehearsal(
+        of: Runtime(current.get(), store: store), isSilent: true, stop: limit)
+      return try DryRun(in: rehearsal) {
+        try ManualRun(of: job.rawValue, in: $0.catalog, by: actor).perform(
+          on: $0.store, stoppingOn: limit
+        ).work
+      }
+    } catch {
+      throw Failure.work("the dry run failed: \(error)").because(.wrongState)
+    }
   }
 
   func moveClock(jumping: Bool, to destination: @escaping @Sendable (Instant) throws -> Instant)
     throws -> Instant
   {
     try link.ask { scheduler in
-      let store: Store = scheduler.workplace.store
+      let store: Store = scheduler.context.store
       let end: Instant = try destination(store.read(\.now))
       if jumping { try store.moveClock(to: end) }
-      try scheduler.travel(to: end) { _ in link.beat(trouble: nil) }
+      try scheduler.travel(to: end) { _ in link.beat(stall: nil) }
       return end
     }
   }
@@ -41,14 +55,32 @@ struct DaemonHost: Host {
     guard settings.isEnabled || requested != nil else { return nil }
     let address: ListenAddress? = requested ?? settings.address
     try address.map(settings.check)
-    if backend.isSandbox { SentLog.shared.turnOn() }
+    let log: Log = current.get().configuration.location.log
     do {
-      let listener: Listener = try Listener(address ?? APISettings.usualAddress)
-      return try Server(listener, service: API(host: self), limits: settings.limits)
+      let listener = try Listener(address ?? APISettings.usualAddress)
+      return try Server(listener, service: API(host: self), limits: settings.limits, log: log)
     } catch let error as Listener.AddressInUse where address == nil {
       // A second daemon on one store, or a busy port, is no reason to leave the jobs undone.
-      Log.warn("running without the API", ["error": "\(error)"])
+      log.warn("running without the API", ["error": "\(error)"])
       return nil
     }
   }
+}
+
+/// What `pacer status --json` gives, with each problem in parts.
+struct DaemonStatus: Record {
+  @Inline var report: Status.Report
+  let findings: [Finding]
+  let stall: String?
+}
+
+private struct TimeLimit: StopRequest {
+  private let limit: Span
+  private let stopwatch: Stopwatch = .init()
+
+  init(_ limit: Span) { self.limit = limit }
+
+  var wakeup: Descriptor? { nil }
+
+  func takeStop() -> Bool { stopwatch.elapsed > limit }
 }

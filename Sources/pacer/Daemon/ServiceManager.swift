@@ -5,13 +5,14 @@ import PacerTime
 struct ServiceManager {
   private let socket: DatagramSocket?
   private let feedInterval: Span?
-  private var sinceFeed: Stopwatch = Stopwatch()
+  private var sinceFeed: Stopwatch = .init()
   private var shownStatus: String?
-  private var troubles: Troubles = Troubles()
+  private var errorLog: ThrottledLog
 
   private static let longestStatus: Int = 1000
 
-  init() throws {
+  init(log: Log) throws {
+    errorLog = ThrottledLog(log: log)
     socket = try locating("NOTIFY_SOCKET") {
       try Environment["NOTIFY_SOCKET"].map(DatagramSocket.init(to:))
     }
@@ -53,7 +54,7 @@ struct ServiceManager {
     do {
       try socket?.send((assignments + [line].compactMap { $0 }).joined(separator: "\n").bytes)
     } catch {
-      troubles.report(error, of: "systemd")
+      errorLog.report(error, of: "systemd")
     }
   }
 }

@@ -1,6 +1,7 @@
 import PacerDelivery
 import PacerEngine
 import PacerFitness
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -32,7 +33,7 @@ enum Crowd {
   private static var joining: [Story.Scene] {
     (0..<joiningDays).map { day in
       Story.Scene("\(date(day: 21 + day + day / 4))T11:00Z", nil) { stage in
-        try stage.session.write { scope in
+        try stage.runtime.write { scope in
           for number in 0..<size where (number * number / 7 + number) % joiningDays == day {
             try join(number, in: scope)
           }
@@ -45,10 +46,10 @@ enum Crowd {
   private static var training: [Story.Scene] {
     [27, 30, 33, 36, 38].map { day in
       Story.Scene("\(date(day: day))T16:00Z", nil) { stage in
-        try stage.session.write { scope in
+        try stage.runtime.write { scope in
           for number in stride(from: 0, to: size, by: 4) {
             guard let key = try scope.members.find(id(number))?.key else { continue }
-            _ = try scope.plans.logWorkout(by: key, at: scope.db.now, id: "day-\(day)")
+            _ = try scope.habits.logWorkout(by: key, at: scope.db.now, id: "day-\(day)")
             _ = try scope.quotas.use(.message, by: key)
           }
         }
@@ -58,7 +59,7 @@ enum Crowd {
 
   private static let incidents: [Story.Scene] = [
     Story.Scene("2027-02-04T10:15Z", nil) { stage in
-      try stage.session.write { try $0.tiers.edit(.premium, by: admin) { $0.messages = 250 } }
+      try stage.runtime.write { try $0.tiers.edit(.premium, by: admin) { $0.messages = 250 } }
     },
     Story.Scene("2027-02-05T14:05Z", nil) {
       try $0.act(as: "omar") {
@@ -68,7 +69,7 @@ enum Crowd {
       }
     },
     Story.Scene("2027-02-08T06:30Z", nil) { stage in
-      let email: String = "sami@\(MoodyMailServer.fullDomain)"
+      let email: String = "sami@\(FlakyMailServer.fullDomain)"
       try stage.add(["id": "sami", "name": "Sami Rahal", "email": email, "timezone": "Asia/Dubai"])
       try stage.mistypePassword(of: email, times: 5)
     },
@@ -85,7 +86,7 @@ enum Crowd {
       "goal": number % 7 < 4 ? "weight loss" : "build muscle",
       "location": number % 5 < 2 ? "home" : "gym",
     ]
-    let key: MemberKey = try scope.members.create(MemberFields(json: fields)).key
+    let key: MemberKey = try scope.members.create(MemberFields(json: fields, among: .fitness)).key
     if number % 5 < 3 { try scope.nutrition.generate(for: key) }
     guard number % 13 == 0 else { return }
     _ = try scope.reminders.set(

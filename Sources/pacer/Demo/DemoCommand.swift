@@ -5,12 +5,12 @@ import PacerSystem
 import PacerTime
 
 struct DemoCommand: Command {
-  private static let serve: Option = Option(
+  private static let serve: Option = .init(
     "serve", help: "Add 150 made-up members, then run the daemon with its console")
-  private static let listen: Option = Option(
+  private static let listen: Option = .init(
     "listen", "HOST:PORT", help: "For --serve (default 127.0.0.1:8080)")
 
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "demo",
     summary: "Play five weeks of a small studio through the real engine",
     details: """
@@ -28,11 +28,11 @@ struct DemoCommand: Command {
     guard !call.arguments.has(Self.listen) else {
       throw Failure.input("only a served demo listens", remedy: "Add --serve.")
     }
-    let mailServer: MoodyMailServer = MoodyMailServer()
-    let session: Session = try DemoStore.create(at: path, provider: mailServer)
-    mailServer.deliver(to: session.product.delivery.carrier(for: Route(.email)))
-    var timeline: Timeline = Timeline(session: session, asJSON: call.wantsJSON)
-    let scheduler: Scheduler = try session.scheduler()
+    let mailServer = FlakyMailServer()
+    let runtime: Runtime = try DemoStore.create(at: path, provider: mailServer)
+    mailServer.deliver(to: runtime.product.delivery.transport(for: Route(.email)))
+    var timeline = Timeline(runtime: runtime, asJSON: call.wantsJSON)
+    let scheduler: Scheduler = try runtime.scheduler()
     func play(until end: Instant) throws {
       try scheduler.travel(to: end) { now in
         try timeline.catchUp()
@@ -41,14 +41,14 @@ struct DemoCommand: Command {
     }
     try timeline.say("DEMO: five weeks at a small studio, on a fake clock. Times are UTC.")
     for scene in Story.scenes {
-      let time: Instant = try Instant(parsing: scene.time)
+      let time = try Instant(parsing: scene.time)
       try play(until: time)
       if let narration = scene.narration { try timeline.add(time, nil, narration) }
-      try scene.act(Stage(session: session))
+      try scene.act(Stage(runtime: runtime))
     }
     try play(until: Instant(parsing: Story.end))
-    _ = try session.store.backUp(to: session.store.location.sidecar(DemoReset.seedSuffix)) {}
-    try timeline.say(Self.nextSteps(path: path, mail: session.product.delivery.folder))
+    _ = try runtime.store.backUp(to: runtime.store.location.sidecar(DemoReset.seedSuffix)) {}
+    try timeline.say(Self.nextSteps(path: path, mail: runtime.product.delivery.folder))
   }
 
   private static func nextSteps(path: String, mail: String) -> String {

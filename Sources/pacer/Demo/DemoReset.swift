@@ -1,5 +1,6 @@
 import PacerDelivery
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -11,7 +12,6 @@ struct DemoReset: Action {
 
   /// Whoever shows the demo keeps their API keys and subscribers.
   private static let kept: Set<String> = ["pacer_keys", "pacer_subscribers"]
-  private static let identity: Meta<String> = Meta("identity")
 
   func perform(_ attempt: Attempt) throws -> Outcome {
     let store: Store = try attempt.location.open()
@@ -22,49 +22,33 @@ struct DemoReset: Action {
     guard Files.exists(path) else {
       return .failure("\(path) is missing; make the demo again with 'pacer demo'")
     }
-    let members: Int = try StoreLocation(path: path).open().read { seed in
-      try store.write { db in
-        guard try seed.get(Self.identity) == db.get(Self.identity) else {
-          throw Failure.work("\(path) is another store's seed", remedy: "Run 'pacer demo' again.")
+    let members: Int = try StoreLocation(path: path, migrations: attempt.location.migrations).open()
+      .read { seed in
+        try store.write { db in
+          guard try seed.get(.identity) == db.get(.identity) else {
+            throw Failure.work("\(path) is another store's seed", remedy: "Run 'pacer demo' again.")
+          }
+          let run: RunKey = attempt.run.key
+          try db.replaceOwnTables(
+            with: seed, keeping: Self.kept, sparing: ["pacer_runs": "id = \(run)"])
+          try Webhooks.skipToLatest(in: db)
+          try db.runs.redate(run, to: seed.now)
+          return try Members.count(in: db)
         }
-        try restore(db, from: seed, sparing: attempt.run.key)
-        return try db.count("SELECT count(*) FROM pacer_members")
       }
-    }
     // Not the configured folder, which another store may share.
-    let mail: MailFolder = MailFolder(attempt.location.sidecar("-mail"))
+    let mail = MailFolder(attempt.location.sidecar("-mail"))
     for id in try mail.messageIDs() { try mail.remove(id) }
     return .success("restored \(members.counting("member"))", items: members)
   }
 
-  private func restore(_ db: Transaction, from seed: Transaction, sparing run: RunKey) throws {
-    let all: [OwnTable] = try OwnTable.all(in: seed).filter { !Self.kept.contains($0.name) }
-    // The counts in pacer_meta are copied last, once triggers have done with them.
-    let tables: [OwnTable] =
-      all.filter { $0.name != "pacer_meta" } + all.filter { $0.name == "pacer_meta" }
-    for table in tables {
-      let spared: SQL = table.name == "pacer_runs" ? "id = \(run)" : "0"
-      try db.run("DELETE FROM \(table.sql) WHERE NOT \(spared)")
-    }
-    for table in tables {
-      let columns: SQL = table.columns.map(\.sql).joined(by: ", ")
-      try seed.each("SELECT \(columns) FROM \(table.sql)") { row in
-        let values: [SQLValue] = try table.columns.indices.map { try row[$0] }
-        try db.run("REPLACE INTO \(table.sql) (\(columns)) VALUES \(list: values)")
-      }
-    }
-    try db.run("UPDATE pacer_subscribers SET last_event = \(try db.events.latest())")
-    try db.run(
-      "UPDATE pacer_runs SET scheduled_at = \(seed.now), started_at = \(seed.now) WHERE id = \(run)"
-    )
-  }
 }
 
 /// Asks for a reset when nobody has changed a demo store for a while. That is real time, since a
 /// demo's own clock stands still.
 struct DemoIdleness {
   private var mark: Int?
-  private var sinceChange: Stopwatch = Stopwatch()
+  private var sinceChange: Stopwatch = .init()
 
   mutating func check(_ store: Store, limit: Span, catalog: JobCatalog) throws {
     let latest: Int = try store.foreignCommitMark()

@@ -1,4 +1,5 @@
 import PacerDelivery
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -11,19 +12,20 @@ enum DemoStore {
   static func create(
     at path: String, jobs: [String: String] = [:], provider: any Provider & Sendable
   )
-    throws -> Session
+    throws -> Runtime
   {
-    let location: StoreLocation = StoreLocation(path: path)
+    let location = StoreLocation(
+      path: path, migrations: FeatureSet.fitness.migrations)
     try removeEarlierDemo(at: location)
-    var arguments: Arguments = Arguments()
+    var arguments = Arguments()
     if !jobs.isEmpty { arguments.values[Option.jobs.name] = try write(jobs, beside: location) }
-    var configuration: Configuration = try Configuration(Settings([]), arguments: arguments)
-    configuration.location = location
+    arguments.values[Option.database.name] = path
+    let configuration = try Configuration(Settings([]), arguments: arguments)
     let store: Store = try configuration.location.initialise(sandbox: true).store
     try store.write { try $0.set(.isDemo, to: true) }
     try store.moveClock(to: Instant(parsing: Story.start))
     try configuration.keyFile(of: store).establish(isNewStore: true)
-    return try Session(configuration, store: store, provider: provider)
+    return try Runtime(configuration, store: store, provider: provider)
   }
 
   private static func write(_ jobs: [String: String], beside location: StoreLocation) throws

@@ -12,14 +12,14 @@ struct ServedDemo {
   let path: String
 
   func serve(at requested: ListenAddress?, for call: Call) throws {
-    let signals: Signals = try Signals()
+    let signals = try Signals()
     let address: ListenAddress = requested ?? APISettings.usualAddress
     if !call.wantsJSON { try Output.line("DEMO: playing five weeks at a busy studio...") }
     guard let (key, jobs) = try seed(unlessStoppedBy: signals) else { return }
-    var arguments: Arguments = Arguments()
+    var arguments = Arguments()
     arguments.values = [Option.database.name: path, Option.config.name: "/dev/null"]
     arguments.values[Option.jobs.name] = jobs
-    let daemon: Daemon = try Daemon(Call(arguments), address: address, signals: signals)
+    let daemon = try Daemon(Call(arguments), address: address, signals: signals)
     let url: String = "http://\(daemon.address ?? address)/admin"
     try call.show(
       ["console": url, "key": key.revealed] as JSON,
@@ -35,35 +35,35 @@ struct ServedDemo {
 
   /// Returns an admin key, which a reset keeps, and the folder of the studio's own jobs.
   private func seed(unlessStoppedBy signals: Signals) throws -> (key: Secret, jobs: String?)? {
-    let mailServer: MoodyMailServer = MoodyMailServer()
-    let session: Session = try DemoStore.create(
+    let mailServer = FlakyMailServer()
+    let runtime: Runtime = try DemoStore.create(
       at: path, jobs: StudioJobs.files, provider: mailServer)
-    mailServer.deliver(to: session.product.delivery.carrier(for: Route(.email)))
-    let scheduler: Scheduler = try session.scheduler()
+    mailServer.deliver(to: runtime.product.delivery.transport(for: Route(.email)))
+    let scheduler: Scheduler = try runtime.scheduler()
     defer { scheduler.shutDown() }
-    var driver: TardyDriver = TardyDriver(scheduler: scheduler)
+    var driver = LateDriver(scheduler: scheduler)
     let scenes: [Story.Scene] = Story.scenes + Crowd.scenes + StudioJobs.scenes
     for scene in scenes.sorted(by: { $0.time < $1.time }) {
       if signals.next() == .stop { return nil }
       try driver.travel(to: Instant(parsing: scene.time))
-      try scene.act(Stage(session: session))
+      try scene.act(Stage(runtime: runtime))
     }
     try driver.travel(to: Instant(parsing: Story.end))
-    let key: Secret = try session.write { try $0.keys.create("demo", role: .admin, by: "demo") }
-    _ = try session.store.backUp(to: session.store.location.sidecar(DemoReset.seedSuffix)) {}
-    return (key, session.configuration.files.folder)
+    let key: Secret = try runtime.write { try $0.keys.create("demo", role: .admin, by: "demo") }
+    _ = try runtime.store.backUp(to: runtime.store.location.sidecar(DemoReset.seedSuffix)) {}
+    return (key, runtime.configuration.files.folder)
   }
 }
 
 /// Moves the fake clock a little past each deadline, so that the jobs find their work late.
-private struct TardyDriver {
+private struct LateDriver {
   let scheduler: Scheduler
   private var stops: Int = 0
 
   init(scheduler: Scheduler) { self.scheduler = scheduler }
 
   mutating func travel(to end: Instant) throws {
-    let store: Store = scheduler.workplace.store
+    let store: Store = scheduler.context.store
     while true {
       let next: Instant? = try scheduler.settleAll()
       guard try store.read(\.now) < end else { return }

@@ -1,19 +1,20 @@
 import PacerDelivery
 import PacerEngine
 import PacerFitness
+import PacerMembers
 import PacerSystem
 import PacerTime
 
 /// What the demo's people can do, through the same operations as any other caller.
 struct Stage {
-  let session: Session
+  let runtime: Runtime
 
   func add(_ fields: JSON) throws {
-    try session.write { try $0.members.create(MemberFields(json: fields)) }
+    try runtime.write { try $0.members.create(MemberFields(json: fields, among: .fitness)) }
   }
 
   func act(as id: MemberID, _ action: (Scope, MemberKey) throws -> Any) throws {
-    try session.write { try action($0, $0.members.key(of: id)) }
+    try runtime.write { try action($0, $0.members.key(of: id)) }
   }
 
   func message(_ coach: MemberID, from id: MemberID, times: Int) throws {
@@ -25,15 +26,15 @@ struct Stage {
 
   func workOut(_ ids: MemberID...) throws {
     for id in ids {
-      try act(as: id) { try $0.plans.logWorkout(by: $1, at: $0.db.now, id: "\($0.db.now)") }
+      try act(as: id) { try $0.habits.logWorkout(by: $1, at: $0.db.now, id: "\($0.db.now)") }
     }
   }
 
   func mistypePassword(of email: String, times: Int) throws {
     for _ in 0..<times {
       do {
-        _ = try session.fitness.signIn(
-          EmailAddress(parsing: email), password: Secret("not this one"), in: session.store)
+        _ = try runtime.fitness.signIn(
+          EmailAddress(parsing: email), password: Secret("not this one"), in: runtime.store)
       } catch let refusal as Refusal where refusal.code == "invalid_credentials" {
         continue
       }

@@ -1,5 +1,7 @@
 import PacerDelivery
+import PacerEngine
 import PacerFitness
+import PacerMembers
 import PacerSystem
 
 /// What the demo's made-up members do. Everything else in its timeline is the jobs' own work.
@@ -20,7 +22,7 @@ enum Story {
   static let start: String = "2027-01-04T09:00Z"
   static let end: String = "2027-02-08T09:00Z"
   static var scenes: [Scene] {
-    (accounts + bookings + training + habits + plans + privacy).sorted { $0.time < $1.time }
+    (accounts + bookings + training).sorted { $0.time < $1.time }
   }
 
   private static let cast: [JSON] = [
@@ -52,14 +54,32 @@ enum Story {
       try $0.mistypePassword(of: "omar@example.com", times: 5)
     },
     Scene("2027-01-06T18:40Z", "Omar asks for a reset link, and never opens it") { stage in
-      let email: EmailAddress = try EmailAddress(parsing: "omar@example.com")
-      try stage.session.write { try $0.accounts.requestReset(for: email) }
+      let email = try EmailAddress(parsing: "omar@example.com")
+      try stage.runtime.write { try $0.accounts.requestReset(for: email) }
+    },
+    Scene("2027-01-26T09:00Z", "Nour joins, looks around and deletes her account") { stage in
+      try stage.add(["id": "nour", "name": "Nour", "email": "nour@example.com"])
+      try stage.act(as: "nour") { try $0.privacy.requestDeletion($1, by: Actor(member: $1)) }
     },
     Scene("2027-01-25T10:00Z", "Layla upgrades to Premium") {
       try $0.act(as: "layla") {
-        try $0.subscriptions.move($0.settled($1), to: .premium, at: $0.db.now)
+        try $0.subscriptions.change($1, SubscriptionChange(tier: .premium), by: "demo")
       }
     },
+  ]
+
+  private static let bookings: [Scene] = [
+    Scene("2027-02-02T08:00Z", "Omar asks for a call on Thursday, and Selin never answers") {
+      stage in
+      try stage.act(as: "selin") { scope, coach in
+        _ = try scope.slots.setAvailability(
+          of: coach, hours: WeeklyHours(parsing: "thu 18:00-19:00"), slotMinutes: nil,
+          capacity: nil, by: "demo")
+        return try scope.slots.free(of: scope.settled(coach), after: nil, limit: 1).map {
+          try scope.bookings.book($0.id, for: scope.members.key(of: "omar"))
+        }
+      }
+    }
   ]
 
   private static let training: [Scene] =
@@ -69,6 +89,20 @@ enum Story {
       },
       Scene("2027-01-12T16:00Z", "Omar sends his coach 16 of his 20 messages, then goes quiet") {
         try $0.message("selin", from: "omar", times: 16)
+      },
+      Scene("2027-02-01T10:00Z", "Omar asks for a workout reminder on Tuesdays at 18:00") {
+        try $0.act(as: "omar") {
+          try $0.reminders.set(
+            ReminderSchedule(parsing: "18:00 tue"), for: .workout, of: $0.settled($1))
+        }
+      },
+      Scene("2027-02-03T17:00Z", "Emre answers the second intake: four days a week, and a bad knee")
+      {
+        try $0.act(as: "emre") { scope, member in
+          let answers: JSON = ["experience": "intermediate", "days": 4, "injuries": "knee"]
+          return try scope.members.update(
+            member, with: MemberFields(json: answers, among: .fitness))
+        }
       },
       Scene("2027-01-21T15:25Z", "Emre finishes a video call") {
         try $0.act(as: "emre") {

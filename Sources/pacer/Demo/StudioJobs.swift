@@ -1,7 +1,9 @@
 import PacerEngine
 import PacerFitness
+import PacerHTTP
 import PacerStore
 import PacerSystem
+import PacerTime
 
 /// Jobs of the served demo's own. Their commands only print, and fail on cue.
 enum StudioJobs {
@@ -25,8 +27,8 @@ enum StudioJobs {
 
   static let scenes: [Story.Scene] = [
     Story.Scene("2027-02-08T07:40Z", nil) { stage in
-      let queue: RunQueue = try stage.session.catalog.queue(named: "send-invoice")
-      try stage.session.write { scope in
+      let queue: RunQueue = try stage.runtime.catalog.queue(named: "send-invoice")
+      try stage.runtime.write { scope in
         try queue.requestTask(
           at: nil, after: nil, payload: Payload(parsing: #"{"invoice":"2027-0142"}"#),
           uniqueKey: nil, by: Crowd.admin, in: scope.db)

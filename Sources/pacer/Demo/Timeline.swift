@@ -1,17 +1,26 @@
+import PacerDelivery
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
 
 /// Prints the store's new events as they come, under a heading for each day.
 struct Timeline {
-  private let session: Session
+  private let runtime: Runtime
   private let asJSON: Bool
   private var cursor: EventKey?
   private var day: CivilDate?
 
-  init(session: Session, asJSON: Bool) {
-    self.session = session
+  /// These would crowd the timeline, or only repeat the story's own lines.
+  private static let routine: Set<EventType> = [
+    "account.deleted", "booking.requested", "nutrition.generated", "password.reset_requested",
+    "slots.added",
+    "subscription.upgraded", "summary.created",
+  ]
+
+  init(runtime: Runtime, asJSON: Bool) {
+    self.runtime = runtime
     self.asJSON = asJSON
   }
 
@@ -28,61 +37,30 @@ struct Timeline {
   }
 
   mutating func catchUp() throws {
-    let (events, latest): ([JSON], EventKey) = try session.store.read {
+    let (events, latest): ([Event], EventKey) = try runtime.store.read {
       (try $0.events.page(after: cursor, matching: .init(), limit: .max), try $0.events.latest())
     }
     cursor = latest
     for event in events {
-      if asJSON { try Output.line(event.text) }
-      guard let (job, text) = try describe(event) else { continue }
-      try add(Instant(parsing: event["at"].plainText), job, text)
+      if asJSON { try Output.line(event.json.text) }
+      guard !Self.routine.contains(event.type) else { continue }
+      try add(event.at, runtime.fitness.features.event(event.type)?.job, describe(event))
     }
   }
 
-  private func describe(_ event: JSON) throws -> (JobName?, String)? {
-    if event["type"].string == "account.purged" {
-      return ("account-purge", "seven days on, the deleted member's data is removed")
+  private func describe(_ event: Event) throws -> String {
+    let member: Member? = try runtime.read { scope in
+      try event.member.flatMap { try scope.members.find(MemberID(rawValue: $0)) }
     }
-    guard let id = event["member"].string else { return nil }
-    let (name, zone): (String, Zone) = try session.read { scope in
-      try scope.members.find(.init(rawValue: id)).map { ($0.name ?? id, $0.zone) } ?? (id, .utc)
-    }
-    let data: JSON = event["data"]
-    let local: CivilTime = zone.civilTime(at: try Instant(parsing: event["due_at"].plainText))
-    let there: String = "\(local.time) in \(Files.name(of: zone.name))"
-    func field(_ name: String) -> String { data[name].forPeople }
-    return switch event["type"].plainText {
-    case "quota.reset":
-      ("quota-reset", "\(name)'s quota resets at \(there); \(field("messages")) messages archived")
-    case "subscription.renewed": ("subscription-renewal", "\(name)'s subscription renews")
-    case "booking.expired": ("booking-expiry", "\(name)'s request expires; the call is given back")
-    case "account.locked": (nil, "\(name)'s account is locked")
-    case "account.unlocked": ("lockout-expiry", "\(name)'s account is unlocked")
-    case "token.expired": ("token-cleanup", "\(name)'s link expires and is deleted")
-    case "nutrition.expiring": ("nutrition-notice", "\(name)'s nutrition plan has a day left")
-    case "nutrition.expired": ("nutrition-lock", "\(name)'s nutrition plan locks, and is kept")
-    case "nutrition.unlocked": (nil, "\(name)'s nutrition plan unlocks")
-    case "plan.created" where data["kind"].string == "customised":
-      ("plan-generation", "\(name) gets a customised plan")
-    case "plan.refreshed":
-      (
-        "plan-refresh",
-        "\(name) gets plan \(field("plan")) at \(there): level \(field("level")), "
-          + "after \(field("logged")) of \(field("planned")) workouts"
-      )
-    case "reminder.due": ("reminders", "\(name)'s \(field("kind")) reminder is due at \(there)")
-    case "streak.broken":
-      ("streaks", "\(name)'s \(field("kind")) streak ends at \(field("length"))")
-    case "badge.awarded": (nil, "\(name) earns the \(field("badge")) badge")
-    case "rating.prompted": ("rating-prompt", "\(name) is asked to rate the \(field("source"))")
-    case "rating.lapsed": ("rating-prompt", "\(name)'s unanswered prompt lapses")
-    case "message.sent":
-      (
-        "outbox",
-        "\(field("kind")) \(field("channel")) sent to \(name)"
-          + (data["attempts"].int == 1 ? "" : " on attempt \(field("attempts"))")
-      )
-    default: nil
-    }
+    let features: FeatureSet = runtime.fitness.features
+    let zone: Zone = member?.zone ?? .utc
+    let isDeadline: Bool = ![nil, Delivery.job].contains(features.event(event.type)?.job)
+    let there: String =
+      isDeadline
+      ? ", at \(zone.civilTime(at: event.dueAt).time) in \(Files.name(of: zone.name))" : ""
+    let attempts: Int = event.data["attempts"].int ?? 1
+    return (member.map { "\($0.name ?? $0.id.rawValue)\(there): " } ?? "")
+      + EventWords(of: features, in: zone).sentence(for: event)
+      + (attempts > 1 ? " It went on attempt \(attempts)." : "")
   }
 }

@@ -11,13 +11,13 @@ struct Doctor {
     findings = [MachineChecks.sqlite(), MachineChecks.zones(at: SystemClock().now)]
     guard let configuration = attempt("settings", { try Configuration(arguments) }) else { return }
     findings.append(.ok("settings", configuration.path ?? "no file, so the defaults apply"))
-    let files: FileChecks = FileChecks(configuration)
+    let files = FileChecks(configuration)
     findings += files.permissions() + (attempt("disk", files.disk) ?? []) + [files.log()]
     findings += EncryptionChecks(configuration: configuration).all()
     let inside: [Finding]? = attempt("store") {
       let store: Store = try configuration.location.open()
       if let now { try store.moveClock(to: now) }
-      return try StoreChecks(Session(configuration, store: store)).all()
+      return try StoreChecks(Runtime(configuration, store: store)).all()
     }
     findings += inside ?? []
   }

@@ -2,7 +2,8 @@ import PacerEngine
 import PacerStore
 import PacerSystem
 
-/// Personal data is in clear for the app's SQL, so what lies under it has to be encrypted.
+/// Personal data is stored unencrypted so that the app's SQL can read it, so the volume and the
+/// backups need to be encrypted.
 struct EncryptionChecks {
   let configuration: Configuration
 

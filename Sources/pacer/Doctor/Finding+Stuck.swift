@@ -5,18 +5,18 @@ import PacerSystem
 
 extension Finding {
   /// The settings, files and key that work is going on without.
-  static func all(aboutSetupOf session: Session, daemon: Heartbeat?) -> [Finding] {
-    let badFiles: [Failure] = session.product.badFiles
+  static func all(aboutSetupOf runtime: Runtime, daemon: Heartbeat?) -> [Finding] {
+    let badFiles: [Failure] = runtime.product.badFiles
     var findings: [Finding] =
-      session.configuration.problems.failures.map { Finding("settings", failing: $0) }
+      runtime.configuration.problems.failures.map { Finding("settings", failing: $0) }
       + badFiles.map { Finding("files", failing: $0.at("Set aside")) }
-      + [session.product.key.fault].compactMap { $0.map { Finding("key", failing: $0) } }
+      + [runtime.product.key.fault].compactMap { $0.map { Finding("key", failing: $0) } }
     if let count = daemon?.filesSetAside, count > badFiles.count {
       findings.append(
         .fail(
           "files", "The daemon set \(count.counting("file")) aside when it started",
           remedy: "Run 'pacer check', then reload it."))
-    } else if daemon?.lacksFiles(of: session.catalog) == true {
+    } else if daemon?.lacksFiles(of: runtime.catalog) == true {
       findings.append(
         .warn(
           "files", "The daemon is running with other job files than those on disk",
@@ -25,10 +25,10 @@ extension Finding {
     return findings
   }
 
-  static func all(aboutWorkStuckIn session: Session) throws -> [Finding] {
-    let store: Store = session.store
-    return try session.catalog.blockages(in: store).map { Finding("jobs", $0) }
-      + session.product.delivery.blockages(in: store).map { Finding("outbox", $0) }
+  static func all(aboutWorkStuckIn runtime: Runtime) throws -> [Finding] {
+    let store: Store = runtime.store
+    return try runtime.catalog.stuckWork(in: store).map { Finding("jobs", $0) }
+      + runtime.product.delivery.stuckWork(in: store).map { Finding("outbox", $0) }
   }
 
   /// Takes 5 s if the lock is held.
@@ -42,11 +42,11 @@ extension Finding {
     ]
   }
 
-  private init(_ check: String, _ blockage: Blockage) {
-    // These two may be meant, or mend themselves.
-    let isMild: Bool = blockage.reason == .disabledJob || blockage.reason == .interrupted
+  private init(_ check: String, _ stuck: StuckWork) {
+    // A job may be disabled on purpose, and interrupted work may recover by itself.
+    let isMild: Bool = stuck.reason == .disabledJob || stuck.reason == .interrupted
     self.init(
-      check: blockage.reason == .parkedSchedule ? "clock" : check, level: isMild ? .warn : .fail,
-      detail: blockage.detail, remedy: blockage.remedy)
+      check: stuck.reason == .parkedSchedule ? "clock" : check, level: isMild ? .warn : .fail,
+      detail: stuck.detail, remedy: stuck.remedy)
   }
 }

@@ -1,9 +1,11 @@
 import PacerSystem
 
 /// The answer to one question about an installation's health.
-struct Finding: JSONValue {
-  enum Level: String {
+struct Finding: Record {
+  enum Level: String, Choice {
     case ok, warn, fail
+
+    static let noun: String = "level"
   }
 
   let check: String
@@ -28,7 +30,6 @@ struct Finding: JSONValue {
     return remedy.map { "\(detail)\(stop) \($0)" } ?? detail
   }
 
-  var json: JSON { ["check": check, "level": level.rawValue, "detail": detail, "remedy": remedy] }
 }
 
 extension Finding {

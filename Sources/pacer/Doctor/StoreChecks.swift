@@ -6,29 +6,29 @@ import PacerTime
 
 /// What the open store shows: all that `status` flags, and what only a closer look finds.
 struct StoreChecks {
-  private let session: Session
+  private let runtime: Runtime
   private let status: Status
 
   private static let staleBackup: Span = .days(2)
 
-  init(_ session: Session) throws {
-    self.session = session
-    status = try Status(of: session, tryingLock: true)
+  init(_ runtime: Runtime) throws {
+    self.runtime = runtime
+    status = try Status(of: runtime, tryingLock: true)
   }
 
   func all() throws -> [Finding] {
     let unlessFlagged: [Finding] = [
       daemon, .ok("jobs", "nothing is overdue, paused or failing"), .ok("set-aside", "no rows"),
-      .ok("outbox", "no dead letters"), .ok("key", session.configuration.keyPath),
+      .ok("outbox", "no dead letters"), .ok("key", runtime.configuration.keyPath),
       .ok("files", "none is set aside"),
     ]
-    let doubts: [Failure] = try Doubts(
-      about: session.configuration, session.product, on: session.store
+    let warnings: [Failure] = try Warnings(
+      about: runtime.configuration, runtime.product, on: runtime.store
     ).all
     let problems: [Finding] =
-      status.problems + doubts.map { .warn("files", $0.cause, remedy: $0.remedy ?? "Mend it.") }
-    let flagged: Set<String> = Set(problems.map(\.check))
-    return try [.ok("store", session.store.location.path), backup()] + Channel.personal.map(finding)
+      status.problems + warnings.map { .warn("files", $0.cause, remedy: $0.remedy ?? "Mend it.") }
+    let flagged = Set<String>(problems.map(\.check))
+    return try [.ok("store", runtime.store.location.path), backup()] + Channel.personal.map(finding)
       + unlessFlagged.filter { !flagged.contains($0.check) } + problems
   }
 
@@ -42,25 +42,26 @@ struct StoreChecks {
 
   /// Only email is needed by every installation.
   private func finding(for channel: Channel) -> Finding {
-    let delivery: Delivery = session.product.delivery
+    let delivery: Delivery = runtime.product.delivery
     let name: String = channel == .email ? "mail" : channel.rawValue
     let detail: String = "\(name) is \(delivery.summary(of: channel))"
-    return session.isSandbox || channel != .email || delivery.hasProvider(for: channel)
+    let needsProvider: Bool = !runtime.isSandbox && channel == .email
+    return !needsProvider || delivery.hasProvider(for: channel)
       ? .ok("channels", detail)
       : .warn("channels", detail, remedy: "Set URL= or Provider=, and From=, under [Email].")
   }
 
   private func backup() throws -> Finding {
     let remedy: String = "Run 'pacer run backup', and see 'pacer runs' for failures."
-    guard let last = try session.store.read({ try $0.get(.lastBackup) }) else {
-      return session.isSandbox
+    guard let last = try runtime.store.read({ try $0.get(.lastBackup) }) else {
+      return runtime.isSandbox
         ? .ok("backup", "a sandbox needs none") : .warn("backup", "none yet", remedy: remedy)
     }
-    guard last <= status.now else {
+    guard last <= status.report.now else {
       return .warn("backup", "the last is dated \(last), by a clock that ran ahead", remedy: remedy)
     }
-    let detail: String = "the last was at \(last), \((status.now - last).rounded) ago"
-    return status.now - last > Self.staleBackup
+    let detail: String = "the last was at \(last), \((status.report.now - last).rounded) ago"
+    return status.report.now - last > Self.staleBackup
       ? .warn("backup", detail, remedy: remedy) : .ok("backup", detail)
   }
 }

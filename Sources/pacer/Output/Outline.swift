@@ -2,7 +2,9 @@ import PacerSystem
 
 /// One record as labelled lines, indented where it nests.
 enum Outline {
-  static func render(_ record: JSON) -> String { lines(of: record).joined(separator: "\n") }
+  static func render(_ record: some JSONValue) -> String {
+    lines(of: record.json).joined(separator: "\n")
+  }
 
   private static func lines(of record: JSON) -> [String] {
     let width: Int = record.fields.map(\.name.asLabel.count).max() ?? 0

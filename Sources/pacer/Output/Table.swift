@@ -1,30 +1,29 @@
+import PacerStore
 import PacerSystem
 
 /// Records in aligned columns.
-struct Table: Sendable {
-  struct Column: Sendable, ExpressibleByStringLiteral {
-    let title: String
-    let cell: @Sendable (JSON) -> JSON
+struct Table<Row>: Sendable {
+  /// Any property whose type is a `JSONValue`.
+  typealias Property = any PartialKeyPath<Row> & Sendable
 
-    init(_ title: String, cell: @escaping @Sendable (JSON) -> JSON) {
-      self.title = title
-      self.cell = cell
-    }
+  private let columns: [(title: String, cell: @Sendable (Row) -> JSON)]
+  /// Said in place of an empty table.
+  private let whenEmpty: String
 
-    /// Shows the field of that name.
-    init(stringLiteral name: String) { self.init(name.asLabel) { $0[name] } }
+  init(_ properties: KeyValuePairs<String, Property>, whenEmpty: String = "") {
+    self.init(
+      computing: properties.map { title, property in
+        (title, { @Sendable in ($0[keyPath: property] as? any JSONValue)?.json ?? .null })
+      }, whenEmpty: whenEmpty)
   }
 
-  let columns: [Column]
-  /// Said in place of an empty table.
-  let whenEmpty: String
-
-  init(_ columns: [Column], whenEmpty: String) {
+  init(computing columns: [(title: String, cell: @Sendable (Row) -> JSON)], whenEmpty: String = "")
+  {
     self.columns = columns
     self.whenEmpty = whenEmpty
   }
 
-  func render(_ rows: [JSON]) -> String {
+  func render(_ rows: [Row]) -> String {
     guard !rows.isEmpty else { return whenEmpty }
     let cells: [[String]] =
       [columns.map { $0.title.uppercased() }]

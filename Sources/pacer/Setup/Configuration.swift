@@ -2,6 +2,7 @@ import PacerAPI
 import PacerDelivery
 import PacerEngine
 import PacerFitness
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -22,13 +23,11 @@ struct Configuration: Sendable {
   let demoResetAfter: Span
   let files: CustomFiles
   let texts: MessageTexts
-  let library: PlanLibrary
-  /// Why each plan file that was set aside cannot be used.
-  let planFaults: [Failure]
+  let retention: RetentionJob
   let logLevel: Log.Level?
   let logFormat: Log.Format
   /// Every setting that was asked for, whether or not it is set.
-  let knownSettings: [(section: String, key: String)]
+  let knownSettings: [KnownSetting]
   /// Mistakes in the settings that it was read in spite of.
   let problems: Problems
 
@@ -44,7 +43,7 @@ struct Configuration: Sendable {
       try arguments.value(.config) ?? Environment["PACER_CONFIG"]
       ?? Self.usualPaths.first(where: Files.exists)
     let entries: [INIEntry] = try path.map { try Self.entries(in: $0, despite: problems) } ?? []
-    let settings: Settings = Settings(entries.filter { !storeOnly || $0.section.folded == "store" })
+    let settings = Settings(entries.filter { !storeOnly || $0.section.folded == "store" })
     settings.addEnvironment(
       Environment.all.filter {
         !problems.blame($0.key) && (!storeOnly || $0.key.hasPrefix("PACER_STORE_"))
@@ -58,42 +57,38 @@ struct Configuration: Sendable {
   ) throws {
     self.path = path
     self.problems = problems
+    let features: FeatureSet = .fitness
     let store: SettingsSection = settings.section("Store")
     let usualStore: String = try store.value("Path", default: "pacer.db")
     let usualFolder: String? = try store.optional("Jobs")
     location = StoreLocation(
-      path: try arguments.value(.database) ?? Environment["PACER_DB"] ?? usualStore)
+      path: try arguments.value(.database) ?? Environment["PACER_DB"] ?? usualStore,
+      migrations: features.migrations)
     location.longestJump = try settings.section("Clock").value(
       "LongestJump", default: ClockState.usualLongestJump, in: .days(2)...(.days(36_500)))
     givenKeyPath = try store.optional("KeyFile")
     isVolumeEncrypted = try store.value("EncryptedVolume", default: false)
     let folder: String? = try arguments.value(.jobs) ?? Environment["PACER_JOBS"] ?? usualFolder
     files = try CustomFiles(in: folder.flatMap { problems.blame($0) ? nil : $0 })
-    fitness = try FitnessSettings(settings)
-    let plans: (library: PlanLibrary, faults: [Failure]) = try PlanLibrary.salvaging(files.all)
-    library = plans.library
-    planFaults =
-      plans.faults
-      + files.of(.plan, .exercises).compactMap {
-        if case .failure(let fault) = $0.text { fault } else { nil }
-      }
+    fitness = try FitnessSettings(settings, files: files.all, for: features)
     delivery = try DeliverySettings(settings)
+    retention = try RetentionJob(delivery.retention + features.retention, settings: settings)
     api = try APISettings(settings.section("API"))
     backup = try BackupSettings(settings.section("Backup"))
     mostRuns = try settings.section("Runs").value(
-      "Concurrency", default: JobSurroundings.usualMostRuns, in: 1...10_000)
+      "Concurrency", default: JobServices.usualMostRuns, in: 1...10_000)
     demoResetAfter = try settings.section("Demo").value(
       "ResetAfter", default: .minutes(30), in: .seconds(1)...(.days(365)))
-    var texts: MessageTexts = try MessageTexts(
-      files: Fitness.messageFiles, brand: delivery.email.brand)
+    var texts = MessageTexts(
+      files: features.messageFiles, brand: delivery.email.brand)
     for (path, text) in files.of(.message) { try texts.add(text, from: path) }
     self.texts = texts
     logLevel = try settings.section("Log").optional("Level")
     logFormat = try settings.section("Log").value("Format", default: .text)
     knownSettings = settings.knownSettings
     try settings.refuseUnread()
-    configureLog(level: .warning)
-    if problems.isEmpty { Self.warnOfSlips(in: settings) }
+    location.log.configure(level: logLevel ?? .warning, format: logFormat)
+    if problems.isEmpty { warnOfSlips(in: settings) }
   }
 
   private static func entries(in path: String, despite problems: Problems) throws -> [INIEntry] {
@@ -104,16 +99,10 @@ struct Configuration: Sendable {
     }
   }
 
-  private static func warnOfSlips(in settings: Settings) {
-    for case (let name, let nearest?) in settings.unreadVariables
-    where !optionVariables.contains(name) {
-      Log.warn("\(name) is not a setting. Did you mean \(nearest)?")
+  private func warnOfSlips(in settings: Settings) {
+    for case (let name, let nearest?) in settings.unreadVariables(except: Self.optionVariables) {
+      location.log.warn("\(name) is not a setting. Did you mean \(nearest)?")
     }
-  }
-
-  /// `level` applies unless the settings name one.
-  func configureLog(level: Log.Level) {
-    Log.configure(level: logLevel ?? level, format: logFormat) { SystemClock().now.description }
   }
 
   var keyPath: String {

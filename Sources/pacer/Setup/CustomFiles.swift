@@ -43,7 +43,8 @@ struct CustomFiles: Sendable {
       throw Failure.input(
         "\(folder ?? "") holds more than \(Self.maximumCount.counting("file")) or "
           + Self.maximumBytes.counting("byte"),
-        remedy: "Check that it is the right folder.")
+        remedy: "Check that it is the right folder."
+      ).blaming(folder ?? "")
     }
     others = paths.filter { Kind(of: $0) == nil }
     found = try wanted.map { ($0, $1, try Self.read($0, as: $1)) }
@@ -56,6 +57,13 @@ struct CustomFiles: Sendable {
 
   func of(_ kinds: Kind...) -> [(path: String, text: Result<String, Failure>)] {
     found.filter { kinds.contains($0.kind) }.map { ($0.path, $0.text) }
+  }
+
+  /// Why each file of these kinds could not be read, if it could not.
+  func faults(of kinds: Kind...) -> [Failure] {
+    found.filter { kinds.contains($0.kind) }.compactMap {
+      if case .failure(let fault) = $0.text { fault } else { nil }
+    }
   }
 
   private static func paths(in folder: String?) throws -> [String] {

@@ -8,9 +8,10 @@ struct KeyFile {
   private let path: String
   private let store: Store
 
-  private static let fingerprint: Meta<String> = Meta("key_fingerprint")
-  /// The retired keys, so that a mailed link outlives its key's line in the file.
-  private static let keyring: Meta<[UInt8]> = Meta("keyring")
+  private static let fingerprint: Meta<String> = .init("key_fingerprint")
+  /// The retired keys, so that links signed before a rotation still work once the key file no
+  /// longer holds their key.
+  private static let keyring: Meta<[UInt8]> = .init("keyring")
   private static let remedy: String =
     "Put your copy back or, if it is lost for good, run 'pacer init --new-key'."
 
@@ -44,7 +45,9 @@ struct KeyFile {
   func establish(isNewStore: Bool = false) throws {
     if !Files.exists(path), try isOwn(.random()) {
       _ = try SealingKey.loadOrCreate(at: path)
-      if !isNewStore { Log.warn("there was no key file, so a new one was made", ["path": path]) }
+      if !isNewStore {
+        store.log.warn("there was no key file, so a new one was made", ["path": path])
+      }
     }
     let key: SealingKey = try read()
     guard key.fault == nil,
@@ -56,7 +59,7 @@ struct KeyFile {
         try Outbox(key: store.write { try Self.record(load(in: $0), in: $0) }).reseal(in: store)
       }
     } catch  where error.mayPass {
-      Log.warn("the key will be recorded at the next start", ["error": "\(error)"])
+      store.log.warn("the key will be recorded at the next start", ["error": "\(error)"])
     }
   }
 

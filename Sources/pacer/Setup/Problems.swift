@@ -19,7 +19,7 @@ struct Problems {
 
   /// As much of the configuration as makes sense, with the `problems` of the rest.
   static func salvage(_ arguments: Arguments) throws -> Configuration {
-    var problems: Problems = Problems()
+    var problems = Problems()
     while problems.failures.count < maximumCount {
       do {
         return try Configuration(arguments, despite: problems)

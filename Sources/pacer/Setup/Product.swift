@@ -2,6 +2,7 @@ import PacerAPI
 import PacerDelivery
 import PacerEngine
 import PacerFitness
+import PacerMembers
 import PacerSystem
 
 /// The modules, wired together.
@@ -17,42 +18,39 @@ struct Product: Sendable {
   /// `provider` takes the place of every configured one.
   init(
     _ configuration: Configuration, key: SealingKey, isSandbox: Bool, isDemo: Bool = false,
-    provider: (any Provider & Sendable)? = nil
+    provider: (any Provider & Sendable)? = nil, sentLog: SentLog? = nil
   ) throws {
     self.key = key
-    fitness = Fitness(settings: configuration.fitness, key: key, library: configuration.library)
-    delivery = Delivery(
+    fitness = Fitness(
+      .fitness, settings: configuration.fitness, key: key, texts: configuration.texts)
+    var delivery = Delivery(
       settings: configuration.delivery, texts: configuration.texts, key: key,
       check: NoticeCheck(fitness), defaultFolder: configuration.location.sidecar("-mail"),
       isSandbox: isSandbox, isDemo: isDemo)
-    let outbox: BuiltInJob = BuiltInJob(
-      Delivery.job, .activity { [delivery] in delivery.dispatcher(at: $0, provider: provider) })
-    let report: BuiltInJob = BuiltInJob(KPIReport.name, .action(KPIReport(delivery)))
-    let surroundings: JobSurroundings = JobSurroundings(
+    delivery.sentLog = sentLog
+    self.delivery = delivery
+    let services = JobServices(
       reach: isSandbox ? .loopbackOnly : .anywhere, key: key, mostRuns: configuration.mostRuns,
       hasJobsFolder: configuration.files.folder != nil,
       alert: delivery.alertAdmins(ofFailed:result:in:))
-    let inbox: BuiltInJob = BuiltInJob(
-      InboxJob.name, .inbox(fitness.inboxes + [MessageInbox(fitness, texts: configuration.texts)]))
     let upkeep: [BuiltInJob] = [
       BuiltInJob(BackupJob.name, .action(BackupJob(configuration.backup))),
       BuiltInJob(MaintenanceJob.name, .action(MaintenanceJob())),
     ]
-    let sweeps: [any DeadlineJob] = [
-      delivery.webhooks.fanOut, SecurityScan(fitness, delivery: delivery),
+    let others: [BuiltInJob] = [
+      BuiltInJob(
+        Delivery.job, .activity { [delivery] in delivery.dispatcher(in: $0, provider: provider) }),
+      BuiltInJob(delivery.webhooks.fanOut), BuiltInJob(configuration.retention),
+      BuiltInJob(DemoReset.name, .action(DemoReset())),
     ]
-    let erasing: [BuiltInJob] =
-      fitness.privacyJobs(for: delivery) + [BuiltInJob(DemoReset.name, .action(DemoReset()))]
     catalog = try JobCatalog(
-      builtIn: (fitness.deadlineJobs + sweeps).map(BuiltInJob.init) + [inbox, outbox, report]
-        + upkeep
-        + erasing,
+      builtIn: fitness.jobs(sendingThrough: delivery) + upkeep + others,
       files: Self.jobFiles(unscheduling: isSandbox ? upkeep : [])
         + configuration.files.of(.job).map(JobSource.init),
-      surroundings: surroundings)
+      services: services)
     badFiles =
       catalog.faults + configuration.texts.faults.sorted { $0.key < $1.key }.map(\.value)
-      + configuration.planFaults
+      + configuration.fitness.badFiles + configuration.files.faults(of: .plan, .exercises)
     backend = Backend(
       fitness: fitness, delivery: delivery, catalog: catalog, settings: configuration.api,
       location: configuration.location, isSandbox: isSandbox, filesSetAside: badFiles.count,
@@ -66,9 +64,9 @@ struct Product: Sendable {
   /// A sandbox's clock leaps over months, and nobody wants a backup of each day on the way.
   private static func jobFiles(unscheduling jobs: [BuiltInJob]) -> [JobSource] {
     EmbeddedFiles.all.map { name, text in
-      let isUnscheduled: Bool = jobs.contains { name == "\($0.name).job" }
-      let kept: String = isUnscheduled ? text.replacing("\nSchedule=", with: "\n#") : text
-      return JobSource(path: "jobs/\(name)", text: .success(kept))
+      var source = JobSource(path: "jobs/\(name)", text: .success(text))
+      source.ignoresSchedule = jobs.contains { name == $0.name.rawValue + JobSource.suffix }
+      return source
     }
   }
 }

@@ -22,16 +22,16 @@ extension Forecast {
   {
     let names: [String] = Set(counts.keys).union((today ?? [:]).keys).sorted()
     guard !names.isEmpty else { return nil }
-    let rows: [JSON] = names.map { name in
-      let (count, usual): (Int, Int) = (counts[name] ?? 0, today?[name] ?? 0)
-      let change: String = (count > usual ? "+" : "-") + abs(count - usual).grouped
-      return [
-        noun: name, "count": count.grouped, "today": usual.grouped, "what_if": count.grouped,
-        "change": count == usual ? "same" : change,
-      ]
+    let rows: [Comparison] = names.map {
+      Comparison(name: $0, count: counts[$0] ?? 0, today: today?[$0] ?? 0)
     }
-    let columns: [String] = today == nil ? [noun, "count"] : [noun, "today", "what_if", "change"]
-    return Table(columns.map(Table.Column.init(stringLiteral:)), whenEmpty: "").render(rows)
+    let table: Table<Comparison> =
+      today == nil
+      ? Table([noun: \.name, "count": \.count.grouped])
+      : Table([
+        noun: \.name, "today": \.today.grouped, "what if": \.count.grouped, "change": \.change,
+      ])
+    return table.render(rows)
   }
 
   private var chart: String {
@@ -44,7 +44,7 @@ extension Forecast {
     }
     let tallest: Int = max(1, bars.map(\.1).max() ?? 0)
     let lines: [String] = bars.map { date, count in
-      let bar: String = String(
+      let bar = String(
         repeating: "█", count: (count * Self.chartWidth + tallest - 1) / tallest)
       return "\(date)  \(bar)\(count == 0 ? "" : " ")\(count.grouped)"
     }
@@ -53,11 +53,23 @@ extension Forecast {
   }
 
   private var peaks: String {
-    let rows: [JSON] = busiest.map { time, work in
-      let parts: [String] = work.sorted { ($1.value, $0.key) < ($0.value, $1.key) }.prefix(3)
-        .map { "\($0) \($1.grouped)" }
-      return ["busiest_minutes": time, "work": work.total.grouped, "mostly": parts]
-    }
-    return Table(["busiest_minutes", "work", "mostly"], whenEmpty: "").render(rows)
+    Table<Minute>(["busiest minutes": \.at, "work": \.total.grouped, "mostly": \.mostly]).render(
+      busiest)
+  }
+}
+
+extension Forecast.Minute {
+  fileprivate var mostly: [String] {
+    jobs.sorted { ($1.value, $0.key) < ($0.value, $1.key) }.prefix(3).map { "\($0) \($1.grouped)" }
+  }
+}
+
+private struct Comparison {
+  let name: String
+  let count: Int
+  let today: Int
+
+  var change: String {
+    count == today ? "same" : (count > today ? "+" : "-") + abs(count - today).grouped
   }
 }

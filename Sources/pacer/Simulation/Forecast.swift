@@ -5,6 +5,12 @@ import PacerTime
 
 /// What a simulation did, added up as it went.
 struct Forecast {
+  struct Minute: Record {
+    let at: Instant
+    let total: Int
+    let jobs: [String: Int]
+  }
+
   let start: Instant
   let end: Instant
   private(set) var days: [CivilDate: [String: Int]] = [:]
@@ -24,19 +30,18 @@ struct Forecast {
     days[Zone.utc.date(at: time), default: [:]][work, default: 0] += count
     minutes[Instant(milliseconds: time.milliseconds / minute * minute), default: [:]][
       work, default: 0] += count
-    // Only the busiest are wanted, and a year has half a million.
+    // A year has half a million minutes, so keep only the busiest and the one still being counted.
     if minutes.count > 1000 {
-      let kept: Set<Instant> = Set(busiest.map(\.key))
+      let kept = Set<Instant>(busiest.map(\.at))
       minutes = minutes.filter { kept.contains($0.key) || time - $0.key < .minutes(1) }
     }
   }
 
   var jobs: [String: Int] { days.values.reduce([:]) { $0.merging($1, uniquingKeysWith: +) } }
 
-  var busiest: [(key: Instant, value: [String: Int])] {
-    Array(
-      minutes.sorted { ($1.value.total, $0.key) < ($0.value.total, $1.key) }.prefix(
-        Self.busiestCount))
+  var busiest: [Minute] {
+    let all: [Minute] = minutes.map { Minute(at: $0, total: $1.total, jobs: $1) }
+    return Array(all.sorted { ($1.total, $0.at) < ($0.total, $1.at) }.prefix(Self.busiestCount))
   }
 
   var json: JSON {
@@ -46,7 +51,7 @@ struct Forecast {
       "days": days.sorted { $0.key < $1.key }.map {
         ["date": $0, "total": $1.total, "jobs": $1.json] as JSON
       },
-      "busiest_minutes": busiest.map { ["at": $0, "total": $1.total, "jobs": $1.json] as JSON },
+      "busiest_minutes": busiest,
     ]
   }
 
@@ -61,7 +66,6 @@ struct Forecast {
 
 extension [String: Int] {
   var total: Int { values.reduce(0, +) }
-  var json: JSON { .object(sorted { $0.key < $1.key }.map { JSON.Field($0, $1) }) }
 
   func less(_ other: Self) -> Self {
     merging(other.mapValues(-), uniquingKeysWith: +).filter { $0.value != 0 }

@@ -1,17 +1,18 @@
 import PacerEngine
 import PacerFitness
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
 
 struct SimulateCommand: Command {
-  private static let until: Option = Option("until", "TIME", help: "Where to stop")
-  private static let span: Option = Option("for", "SPAN", help: "Or how far to go, such as 90d")
-  private static let events: Option = Option("events", help: "Print the events as JSON lines")
-  private static let outage: Option = Option("outage", "FROM..TO", help: "What if nothing ran then")
+  private static let until: Option = .init("until", "TIME", help: "Where to stop")
+  private static let span: Option = .init("for", "SPAN", help: "Or how far to go, such as 90d")
+  private static let events: Option = .init("events", help: "Print the events as JSON lines")
+  private static let outage: Option = .init("outage", "FROM..TO", help: "What if nothing ran then")
   private static let furthest: Span = .days(3660)
 
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "simulate", summary: "See what the jobs will do, on a copy of the store",
     details: """
       The real engine goes from deadline to deadline. It sends nothing, starts no command and leaves
@@ -26,38 +27,40 @@ struct SimulateCommand: Command {
     ])
 
   func run(_ call: Call) throws {
-    let signals: Signals = try Signals()
+    let signals = try Signals()
     let outage: Outage? = try call.arguments.value(Self.outage)
     let (usual, proposed): (Configuration, Configuration?) = try configurations(call.arguments)
-    let original: Session = try Session(usual, store: usual.location.open())
+    let original = try Runtime(usual, store: usual.location.open())
     let member: MemberKey? = try call.member(in: original)
-    let rehearsal: Rehearsal = try Rehearsal(
-      of: original, under: proposed, at: call.arguments.value(.now), counting: member,
-      signals: signals)
+    let rehearsal = try Rehearsal(
+      of: original, under: proposed, at: call.arguments.value(.now), counting: member, stop: signals
+    )
     // A forecast without some of the files would mislead.
-    try rehearsal.session.product.refuseBadFiles()
+    try rehearsal.runtime.product.refuseBadFiles()
     let end: Instant = try end(
-      call.arguments, from: rehearsal.session.store.read(\.now), with: outage)
-    var simulation: Simulation = Simulation(end: end, member: member, signals: signals)
+      call.arguments, from: rehearsal.runtime.store.read(\.now), with: outage)
+    var simulation = Simulation(end: end, member: member, signals: signals)
 
     var today: Forecast?
-    if !call.arguments.has(Self.events), proposed != nil || outage != nil {
+    let isWhatIf: Bool = proposed != nil || outage != nil
+    if !call.arguments.has(Self.events), isWhatIf {
       today = try simulation.run(
-        Rehearsal(of: original, copying: rehearsal, counting: member, signals: signals))
+        Rehearsal(of: original, copying: rehearsal, counting: member, stop: signals))
     }
     simulation.outage = outage
     if call.arguments.has(Self.events) {
-      simulation.onEvent = { try Output.line($0.text) }
+      simulation.onEvent = { try Output.line($0.json.text) }
       _ = try simulation.run(rehearsal)
       return
     }
-    var timeline: [JSON] = []
+    var timeline: [ToldEvent] = []
     if let member {
-      let words: EventWords = EventWords(
-        zone: try original.read { try $0.members.get(member).zone })
+      let words = EventWords(
+        of: original.fitness.features, in: try original.read { try $0.members.get(member).zone })
       simulation.onEvent = { event in
-        let local: String = words.localTime(try Instant(parsing: event["due_at"].plainText))
-        timeline.append(event.merging(["local": local, "text": words.sentence(for: event)]))
+        timeline.append(
+          ToldEvent(
+            event: event, local: words.localTime(event.dueAt), text: words.sentence(for: event)))
       }
     }
     try show(
@@ -65,14 +68,15 @@ struct SimulateCommand: Command {
   }
 
   private func show(
-    _ forecast: Forecast, against today: Forecast?, timeline: [JSON]?, to call: Call
+    _ forecast: Forecast, against today: Forecast?, timeline: [ToldEvent]?, to call: Call
   )
     throws
   {
     let extras: JSON = [
       "timeline": timeline, "today": today?.json, "difference": today.map(forecast.difference),
     ]
-    let story: String? = timeline.map(Table(["due_at", "local", "text"], whenEmpty: "").render)
+    let story: String? = timeline.map(
+      Table<ToldEvent>(["due": \.event.dueAt, "local": \.local, "text": \.text]).render)
     try call.show(
       forecast.json.merging(extras),
       orText: [forecast.text(against: today), story?.nonEmpty].compactMap { $0 }
@@ -82,11 +86,11 @@ struct SimulateCommand: Command {
   /// Today's settings, and those to compare with them. A file that names a store of its own is
   /// simply that store's settings.
   private func configurations(_ arguments: Arguments) throws -> (Configuration, Configuration?) {
-    let given: Configuration = try Configuration(arguments)
+    let given = try Configuration(arguments)
     guard arguments.has(.config) || arguments.has(.jobs) else { return (given, nil) }
     var plain: Arguments = arguments
     for option in [Option.config, .jobs] { plain.values[option.name] = nil }
-    let usual: Configuration = try Configuration(plain)
+    let usual = try Configuration(plain)
     let path: String = given.location.path
     let isOtherStore: Bool = Files.exists(path) && !Files.areSame(path, usual.location.path)
     return isOtherStore ? (given, nil) : (usual, given)
@@ -111,4 +115,10 @@ struct SimulateCommand: Command {
     }
     return end
   }
+}
+
+private struct ToldEvent: Record {
+  @Inline var event: Event
+  let local: String
+  let text: String
 }

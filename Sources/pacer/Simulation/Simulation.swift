@@ -1,4 +1,5 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -10,16 +11,16 @@ struct Simulation {
   let signals: Signals
   var outage: Outage?
   /// Given each event, in order, if set.
-  var onEvent: ((JSON) throws -> Void)?
+  var onEvent: ((Event) throws -> Void)?
 
   private static let pageSize: Int = 1000
 
   func run(_ rehearsal: Rehearsal) throws -> Forecast {
-    let store: Store = rehearsal.session.store
-    let scheduler: Scheduler = try rehearsal.session.scheduler()
+    let store: Store = rehearsal.runtime.store
+    let scheduler: Scheduler = try rehearsal.runtime.scheduler()
     let start: Instant = try store.read(\.now)
     var cursor: EventKey = try store.read { try $0.events.latest() }
-    var forecast: Forecast = Forecast(from: start, until: end)
+    var forecast = Forecast(from: start, until: end)
     var meter: WorkMeter = try store.read { try WorkMeter(of: scheduler, in: $0) }
     var shownDay: CivilDate?
     defer { Output.progress("") }
@@ -49,7 +50,7 @@ struct Simulation {
       try store.moveClock(to: outage.end)
     }
     try scheduler.travel(to: end, afterEachStop: count)
-    forecast.messages = rehearsal.courier.counts
+    forecast.messages = rehearsal.provider.counts
     return forecast
   }
 
@@ -57,11 +58,11 @@ struct Simulation {
     guard let onEvent else { return }
     var cursor: EventKey = start
     while case let page = try db.events.page(
-      after: cursor, matching: .init(member: member), limit: Self.pageSize),
-      let last = page.last?["id"].int
+      after: cursor, matching: .init(subject: member), limit: Self.pageSize),
+      let last = page.last?.id
     {
       try page.forEach(onEvent)
-      cursor = EventKey(rawValue: Int64(last))
+      cursor = last
     }
   }
 }

@@ -10,7 +10,7 @@ CREATE TABLE pacer_accounts (
   last_sign_in_at INTEGER,
   is_unverified INTEGER NOT NULL DEFAULT 0
 , generation INTEGER NOT NULL DEFAULT 0, is_admitted INTEGER NOT NULL DEFAULT 0) STRICT;
-INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$uD3MEAv9PkJVHJONw43fYO.KmPy.v4KRVOK3/2EitWbWay/B8hMwW',NULL,X'5BFFFF12C23BB618236A8CB7D2A277F8E08DFFEB73981D28E13B0B216868F632',1802077200000,1802077200000,0,0,0);
+INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$mCw9XLfZtJk2jswWm4B1iutTGBR2HBmoD6pzSYQEQjxqBuOXUjso.',NULL,X'C0F945B7A8E3D19EA1595D1A959EF53D7BD40463D755838A64DF9DE0424BA626',1802077200000,1802077200000,0,0,0);
 CREATE TABLE pacer_activity_log (
   member INTEGER NOT NULL REFERENCES pacer_members,
   kind TEXT NOT NULL,
@@ -71,12 +71,13 @@ CREATE TABLE pacer_audit (
   before TEXT,
   after TEXT
 , about INTEGER REFERENCES pacer_members) STRICT;
-INSERT INTO "pacer_audit" VALUES(2,1801555200000,'demo','availability.edit','availability',1,'{"hours":"off","slot_minutes":30,"capacity":1}','{"hours":"thu 18:00-19:00","slot_minutes":30,"capacity":1}',NULL);
-INSERT INTO "pacer_audit" VALUES(3,1802077200000,'user:root','key.create','service',NULL,NULL,'{"role":"service"}',NULL);
-INSERT INTO "pacer_audit" VALUES(4,1802077200000,'user:root','key.create','admin',NULL,NULL,'{"role":"admin"}',NULL);
-INSERT INTO "pacer_audit" VALUES(5,1802077200000,'user:root','preferences.edit','preferences',6,'{"quiet_hours":"22:00-08:00","all":"auto"}','{"quiet_hours":"23:00-07:00","all":"auto","plan-refreshed":"off"}',NULL);
-INSERT INTO "pacer_audit" VALUES(6,1802077200000,'user:root','override.grant','messages',6,NULL,'{"id":1,"kind":"messages","amount":5,"granted_at":"2027-02-08T09:00:00Z","expires_at":"2027-02-17T09:00:00Z","reason":null}',NULL);
-INSERT INTO "pacer_audit" VALUES(7,1802077200000,'user:root','task.add','kpi-report 81',NULL,NULL,NULL,NULL);
+INSERT INTO "pacer_audit" VALUES(1,1800871200000,'demo','subscription.edit','subscription',2,'{"tier":"freemium","cycle":null,"started_at":null,"renews_at":null,"next_tier":null,"paid_through":null,"lapses_at":null}','{"tier":"premium","cycle":"monthly","started_at":"2027-01-25T10:00:00Z","renews_at":"2027-02-25T10:00:00Z","next_tier":null,"paid_through":null,"lapses_at":null}',NULL);
+INSERT INTO "pacer_audit" VALUES(3,1801555200000,'demo','availability.edit','availability',1,'{"hours":"off","slot_minutes":30,"capacity":1}','{"hours":"thu 18:00-19:00","slot_minutes":30,"capacity":1}',NULL);
+INSERT INTO "pacer_audit" VALUES(4,1802077200000,'user:root','key.create','service',NULL,NULL,'{"role":"service"}',NULL);
+INSERT INTO "pacer_audit" VALUES(5,1802077200000,'user:root','key.create','admin',NULL,NULL,'{"role":"admin"}',NULL);
+INSERT INTO "pacer_audit" VALUES(6,1802077200000,'user:root','preferences.edit','preferences',6,'{"quiet_hours":"22:00-08:00","all":"auto"}','{"quiet_hours":"23:00-07:00","all":"auto","plan-refreshed":"off"}',NULL);
+INSERT INTO "pacer_audit" VALUES(7,1802077200000,'user:root','override.grant','messages',6,NULL,'{"id":1,"kind":"messages","amount":5,"granted_at":"2027-02-08T09:00:00Z","expires_at":"2027-02-17T09:00:00Z","reason":null}',NULL);
+INSERT INTO "pacer_audit" VALUES(8,1802077200000,'user:root','task.add','kpi-report 82',NULL,NULL,NULL,NULL);
 CREATE TABLE pacer_availability (
   member INTEGER PRIMARY KEY REFERENCES pacer_members,
   hours TEXT NOT NULL,
@@ -85,6 +86,12 @@ CREATE TABLE pacer_availability (
   extends_at INTEGER NOT NULL
 ) STRICT;
 INSERT INTO "pacer_availability" VALUES(1,'thu 18:00-19:00',30,1,1802120400000);
+CREATE TABLE pacer_backfill_faults (
+  backfill TEXT NOT NULL,
+  item INTEGER NOT NULL,
+  reason TEXT NOT NULL,
+  PRIMARY KEY (item, backfill)
+) STRICT, WITHOUT ROWID;
 CREATE TABLE pacer_badges (
   member INTEGER NOT NULL REFERENCES pacer_members,
   badge TEXT NOT NULL,
@@ -138,7 +145,7 @@ CREATE TABLE pacer_deletions (
   id_digest BLOB,
   leftovers TEXT
 , undone_at INTEGER) STRICT;
-INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'5ca4bb6b96c96659eae7eae93f5ae256',X'DF51B4D63EBAA3ACD098AD4BE0D03EEAA19CE573B661EC1EF167B328D27B7CD8',NULL,NULL);
+INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'ef50da400ff5105cfb1cf0d714ef3cde',X'7A955B0D7A1F796D7A03043196339666DA6CDF92114479BC7D859BCC52D5B5DE',NULL,NULL);
 CREATE TABLE pacer_events (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   type TEXT NOT NULL,
@@ -179,39 +186,40 @@ INSERT INTO "pacer_events" VALUES(29,'rating.prompted',4,1800545100000,180054510
 INSERT INTO "pacer_events" VALUES(30,'message.sent',4,1800545100000,1800545100000,'{"message":10,"kind":"rating-prompt","channel":"email","attempts":1}');
 INSERT INTO "pacer_events" VALUES(31,'summary.created',4,1800856800000,1800856800000,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}');
 INSERT INTO "pacer_events" VALUES(32,'message.sent',4,1800856800000,1800856800000,'{"message":11,"kind":"weekly-summary","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(33,'subscription.upgraded',2,1800871200000,1800871200000,'{"from":"freemium","to":"premium"}');
+INSERT INTO "pacer_events" VALUES(33,'subscription.upgraded',2,1800871200000,1800871200000,'{"from":"freemium","to":"premium","unused_share":null,"cause":"request"}');
 INSERT INTO "pacer_events" VALUES(34,'nutrition.unlocked',2,1800871200000,1800871200000,'{"tier":"premium"}');
-INSERT INTO "pacer_events" VALUES(36,'rating.lapsed',4,1801149900000,1801149900000,'{"prompt":2}');
-INSERT INTO "pacer_events" VALUES(37,'quota.reset',3,1801346400000,1801346400000,'{"messages":16,"calls":0}');
-INSERT INTO "pacer_events" VALUES(38,'plan.refreshed',2,1801429200000,1801429200000,'{"plan":3,"level":0,"logged":0,"planned":6,"carried_on":false}');
-INSERT INTO "pacer_events" VALUES(39,'plan.refreshed',4,1801429200000,1801429200000,'{"plan":3,"level":2,"logged":6,"planned":6,"carried_on":false}');
-INSERT INTO "pacer_events" VALUES(40,'quota.reset',1,1801440000000,1801440000000,'{"messages":0,"calls":0}');
-INSERT INTO "pacer_events" VALUES(41,'quota.reset',2,1801440000000,1801440000000,'{"messages":0,"calls":0}');
-INSERT INTO "pacer_events" VALUES(43,'message.sent',2,1801458000000,1801458000000,'{"message":12,"kind":"plan-refreshed","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(44,'message.sent',4,1801458000000,1801458000000,'{"message":13,"kind":"plan-refreshed","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(45,'summary.created',4,1801461600000,1801461600000,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}');
-INSERT INTO "pacer_events" VALUES(46,'message.sent',4,1801461600000,1801461600000,'{"message":14,"kind":"weekly-summary","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(47,'streak.broken',4,1801515600000,1801515600000,'{"kind":"workout","length":12,"missed_on":"2027-02-01"}');
-INSERT INTO "pacer_events" VALUES(48,'booking.requested',3,1801555200000,1801555200000,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","coach":"selin"}');
-INSERT INTO "pacer_events" VALUES(49,'message.sent',3,1801555200000,1801555200000,'{"message":15,"kind":"booking-update","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(50,'message.sent',1,1801555200000,1801555200000,'{"message":16,"kind":"booking-update","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(51,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"5ca4bb6b96c96659eae7eae93f5ae256"}');
-INSERT INTO "pacer_events" VALUES(52,'reminder.due',3,1801584000000,1801584000000,'{"kind":"workout","date":"2027-02-02","time":"18:00"}');
-INSERT INTO "pacer_events" VALUES(53,'message.sent',3,1801584000000,1801584000000,'{"message":17,"kind":"workout-reminder","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(54,'plan.created',4,1801674000000,1801674000000,'{"plan":4,"level":0,"kind":"customised"}');
-INSERT INTO "pacer_events" VALUES(55,'slots.added',1,1801688400000,1801688400000,'{"slots":2}');
-INSERT INTO "pacer_events" VALUES(56,'subscription.renewed',4,1801731600000,1801731600000,'{"tier":"premium","cycle":"monthly","renews_at":"2027-03-04T09:00:00Z","paid_through":null}');
-INSERT INTO "pacer_events" VALUES(57,'booking.expired',3,1801753200000,1801753200000,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","coach":"selin"}');
-INSERT INTO "pacer_events" VALUES(58,'message.sent',3,1801753200000,1801753200000,'{"message":18,"kind":"booking-update","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(59,'message.sent',1,1801753200000,1801753200000,'{"message":19,"kind":"booking-update","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(60,'summary.created',4,1802066400000,1802066400000,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}');
-INSERT INTO "pacer_events" VALUES(61,'message.sent',4,1802066400000,1802066400000,'{"message":20,"kind":"weekly-summary","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(62,'nutrition.generated',6,1802077200000,1802077200000,'{"expires_at":"2027-02-15T09:00:00Z"}');
-INSERT INTO "pacer_events" VALUES(63,'password.reset_requested',2,1802077200000,1802077200000,'{}');
-INSERT INTO "pacer_events" VALUES(64,'message.sent',2,1802077200000,1802077200000,'{"message":21,"kind":"password-reset","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(65,'account.locked',3,1802077200000,1802077200000,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}');
-INSERT INTO "pacer_events" VALUES(66,'message.sent',3,1802077200000,1802077200000,'{"message":22,"kind":"account-locked","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(67,'override.granted',6,1802077200000,1802077200000,'{"id":1,"kind":"messages","amount":5,"granted_at":"2027-02-08T09:00:00Z","expires_at":"2027-02-17T09:00:00Z"}');
+INSERT INTO "pacer_events" VALUES(35,'message.sent',2,1800871200000,1800871200000,'{"message":12,"kind":"subscription-changed","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(37,'rating.lapsed',4,1801149900000,1801149900000,'{"prompt":2}');
+INSERT INTO "pacer_events" VALUES(38,'quota.reset',3,1801346400000,1801346400000,'{"messages":16,"calls":0}');
+INSERT INTO "pacer_events" VALUES(39,'plan.refreshed',2,1801429200000,1801429200000,'{"plan":3,"level":0,"logged":0,"planned":6,"carried_on":false}');
+INSERT INTO "pacer_events" VALUES(40,'plan.refreshed',4,1801429200000,1801429200000,'{"plan":3,"level":2,"logged":6,"planned":6,"carried_on":false}');
+INSERT INTO "pacer_events" VALUES(41,'quota.reset',1,1801440000000,1801440000000,'{"messages":0,"calls":0}');
+INSERT INTO "pacer_events" VALUES(42,'quota.reset',2,1801440000000,1801440000000,'{"messages":0,"calls":0}');
+INSERT INTO "pacer_events" VALUES(44,'message.sent',2,1801458000000,1801458000000,'{"message":13,"kind":"plan-refreshed","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(45,'message.sent',4,1801458000000,1801458000000,'{"message":14,"kind":"plan-refreshed","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(46,'summary.created',4,1801461600000,1801461600000,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}');
+INSERT INTO "pacer_events" VALUES(47,'message.sent',4,1801461600000,1801461600000,'{"message":15,"kind":"weekly-summary","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(48,'streak.broken',4,1801515600000,1801515600000,'{"kind":"workout","length":12,"missed_on":"2027-02-01"}');
+INSERT INTO "pacer_events" VALUES(49,'booking.requested',3,1801555200000,1801555200000,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","coach":"selin"}');
+INSERT INTO "pacer_events" VALUES(50,'message.sent',3,1801555200000,1801555200000,'{"message":16,"kind":"booking-update","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(51,'message.sent',1,1801555200000,1801555200000,'{"message":17,"kind":"booking-update","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(52,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"ef50da400ff5105cfb1cf0d714ef3cde"}');
+INSERT INTO "pacer_events" VALUES(53,'reminder.due',3,1801584000000,1801584000000,'{"kind":"workout","date":"2027-02-02","time":"18:00"}');
+INSERT INTO "pacer_events" VALUES(54,'message.sent',3,1801584000000,1801584000000,'{"message":18,"kind":"workout-reminder","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(55,'plan.created',4,1801674000000,1801674000000,'{"plan":4,"level":0,"kind":"customised"}');
+INSERT INTO "pacer_events" VALUES(56,'slots.added',1,1801688400000,1801688400000,'{"slots":2}');
+INSERT INTO "pacer_events" VALUES(57,'subscription.renewed',4,1801731600000,1801731600000,'{"tier":"premium","cycle":"monthly","renews_at":"2027-03-04T09:00:00Z","paid_through":null}');
+INSERT INTO "pacer_events" VALUES(58,'booking.expired',3,1801753200000,1801753200000,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","coach":"selin"}');
+INSERT INTO "pacer_events" VALUES(59,'message.sent',3,1801753200000,1801753200000,'{"message":19,"kind":"booking-update","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(60,'message.sent',1,1801753200000,1801753200000,'{"message":20,"kind":"booking-update","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(61,'summary.created',4,1802066400000,1802066400000,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}');
+INSERT INTO "pacer_events" VALUES(62,'message.sent',4,1802066400000,1802066400000,'{"message":21,"kind":"weekly-summary","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(63,'nutrition.generated',6,1802077200000,1802077200000,'{"expires_at":"2027-02-15T09:00:00Z"}');
+INSERT INTO "pacer_events" VALUES(64,'password.reset_requested',2,1802077200000,1802077200000,'{}');
+INSERT INTO "pacer_events" VALUES(65,'message.sent',2,1802077200000,1802077200000,'{"message":22,"kind":"password-reset","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(66,'account.locked',3,1802077200000,1802077200000,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}');
+INSERT INTO "pacer_events" VALUES(67,'message.sent',3,1802077200000,1802077200000,'{"message":23,"kind":"account-locked","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(68,'override.granted',6,1802077200000,1802077200000,'{"id":1,"kind":"messages","amount":5,"granted_at":"2027-02-08T09:00:00Z","expires_at":"2027-02-17T09:00:00Z"}');
 CREATE TABLE pacer_flags (flag TEXT PRIMARY KEY, enabled INTEGER NOT NULL) STRICT, WITHOUT ROWID;
 INSERT INTO "pacer_flags" VALUES('attachments',1);
 INSERT INTO "pacer_flags" VALUES('rating_prompts',1);
@@ -281,8 +289,8 @@ CREATE TABLE pacer_keys (
   created_at INTEGER NOT NULL,
   revoked_at INTEGER
 ) STRICT;
-INSERT INTO "pacer_keys" VALUES('service','service',X'78D3AD0A6E88E5655B2D6DADE53A74107E94ED2062A753902E126AD43E83C650',1802077200000,NULL);
-INSERT INTO "pacer_keys" VALUES('admin','admin',X'BBF734065FF34A46AD06C2CD35E0AEA4C37DCE1CE42A4797BFE6C38ECFDB122E',1802077200000,NULL);
+INSERT INTO "pacer_keys" VALUES('service','service',X'E990D707834D503E1508D4640B497E01C4507037BFBEC580D50C144C608A3426',1802077200000,NULL);
+INSERT INTO "pacer_keys" VALUES('admin','admin',X'0239169DB4033864442DF45DE85B3D5F64B0D805BE18AEA9FB21CE59A17A73C1',1802077200000,NULL);
 CREATE TABLE pacer_lockouts (
   subject TEXT NOT NULL,
   method TEXT NOT NULL,
@@ -298,28 +306,29 @@ CREATE TABLE pacer_mail_files (
   address TEXT,
   about TEXT
 ) STRICT;
-INSERT INTO "pacer_mail_files" VALUES('3e512844f4a528b0707b3c6566a9fbd0',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('6e8681b6bd9e688d60652fe037f6ec52',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('5ea9696e1136e5556873741d806c13da',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('0ab4076b40fe302a1bfd221a56676686',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('beeabb5c12d05df7d42a51fbf3a15b59',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('aa8963cb0ca3a28fd9a8cd31c2280c10',3,'omar@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('c6e88ce3e92619110a2f40265b4add39',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('7e7e5d5a6a88b21df01d8b4ed9b98ea8',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('c1c70a24096b5c6d8cdc6c117a948f45',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('92e3d6217343547d1316b21818e5a020',4,'emre@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('63728c80e85a993c56ca8eeaaebee2cd',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('2c29e2abadaf611e865b61ecd3ecbeb6',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('6fc210c163799371a60391fbc9494230',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('2e869fecbd90295e3fde75750b7e5ba3',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('f92200a5e04637a9e628c3da05af4d99',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('d26f718f6d72bfec82a63970d2495802',1,'selin@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('03f4a66239246c41e2d32c1ea82894d5',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('b38a7fca6971b30e28533d9bdccc2c36',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('c871a46134e6d418384436e1ab5c289b',1,'selin@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('cce84b6d94ecdd222cbd348174a262ff',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('0cc449f2eabed8c697962292a4742136',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('fe28438540395450c19dd1ac85e3ea86',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('0bdbb851588bab5c2b2b85e558a044c4',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('ead13baa8505e3825dcf42721ad172c7',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('ec30c0288b50b0cb9f1025b9bef3cf18',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('e57b422cbe0e311f51dd45bc5bbde7b4',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('43d72e676d341512b24b3da885ae2814',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('434e5638f578e8afeaeea9d5f76586dd',3,'omar@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('33d0350d7fffcac1f700f28a216c8f91',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('956dd04ac0ef2e17d5ab057dd69e335a',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('d13febfc7fa99451458d2d67237ce65c',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('87c7da4ea12335a83343b9c962848905',4,'emre@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('422ba1242b6f441f0dbd7c796694eb0b',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('a635077f634aa7fa5b737ee8b2c5dc9e',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('f0a8c31fe560f926900ebb4d4e7af632',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('8d9cab7fb22850ffc1a8ba5c8afc2146',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('1617844869af19bf49750a578c711830',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('f74abf25e258e3f22767580af447d294',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('0bda913b1e3df15243212b765bba1ebe',1,'selin@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('f3b362d9afaeb6aed71636940f20965e',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('ee50a3a7ae669438fdb7b9fb274b056d',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('96264eaf4a4f8a841a365b68b3fc178e',1,'selin@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('a4807091e39a4c7dc61070e9cd648dd1',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('1564e02d1f641f459bb9b7e2779ec6a9',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('11729dc7e02a530612efdb9761683915',3,'omar@example.com',NULL);
 CREATE TABLE pacer_members (
   key INTEGER PRIMARY KEY AUTOINCREMENT,
   id TEXT NOT NULL UNIQUE,
@@ -341,13 +350,13 @@ INSERT INTO "pacer_members" VALUES(3,'omar','omar@example.com',NULL,'Omar','Afri
 INSERT INTO "pacer_members" VALUES(4,'emre','emre@example.com',NULL,'Emre','Europe/Istanbul','tr','member','premium','active',1,1799053200000,1801242000000);
 INSERT INTO "pacer_members" VALUES(6,'sara','sara@example.com','+966501234567','سارة','Asia/Riyadh','en','member','freemium','active',1,1802077200000,1802077200000);
 CREATE TABLE pacer_meta (key TEXT PRIMARY KEY, value ANY) STRICT;
-INSERT INTO "pacer_meta" VALUES('identity','0d190e2006de8547115b0e696deb2ce1');
+INSERT INTO "pacer_meta" VALUES('identity','09389d1bc6979913e87db7bbde8c79c8');
 INSERT INTO "pacer_meta" VALUES('members',5);
 INSERT INTO "pacer_meta" VALUES('format',2);
 INSERT INTO "pacer_meta" VALUES('sandbox',1);
 INSERT INTO "pacer_meta" VALUES('demo',1);
-INSERT INTO "pacer_meta" VALUES('key_fingerprint','c2f541e8633aaafc');
-INSERT INTO "pacer_meta" VALUES('keyring',X'0CFB3B6877D2DBEB13917F3C2E6114D54265051009A63C5D8A1D46A7');
+INSERT INTO "pacer_meta" VALUES('key_fingerprint','e509f4b8d9bdeff3');
+INSERT INTO "pacer_meta" VALUES('keyring',X'B77D1AD5A6F106110A5301E2D0CABCCC73873103F583049426C44A93');
 INSERT INTO "pacer_meta" VALUES('zone_edition','2025b-835c1ddd1904dd58');
 INSERT INTO "pacer_meta" VALUES('zone_cursor',NULL);
 INSERT INTO "pacer_meta" VALUES('last_log_trim_at',1801558800000);
@@ -400,26 +409,27 @@ CREATE TABLE pacer_outbox (
   finished_at INTEGER,
   result TEXT
 , obstacle TEXT) STRICT;
-INSERT INTO "pacer_outbox" VALUES(3,'5ea9696e1136e5556873741d806c13da','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/5ea9696e1136e5556873741d806c13da.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(4,'0ab4076b40fe302a1bfd221a56676686','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/0ab4076b40fe302a1bfd221a56676686.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(5,'beeabb5c12d05df7d42a51fbf3a15b59','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/beeabb5c12d05df7d42a51fbf3a15b59.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(6,'aa8963cb0ca3a28fd9a8cd31c2280c10','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/aa8963cb0ca3a28fd9a8cd31c2280c10.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(7,'c6e88ce3e92619110a2f40265b4add39','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/c6e88ce3e92619110a2f40265b4add39.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(8,'7e7e5d5a6a88b21df01d8b4ed9b98ea8','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/7e7e5d5a6a88b21df01d8b4ed9b98ea8.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(9,'c1c70a24096b5c6d8cdc6c117a948f45','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/c1c70a24096b5c6d8cdc6c117a948f45.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(10,'92e3d6217343547d1316b21818e5a020','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/92e3d6217343547d1316b21818e5a020.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(11,'63728c80e85a993c56ca8eeaaebee2cd','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/63728c80e85a993c56ca8eeaaebee2cd.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(12,'2c29e2abadaf611e865b61ecd3ecbeb6','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/2c29e2abadaf611e865b61ecd3ecbeb6.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(13,'6fc210c163799371a60391fbc9494230','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/6fc210c163799371a60391fbc9494230.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(14,'2e869fecbd90295e3fde75750b7e5ba3','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/2e869fecbd90295e3fde75750b7e5ba3.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(15,'f92200a5e04637a9e628c3da05af4d99','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"member"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/f92200a5e04637a9e628c3da05af4d99.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(16,'d26f718f6d72bfec82a63970d2495802','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"coach"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/d26f718f6d72bfec82a63970d2495802.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(17,'03f4a66239246c41e2d32c1ea82894d5','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/03f4a66239246c41e2d32c1ea82894d5.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(18,'b38a7fca6971b30e28533d9bdccc2c36','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"member"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/b38a7fca6971b30e28533d9bdccc2c36.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(19,'c871a46134e6d418384436e1ab5c289b','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"coach"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/c871a46134e6d418384436e1ab5c289b.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(20,'cce84b6d94ecdd222cbd348174a262ff','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/cce84b6d94ecdd222cbd348174a262ff.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(21,'0cc449f2eabed8c697962292a4742136','password-reset','email','email',1,2,NULL,'{"token_key":2,"expires_at":"2027-02-08T10:00:00Z"}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/0cc449f2eabed8c697962292a4742136.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(22,'fe28438540395450c19dd1ac85e3ea86','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/fe28438540395450c19dd1ac85e3ea86.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(3,'ec30c0288b50b0cb9f1025b9bef3cf18','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/ec30c0288b50b0cb9f1025b9bef3cf18.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(4,'e57b422cbe0e311f51dd45bc5bbde7b4','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/e57b422cbe0e311f51dd45bc5bbde7b4.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(5,'43d72e676d341512b24b3da885ae2814','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/43d72e676d341512b24b3da885ae2814.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(6,'434e5638f578e8afeaeea9d5f76586dd','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/434e5638f578e8afeaeea9d5f76586dd.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(7,'33d0350d7fffcac1f700f28a216c8f91','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/33d0350d7fffcac1f700f28a216c8f91.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(8,'956dd04ac0ef2e17d5ab057dd69e335a','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/956dd04ac0ef2e17d5ab057dd69e335a.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(9,'d13febfc7fa99451458d2d67237ce65c','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/d13febfc7fa99451458d2d67237ce65c.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(10,'87c7da4ea12335a83343b9c962848905','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/87c7da4ea12335a83343b9c962848905.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(11,'422ba1242b6f441f0dbd7c796694eb0b','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/422ba1242b6f441f0dbd7c796694eb0b.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(12,'a635077f634aa7fa5b737ee8b2c5dc9e','subscription-changed','email','email',0,2,NULL,'{"tier":"premium","cause":"request"}',NULL,0,NULL,'sent',1800871200000,1800871200000,NULL,1,0,NULL,NULL,NULL,1800871200000,'written to /var/lib/pacer/pacer.db-mail/a635077f634aa7fa5b737ee8b2c5dc9e.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(13,'f0a8c31fe560f926900ebb4d4e7af632','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/f0a8c31fe560f926900ebb4d4e7af632.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(14,'8d9cab7fb22850ffc1a8ba5c8afc2146','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/8d9cab7fb22850ffc1a8ba5c8afc2146.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(15,'1617844869af19bf49750a578c711830','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/1617844869af19bf49750a578c711830.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(16,'f74abf25e258e3f22767580af447d294','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"member"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/f74abf25e258e3f22767580af447d294.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(17,'0bda913b1e3df15243212b765bba1ebe','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"coach"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/0bda913b1e3df15243212b765bba1ebe.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(18,'f3b362d9afaeb6aed71636940f20965e','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/f3b362d9afaeb6aed71636940f20965e.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(19,'ee50a3a7ae669438fdb7b9fb274b056d','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"member"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/ee50a3a7ae669438fdb7b9fb274b056d.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(20,'96264eaf4a4f8a841a365b68b3fc178e','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"coach"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/96264eaf4a4f8a841a365b68b3fc178e.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(21,'a4807091e39a4c7dc61070e9cd648dd1','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/a4807091e39a4c7dc61070e9cd648dd1.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(22,'1564e02d1f641f459bb9b7e2779ec6a9','password-reset','email','email',1,2,NULL,'{"expires_at":"2027-02-08T10:00:00Z","token_key":2}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/1564e02d1f641f459bb9b7e2779ec6a9.eml',NULL);
+INSERT INTO "pacer_outbox" VALUES(23,'11729dc7e02a530612efdb9761683915','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/11729dc7e02a530612efdb9761683915.eml',NULL);
 CREATE TABLE pacer_outbox_attempts (
   message INTEGER NOT NULL REFERENCES pacer_outbox,
   attempt INTEGER NOT NULL,
@@ -428,26 +438,27 @@ CREATE TABLE pacer_outbox_attempts (
   answer TEXT NOT NULL,
   PRIMARY KEY (message, attempt)
 ) STRICT, WITHOUT ROWID;
-INSERT INTO "pacer_outbox_attempts" VALUES(3,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/5ea9696e1136e5556873741d806c13da.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/0ab4076b40fe302a1bfd221a56676686.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/beeabb5c12d05df7d42a51fbf3a15b59.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/aa8963cb0ca3a28fd9a8cd31c2280c10.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/c6e88ce3e92619110a2f40265b4add39.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/7e7e5d5a6a88b21df01d8b4ed9b98ea8.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/c1c70a24096b5c6d8cdc6c117a948f45.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/92e3d6217343547d1316b21818e5a020.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/63728c80e85a993c56ca8eeaaebee2cd.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/2c29e2abadaf611e865b61ecd3ecbeb6.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/6fc210c163799371a60391fbc9494230.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/2e869fecbd90295e3fde75750b7e5ba3.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/f92200a5e04637a9e628c3da05af4d99.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/d26f718f6d72bfec82a63970d2495802.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/03f4a66239246c41e2d32c1ea82894d5.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/b38a7fca6971b30e28533d9bdccc2c36.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/c871a46134e6d418384436e1ab5c289b.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/cce84b6d94ecdd222cbd348174a262ff.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/0cc449f2eabed8c697962292a4742136.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/fe28438540395450c19dd1ac85e3ea86.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(3,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/ec30c0288b50b0cb9f1025b9bef3cf18.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/e57b422cbe0e311f51dd45bc5bbde7b4.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/43d72e676d341512b24b3da885ae2814.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/434e5638f578e8afeaeea9d5f76586dd.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/33d0350d7fffcac1f700f28a216c8f91.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/956dd04ac0ef2e17d5ab057dd69e335a.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/d13febfc7fa99451458d2d67237ce65c.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/87c7da4ea12335a83343b9c962848905.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/422ba1242b6f441f0dbd7c796694eb0b.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1800871200000,'sent','written to /var/lib/pacer/pacer.db-mail/a635077f634aa7fa5b737ee8b2c5dc9e.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/f0a8c31fe560f926900ebb4d4e7af632.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/8d9cab7fb22850ffc1a8ba5c8afc2146.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/1617844869af19bf49750a578c711830.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/f74abf25e258e3f22767580af447d294.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/0bda913b1e3df15243212b765bba1ebe.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/f3b362d9afaeb6aed71636940f20965e.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/ee50a3a7ae669438fdb7b9fb274b056d.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/96264eaf4a4f8a841a365b68b3fc178e.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/a4807091e39a4c7dc61070e9cd648dd1.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/1564e02d1f641f459bb9b7e2779ec6a9.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(23,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/11729dc7e02a530612efdb9761683915.eml');
 CREATE TABLE pacer_outbox_outages (
   route TEXT PRIMARY KEY,
   began_at INTEGER NOT NULL,
@@ -590,7 +601,7 @@ CREATE TABLE pacer_receipts (
   at INTEGER NOT NULL,
   answer TEXT
 ) STRICT;
-INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'B562C4E71F8AD538DAB3B5C9446D891042877019CDF614B46ECAD1CB700F555F',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
+INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'054AA225FCA5EF6CFC8C5EE308A92F62FD9AA4A2E19EE01CFC259DD1614A623D',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
 CREATE TABLE pacer_reminders (
   member INTEGER NOT NULL REFERENCES pacer_members,
   kind TEXT NOT NULL,
@@ -698,7 +709,7 @@ ratings: 0
 average_stars: -
 upgrades: 0
 ');
-INSERT INTO "pacer_run_attempts" VALUES(53,1,1801461600000,1801461600000,'succeeded','reported on the week to 2027-02-01T06:00:00Z',NULL,'from: 2027-01-25T06:00:00Z
+INSERT INTO "pacer_run_attempts" VALUES(54,1,1801461600000,1801461600000,'succeeded','reported on the week to 2027-02-01T06:00:00Z',NULL,'from: 2027-01-25T06:00:00Z
 to: 2027-02-01T06:00:00Z
 active_members: 1
 first_sign_ins: 0
@@ -707,7 +718,7 @@ resets_completed: 0
 reset_percent: -
 reset_median_seconds: -
 lockouts: 0
-messages_sent: 2
+messages_sent: 3
 messages_dead: 0
 delivery_percent: 100
 adherence_percent: 50
@@ -721,7 +732,7 @@ ratings: 0
 average_stars: -
 upgrades: 1
 ');
-INSERT INTO "pacer_run_attempts" VALUES(77,1,1802066400000,1802066400000,'succeeded','reported on the week to 2027-02-08T06:00:00Z',NULL,'from: 2027-02-01T06:00:00Z
+INSERT INTO "pacer_run_attempts" VALUES(78,1,1802066400000,1802066400000,'succeeded','reported on the week to 2027-02-08T06:00:00Z',NULL,'from: 2027-02-01T06:00:00Z
 to: 2027-02-08T06:00:00Z
 active_members: 1
 first_sign_ins: 0
@@ -794,45 +805,46 @@ INSERT INTO "pacer_runs" VALUES(39,'weekly-summary','deadline','succeeded',18008
 INSERT INTO "pacer_runs" VALUES(40,'kpi-report','schedule','succeeded',1800856800000,NULL,1800856800000,1800856800000,1,0,NULL,'reported on the week to 2027-01-25T06:00:00Z',NULL,NULL,NULL,NULL,NULL,0,0,0,641088,NULL);
 INSERT INTO "pacer_runs" VALUES(41,'outbox','deadline','succeeded',1800856800000,NULL,1800856800000,1800856800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
 INSERT INTO "pacer_runs" VALUES(42,'plan-generation','deadline','succeeded',1800871200000,NULL,1800871200000,1800871200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(43,'streaks','deadline','succeeded',1800997200000,NULL,1800997200000,1800997200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(44,'rating-prompt','deadline','succeeded',1801149900000,NULL,1801149900000,1801149900000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(45,'streaks','deadline','succeeded',1801170000000,NULL,1801170000000,1801170000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(46,'streaks','deadline','succeeded',1801342800000,NULL,1801342800000,1801342800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(47,'quota-reset','deadline','succeeded',1801346400000,NULL,1801346400000,1801346400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(48,'plan-refresh','deadline','succeeded',1801429200000,NULL,1801429200000,1801429200000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(49,'streaks','deadline','succeeded',1801429200000,NULL,1801429200000,1801429200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(50,'quota-reset','deadline','succeeded',1801440000000,NULL,1801440000000,1801440000000,1,0,3,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(51,'outbox','deadline','succeeded',1801458000000,NULL,1801458000000,1801458000000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(52,'weekly-summary','deadline','succeeded',1801461600000,NULL,1801461600000,1801461600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(53,'kpi-report','schedule','succeeded',1801461600000,NULL,1801461600000,1801461600000,1,0,NULL,'reported on the week to 2027-02-01T06:00:00Z',NULL,NULL,NULL,NULL,NULL,0,0,0,616439,NULL);
-INSERT INTO "pacer_runs" VALUES(54,'outbox','deadline','succeeded',1801461600000,NULL,1801461600000,1801461600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(55,'streaks','deadline','succeeded',1801515600000,NULL,1801515600000,1801515600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(56,'outbox','deadline','succeeded',1801555200000,NULL,1801555200000,1801555200000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(57,'account-purge','deadline','succeeded',1801558800000,NULL,1801558800000,1801558800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(58,'reminders','deadline','succeeded',1801584000000,NULL,1801584000000,1801584000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(59,'outbox','deadline','succeeded',1801584000000,NULL,1801584000000,1801584000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(60,'coach-slots','deadline','succeeded',1801602000000,NULL,1801602000000,1801602000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(61,'retention','deadline','succeeded',1801645200000,NULL,1801645200000,1801645200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(62,'plan-generation','deadline','succeeded',1801674000000,NULL,1801674000000,1801674000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(63,'coach-slots','deadline','succeeded',1801688400000,NULL,1801688400000,1801688400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(64,'subscription-renewal','deadline','succeeded',1801731600000,NULL,1801731600000,1801731600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(65,'booking-expiry','deadline','succeeded',1801753200000,NULL,1801753200000,1801753200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(66,'outbox','deadline','succeeded',1801753200000,NULL,1801753200000,1801753200000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(67,'coach-slots','deadline','succeeded',1801774800000,NULL,1801774800000,1801774800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(68,'retention','deadline','succeeded',1801774800000,NULL,1801774800000,1801774800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(69,'retention','deadline','succeeded',1801854000000,NULL,1801854000000,1801854000000,1,0,7,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(70,'retention','deadline','succeeded',1801857600000,NULL,1801857600000,1801857600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(71,'coach-slots','deadline','succeeded',1801861200000,NULL,1801861200000,1801861200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(72,'retention','deadline','succeeded',1801940400000,NULL,1801940400000,1801940400000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(73,'coach-slots','deadline','succeeded',1801947600000,NULL,1801947600000,1801947600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(74,'retention','deadline','succeeded',1801947600000,NULL,1801947600000,1801947600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(75,'coach-slots','deadline','succeeded',1802034000000,NULL,1802034000000,1802034000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(76,'weekly-summary','deadline','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(77,'kpi-report','schedule','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,NULL,'reported on the week to 2027-02-08T06:00:00Z',NULL,NULL,NULL,NULL,NULL,0,0,0,683478,NULL);
-INSERT INTO "pacer_runs" VALUES(78,'outbox','deadline','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(79,'outbox','deadline','succeeded',1802077200000,NULL,1802077200000,1802077200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(43,'outbox','deadline','succeeded',1800871200000,NULL,1800871200000,1800871200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(44,'streaks','deadline','succeeded',1800997200000,NULL,1800997200000,1800997200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(45,'rating-prompt','deadline','succeeded',1801149900000,NULL,1801149900000,1801149900000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(46,'streaks','deadline','succeeded',1801170000000,NULL,1801170000000,1801170000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(47,'streaks','deadline','succeeded',1801342800000,NULL,1801342800000,1801342800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(48,'quota-reset','deadline','succeeded',1801346400000,NULL,1801346400000,1801346400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(49,'plan-refresh','deadline','succeeded',1801429200000,NULL,1801429200000,1801429200000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(50,'streaks','deadline','succeeded',1801429200000,NULL,1801429200000,1801429200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(51,'quota-reset','deadline','succeeded',1801440000000,NULL,1801440000000,1801440000000,1,0,3,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(52,'outbox','deadline','succeeded',1801458000000,NULL,1801458000000,1801458000000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(53,'weekly-summary','deadline','succeeded',1801461600000,NULL,1801461600000,1801461600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(54,'kpi-report','schedule','succeeded',1801461600000,NULL,1801461600000,1801461600000,1,0,NULL,'reported on the week to 2027-02-01T06:00:00Z',NULL,NULL,NULL,NULL,NULL,0,0,0,616439,NULL);
+INSERT INTO "pacer_runs" VALUES(55,'outbox','deadline','succeeded',1801461600000,NULL,1801461600000,1801461600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(56,'streaks','deadline','succeeded',1801515600000,NULL,1801515600000,1801515600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(57,'outbox','deadline','succeeded',1801555200000,NULL,1801555200000,1801555200000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(58,'account-purge','deadline','succeeded',1801558800000,NULL,1801558800000,1801558800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(59,'reminders','deadline','succeeded',1801584000000,NULL,1801584000000,1801584000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(60,'outbox','deadline','succeeded',1801584000000,NULL,1801584000000,1801584000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(61,'coach-slots','deadline','succeeded',1801602000000,NULL,1801602000000,1801602000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(62,'retention','deadline','succeeded',1801645200000,NULL,1801645200000,1801645200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(63,'plan-generation','deadline','succeeded',1801674000000,NULL,1801674000000,1801674000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(64,'coach-slots','deadline','succeeded',1801688400000,NULL,1801688400000,1801688400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(65,'subscription-renewal','deadline','succeeded',1801731600000,NULL,1801731600000,1801731600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(66,'booking-expiry','deadline','succeeded',1801753200000,NULL,1801753200000,1801753200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(67,'outbox','deadline','succeeded',1801753200000,NULL,1801753200000,1801753200000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(68,'coach-slots','deadline','succeeded',1801774800000,NULL,1801774800000,1801774800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(69,'retention','deadline','succeeded',1801774800000,NULL,1801774800000,1801774800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(70,'retention','deadline','succeeded',1801854000000,NULL,1801854000000,1801854000000,1,0,7,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(71,'retention','deadline','succeeded',1801857600000,NULL,1801857600000,1801857600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(72,'coach-slots','deadline','succeeded',1801861200000,NULL,1801861200000,1801861200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(73,'retention','deadline','succeeded',1801940400000,NULL,1801940400000,1801940400000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(74,'coach-slots','deadline','succeeded',1801947600000,NULL,1801947600000,1801947600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(75,'retention','deadline','succeeded',1801947600000,NULL,1801947600000,1801947600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(76,'coach-slots','deadline','succeeded',1802034000000,NULL,1802034000000,1802034000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(77,'weekly-summary','deadline','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(78,'kpi-report','schedule','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,NULL,'reported on the week to 2027-02-08T06:00:00Z',NULL,NULL,NULL,NULL,NULL,0,0,0,683478,NULL);
+INSERT INTO "pacer_runs" VALUES(79,'outbox','deadline','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
 INSERT INTO "pacer_runs" VALUES(80,'outbox','deadline','succeeded',1802077200000,NULL,1802077200000,1802077200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(81,'kpi-report','task','queued',1803081600000,1803081600000,NULL,NULL,0,0,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(81,'outbox','deadline','succeeded',1802077200000,NULL,1802077200000,1802077200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(82,'kpi-report','task','queued',1803081600000,1803081600000,NULL,NULL,0,0,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
 CREATE TABLE pacer_security_scans (due_at INTEGER PRIMARY KEY) STRICT;
 INSERT INTO "pacer_security_scans" VALUES(1802077260000);
 CREATE TABLE pacer_sessions (
@@ -850,7 +862,7 @@ CREATE TABLE pacer_sessions (
   refresh_until INTEGER,
   forget_at INTEGER
 , method TEXT) STRICT;
-INSERT INTO "pacer_sessions" VALUES(1,6,X'6B53E41ECD7CBEC2D0C6CED5DE1D356294C7ED30B0EED0B04540DB6DB95FE9C8',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL,'password');
+INSERT INTO "pacer_sessions" VALUES(1,6,X'8314B6169FBDA115AE5CFC611C2783F4D3DD19F04CBABD9FD9DEC6D432164591',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL,'password');
 CREATE TABLE pacer_set_aside (
   source TEXT NOT NULL,
   item INTEGER NOT NULL,
@@ -972,7 +984,7 @@ CREATE TABLE pacer_tokens (
   ends_at INTEGER NOT NULL,
   ending TEXT NOT NULL DEFAULT 'expired'
 , address TEXT, session INTEGER) STRICT;
-INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'00D5ED393988405B06B30E337AAE31830EBC1C84AE63693A53DF076537A1D7AB',1802077200000,1802080800000,'expired','layla@example.com',NULL);
+INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'F62F0C974EE2451833A26B62FA1656801EDF3B450C66284E857C032D48CCFCDC',1802077200000,1802080800000,'expired','layla@example.com',NULL);
 CREATE TABLE pacer_usage_receipts (
   member INTEGER NOT NULL REFERENCES pacer_members,
   key TEXT NOT NULL,
@@ -982,42 +994,6 @@ CREATE TABLE pacer_usage_receipts (
   UNIQUE (member, key)
 ) STRICT;
 INSERT INTO "pacer_usage_receipts" VALUES(6,'one','message',1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
-CREATE UNIQUE INDEX pacer_keys_live ON pacer_keys (name) WHERE revoked_at IS NULL;
-CREATE INDEX pacer_receipts_by_member ON pacer_receipts (member) WHERE member IS NOT NULL;
-CREATE INDEX pacer_attempts_counting ON pacer_attempts (subject, kind, counts_until);
-CREATE INDEX pacer_attempts_by_time ON pacer_attempts (at);
-CREATE INDEX pacer_attempts_due ON pacer_attempts (forget_at);
-CREATE INDEX pacer_attempts_by_member ON pacer_attempts (member) WHERE member IS NOT NULL;
-CREATE INDEX pacer_lockouts_due ON pacer_lockouts (locked_until);
-CREATE INDEX pacer_lockouts_by_member ON pacer_lockouts (member) WHERE member IS NOT NULL;
-CREATE INDEX pacer_tokens_due ON pacer_tokens (ends_at);
-CREATE INDEX pacer_tokens_by_member ON pacer_tokens (member);
-CREATE INDEX pacer_availability_due ON pacer_availability (extends_at);
-CREATE INDEX pacer_bookings_by_member ON pacer_bookings (member);
-CREATE INDEX pacer_bookings_by_coach ON pacer_bookings (coach);
-CREATE INDEX pacer_bookings_by_slot ON pacer_bookings (slot);
-CREATE INDEX pacer_bookings_ahead ON pacer_bookings (member, starts_at) WHERE is_ahead = 1;
-CREATE INDEX pacer_bookings_expiring ON pacer_bookings (expires_at) WHERE expires_at IS NOT NULL;
-CREATE INDEX pacer_bookings_reminding ON pacer_bookings (reminds_at) WHERE reminds_at IS NOT NULL;
-CREATE VIEW pacer_view_bookings AS
-SELECT b.key AS id, m.id AS member, (SELECT id FROM pacer_members WHERE key = b.coach) AS coach,
-  b.state, b.requested_at, b.starts_at, b.ends_at
-FROM pacer_members m JOIN pacer_bookings b ON b.member = m.key;
-CREATE INDEX pacer_outbox_waiting ON pacer_outbox (route, is_security, due_at)
-  WHERE state = 'waiting';
-CREATE INDEX pacer_outbox_expiring ON pacer_outbox (expires_at)
-  WHERE state = 'waiting' AND expires_at IS NOT NULL;
-CREATE INDEX pacer_outbox_owned ON pacer_outbox (owner) WHERE owner IS NOT NULL;
-CREATE INDEX pacer_outbox_dead ON pacer_outbox (finished_at) WHERE state = 'dead';
-CREATE INDEX pacer_outbox_finished ON pacer_outbox (finished_at);
-CREATE INDEX pacer_outbox_by_member ON pacer_outbox (member) WHERE member IS NOT NULL;
-CREATE UNIQUE INDEX pacer_outbox_once
-  ON pacer_outbox (coalesce(member, 0), kind, dedup_key, route, coalesce(address, ''))
-  WHERE dedup_key IS NOT NULL;
-CREATE TRIGGER pacer_outbox_forget_attempts AFTER DELETE ON pacer_outbox BEGIN
-  DELETE FROM pacer_outbox_attempts WHERE message = old.key;
-END;
-CREATE INDEX pacer_suppressions_by_member ON pacer_suppressions (member) WHERE member IS NOT NULL;
 CREATE INDEX pacer_runs_by_job ON pacer_runs (job);
 CREATE INDEX pacer_runs_queued ON pacer_runs (job, run_at) WHERE state = 'queued';
 CREATE INDEX pacer_runs_finished ON pacer_runs (finished_at) WHERE finished_at IS NOT NULL;
@@ -1026,9 +1002,6 @@ CREATE UNIQUE INDEX pacer_runs_once ON pacer_runs (job, scheduled_at)
 CREATE UNIQUE INDEX pacer_runs_unique ON pacer_runs (job, unique_key) WHERE unique_key IS NOT NULL;
 CREATE INDEX pacer_events_by_member ON pacer_events (member);
 CREATE INDEX pacer_audit_by_member ON pacer_audit (member) WHERE member IS NOT NULL;
-CREATE INDEX pacer_reminders_due ON pacer_reminders (due_at) WHERE due_at IS NOT NULL;
-CREATE INDEX pacer_streaks_due ON pacer_streaks (check_at) WHERE check_at IS NOT NULL;
-CREATE INDEX pacer_summaries_due ON pacer_summaries (due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX pacer_arrivals_rejected ON pacer_arrivals (rejected_at);
 CREATE TRIGGER pacer_members_arrive AFTER INSERT ON pacer_inbox_members BEGIN
   REPLACE INTO pacer_arrivals (inbox, entry) VALUES ('members', new.entry);
@@ -1060,6 +1033,26 @@ END;
 CREATE TRIGGER pacer_messages_leave AFTER DELETE ON pacer_inbox_messages BEGIN
   DELETE FROM pacer_arrivals WHERE inbox = 'messages' AND entry = old.entry;
 END;
+CREATE INDEX pacer_runs_failed ON pacer_runs (state) WHERE state = 'failed';
+CREATE INDEX pacer_outbox_waiting ON pacer_outbox (route, is_security, due_at)
+  WHERE state = 'waiting';
+CREATE INDEX pacer_outbox_expiring ON pacer_outbox (expires_at)
+  WHERE state = 'waiting' AND expires_at IS NOT NULL;
+CREATE INDEX pacer_outbox_owned ON pacer_outbox (owner) WHERE owner IS NOT NULL;
+CREATE INDEX pacer_outbox_dead ON pacer_outbox (finished_at) WHERE state = 'dead';
+CREATE INDEX pacer_outbox_finished ON pacer_outbox (finished_at);
+CREATE INDEX pacer_outbox_by_member ON pacer_outbox (member) WHERE member IS NOT NULL;
+CREATE UNIQUE INDEX pacer_outbox_once
+  ON pacer_outbox (coalesce(member, 0), kind, dedup_key, route, coalesce(address, ''))
+  WHERE dedup_key IS NOT NULL;
+CREATE TRIGGER pacer_outbox_forget_attempts AFTER DELETE ON pacer_outbox BEGIN
+  DELETE FROM pacer_outbox_attempts WHERE message = old.key;
+END;
+CREATE INDEX pacer_suppressions_by_member ON pacer_suppressions (member) WHERE member IS NOT NULL;
+CREATE INDEX pacer_push_tickets_due ON pacer_push_tickets (check_at);
+CREATE TRIGGER pacer_outbox_forget_ticket AFTER DELETE ON pacer_outbox BEGIN
+  DELETE FROM pacer_push_tickets WHERE message = old.key;
+END;
 CREATE UNIQUE INDEX pacer_members_by_email ON pacer_members (email) WHERE email IS NOT NULL;
 CREATE UNIQUE INDEX pacer_members_by_phone ON pacer_members (phone) WHERE phone IS NOT NULL;
 CREATE INDEX pacer_members_by_coach ON pacer_members (coach) WHERE coach IS NOT NULL;
@@ -1071,43 +1064,31 @@ CREATE TRIGGER pacer_members_count_down AFTER DELETE ON pacer_members BEGIN
   UPDATE pacer_meta SET value = value - 1 WHERE key = 'members';
 END;
 CREATE INDEX pacer_push_tokens_by_member ON pacer_push_tokens (member);
-CREATE INDEX pacer_nutrition_due ON pacer_nutrition (locks_at) WHERE locks_at IS NOT NULL;
-CREATE INDEX pacer_nutrition_warning ON pacer_nutrition (warns_at) WHERE warns_at IS NOT NULL;
-CREATE INDEX pacer_nutrition_plans_by_member ON pacer_nutrition_plans (member);
-CREATE INDEX pacer_nutrition_plans_due ON pacer_nutrition_plans (publish_at)
-  WHERE publish_at IS NOT NULL;
 CREATE INDEX pacer_overrides_due ON pacer_overrides (expires_at);
 CREATE INDEX pacer_overrides_by_member ON pacer_overrides (member, expires_at);
-CREATE INDEX pacer_routines_by_member ON pacer_routines (member) WHERE member IS NOT NULL;
-CREATE INDEX pacer_plan_rhythms_due ON pacer_plan_rhythms (refresh_at) WHERE refresh_at IS NOT NULL;
-CREATE INDEX pacer_plan_requests_due ON pacer_plan_requests (due_at);
-CREATE UNIQUE INDEX pacer_coach_plans_by_member ON pacer_coach_plans (member, publish_at IS NULL);
-CREATE INDEX pacer_coach_plans_due ON pacer_coach_plans (publish_at) WHERE publish_at IS NOT NULL;
-CREATE INDEX pacer_activity_log_by_time ON pacer_activity_log (member, kind, at);
+CREATE INDEX pacer_quotas_due ON pacer_quotas (ends_at);
 CREATE INDEX pacer_deletions_due ON pacer_deletions (purge_at) WHERE purge_at IS NOT NULL;
 CREATE INDEX pacer_deletions_by_reference ON pacer_deletions (reference);
 CREATE INDEX pacer_deletions_by_id ON pacer_deletions (id_digest);
 CREATE INDEX pacer_deletions_uncleared ON pacer_deletions (purged_at) WHERE leftovers IS NOT NULL;
 CREATE INDEX pacer_ages_due ON pacer_ages (of_age_at) WHERE of_age_at IS NOT NULL;
 CREATE INDEX pacer_ages_by_guardian ON pacer_ages (guardian_email) WHERE guardian_email IS NOT NULL;
-CREATE INDEX pacer_push_tickets_due ON pacer_push_tickets (check_at);
-CREATE TRIGGER pacer_outbox_forget_ticket AFTER DELETE ON pacer_outbox BEGIN
-  DELETE FROM pacer_push_tickets WHERE message = old.key;
-END;
-CREATE INDEX pacer_quotas_due ON pacer_quotas (ends_at);
-CREATE INDEX pacer_chats_due ON pacer_chats (silent_at) WHERE silent_at IS NOT NULL;
-CREATE INDEX pacer_rating_prompts_due ON pacer_rating_prompts (lapses_at)
-  WHERE lapses_at IS NOT NULL;
-CREATE INDEX pacer_rating_prompts_open ON pacer_rating_prompts (member, lapses_at)
-  WHERE lapses_at IS NOT NULL;
-CREATE INDEX pacer_ratings_by_member ON pacer_ratings (member);
-CREATE INDEX pacer_ratings_by_coach ON pacer_ratings (coach);
+CREATE INDEX pacer_attempts_counting ON pacer_attempts (subject, kind, counts_until);
+CREATE INDEX pacer_attempts_by_time ON pacer_attempts (at);
+CREATE INDEX pacer_attempts_due ON pacer_attempts (forget_at);
+CREATE INDEX pacer_attempts_by_member ON pacer_attempts (member) WHERE member IS NOT NULL;
+CREATE INDEX pacer_lockouts_due ON pacer_lockouts (locked_until);
+CREATE INDEX pacer_lockouts_by_member ON pacer_lockouts (member) WHERE member IS NOT NULL;
+CREATE INDEX pacer_tokens_due ON pacer_tokens (ends_at);
+CREATE INDEX pacer_tokens_by_member ON pacer_tokens (member);
 CREATE INDEX pacer_sessions_due ON pacer_sessions (expires_at) WHERE expires_at IS NOT NULL;
 CREATE INDEX pacer_sessions_spent ON pacer_sessions (forget_at) WHERE forget_at IS NOT NULL;
 CREATE INDEX pacer_sessions_by_member ON pacer_sessions (member);
 CREATE UNIQUE INDEX pacer_sessions_by_family ON pacer_sessions (family_digest)
   WHERE family_digest IS NOT NULL;
 CREATE INDEX pacer_sign_ins_by_member ON pacer_sign_ins (member);
+CREATE UNIQUE INDEX pacer_keys_live ON pacer_keys (name) WHERE revoked_at IS NULL;
+CREATE INDEX pacer_receipts_by_member ON pacer_receipts (member) WHERE member IS NOT NULL;
 CREATE INDEX pacer_subscriptions_due ON pacer_subscriptions (renews_at);
 CREATE INDEX pacer_subscriptions_lapsing ON pacer_subscriptions (lapses_at)
   WHERE lapses_at IS NOT NULL;
@@ -1115,7 +1096,38 @@ CREATE VIEW pacer_view_subscriptions AS
 SELECT m.id AS member, m.tier, s.cycle, s.starts_at AS started_at, s.renews_at, s.next_tier,
   s.paid_through, s.lapses_at
 FROM pacer_members m JOIN pacer_subscriptions s ON s.member = m.key;
-CREATE INDEX pacer_runs_failed ON pacer_runs (state) WHERE state = 'failed';
+CREATE INDEX pacer_routines_by_member ON pacer_routines (member) WHERE member IS NOT NULL;
+CREATE INDEX pacer_plan_rhythms_due ON pacer_plan_rhythms (refresh_at) WHERE refresh_at IS NOT NULL;
+CREATE INDEX pacer_plan_requests_due ON pacer_plan_requests (due_at);
+CREATE UNIQUE INDEX pacer_coach_plans_by_member ON pacer_coach_plans (member, publish_at IS NULL);
+CREATE INDEX pacer_coach_plans_due ON pacer_coach_plans (publish_at) WHERE publish_at IS NOT NULL;
+CREATE INDEX pacer_activity_log_by_time ON pacer_activity_log (member, kind, at);
+CREATE INDEX pacer_nutrition_due ON pacer_nutrition (locks_at) WHERE locks_at IS NOT NULL;
+CREATE INDEX pacer_nutrition_warning ON pacer_nutrition (warns_at) WHERE warns_at IS NOT NULL;
+CREATE INDEX pacer_nutrition_plans_by_member ON pacer_nutrition_plans (member);
+CREATE INDEX pacer_nutrition_plans_due ON pacer_nutrition_plans (publish_at)
+  WHERE publish_at IS NOT NULL;
+CREATE INDEX pacer_chats_due ON pacer_chats (silent_at) WHERE silent_at IS NOT NULL;
+CREATE INDEX pacer_rating_prompts_due ON pacer_rating_prompts (lapses_at)
+  WHERE lapses_at IS NOT NULL;
+CREATE INDEX pacer_rating_prompts_open ON pacer_rating_prompts (member, lapses_at)
+  WHERE lapses_at IS NOT NULL;
+CREATE INDEX pacer_ratings_by_member ON pacer_ratings (member);
+CREATE INDEX pacer_ratings_by_coach ON pacer_ratings (coach);
+CREATE INDEX pacer_availability_due ON pacer_availability (extends_at);
+CREATE INDEX pacer_bookings_by_member ON pacer_bookings (member);
+CREATE INDEX pacer_bookings_by_coach ON pacer_bookings (coach);
+CREATE INDEX pacer_bookings_by_slot ON pacer_bookings (slot);
+CREATE INDEX pacer_bookings_ahead ON pacer_bookings (member, starts_at) WHERE is_ahead = 1;
+CREATE INDEX pacer_bookings_expiring ON pacer_bookings (expires_at) WHERE expires_at IS NOT NULL;
+CREATE INDEX pacer_bookings_reminding ON pacer_bookings (reminds_at) WHERE reminds_at IS NOT NULL;
+CREATE VIEW pacer_view_bookings AS
+SELECT b.key AS id, m.id AS member, (SELECT id FROM pacer_members WHERE key = b.coach) AS coach,
+  b.state, b.requested_at, b.starts_at, b.ends_at
+FROM pacer_members m JOIN pacer_bookings b ON b.member = m.key;
+CREATE INDEX pacer_reminders_due ON pacer_reminders (due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX pacer_streaks_due ON pacer_streaks (check_at) WHERE check_at IS NOT NULL;
+CREATE INDEX pacer_summaries_due ON pacer_summaries (due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX pacer_activity_log_oldest ON pacer_activity_log (at);
 CREATE INDEX pacer_audit_oldest ON pacer_audit (at);
 CREATE INDEX pacer_chats_oldest ON pacer_chats (last_message_at);
@@ -1194,10 +1206,21 @@ CREATE VIEW pacer_view_inbox AS
 SELECT id, inbox, entry, CASE WHEN rejected_at IS NULL THEN 'waiting' ELSE 'rejected' END AS state,
   rejected_at, reason
 FROM pacer_arrivals;
-CREATE INDEX pacer_accounts_by_cost ON pacer_accounts (substr(password_hash, -56, 2))
-  WHERE password_hash IS NOT NULL;
 CREATE INDEX pacer_arrivals_reports ON pacer_arrivals (rejected_at)
-  WHERE rejected_at IS NULL AND inbox IN ('members', 'usage', 'activity');
+  WHERE rejected_at IS NULL AND inbox NOT IN ('tasks', 'messages');
+CREATE INDEX pacer_audit_about ON pacer_audit (about) WHERE about IS NOT NULL;
+CREATE INDEX pacer_set_aside_by_member ON pacer_set_aside (member) WHERE member IS NOT NULL;
+CREATE INDEX pacer_runs_interrupted ON pacer_runs (job)
+  WHERE state = 'queued' AND interruptions > 0;
+CREATE INDEX pacer_runs_owned ON pacer_runs (state, job) WHERE owner IS NOT NULL;
+CREATE INDEX pacer_jobs_paused ON pacer_jobs (paused) WHERE paused = 1;
+CREATE INDEX pacer_mail_files_by_member ON pacer_mail_files (member) WHERE member IS NOT NULL;
+CREATE INDEX pacer_mail_files_by_address ON pacer_mail_files (address) WHERE member IS NULL;
+CREATE INDEX pacer_mail_files_about ON pacer_mail_files (about) WHERE about IS NOT NULL;
+CREATE INDEX pacer_outbox_held ON pacer_outbox (obstacle)
+  WHERE state = 'waiting' AND obstacle IS NOT NULL;
+CREATE INDEX pacer_paid_sends_by_number ON pacer_paid_sends (number, at);
+CREATE INDEX pacer_paid_sends_by_time ON pacer_paid_sends (at);
 CREATE INDEX pacer_members_reported ON pacer_inbox_members (
   iif(typeof(member) = 'real', CAST(CAST(member AS INTEGER) AS TEXT),
     trim(CAST(member AS TEXT), char(9, 10, 11, 12, 13, 32, 133, 160, 8239, 12288))));
@@ -1222,15 +1245,7 @@ SELECT 'activity', entry,
   iif(typeof(member) = 'real', CAST(CAST(member AS INTEGER) AS TEXT),
     trim(CAST(member AS TEXT), char(9, 10, 11, 12, 13, 32, 133, 160, 8239, 12288)))
 FROM pacer_inbox_activity;
-CREATE INDEX pacer_outbox_held ON pacer_outbox (obstacle)
-  WHERE state = 'waiting' AND obstacle IS NOT NULL;
-CREATE INDEX pacer_paid_sends_by_number ON pacer_paid_sends (number, at);
-CREATE INDEX pacer_paid_sends_by_time ON pacer_paid_sends (at);
-CREATE INDEX pacer_mail_files_by_member ON pacer_mail_files (member) WHERE member IS NOT NULL;
-CREATE INDEX pacer_mail_files_by_address ON pacer_mail_files (address) WHERE member IS NULL;
-CREATE INDEX pacer_mail_files_about ON pacer_mail_files (about) WHERE about IS NOT NULL;
-CREATE INDEX pacer_audit_about ON pacer_audit (about) WHERE about IS NOT NULL;
-CREATE INDEX pacer_set_aside_by_member ON pacer_set_aside (member) WHERE member IS NOT NULL;
+CREATE VIEW pacer_subjects AS SELECT key, id FROM pacer_members;
 CREATE INDEX pacer_outbox_by_address ON pacer_outbox (address)
   WHERE member IS NULL AND channel != 'webhook';
 CREATE INDEX pacer_outbox_naming_member ON pacer_outbox (CAST(json_extract(data, '$.member') AS TEXT))
@@ -1241,8 +1256,6 @@ CREATE INDEX pacer_outbox_event_naming_coach ON pacer_outbox (CAST(json_extract(
   WHERE instr(data, '"coach"') AND json_valid(data);
 CREATE INDEX pacer_events_naming_coach ON pacer_events (CAST(json_extract(data, '$.coach') AS TEXT))
   WHERE instr(data, '"coach"') AND json_valid(data);
-CREATE INDEX pacer_receipts_naming_coach ON pacer_receipts (CAST(json_extract(answer, '$.coach') AS TEXT))
-  WHERE instr(answer, '"coach"') AND json_valid(answer);
 CREATE INDEX pacer_runs_naming_member ON pacer_runs (CAST(json_extract(payload, '$.member') AS TEXT))
   WHERE instr(payload, '"member"') AND json_valid(payload);
 CREATE INDEX pacer_runs_naming_email ON pacer_runs
@@ -1252,6 +1265,10 @@ CREATE INDEX pacer_runs_naming_phone ON pacer_runs
   ('+' || ltrim(replace(replace(replace(replace(replace(
     CAST(json_extract(payload, '$.phone') AS TEXT), ' ', ''), '-', ''), '(', ''), ')', ''), '.', ''), '+0'))
   WHERE instr(payload, '"phone"') AND json_valid(payload);
+CREATE INDEX pacer_accounts_by_cost ON pacer_accounts (substr(password_hash, -56, 2))
+  WHERE password_hash IS NOT NULL;
+CREATE INDEX pacer_receipts_naming_coach ON pacer_receipts (CAST(json_extract(answer, '$.coach') AS TEXT))
+  WHERE instr(answer, '"coach"') AND json_valid(answer);
 CREATE INDEX pacer_receipts_naming_member ON pacer_receipts
   (CAST(json_extract(answer, '$.payload.member') AS TEXT))
   WHERE instr(answer, '"payload"') AND json_valid(answer);
@@ -1263,18 +1280,14 @@ CREATE INDEX pacer_receipts_naming_phone ON pacer_receipts
     CAST(json_extract(answer, '$.payload.phone') AS TEXT), ' ', ''), '-', ''), '(', ''), ')', ''), '.', ''), '+0'))
   WHERE instr(answer, '"payload"') AND json_valid(answer);
 CREATE INDEX pacer_ratings_new ON pacer_ratings (coach) WHERE is_new;
-CREATE INDEX pacer_runs_interrupted ON pacer_runs (job)
-  WHERE state = 'queued' AND interruptions > 0;
-CREATE INDEX pacer_runs_owned ON pacer_runs (state, job) WHERE owner IS NOT NULL;
-CREATE INDEX pacer_jobs_paused ON pacer_jobs (paused) WHERE paused = 1;
 DELETE FROM "sqlite_sequence";
 INSERT INTO "sqlite_sequence" VALUES('pacer_members',6);
-INSERT INTO "sqlite_sequence" VALUES('pacer_events',67);
-INSERT INTO "sqlite_sequence" VALUES('pacer_runs',81);
-INSERT INTO "sqlite_sequence" VALUES('pacer_outbox',22);
+INSERT INTO "sqlite_sequence" VALUES('pacer_events',68);
+INSERT INTO "sqlite_sequence" VALUES('pacer_runs',82);
+INSERT INTO "sqlite_sequence" VALUES('pacer_outbox',23);
 INSERT INTO "sqlite_sequence" VALUES('pacer_tokens',2);
 INSERT INTO "sqlite_sequence" VALUES('pacer_rating_prompts',2);
-INSERT INTO "sqlite_sequence" VALUES('pacer_audit',7);
+INSERT INTO "sqlite_sequence" VALUES('pacer_audit',8);
 INSERT INTO "sqlite_sequence" VALUES('pacer_slots',10);
 INSERT INTO "sqlite_sequence" VALUES('pacer_bookings',1);
 INSERT INTO "sqlite_sequence" VALUES('pacer_sessions',1);

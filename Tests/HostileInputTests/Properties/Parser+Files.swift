@@ -1,3 +1,5 @@
+import PacerMembers
+import PacerStore
 import PacerSystem
 import PacerTime
 
@@ -5,7 +7,7 @@ import PacerTime
 @testable import PacerFitness
 
 extension Parser {
-  static let ini: Parser = Parser(
+  static let ini = Parser(
     "ini",
     samples: [
       "[Email]\nURL=smtp://localhost:587 # ours\nFrom=\"Coach <a@example.com>\"\nRate=5/s\n",
@@ -19,14 +21,14 @@ extension Parser {
     let entries: [INIEntry] = try INIFile(text: text, path: "a").entries
     try require("line ends do not matter", content(withWindowsLineEnds(text)) == content(text))
     // A file that is named for a secret would be opened.
-    let settings: Settings = Settings(
+    let settings = Settings(
       entries.filter { !$0.key.folded.hasSuffix("file") })
-    _ = try unlessRefused { try FitnessSettings(settings) }
+    _ = try unlessRefused { try FitnessSettings(settings, for: .fitness) }
     _ = try unlessRefused { try DeliverySettings(settings) }
     _ = try unlessRefused { try settings.refuseUnread() }
   }
 
-  static let template: Parser = Parser(
+  static let template = Parser(
     "template",
     samples: [
       "Hi {name}, see {link} or {page:link} by {at:datetime}. \\{ \\}",
@@ -43,7 +45,7 @@ extension Parser {
     try fill(TemplateParser.parse([(text, 1)], path: "a"))
   }
 
-  static let message: Parser = Parser(
+  static let message = Parser(
     "message",
     samples: [
       "# Values: n.\n[en]\nSubject: Hi {name}\nShort: {n}\nButton: Go\n\nOne\n\n{link}\n",
@@ -55,7 +57,7 @@ extension Parser {
         [$0.place] + $0.placeholders.sorted()
       }
     }
-    let file: MessageFile = try MessageFile(text: text, path: "a")
+    let file = try MessageFile(text: text, path: "a")
     try require("line ends do not matter", content(withWindowsLineEnds(text)) == content(text))
     try require("there is English", file[.en].language == .en)
     try file.translations.flatMap(\.templates).forEach(fill)
@@ -68,10 +70,10 @@ extension Parser {
     plank | Plank | core | bodyweight | none | timed # held
     """
 
-  static let exercises: Parser = Parser(
+  static let exercises = Parser(
     "exercises", samples: [exerciseList], words: ["|", ",", " # ", "timed", "cardio", "İ", "row"]
   ) { text in
-    let catalogue: Catalogue = try Catalogue([PlanFile(path: "a.exercises", text: text)])
+    let catalogue = try Catalogue([PlanFile(path: "a.exercises", text: text)])
     for exercise in catalogue.exercises {
       try require("\(exercise.id.quoted) is found", catalogue.find(exercise.id) == exercise)
       try require(
@@ -80,7 +82,7 @@ extension Parser {
     }
   }
 
-  static let plan: Parser = Parser(
+  static let plan = Parser(
     "plan",
     samples: [
       """
@@ -97,7 +99,7 @@ extension Parser {
       """
     ], words: ["|", "x", "=", "[", "]", ":", "–", " # ", "2h", "[Day 7: A]\n", "row | 1 x 1 | 0\n"]
   ) { text in
-    let template: PlanTemplate = try PlanTemplate(
+    let template = try PlanTemplate(
       named: "a", file: PlanFile(path: "a.plan", text: text),
       catalogue: Catalogue([PlanFile(path: "a.exercises", text: exerciseList)]))
     let days: [Int] = template.workouts.map(\.day)
@@ -106,7 +108,9 @@ extension Parser {
       try require(
         "sets and rests are sane",
         (1...10).contains(entry.sets) && (0...600).contains(entry.restSeconds))
-      try require("it can be stored", JSON(parsing: entry.json.text) == entry.json)
+      try require(
+        "it can be stored",
+        JSON(parsing: ExerciseEntry(entry).json.text) == ExerciseEntry(entry).json)
     }
   }
 
@@ -119,7 +123,7 @@ extension Parser {
   private static func fill(_ template: Template) throws {
     let values: [any JSONValue] = [Int.min, 1e308, "nan", "", Instant.latest, "{missing}"]
     for (index, value) in values.enumerated() {
-      let context: Template.Context = Template.Context(
+      let context = Template.Context(
         values: .object(template.placeholders.map { JSON.Field($0, value) }),
         language: [.ar, .en, .tr][index % 3], zone: .utc)
       do {

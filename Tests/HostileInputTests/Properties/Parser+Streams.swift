@@ -11,7 +11,7 @@ extension Parser {
       + "2\r\n{}\r\nA\r\n0123456789\r\n0\r\n\r\n",
   ]
 
-  static let http: Parser = Parser(
+  static let http = Parser(
     name: "http", samples: { requests.map(\.bytes) },
     words: ["\r\n", ":", "%", "%FF", "&", "FFFFFFFF", "Content-Length: 1\r\n", "A: b\r\n"]
   ) { input in
@@ -31,7 +31,7 @@ extension Parser {
     ("id|name\r\n" + String(repeating: "1|é😀ليلى\r\n", count: 34)).bytes,
   ]
 
-  static let csv: Parser = Parser(
+  static let csv = Parser(
     name: "csv", samples: { lists }, words: [",", ";", "\t", "\"", "\"\"", "\r\n", "\u{A0}", "id"]
   ) { input in
     let whole: [CSVRow]? = try unlessRefused { try rows(in: input, size: .max) }
@@ -46,21 +46,21 @@ extension Parser {
       try require(
         "the cells read back", rows(in: written, size: .max).map(\.cells) == whole.map(\.cells))
     }
-    let columns: ImportColumns = try ImportColumns(header: header.cells)
+    let columns = try ImportColumns(header: header.cells, among: .fitness)
     for row in whole.dropFirst() {
       let values: [String] = try columns.values(in: row)
       try require("each column has a value", values.count == columns.known.count)
     }
   }
 
-  static let json: Parser = Parser(
+  static let json = Parser(
     name: "json",
     samples: {
       [#"{"a": [1, -2.5e3, true, null], "b": {"c": "\u00e9\ud83d\ude00\n"}}"#, "[[[0]], \"ليلى\"]"]
         .map(\.bytes)
     }, words: ["{", "}", "[", "]", "\"", ",", ":", "\\", "\\ud800", "e", ".", "null"]
   ) { input in
-    let value: JSON = try JSON(bytes: input)
+    let value = try JSON(bytes: input)
     try require("it reads back", JSON(parsing: value.text) == value)
     try require("it is written on one line", !value.text.utf8.contains { $0 < 0x20 })
   }
@@ -69,10 +69,10 @@ extension Parser {
   private static func requests(in input: [UInt8], size: Int) throws -> Result<
     [String], ProtocolError
   > {
-    var limits: Limits = Limits()
+    var limits = Limits()
     (limits.headBytes, limits.headerCount, limits.bodyBytes) = (200, 5, 64)
     let next: () -> [UInt8] = pieces(of: input, size: size)
-    var reader: RequestReader = RequestReader(limits: limits) { _ in next() }
+    var reader = RequestReader(limits: limits) { _ in next() }
     var seen: [String] = []
     do {
       while let request = try reader.next() {
@@ -91,9 +91,9 @@ extension Parser {
 
   /// The header, then the rows.
   private static func rows(in input: [UInt8], size: Int) throws -> [CSVRow] {
-    let reader: CSVReader = try CSVReader(
+    let reader = try CSVReader(
       TextReader(name: "members.csv", read: pieces(of: input, size: size)),
-      isHeader: ImportColumns.isHeader)
+      isHeader: { ImportColumns.isHeader($0, among: .fitness) })
     var rows: [CSVRow] = [CSVRow(line: reader.headerLine, cells: reader.header)]
     while let row = try reader.next() { rows.append(row) }
     try require("lines ascend", zip(rows, rows.dropFirst()).allSatisfy { $0.line < $1.line })

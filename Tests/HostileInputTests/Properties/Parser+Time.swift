@@ -1,3 +1,4 @@
+import PacerMembers
 import PacerSystem
 
 @testable import PacerFitness
@@ -9,14 +10,14 @@ extension Parser {
     .earliest, Instant(milliseconds: 1_806_763_500_000), .latest - .days(1),
   ]
 
-  static let cron: Parser = Parser(
+  static let cron = Parser(
     "cron", samples: ["*/5 1-3 1,L JAN-DEC/2 MON#2", "30 2 29 2 5L", "0 0 * * *", "@every 90s"],
     words: ["*", "/", ",", "#", "L", "@", "SUN", "FEB", "@daily", "w", "ms"]
   ) { text in
-    let schedule: Schedule = try Schedule(parsing: text)
+    let schedule = try Schedule(parsing: text)
     try requireRoundTrip(schedule)
     try require("it has words", ["at ", "every "].contains(where: schedule.inWords.hasPrefix))
-    let zone: Zone = try Zone(parsing: "Australia/Lord_Howe")
+    let zone = try Zone(parsing: "Australia/Lord_Howe")
     for start in starts {
       guard let next = schedule.next(after: start, in: zone) else { continue }
       try require("the next time is after \(start)", next > start)
@@ -26,21 +27,21 @@ extension Parser {
     }
   }
 
-  static let duration: Parser = Parser(
+  static let duration = Parser(
     "duration", samples: ["1h30m", "2 weeks", "1.5d 500ms"], words: [".", "w", "d", "ms", "M"]
   ) { text in
-    let span: Span = try Span(parsing: text)
+    let span = try Span(parsing: text)
     try requireRoundTrip(span)
     try require("it fits the calendar", (Instant.earliest + span) - Instant.earliest == span)
     try require("it can be rounded", !span.rounded.hasPrefix("-"))
   }
 
-  static let instant: Parser = Parser(
+  static let instant = Parser(
     "instant",
     samples: ["2027-02-01T09:30:00.250+02:00", "0001-01-01 00:00Z", "9999-12-31T23:59:59Z"],
     words: ["+", ":", ".", "Z", "T", "UTC", "-23:59"]
   ) { text in
-    let instant: Instant = try Instant(parsing: text)
+    let instant = try Instant(parsing: text)
     try requireRoundTrip(instant)
     let utc: CivilTime = Zone.utc.civilTime(at: instant)
     try requireRoundTrip(utc.date)
@@ -48,12 +49,12 @@ extension Parser {
     try require("its second is kept", Zone.utc.instant(of: utc).seconds == instant.seconds)
   }
 
-  static let date: Parser = Parser(
+  static let date = Parser(
     "date",
     samples: ["2026-01-31T09:30:00Z", "31/01/2026 9:30 PM", "Jan 5, 2026", "٣١.١.٢٠٢٦", "1/2/26"],
     words: ["/", ".", ":", ",", "AM", "Feb", "+02:00", "\u{200F}", "½"]
   ) { text in
-    let written: WrittenDate = try WrittenDate(parsing: text)
+    let written = try WrittenDate(parsing: text)
     let moment: LocalMoment = try written.moment(order: written.provenOrder ?? .dayFirst)
     switch moment {
     case .exact(let instant): try requireRoundTrip(instant)
@@ -63,12 +64,12 @@ extension Parser {
     try require("no order is guessed", unlessRefused { try written.moment(order: nil) } == nil)
   }
 
-  static let tzif: Parser = Parser(
+  static let tzif = Parser(
     name: "tzif", samples: zoneFiles,
     words: ["TZif", ",", "/", "M", "J", ".", ":", "<", ">", "167"]
   ) { input in
     let rules: ZoneRules = try TZifReader.rules(from: input)
-    let anchor: MonthAnchor = MonthAnchor(day: 1, zone: Zone(name: "Mutated", rules: rules))
+    let anchor = MonthAnchor(day: 1, zone: Zone(name: "Mutated", rules: rules))
     for instant in starts {
       let period: OffsetPeriod = rules.period(at: instant.seconds)
       try require(
@@ -79,14 +80,14 @@ extension Parser {
     }
   }
 
-  static let hours: Parser = Parser(
+  static let hours = Parser(
     "hours",
     samples: ["mon-thu 09:00-12:00, sat 18:00-24:00", "Sunday 1:30 to 2:45:30; fri ٩:٠٠–١٠:٠٠"],
     words: [",", ";", ":", "sun", "24:00", "00:00", "off", " to "]
   ) { text in
-    let hours: WeeklyHours = try WeeklyHours(parsing: text)
+    let hours = try WeeklyHours(parsing: text)
     try requireRoundTrip(hours)
-    let zone: Zone = try Zone(parsing: "Australia/Lord_Howe")
+    let zone = try Zone(parsing: "Australia/Lord_Howe")
     for start in starts {
       let slots: [Range<Instant>] = hours.slots(
         on: zone.date(at: start), in: zone, lasting: .minutes(10))

@@ -8,7 +8,7 @@ struct PropertyTests {
   @Test(arguments: Parser.all) func mutatedInput(of parser: Parser) throws {
     let samples: [[UInt8]] = try parser.samples()
     for sample in samples { try parser.check(sample) }
-    var mutator: Mutator = Mutator(fragments: parser.fragments)
+    var mutator = Mutator(fragments: parser.fragments)
     let accepted: Int = (0..<Self.rounds).count {
       accepts(mutator.mutate(samples[$0 % samples.count]), parser)
     }

@@ -18,7 +18,8 @@ struct IntakeTests {
   func readsAnswersAsTyped(question: Intake.Question, text: String, expected: String) throws {
     var intake = Intake()
     try intake.answer(question, with: text)
-    let given = intake.json.fields.filter { $0.value != .null }
+    let given = IntakeReport(intake, plan: PlanStatus(status: .generating)).answers.json.fields
+      .filter { $0.value != .null }
     #expect(given.map(\.value.plainText) == [expected])
     #expect(given.allSatisfy { $0.name.hasPrefix(question.rawValue) })
   }

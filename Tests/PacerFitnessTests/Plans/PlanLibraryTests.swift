@@ -8,7 +8,7 @@ struct PlanLibraryTests {
   static let day = header + "[Day 1: A]\n"
 
   @Test func catalogueLeavesLargeMusclesAnExerciseAtHomeWhateverTheInjuries() throws {
-    let exercises = try PlanLibrary().shelf().catalogue.exercises
+    let exercises = try PlanLibrary().collection().catalogue.exercises
     #expect(exercises.count >= 100)
     let safe = Set(exercises.filter { $0.conflicts.isEmpty && $0.equipment.isAtHome }.map(\.muscle))
     #expect(safe == Set(Exercise.Muscle.allCases).subtracting([.biceps, .triceps]))
@@ -19,7 +19,7 @@ struct PlanLibraryTests {
   @Test(arguments: Goal.allCases, Location.allCases)
   func starterTrainsTheWholeBody(goal: Goal, location: Location) throws {
     let template = try #require(
-      try PlanLibrary().shelf().starter(for: .starter(goal, at: location)))
+      try PlanLibrary().collection().starter(for: .starter(goal, at: location)))
     #expect(template.audience.goals == [goal])
     let trained = Set(template.workouts.flatMap(\.exercises).map(\.exercise.muscle))
     #expect(
@@ -34,13 +34,14 @@ struct PlanLibraryTests {
     let library = try PlanLibrary(files: [
       ("own/mine.exercises", "sandbag-squat | Sandbag squat | Quads | Dumbbell | Knee, lower back"),
       ("own/mine.plan", template), ("own/README", "Notes"),
-    ]).shelf()
+    ]).collection()
     let chosen = try #require(library.starter(for: .starter(.loseWeight, at: .home)))
     #expect(chosen.title == "Plan #1")
     let entry = try #require(chosen.workouts.first?.exercises.first)
     #expect(entry.exercise.conflicts == [.knee, .lowerBack])
     #expect(
-      ["sets", "min_reps", "max_reps", "rest_seconds"].map { entry.json[$0].int } == [3, 8, 12, 60])
+      ["sets", "min_reps", "max_reps", "rest_seconds"].map { ExerciseEntry(entry).json[$0].int }
+        == [3, 8, 12, 60])
     #expect(library.starter(for: .starter(.stayFit, at: .home))?.name == "starter-stay-fit-home")
   }
 

@@ -1,5 +1,6 @@
 import PacerDelivery
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -110,7 +111,7 @@ struct PlanRefreshTests {
     try world.live(until: "2027-06-01T12:00:00Z")
     try world.update(member) { $0.zone = try Zone(parsing: "Asia/Riyadh") }
     try world.write {
-      try $0.plans.logWorkout(by: member, at: time("2027-01-11T00:00:00Z"), id: "old")
+      try $0.habits.logWorkout(by: member, at: time("2027-01-11T00:00:00Z"), id: "old")
     }
     #expect(try world.planReport(member)["status"].string == "paused")
     try world.logWorkouts(1, by: member)
@@ -133,16 +134,18 @@ struct PlanRefreshTests {
     let world = try World()
     let member = try world.joinWithPlan()
     try world.tick(at: "2027-01-24T00:00:00Z")
-    let row = try world.records("SELECT data AS \"data:json\" FROM pacer_outbox").first
-    let values = try #require(row)["data"]
+    let values: JSON = try #require(
+      world.store.read { try $0.value("SELECT data FROM pacer_outbox") })
     let recipient = Recipient(
       address: "a@example.com", name: "Nour", language: language, zone: .utc)
-    let wording = try MessageTexts(files: Fitness.messageFiles)
+    let wording = try world.app.texts
       .wording(of: "plan-refreshed", values: values, for: recipient)
     #expect(wording.language == language)
     #expect(wording.body.contains("Nour"))
     let isTrue = {
-      try world.write { try Notice.planRefreshed.isStillTrue(values, $0.settled(member), $0) }
+      try world.write {
+        try Notice.planRefreshed.isStillTrue(values, for: $0.settled(member), in: $0)
+      }
     }
     #expect(try isTrue())
     try world.jump(to: "2027-02-08T00:00:00Z")

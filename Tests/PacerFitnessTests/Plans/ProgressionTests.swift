@@ -1,4 +1,5 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -40,7 +41,7 @@ struct ProgressionTests {
     let world = try World()
     let member = try world.joinWithPlan()
     func log(_ id: String, at text: String) throws -> Bool {
-      try world.write { try $0.plans.logWorkout(by: member, at: time(text), id: id) }
+      try world.write { try $0.habits.logWorkout(by: member, at: time(text), id: id) }
     }
     try world.jump(to: "2027-01-25T00:00:00Z")
     #expect(try log("late", at: "2027-01-23T20:59:59Z"))
@@ -55,19 +56,22 @@ struct ProgressionTests {
     let world = try World()
     let member = try world.joinWithPlan()
     _ = try world.joinWithPlan("omar")
-    let original = try world.currentPlan(member)
+    let original = try world.app.read(member, from: world.store) {
+      try $0.plans.plan(1, of: $1).json
+    }
     try world.tick(at: "2027-01-24T00:00:00Z")
     #expect(try world.records("SELECT key FROM pacer_routines").count == 1)
 
     let text = "Title=New\nVersion=2\nKind=starter\nLocation=gym\n[Day 2: A]\nplank | 1 x 9s | 0"
-    let library = try PlanLibrary(files: [("own/starter-build-muscle-gym.plan", text)])
-    let edited = Fitness(settings: world.app.settings, key: .random(), library: library)
+    let settings = try FitnessSettings(
+      Settings([]), files: [("own/starter-build-muscle-gym.plan", text)], for: .fitness)
+    let edited = Fitness(.fitness, settings: settings, key: .random(), texts: world.app.texts)
     try world.jump(to: "2027-02-07T00:00:00Z")
     let (first, current) = try edited.read(member, from: world.store) {
-      (try $0.plans.plan(1, of: $1), try $0.plans.current(of: $1))
+      (try $0.plans.plan(1, of: $1).json, try $0.plans.running(for: $1).json)
     }
     #expect(first == original)
-    #expect(current?["version"].int == 2)
-    #expect(current?["workouts"].elements.count == 1)
+    #expect(current["version"].int == 2)
+    #expect(current["workouts"].elements.count == 1)
   }
 }

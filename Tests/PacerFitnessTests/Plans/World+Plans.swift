@@ -1,4 +1,5 @@
 import PacerEngine
+import PacerMembers
 import PacerSystem
 import PacerTime
 import Testing
@@ -20,17 +21,19 @@ extension World {
   }
 
   func planReport(_ member: MemberKey) throws -> JSON {
-    try app.read(member, from: store) { try $0.plans.report(on: $1) }
+    try app.read(member, from: store) { try $0.plans.report(on: $1).json }
   }
 
   func currentPlan(_ member: MemberKey) throws -> JSON {
-    try app.read(member, from: store) { try $0.plans.current(of: $1) } ?? .null
+    try app.read(member, from: store) {
+      try $0.plans.latest(of: member) == nil ? .null : $0.plans.running(for: $1).json
+    }
   }
 
   func logWorkouts(_ count: Int, by member: MemberKey) throws {
     try write { scope in
       for index in 0..<count {
-        try scope.plans.logWorkout(by: member, at: scope.db.now, id: "\(scope.db.now)/\(index)")
+        try scope.habits.logWorkout(by: member, at: scope.db.now, id: "\(scope.db.now)/\(index)")
       }
     }
   }

@@ -32,7 +32,7 @@ extension Simulation {
         trace.note("reload", "process \(daemon.process.process.pid)")
         daemon.scheduler.retire()
         daemon.isRetired = true
-        try startScheduler(in: daemon.process, on: daemon.scheduler.workplace.store)
+        try startScheduler(in: daemon.process, on: daemon.scheduler.context.store)
       }
     }
   }

@@ -1,3 +1,4 @@
+import PacerMembers
 import PacerTime
 
 extension Simulation {
@@ -47,7 +48,7 @@ extension Simulation {
 
   /// Some stretches hold the hours that the clocks skip or repeat.
   private func setHours(of coach: Int64) throws {
-    let hours: Person.Hours = Person.Hours(
+    let hours = Person.Hours(
       weekdays: dice.chance(10) ? [] : someWeekdays(),
       minutes: dice.pick([0..<210, 540..<660, 555..<645, 1320..<1440]),
       slotMinutes: dice.pick([20, 50, 60, 90]), capacity: dice.roll(1...2))

@@ -1,3 +1,4 @@
+import PacerMembers
 import PacerTime
 
 /// Sessions, grants and ways of being reached.

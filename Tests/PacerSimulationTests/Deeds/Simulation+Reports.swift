@@ -1,3 +1,4 @@
+import PacerMembers
 import PacerTime
 
 /// What the app tells of: usage, chats and calls, workouts and meals.
@@ -59,7 +60,7 @@ extension Simulation {
   /// Some times are in the hours that the clocks skip or repeat.
   func setReminder(of key: Int64) throws {
     let minutes: [Int] = (0..<dice.roll(1...2)).map { _ in dice.pick([0, 30, 150, 780, 1410]) }
-    let reminder: Person.Reminder = Person.Reminder(
+    let reminder = Person.Reminder(
       minutes: Set(minutes).sorted(), weekdays: someWeekdays())
     // Each one costs steps for the rest of the year, so few are left on.
     for other in activeMembers {

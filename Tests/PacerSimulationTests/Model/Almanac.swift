@@ -45,7 +45,7 @@ enum Almanac {
   /// That day of the month, or its last if the month is too short.
   static func day(_ day: Int, ofMonth month: Int) -> Int {
     func first(of month: Int) -> Int {
-      var parts: tm = tm()
+      var parts = tm()
       (parts.tm_mon, parts.tm_mday) = (Int32(month), 1)
       return timegm(&parts) / 86_400
     }
@@ -69,7 +69,7 @@ enum Almanac {
   /// The same second of the day in UTC, some months on.
   static func adding(months: Int, to time: Instant) -> Instant {
     let from: (month: Int, day: Int) = date(ofDay: day(of: time, in: .utc))
-    let midnight: Int64 = Int64(day(from.day, ofMonth: from.month + months)) * dayLength
+    let midnight = Int64(day(from.day, ofMonth: from.month + months)) * dayLength
     return Instant(milliseconds: midnight + time.milliseconds % dayLength / 1000 * 1000)
   }
 }

@@ -20,7 +20,7 @@ extension Checker {
     guard let first = inbox.first else { return }
     let rows: [(Int64, String?)] = try db.all(
       "SELECT id, reason FROM pacer_view_inbox WHERE id >= \(first.id)")
-    let waiting: Set<Int64> = Set(rows.filter { $0.1 == nil }.map(\.0))
+    let waiting = Set<Int64>(rows.filter { $0.1 == nil }.map(\.0))
     let gone: [Posted] = inbox.filter { !waiting.contains($0.id) }
     inbox.removeAll { !waiting.contains($0.id) }
     for posted in gone {

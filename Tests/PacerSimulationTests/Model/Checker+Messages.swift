@@ -1,3 +1,4 @@
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime

@@ -1,3 +1,4 @@
+import PacerMembers
 import PacerStore
 import PacerTime
 
@@ -47,8 +48,10 @@ extension Checker {
   }
 
   func standing(of key: Int64, in db: Transaction) throws -> Standing? {
-    var standing: Standing = Standing()
-    let rows: [(String, Int, Int64)] = try db.all(Self.facts.binding(key.sqlValue))
+    var standing = Standing()
+    let rows: [(String, Int, Int64)] = try db.all(Self.facts.binding(key.sqlValue)) {
+      try ($0[0], $0[1], $0[2])
+    }
     for (name, id, value) in rows {
       if let deadline = deadline(named: name, id: id, of: key) {
         standing.due[deadline] = Instant(milliseconds: value)
@@ -116,7 +119,7 @@ extension Checker {
   ]
 
   /// Later requests for a plan change nothing here, where everyone keeps the starter template.
-  private static let facts: SQL = SQL(
+  private static let facts = SQL(
     trusted: """
       SELECT * FROM (
         SELECT 'tier', 0, t.key AS value

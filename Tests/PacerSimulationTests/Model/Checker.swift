@@ -1,3 +1,4 @@
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -5,7 +6,7 @@ import PacerTime
 /// Holds the store to the model. The engine chooses when a due deadline settles; the model says
 /// which must come next for each member, and what must come of it.
 final class Checker {
-  var studio: Studio = Studio()
+  var studio = Studio()
   var ledger: Ledger
   var chores: Chores
   var inbox: [Posted] = []
@@ -93,11 +94,12 @@ final class Checker {
       """
       SELECT id, type, member, due_at, at, data FROM pacer_events
       WHERE id > \(lastEvent) ORDER BY id
-      """)
+      """
+    ) { try ($0[0], $0[1], $0[2], $0[3], $0[4], $0[5]) }
     for (id, type, member, due, at, data) in rows {
       lastEvent = id
       let fields: [String]? = Effect.fields[type]
-      let effect: Effect = Effect(
+      let effect = Effect(
         type: type, due: due, details: fields?.map { data[$0].plainText } ?? [])
       machine.trace.note(type, "of \(member ?? 0) \(effect.details), \((due - at).milliseconds) ms")
       guard due <= at, at <= db.now else { throw Violation(.early, "\(effect) came at \(at)") }

@@ -3,7 +3,7 @@ import PacerTime
 
 /// The model of the admin's own jobs, judged by the rows that their SQL leaves in the app's table.
 struct Chores {
-  private(set) var folder: JobsFolder = JobsFolder()
+  private(set) var folder = JobsFolder()
   private let machine: Machine
   /// What each job has yet to do: the tasks by number, with their times.
   private var owed: [String: [Int: Instant]] = [:]
@@ -35,7 +35,8 @@ struct Chores {
 
   mutating func look(at db: Transaction, highWater: Instant) throws {
     let rows: [(Int, String, Int?, Instant, Instant)] = try db.all(
-      "SELECT id, job, task, due, at FROM done WHERE id >= \(lastRow) ORDER BY id")
+      "SELECT id, job, task, due, at FROM done WHERE id >= \(lastRow) ORDER BY id"
+    ) { try ($0[0], $0[1], $0[2], $0[3], $0[4]) }
     guard lastRow == 0 || rows.first?.0 == lastRow else {
       throw Violation(.lost, "what a job had committed is gone")
     }
@@ -75,7 +76,7 @@ struct Chores {
       return "\(job) never did task \(task)"
     }
     guard folder.tally == .sound, now == highWater else { return nil }
-    let hour: Instant = Instant(milliseconds: now.milliseconds / 3_600_000 * 3_600_000)
+    let hour = Instant(milliseconds: now.milliseconds / 3_600_000 * 3_600_000)
     let missed: Instant? = sequence(first: hour) { $0 - .hours(1) }
       .prefix { $0 > max(recent.since, lastTally) }
       .first { time in recent.schedules.allSatisfy { $0?.includes(time) == true } }

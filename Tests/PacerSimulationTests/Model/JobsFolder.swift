@@ -1,3 +1,4 @@
+import PacerStore
 import PacerTime
 
 /// An admin's own job files. They give only what they must, so the policies are the defaults.

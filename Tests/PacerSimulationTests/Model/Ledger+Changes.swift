@@ -1,3 +1,5 @@
+import PacerMembers
+import PacerStore
 import PacerTime
 
 /// Each lease and each ending needs its cause.
@@ -79,7 +81,7 @@ extension Ledger {
   private func mayEnd(_ entry: Entry, of people: [Int64: Person], at now: Instant) -> Bool {
     if entry.row.state == "sent" { return entry.hasArrived }
     if let witness = entry.witness, machine.living.contains(witness) { return false }
-    let phone: Set<Person.Destination> = Set(
+    let phone = Set<Person.Destination>(
       ["sms", "whatsapp"].map { Person.Destination(channel: $0, address: entry.address) })
     let hasBounced: Bool = entry.call?.fault == .providerBounce
     switch (entry.row.state, entry.row.channel) {

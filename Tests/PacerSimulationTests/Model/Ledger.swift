@@ -1,3 +1,5 @@
+import PacerMembers
+import PacerStore
 import PacerSystem
 import PacerTime
 
@@ -62,7 +64,7 @@ struct Ledger {
   }
 
   let machine: Machine
-  var subscriber: Listener = Listener()
+  var subscriber = Listener()
   var open: [Int64: Entry] = [:]
   /// An answer can die with its process, so the store need not know of all that bounced.
   private(set) var bounced: Set<Person.Destination> = []

@@ -1,3 +1,6 @@
+import PacerEngine
+import PacerFitness
+import PacerMembers
 import PacerTime
 
 /// What time does to a member.

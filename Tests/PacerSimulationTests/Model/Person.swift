@@ -1,3 +1,6 @@
+import PacerEngine
+import PacerFitness
+import PacerMembers
 import PacerTime
 
 /// One member as docs/built-in-jobs.md describes them, with no store, no jobs and none of the
@@ -17,7 +20,7 @@ struct Person {
   var failures: [Instant] = []
   var nutrition: Nutrition?
   var plan: Plan?
-  var ratings: Ratings = Ratings()
+  var ratings = Ratings()
   var log: [Entry] = []
   var streaks: [Habit: Streak] = [:]
   var badges: Set<String> = []

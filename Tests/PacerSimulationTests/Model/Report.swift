@@ -1,3 +1,4 @@
+import PacerMembers
 import PacerTime
 
 /// Something that has already happened, which the app tells of perhaps late and perhaps twice.

@@ -1,3 +1,4 @@
+import PacerMembers
 import PacerTime
 
 /// What a member, their coach, their billing or an admin asks for.

@@ -1,3 +1,4 @@
+import PacerMembers
 import PacerTime
 
 /// Everyone in the model, and what passes between a member and a coach.

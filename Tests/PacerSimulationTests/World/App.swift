@@ -42,7 +42,7 @@ final class App {
 
   /// Returns the row's id in `pacer_view_inbox`.
   func insert(into inbox: String, _ values: KeyValuePairs<String, any Storable>) throws -> Int64 {
-    let names: SQL = SQL(trusted: values.map(\.key).joined(separator: ", "))
+    let names = SQL(trusted: values.map(\.key).joined(separator: ", "))
     let row: SQL = values.map { "\($0.value.sqlValue)" as SQL }.joined(by: ", ")
     try run("INSERT INTO pacer_inbox_\(SQL(trusted: inbox)) (\(names)) VALUES (\(row))")
     var id: Int64 = 0

@@ -49,7 +49,7 @@ enum FaultyDisk {
       guard code == SQLITE_OK, let owner = Process.current, let name, let file,
         let original = file.pointee.pMethods, String(cString: name).hasPrefix(owner.machine.path)
       else { return code }
-      let handle: Handle = Handle(
+      let handle = Handle(
         owner: owner, isLog: flags & SQLITE_OPEN_WAL != 0, original: original)
       FaultyDisk.slot(of: file).initialize(to: handle)
       file.pointee.pMethods = UnsafePointer(handle.methods)

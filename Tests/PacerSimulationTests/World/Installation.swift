@@ -1,4 +1,5 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -13,7 +14,7 @@ struct Installation {
   let passwordHash: PasswordHash
   let webhooks: Webhooks
   private let builtIn: [BuiltInJob]
-  private let surroundings: JobSurroundings
+  private let services: JobServices
 
   static let password: String = "correct horse"
 
@@ -40,25 +41,28 @@ struct Installation {
     let app: Fitness
     let settings: DeliverySettings
     let texts: MessageTexts
+    let retention: RetentionJob
     let passwordHash: PasswordHash
     let jobFiles: [(path: String, text: String)]
 
     init() throws {
-      let file: INIFile = try INIFile(text: Installation.configuration, path: "pacer.conf")
-      let all: Settings = Settings(file.entries)
+      let file = try INIFile(text: Installation.configuration, path: "pacer.conf")
+      let all = Settings(file.entries)
       // Digests made with the key are indexed, so a random one would vary the pages written.
       let folder: String = try Files.makeTemporaryFolder()
       try Files.write((String(repeating: "A", count: 43) + "=").bytes, to: folder + "/key")
       let key: SealingKey = try SealingKey.load(from: folder + "/key")
       try Files.remove(folder)
-      app = Fitness(settings: try FitnessSettings(all), key: key, library: try PlanLibrary())
+      texts = MessageTexts(files: FeatureSet.fitness.messageFiles)
+      app = try Fitness(
+        .fitness, settings: FitnessSettings(all, for: .fitness), key: key, texts: texts)
       settings = try DeliverySettings(all)
-      texts = try MessageTexts(files: Fitness.messageFiles)
+      retention = try RetentionJob(settings.retention + app.features.retention, settings: all)
       passwordHash = try app.settings.accounts.passwords.hash(Secret(Installation.password))
       let root: String = #filePath.split(separator: "/").dropLast(4).map { "/" + $0 }.joined()
       let names: [String] =
-        app.deadlineJobs.map(\.name.rawValue)
-        + ["security-scan", "outbox", "retention", "account-purge", "webhooks", "inbox"]
+        Set(app.rulebook.rules.map(\.job.rawValue)).sorted()
+        + ["security-scan", "outbox", "retention", "webhooks", "inbox"]
       jobFiles = try names.map { "\(root)/jobs/\($0).job" }.map {
         ($0, String(utf8: try Files.read($0, limit: 65_536)))
       }
@@ -69,21 +73,21 @@ struct Installation {
     let parts: Parts = try Self.parts.get()
     app = parts.app
     passwordHash = parts.passwordHash
-    location = StoreLocation(path: machine.path, clock: clock)
-    let delivery: Delivery = Delivery(
+    location = StoreLocation(path: machine.path, migrations: app.features.migrations, clock: clock)
+    let delivery = Delivery(
       settings: parts.settings, texts: parts.texts, key: app.key, check: NoticeCheck(app),
       defaultFolder: machine.folder + "/mail", isSandbox: false)
-    let carrier: Carrier = Carrier(
+    let transport = Transport(
       name: "simulated", summary: "simulated", executor: { Process.current?.threads.append($0) },
       makeProvider: { provider })
-    let outbox: BuiltInJob = BuiltInJob(
-      Delivery.job, .activity { Dispatcher(delivery, at: $0) { _ in carrier } })
+    let outbox = BuiltInJob(
+      Delivery.job, .activity { Dispatcher(delivery, in: $0) { _ in transport } })
     webhooks = delivery.webhooks
-    let sweeps: [any DeadlineJob] =
-      app.deadlineJobs + [SecurityScan(app, delivery: delivery), webhooks.fanOut]
-    let inbox: BuiltInJob = BuiltInJob(InboxJob.name, .inbox(app.inboxes))
-    builtIn = sweeps.map(BuiltInJob.init) + [outbox, inbox] + app.privacyJobs(for: delivery)
-    surroundings = JobSurroundings(
+    builtIn =
+      app.jobs(sendingThrough: delivery).filter { $0.name != KPIReport.name } + [
+        outbox, BuiltInJob(webhooks.fanOut), BuiltInJob(parts.retention),
+      ]
+    services = JobServices(
       reach: .loopbackOnly, key: app.key, alert: delivery.alertAdmins(ofFailed:result:in:))
   }
 
@@ -91,7 +95,7 @@ struct Installation {
     let files: [(path: String, text: String)] = try Self.parts.get().jobFiles + folder.files
     return try JobCatalog(
       builtIn: builtIn, files: files.map { JobSource(path: $0, text: .success($1)) },
-      surroundings: surroundings)
+      services: services)
   }
 
   func open(in process: Process) throws -> Store {

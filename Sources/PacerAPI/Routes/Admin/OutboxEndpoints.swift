@@ -5,16 +5,20 @@ import PacerSystem
 enum OutboxEndpoints {
   static let all: [Endpoint] = [
     Endpoint(
-      .get, "/v1/admin/outbox", "Messages, newest first", access: .admin,
+      "listMessages", .get, "/v1/admin/outbox", "Messages, newest first", access: .admin,
       query: Parameter.paging + [
         .member, .choice("state", MessageState.self, "Only this state"),
         .choice("channel", Channel.self, "Only this channel"), .text("kind", "Only this kind"),
       ], handler: list),
-    Endpoint(.get, "/v1/admin/outbox/{message}", "A message, with each attempt", access: .admin) {
+    Endpoint(
+      "getMessage", .get, "/v1/admin/outbox/{message}", "A message, with each attempt",
+      access: .admin
+    ) {
       try message(for: $0)
     },
     Endpoint(
-      .post, "/v1/admin/outbox/{message}/retry", "Send a dead or waiting message now",
+      "retryMessage", .post, "/v1/admin/outbox/{message}/retry",
+      "Send a dead or waiting message now",
       access: .admin
     ) { exchange in
       let key: MessageKey = try exchange.named("message")
@@ -22,7 +26,8 @@ enum OutboxEndpoints {
       return try message(for: exchange)
     },
     Endpoint(
-      .post, "/v1/admin/outbox/{message}/cancel", "Drop a dead or waiting message", access: .admin
+      "cancelMessage", .post, "/v1/admin/outbox/{message}/cancel", "Drop a dead or waiting message",
+      access: .admin
     ) { exchange in
       let key: MessageKey = try exchange.named("message")
       try OutboxRepairs(exchange.store, by: exchange.actor).cancel([key])
@@ -30,16 +35,16 @@ enum OutboxEndpoints {
     },
   ]
 
-  private static func list(_ exchange: Exchange) throws -> any Reply {
-    let filter: MessageFilter = MessageFilter(
+  private static func list(_ exchange: Exchange) throws -> Paged<MessageSummary> {
+    let filter = MessageFilter(
       state: try exchange.value("state"), channel: try exchange.value("channel"),
-      kind: try exchange.value("kind"), member: try exchange.memberKey(in: "member"))
-    return try exchange.page { (cursor: MessageKey?, limit: Int) in
+      kind: try exchange.value("kind"), subject: try exchange.memberKey(in: "member"))
+    return try exchange.page(by: \.id) { cursor, limit in
       try exchange.store.read { try $0.outbox.page(before: cursor, matching: filter, limit: limit) }
     }
   }
 
-  private static func message(for exchange: Exchange) throws -> JSON {
+  private static func message(for exchange: Exchange) throws -> MessageDetail {
     try exchange.store.read { try $0.outbox.detail(of: exchange.named("message")) }
   }
 }

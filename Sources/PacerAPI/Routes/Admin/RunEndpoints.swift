@@ -14,57 +14,70 @@ enum RunEndpoints {
     ]
 
   private static let runs: [Endpoint] = [
-    Endpoint(.get, "/v1/admin/runs", "Runs, newest first", access: .admin, query: filters) {
+    Endpoint(
+      "listRuns", .get, "/v1/admin/runs", "Runs, newest first", access: .admin, query: filters
+    ) {
       try list(for: $0, trigger: nil)
     },
-    Endpoint(.get, "/v1/admin/runs/{run}", "A run or task, with each attempt", access: .admin) {
+    Endpoint(
+      "getRun", .get, "/v1/admin/runs/{run}", "A run or task, with each attempt", access: .admin
+    ) {
       exchange in
       try exchange.store.read { try $0.runs.detail(of: exchange.named("run")) }
     },
-    Endpoint(.post, "/v1/admin/runs/{run}/cancel", "Stop a run", access: .admin) { exchange in
+    Endpoint("cancelRun", .post, "/v1/admin/runs/{run}/cancel", "Stop a run", access: .admin) {
+      exchange in
       try steer(exchange.named("run"), by: exchange) { try $0.cancel($1, by: exchange.actor) }
     },
   ]
 
   private static let tasks: [Endpoint] = [
-    Endpoint(.get, "/v1/admin/tasks", "Tasks, newest first", access: .admin, query: filters) {
+    Endpoint(
+      "listTasks", .get, "/v1/admin/tasks", "Tasks, newest first", access: .admin, query: filters
+    ) {
       try list(for: $0, trigger: .task)
     },
     Endpoint(
-      .post, "/v1/admin/tasks", "Run a job once, later", access: .admin,
+      "addTask", .post, "/v1/admin/tasks", "Run a job once, later", access: .admin,
       body: [
         .text("job", "A job with a Command, SQL or URL").required, .payload,
         .time("run_at", "When to run; now by default"), .text("delay", "Or how long from now: 2h"),
         .text("unique_key", "Add no second task with this key"),
       ], status: 201, traits: .idempotent, handler: addTask),
-    Endpoint(.post, "/v1/admin/tasks/{task}/retry", "Give a task fresh attempts", access: .admin) {
+    Endpoint(
+      "retryTask", .post, "/v1/admin/tasks/{task}/retry", "Give a task fresh attempts",
+      access: .admin
+    ) {
       exchange in
       try steer(exchange.named("task"), by: exchange) { try $0.retryTask($1, by: exchange.actor) }
     },
-    Endpoint(.post, "/v1/admin/tasks/{task}/cancel", "Cancel a task", access: .admin) { exchange in
+    Endpoint("cancelTask", .post, "/v1/admin/tasks/{task}/cancel", "Cancel a task", access: .admin)
+    { exchange in
       try steer(exchange.named("task"), by: exchange) { try $0.cancel($1, by: exchange.actor) }
     },
   ]
 
-  private static func list(for exchange: Exchange, trigger: Run.Trigger?) throws -> JSON {
-    let filter: Runs.Filter = Runs.Filter(
+  private static func list(for exchange: Exchange, trigger: Run.Trigger?) throws -> Paged<
+    RunSummary
+  > {
+    let filter = Runs.Filter(
       job: exchange.json("job") == .null ? nil : try exchange.jobName(),
       state: try exchange.value("state"), trigger: trigger)
-    return try exchange.page { (cursor: RunKey?, limit: Int) in
+    return try exchange.page(by: \.id) { cursor, limit in
       try exchange.store.read { try $0.runs.page(before: cursor, matching: filter, limit: limit) }
     }
   }
 
   private static func steer(
     _ run: RunKey, by exchange: Exchange, _ change: (Runs, RunKey) throws -> Void
-  ) throws -> JSON {
+  ) throws -> Repeatable<RunDetail> {
     try exchange.write { scope in
       try change(scope.db.runs, run)
       return try scope.db.runs.detail(of: run)
     }
   }
 
-  private static func addTask(_ exchange: Exchange) throws -> any Reply {
+  private static func addTask(_ exchange: Exchange) throws -> Repeatable<AddedTask> {
     let (time, delay): (Instant?, Span?) = (
       try exchange.value("run_at"), try exchange.value("delay")
     )

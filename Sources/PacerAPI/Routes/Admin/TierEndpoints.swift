@@ -1,5 +1,6 @@
 import PacerEngine
 import PacerFitness
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -9,11 +10,12 @@ enum TierEndpoints {
   static let all: [Endpoint] = matrix + overrides
 
   private static let matrix: [Endpoint] = [
-    Endpoint(.get, "/v1/admin/tiers", "The tier matrix and the flags", access: .admin) {
+    Endpoint("getTiers", .get, "/v1/admin/tiers", "The tier matrix and the flags", access: .admin) {
       try $0.read { try $0.tiers.matrix() }
     },
     Endpoint(
-      .patch, "/v1/admin/tiers/{tier}", "Change perks, named as in the matrix; null is unlimited",
+      "updateTier", .patch, "/v1/admin/tiers/{tier}",
+      "Change perks, named as in the matrix; null is unlimited",
       access: .admin, traits: .openBody
     ) { exchange in
       try exchange.write { scope in
@@ -22,7 +24,8 @@ enum TierEndpoints {
       }
     },
     Endpoint(
-      .put, "/v1/admin/flags/{flag}", "Turn a feature on or off for every tier", access: .admin,
+      "setFlag", .put, "/v1/admin/flags/{flag}", "Turn a feature on or off for every tier",
+      access: .admin,
       body: [Parameter("enabled", .boolean, "Whether it is on").required]
     ) { exchange in
       try exchange.write { scope in
@@ -35,12 +38,14 @@ enum TierEndpoints {
 
   private static let overrides: [Endpoint] = [
     Endpoint(
-      .get, "/v1/admin/members/{id}/overrides", "A member's overrides in force", access: .admin
+      "listOverrides", .get, "/v1/admin/members/{id}/overrides", "A member's overrides in force",
+      access: .admin
     ) {
       try $0.readMember(inForce)
     },
     Endpoint(
-      .post, "/v1/admin/members/{id}/overrides", "Grant extra quota or a temporary unlock",
+      "grantOverride", .post, "/v1/admin/members/{id}/overrides",
+      "Grant extra quota or a temporary unlock",
       access: .admin,
       body: [
         .choice("kind", Override.Kind.self, "What is granted").required,
@@ -54,11 +59,12 @@ enum TierEndpoints {
           exchange.required("kind"), amount: exchange.value("amount"), to: exchange.member,
           until: exchange.value("expires_at"), for: exchange.value("expires_in"),
           reason: exchange.value("reason"), by: exchange.actor
-        ).json
+        )
       }
     },
     Endpoint(
-      .delete, "/v1/admin/members/{id}/overrides/{override}", "End an override now", access: .admin
+      "revokeOverride", .delete, "/v1/admin/members/{id}/overrides/{override}",
+      "End an override now", access: .admin
     ) { exchange in
       try exchange.writeMember { scope, member in
         try scope.overrides.revoke(exchange.named("override"), of: member.key, by: exchange.actor)
@@ -67,7 +73,7 @@ enum TierEndpoints {
     },
   ]
 
-  private static func inForce(_ scope: Scope, _ member: Member) throws -> JSON {
-    ["items": try scope.overrides.all(of: member.key)]
+  private static func inForce(_ scope: Scope, _ member: Member) throws -> Listing<Override> {
+    Listing(items: try scope.overrides.all(of: member.key))
   }
 }

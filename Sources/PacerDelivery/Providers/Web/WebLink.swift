@@ -26,7 +26,7 @@ final class WebLink {
   func post(_ body: RequestBody, to url: WebAddress, headers: [String: String] = [:]) throws
     -> HTTPReply
   {
-    let call: HTTPCall = HTTPCall(
+    let call = HTTPCall(
       url: url, headers: headers.merging(["content-type": body.type]) { given, _ in given },
       body: body.bytes, timeoutSeconds: timeout.secondsRoundedUp, reach: reach)
     credentials = call.credentials

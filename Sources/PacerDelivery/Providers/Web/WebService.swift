@@ -34,7 +34,8 @@ extension SettingsSection {
   /// Credentials travel to this address, so it must be encrypted unless it is on this machine.
   func serviceAddress(_ key: String = "BaseURL", default usual: String) throws -> WebAddress {
     let url: WebAddress = try value(key, default: WebAddress(parsing: usual))
-    guard url.scheme == "https" || url.scheme == "http" && url.isLoopback else {
+    let isLocalHTTP: Bool = url.scheme == "http" && url.isLoopback
+    guard url.scheme == "https" || isLocalHTTP else {
       throw Failure.input("\(key): \(url) is not encrypted HTTP", remedy: "Use https://.")
         .at(place(of: key))
     }

@@ -1,9 +1,16 @@
 import PacerDelivery
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 
-/// Anyone can sign up with any address, so such an account has no hold on it until that is proved.
+/// For hooks: an unproved account is about to pass to the owner of its address.
+struct AccountClaimed {
+  let member: MemberKey
+}
+
+/// Anyone can sign up with any address, so until it is proved, the account can lose the address or
+/// be handed to its real owner.
 extension Accounts {
   /// Whether the member `m` is a sign-up whose `firstAddress` is not proved.
   static let isUnproved: SQL = """
@@ -13,10 +20,24 @@ extension Accounts {
 
   /// Whether staff, by giving these fields, vouch for an account that signed itself up.
   func isClaimed(_ member: Member, by fields: MemberFields) throws -> Bool {
-    let namesOwner: Bool =
-      fields.email != nil || fields.phone != nil && member.email == nil
-      || fields.passwordHash != nil || fields.role ?? .member != .member
+    let givesFirstAddress: Bool = fields.email != nil || fields.phone != nil && member.email == nil
+    let makesStaff: Bool = fields.role ?? .member != .member
+    let namesOwner: Bool = givesFirstAddress || makesStaff || fields.passwordHash != nil
     return try namesOwner && !isVerified(member)
+  }
+
+  /// If `fields` mean that staff vouch for an unproved sign-up, clears what the sign-up entered,
+  /// saves the addresses that staff give, and marks the account verified.
+  func claim(_ member: Member, ifNamedBy fields: MemberFields) throws {
+    guard try isClaimed(member, by: fields) else { return }
+    try clearSignUp(of: member)
+    let cleared: Member = try scope.members.get(member.key)
+    // The account is about to count as verified, so if staff give only an email, the unproved phone
+    // is dropped.
+    try scope.members.readdress(
+      cleared, email: fields.email ?? cleared.email,
+      phone: fields.phone ?? (fields.email == nil ? cleared.phone : nil))
+    try markVerified(cleared)
   }
 
   /// Hands an unproved account to the owner of its address. Any other stays as it is.
@@ -28,8 +49,8 @@ extension Accounts {
 
   /// Makes room for someone who has proved the address or was given it. The sign-up that held it
   /// goes on under its other address. Without one it has no way in, and so is deleted.
-  func evictUnproved(from address: String?, for newcomer: MemberKey?) throws {
-    guard let address,
+  func evictUnproved(from address: String, for newcomer: MemberKey?) throws {
+    guard
       let key: MemberKey = try db.value(
         """
         SELECT key FROM pacer_members m
@@ -42,7 +63,7 @@ extension Accounts {
     let other: PhoneNumber? = member.email == nil ? nil : member.phone
     if other == nil { try scope.privacy.requestDeletion(key, by: "pacer") }
     try voidCredentials(of: key)
-    try db.run("UPDATE pacer_members SET email = NULL, phone = \(other) WHERE key = \(key)")
+    try scope.members.dropFirstAddress(of: member)
     guard other != nil else { return }
     try db.run("UPDATE pacer_accounts SET password_hash = NULL WHERE member = \(key)")
     try markVerified(member)
@@ -54,22 +75,15 @@ extension Accounts {
     try voidCredentials(of: key)
     try scope.tokens.void(.guardian, of: key)
     try release(member, because: .reset)
-    try scope.guardians.activate(key, because: "claimed", at: now)
-    for table in DataMap.tables where table.speaksForOwner {
-      try db.run("DELETE FROM \(table.sql) WHERE member = \(key)")
-    }
+    try scope.runHooks(on: AccountClaimed(member: key))
+    try scope.members.clearStatements(of: key)
     try db.run(
       """
       UPDATE pacer_accounts SET password_hash = NULL, temporary_until = NULL,
         imported_digest = NULL, first_sign_in_at = NULL, last_sign_in_at = NULL, is_admitted = 0
       WHERE member = \(key)
       """)
-    try db.run(
-      """
-      UPDATE pacer_members SET name = NULL, phone = iif(email IS NULL, phone, NULL)
-      WHERE key = \(key)
-      """)
-    try Outbox(key: scope.app.key).dropWaiting(for: key, because: "the account was claimed", in: db)
-    try db.events.record("account.claimed", member: key)
+    try scope.outbox.dropWaiting(for: key, because: "the account was claimed", in: db)
+    try scope.present.record("account.claimed", about: key)
   }
 }

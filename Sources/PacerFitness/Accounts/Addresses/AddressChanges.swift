@@ -1,11 +1,12 @@
 import PacerDelivery
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 
 /// A member's own change of email or phone, which waits for its link or code. Whether the new
-/// address is taken shows only then, to someone who has it.
-package struct AddressChanges: Feature {
+/// address is taken is revealed only when that is used, and so only to the address's owner.
+package struct AddressChanges: Operations {
   enum Kind: String, Choice {
     case email, phone
 
@@ -15,7 +16,7 @@ package struct AddressChanges: Feature {
     var purpose: Token.Purpose { self == .email ? .verify : .phone }
   }
 
-  let scope: Scope
+  package let scope: Scope
 
   func pending(_ kind: Kind, of member: Member) throws -> String? {
     let token: Token? = try scope.tokens.current(kind.purpose, of: member.key)
@@ -28,15 +29,16 @@ package struct AddressChanges: Feature {
     }
   }
 
-  func ask(for email: EmailAddress, by member: Member, in request: OwnRequest) throws {
+  func ask(for email: EmailAddress, by member: Member, in request: SelfService) throws {
     try admit(Claimant(stranger: email.mailbox, key: scope.app.key), from: request.client)
     try begin(.email, of: member, from: request.client)
     try scope.accounts.sendLink(
-      .verify, lasting: settings.accounts.signUp.verifyLinkLife, to: member, in: .verifyAddress,
+      .verify, lasting: settings.accounts.verification.verifyLinkLife, to: member,
+      in: .verifyAddress,
       at: email, for: request.session.key)
   }
 
-  func ask(for phone: PhoneNumber, by member: Member, in request: OwnRequest) throws {
+  func ask(for phone: PhoneNumber, by member: Member, in request: SelfService) throws {
     let codes: PhoneCodes = scope.phoneCodes
     try codes.admit(phone, from: request.client)
     try begin(.phone, of: member, from: request.client)
@@ -45,7 +47,8 @@ package struct AddressChanges: Feature {
       lasting: settings.accounts.codes.life)
     try scope.notify(
       member, of: .verifyPhone,
-      ["token_key": token.key, "minutes": settings.accounts.codes.life.minutesRoundedUp],
+      TokenValues(
+        details: ["minutes": settings.accounts.codes.life.minutesRoundedUp], tokenKey: token.key),
       secrets: ["code": code],
       channel: codes.nextChannel(
         of: member, from: request.client, hasWhatsApp: request.hasWhatsApp),
@@ -57,28 +60,29 @@ package struct AddressChanges: Feature {
     guard let address = token.address else { return }
     let kind: Kind = token.purpose == .phone ? .phone : .email
     try tell(member, of: kind, "done")
-    // An unproved number must not pass for proved along with the new email.
+    // A new email verifies the account, so a phone that was never proved is dropped.
     let keepsPhone: Bool = try member.email != nil || scope.accounts.isVerified(member)
     try scope.members.readdress(
       member, email: kind == .email ? EmailAddress(parsing: address) : member.email,
       phone: kind == .phone ? PhoneNumber(parsing: address) : keepsPhone ? member.phone : nil,
       sparing: token.session)
     if kind == .email || member.email == nil { try scope.accounts.markVerified(member) }
-    try db.events.record("account.address_changed", member: member.key, ["kind": kind])
+    try scope.record("account.address_changed", about: member.key, ["kind": kind])
     try db.audit.record(
-      "member.edit", on: kind.rawValue, by: Actor(member: member.key), member: member.key)
+      "member.edit", on: kind.rawValue, by: Actor(member: member.key), about: member.key)
   }
 
   private func begin(_ kind: Kind, of member: Member, from client: String?) throws {
     try admit(Claimant(member.key), from: client)
     try tell(member, of: kind, "asked")
-    try db.events.record("account.address_requested", member: member.key, ["kind": kind])
+    try scope.record("account.address_requested", about: member.key, ["kind": kind])
   }
 
   private func admit(_ claimant: Claimant, from client: String?) throws {
     try scope.attempts.admit(
-      .addressChange, of: claimant, from: client, atMost: settings.accounts.signUp.addressChanges,
-      per: SignUpSettings.window)
+      .addressChange, of: claimant, from: client,
+      atMost: settings.accounts.verification.addressChanges,
+      per: VerificationSettings.window)
   }
 
   /// At the address that is being replaced or, if there is none, at the other.
@@ -92,7 +96,7 @@ package struct AddressChanges: Feature {
 }
 
 /// A request by a member's own session.
-package struct OwnRequest {
+package struct SelfService {
   let session: MemberSession
   let client: String?
   let hasWhatsApp: Bool
@@ -107,11 +111,11 @@ package struct OwnRequest {
 extension Fitness {
   /// Completes a change of phone, or throws once the failure has been counted. The code is taken
   /// only from the member's session, so the number's owner cannot enter it for a stranger.
-  package func confirmPhone(with code: Secret, for request: OwnRequest, in store: Store) throws {
+  package func confirmPhone(with code: Secret, for request: SelfService, in store: Store) throws {
     let member: MemberKey = request.session.member
     let refusal: Refusal? = try write(to: store) { scope in
-      try Caller.session(request.session).confirm(in: scope)
-      try Authority.session(request.session).require(.control, on: member, in: scope)
+      try scope.sessions.confirm(request.session)
+      try request.session.authority.require(.control, on: member, in: scope)
       switch try scope.phoneCodes.spend(code, .phone, of: Claimant(member), from: request.client) {
       case .failure(let refusal): return refusal
       case .success(var token):
@@ -128,7 +132,10 @@ extension Scope {
   var addressChanges: AddressChanges { AddressChanges(scope: self) }
 }
 
-extension Notice {
-  static let verifyPhone: Notice = carryingLink(MessageKind("verify-phone", isSecurity: true))
-  static let addressChange: Notice = Notice(MessageKind("address-change", isSecurity: true))
+extension Notice<TokenValues> {
+  static let verifyPhone: Notice = carryingToken(MessageKind("verify-phone", isSecurity: true))
+}
+
+extension Notice<JSON> {
+  static let addressChange: Notice = .init(MessageKind("address-change", isSecurity: true))
 }

@@ -1,13 +1,14 @@
 import PacerDelivery
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
 
 /// Signing in with a code sent to a phone. A number that is nobody's meets the same answers and
 /// the same limits as a member's.
-package struct PhoneCodes: Feature {
-  let scope: Scope
+package struct PhoneCodes: Operations {
+  package let scope: Scope
 
   private var rules: CodeSettings { settings.accounts.codes }
 
@@ -19,14 +20,16 @@ package struct PhoneCodes: Feature {
     let (token, code): (Token, Secret) = try scope.tokens.issueCode(
       .code, to: member.key, at: phone, lasting: rules.life)
     try scope.notify(
-      member, of: .signInCode, ["token_key": token.key, "minutes": rules.life.minutesRoundedUp],
+      member, of: .signInCode,
+      TokenValues(details: ["minutes": rules.life.minutesRoundedUp], tokenKey: token.key),
       secrets: ["code": code], channel: channel, expiresAt: token.expiresAt)
-    try db.events.record("account.code_requested", member: member.key, ["channel": channel])
+    try scope.record("account.code_requested", about: member.key, ["channel": channel])
   }
 
   /// Counts a code against the number itself, whichever account asks for it and why.
   func admit(_ phone: PhoneNumber, from client: String?) throws {
-    // For everyone alike, or the refusal would tell whose number it is.
+    // Checked for every number. If only members' requests failed on a bad key, the error would
+    // reveal which numbers are members'.
     try scope.app.key.requireSound()
     try scope.attempts.admit(.codeRequest, from: client, atMost: rules.perClient, per: rules.window)
     try scope.attempts.admit(
@@ -36,7 +39,7 @@ package struct PhoneCodes: Feature {
 
   /// Whoever asks again did not get the last code, so SMS and WhatsApp take turns.
   func nextChannel(of member: Member, from client: String?, hasWhatsApp: Bool) throws -> Channel {
-    let claimant: Claimant = Claimant(member.key)
+    let claimant = Claimant(member.key)
     let unanswered: Int = try scope.attempts.count(.unansweredCode, of: claimant)
     try scope.attempts.add(.unansweredCode, of: claimant, from: client, countingFor: rules.window)
     return hasWhatsApp && !unanswered.isMultiple(of: 2) ? .whatsapp : .sms
@@ -44,15 +47,15 @@ package struct PhoneCodes: Feature {
 
   /// A token that sets a password as a mailed link's does, for a member who has given their code.
   /// A code is not enough to replace the password that opens the console.
-  package func resetToken(for member: Member) throws -> JSON {
+  package func resetToken(for member: Member) throws -> ResetToken {
     guard member.role != .admin else { throw Authority.aboveCaller }
     let (token, secret): (Token, Secret) = try scope.tokens.issue(
       .reset, to: member.key, at: member.phone?.description, lasting: rules.life)
-    try db.events.record("password.reset_requested", member: member.key)
-    return ["reset_token": secret.revealed, "expires_at": token.expiresAt]
+    try scope.record("password.reset_requested", about: member.key)
+    return ResetToken(resetToken: secret.revealed, expiresAt: token.expiresAt)
   }
 
-  /// A failure is returned, so that it is counted.
+  /// A wrong code is returned as a failure, because throwing would roll back the failed attempt.
   func spend(_ code: Secret, _ purpose: Token.Purpose, of claimant: Claimant, from client: String?)
     throws -> Result<Token, Refusal>
   {
@@ -80,8 +83,8 @@ package struct PhoneCodes: Feature {
     case .failure(let refusal): return .failure(refusal)
     }
     let member: Member = try scope.members.get(token.member)
-    // The code proves the number, and says nothing about an email address. Entered soon after a
-    // sign-up, it completes that. Later on, the sign-up may well have been someone else's.
+    // The code proves the number, but not an email address. Soon after a sign-up, it verifies that
+    // sign-up. Later, someone else may have made the sign-up, so what they entered is cleared.
     if member.email == nil, now < member.joinedAt + rules.window {
       try scope.accounts.markVerified(member)
     } else if member.email == nil {
@@ -100,6 +103,11 @@ package struct PhoneCodes: Feature {
     if let lock = try scope.accounts.lock(on: claimant, for: .code) { throw lock.refusal }
     return claimant
   }
+}
+
+package struct ResetToken: Record {
+  let resetToken: String
+  let expiresAt: Instant
 }
 
 extension Fitness {
@@ -128,6 +136,6 @@ extension Scope {
   package var phoneCodes: PhoneCodes { PhoneCodes(scope: self) }
 }
 
-extension Notice {
-  static let signInCode: Notice = carryingLink(MessageKind("sign-in-code", isSecurity: true))
+extension Notice<TokenValues> {
+  static let signInCode: Notice = carryingToken(MessageKind("sign-in-code", isSecurity: true))
 }

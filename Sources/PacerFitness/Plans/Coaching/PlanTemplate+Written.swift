@@ -1,5 +1,17 @@
 import PacerSystem
 
+/// A plan as its coach wrote it, before swaps and injuries.
+package struct WrittenPlan: Record {
+  struct WrittenWorkout: Record {
+    let day: Int
+    let title: String
+    let exercises: [ExerciseEntry]
+  }
+
+  let title: String
+  let workouts: [WrittenWorkout]
+}
+
 extension PlanTemplate {
   private static let longestTitle: Int = 120
   private static let mostExercises: Int = 30
@@ -24,15 +36,16 @@ extension PlanTemplate {
   }
 
   /// What `init(written:catalogue:)` reads.
-  var written: JSON {
-    let week: [JSON] = workouts.map {
-      ["day": $0.day, "title": $0.title, "exercises": $0.exercises]
-    }
-    return ["title": title, "workouts": week]
+  var written: WrittenPlan {
+    WrittenPlan(
+      title: title,
+      workouts: workouts.map {
+        .init(day: $0.day, title: $0.title, exercises: $0.exercises.map(ExerciseEntry.init))
+      })
   }
 
   private static func workout(_ given: JSON, catalogue: Catalogue) throws -> Workout {
-    var workout: Workout = Workout(
+    var workout = Workout(
       day: try number("day", of: given, in: 1...daysInWeek), title: try title(of: given))
     let entries: [JSON] = given["exercises"].elements
     guard (1...mostExercises).contains(entries.count) else {

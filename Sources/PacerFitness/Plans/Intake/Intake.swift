@@ -71,8 +71,10 @@ package struct Intake: Sendable, Equatable {
 }
 
 extension Intake {
-  package enum Question: String, CaseIterable, Sendable {
+  package enum Question: String, Choice {
     case gender, goal, location, age, weight, height, experience, days, injuries, activity
+
+    package static let noun: String = "question"
 
     /// Other names for its column. Compare them folded.
     package var headerAliases: [String] {
@@ -89,15 +91,5 @@ extension Intake {
       case .activity: ["activity level"]
       }
     }
-  }
-}
-
-extension Intake: JSONValue {
-  package var json: JSON {
-    [
-      "gender": gender, "goal": goal, "location": location, "age": age, "weight_kg": weight,
-      "height_cm": height, "experience": experience, "days": days,
-      "injuries": injuries.map { Injury.allCases.filter($0.contains) }, "activity": activity,
-    ]
   }
 }

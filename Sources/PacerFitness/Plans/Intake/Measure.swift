@@ -9,22 +9,22 @@ struct Measure: Sendable {
   let factors: [String: Double]
   let examples: String
 
-  static let age: Measure = Measure(
+  static let age: Measure = .init(
     noun: "an age", range: 5...120, unit: "years",
     factors: ["y": 1, "yrs": 1, "years": 1, "yearsold": 1, "سنة": 1, "yaş": 1], examples: "34")
-  static let days: Measure = Measure(
+  static let days: Measure = .init(
     noun: "a number of workout days", range: Intake.dayCounts, unit: "days a week",
     factors: [
       "x": 1, "days": 1, "daysweek": 1, "daysaweek": 1, "daysperweek": 1, "xweek": 1,
       "timesaweek": 1, "perweek": 1, "أيام": 1, "gün": 1,
     ], examples: "3")
-  static let weight: Measure = Measure(
+  static let weight: Measure = .init(
     noun: "a weight", range: 20...400, unit: "kg",
     factors: [
       "kg": 1, "kgs": 1, "kilo": 1, "kilos": 1, "كجم": 1, "كغ": 1, "lb": pound, "lbs": pound,
       "pounds": pound,
     ], examples: "82.5 or 180 lb")
-  static let height: Measure = Measure(
+  static let height: Measure = .init(
     noun: "a height", range: 90...250, unit: "cm",
     factors: ["cm": 1, "سم": 1, "m": 100, "م": 100, "in": inch, "inches": inch],
     examples: "180, 1.80 m or 5'11\"")

@@ -6,8 +6,6 @@ struct Exercise: Sendable, Equatable {
     case chest, back, shoulders, biceps, triceps, quads, hamstrings, glutes, calves, core, cardio
 
     static let noun: String = "muscle group"
-    /// Those whose weekly sets a plan must keep.
-    static let major: [Muscle] = [.chest, .back, .shoulders, .quads, .hamstrings, .glutes]
   }
 
   enum Equipment: String, Choice {
@@ -53,12 +51,18 @@ struct Exercise: Sendable, Equatable {
   }
 }
 
-extension Exercise: JSONValue {
-  var json: JSON {
-    [
-      "id": id, "name": name, "muscle": muscle, "equipment": equipment, "timed": isTimed,
-      "conflicts": Injury.allCases.filter(conflicts.contains),
-    ]
+package struct ExerciseListing: Record {
+  let id: String
+  let name: String
+  let muscle: Exercise.Muscle
+  let equipment: Exercise.Equipment
+  let timed: Bool
+  let conflicts: [Injury]
+
+  init(_ exercise: Exercise) {
+    (id, name, muscle) = (exercise.id, exercise.name, exercise.muscle)
+    (equipment, timed) = (exercise.equipment, exercise.isTimed)
+    conflicts = Injury.allCases.filter(exercise.conflicts.contains)
   }
 }
 
@@ -72,7 +76,7 @@ struct Catalogue: Sendable {
     for file in files {
       for line in file.lines {
         try file.reading(line) {
-          let exercise: Exercise = try Exercise(cells: line.cells)
+          let exercise = try Exercise(cells: line.cells)
           if let first = positions.updateValue(exercises.count, forKey: exercise.id) {
             let place: String = origins[first].file.place(of: origins[first].line)
             throw Failure.input(

@@ -32,6 +32,7 @@ struct PlanFile {
   init(path: String, text: String) throws {
     guard text.utf8.count <= Self.maximumSize else {
       throw Failure.input("\(path) is larger than 1 MiB", remedy: "Split it into several files.")
+        .blaming(path)
     }
     let mark: [UInt8] = "\u{FEFF}".bytes
     let bytes: [UInt8] = text.bytes
@@ -71,10 +72,11 @@ extension ArraySlice<UInt8> {
   fileprivate var withoutComment: ArraySlice<UInt8> {
     let text: ArraySlice<UInt8> = trimmed
     let start: Int? = text.indices.first { index in
-      text[index] == UInt8(ascii: "#")
-        && (index == text.startIndex
-          || text[index - 1] <= UInt8(ascii: " ")
-            && text[(index + 1)...].first ?? 0 <= UInt8(ascii: " "))
+      guard text[index] == UInt8(ascii: "#") else { return false }
+      if index == text.startIndex { return true }
+      let isAfterSpace: Bool = text[index - 1] <= UInt8(ascii: " ")
+      let next: UInt8 = text[(index + 1)...].first ?? 0
+      return isAfterSpace && next <= UInt8(ascii: " ")
     }
     return text[..<(start ?? text.endIndex)]
   }

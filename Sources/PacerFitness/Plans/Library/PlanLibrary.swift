@@ -1,47 +1,47 @@
+import PacerMembers
 import PacerSystem
 
 /// The exercises and templates that plans are made from.
-package struct PlanLibrary: Sendable {
-  let routines: RoutineCache = RoutineCache()
-  /// Nil unless an admin has files of their own.
-  private let own: PlanShelf?
+struct PlanLibrary: FeatureSettings {
+  typealias File = (path: String, text: String)
 
-  package static let catalogueSuffix: String = ".exercises"
-  package static let templateSuffix: String = ".plan"
+  private(set) var routines: RoutineCache = .init()
+  private(set) var badFiles: [Failure] = []
+  private let loaded: Lazy<Result<PlanCollection, any Error>>
 
-  /// Read on first use, since most commands make no plan.
-  private static let standard: Result<PlanShelf, any Error> = Result { try PlanShelf(files: []) }
+  static let catalogueSuffix: String = ".exercises"
+  static let templateSuffix: String = ".plan"
 
   /// The files that are compiled in.
-  package static var embeddedFiles: [(path: String, text: String)] {
-    EmbeddedFiles.all.filter { $0.key.hasPrefix("plans/") }.map { ($0.key, $0.value) }
+  static var embeddedFiles: [File] {
+    EmbeddedFiles.byFolder["Plans", default: [:]].filter { $0.key.hasPrefix("plans/") }.map {
+      ($0.key, $0.value)
+    }
   }
 
   /// `files` replace the compiled-in ones of the same name, and otherwise add to them. They are
   /// checked at once. Files with other suffixes are left alone.
-  package init(files: [(path: String, text: String)] = []) throws {
-    let wanted: [(path: String, text: String)] = files.filter {
+  init(files: [File] = []) throws {
+    let wanted: [File] = files.filter {
       [Self.catalogueSuffix, Self.templateSuffix].contains(where: $0.path.lowercased().hasSuffix)
     }
-    own = wanted.isEmpty ? nil : try PlanShelf(files: wanted)
+    // Most commands make no plan, so the compiled-in files alone are read on first use.
+    loaded = Lazy { Result { try PlanCollection(files: wanted) } }
+    if !wanted.isEmpty { _ = try collection() }
   }
 
-  /// The library without the bad ones among `files`, and why each of those was set aside.
-  package static func salvaging(_ files: [(path: String, text: String)]) throws -> (
-    library: PlanLibrary, faults: [Failure]
-  ) {
-    var (files, faults): ([(path: String, text: String)], [Failure]) = (files, [])
-    while true {
-      do {
-        return (try PlanLibrary(files: files), faults)
-      } catch let failure as Failure where !files.isEmpty {
-        faults.append(failure)
-        // A fault that shows only in a built-in file may be the doing of any of the admin's.
-        let rest: [(path: String, text: String)] = files.filter { !failure.isAbout($0.path) }
-        files = rest.count < files.count ? rest : []
-      }
+  /// Does without the bad ones among `files`.
+  init(_ settings: Settings, files: [File]) throws {
+    do {
+      self = try PlanLibrary(files: files)
+    } catch let failure as Failure where !files.isEmpty {
+      // Try again without the file to blame. If the failure names none of the admin's files, any of
+      // them may have caused it, so all are left out.
+      let rest: [File] = files.filter { !failure.isAbout($0.path) }
+      self = try PlanLibrary(settings, files: rest.count < files.count ? rest : [])
+      badFiles.insert(failure, at: 0)
     }
   }
 
-  func shelf() throws -> PlanShelf { try own ?? Self.standard.get() }
+  func collection() throws -> PlanCollection { try loaded.value.get() }
 }

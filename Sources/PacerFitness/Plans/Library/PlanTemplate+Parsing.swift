@@ -1,17 +1,19 @@
+import PacerStore
 import PacerSystem
 
 extension PlanTemplate {
   init(named name: String, file: PlanFile, catalogue: Catalogue) throws {
     let top: ArraySlice<PlanFile.Line> = file.lines.prefix { $0.heading == nil }
-    let header: Header = try Header(top, of: file)
-    let audience: Audience = Audience(
+    let header = try Header(top, of: file)
+    let audience = Audience(
       kind: try header.required(.kind), location: try header.required(.location),
       goals: try header.list(.goal), genders: try header.list(.gender),
       experience: try header.list(.experience))
     guard audience.kind != .coach else {
       throw Failure.input(
-        "\(file.path):1: a template cannot be a coach's plan",
-        remedy: "Write Kind=starter or Kind=customised.")
+        "a template cannot be a coach's plan",
+        remedy: "Write Kind=starter or Kind=customised."
+      ).at("\(file.path):1")
     }
     self.init(
       name: name, path: file.path, title: try header.required(.title),
@@ -20,8 +22,9 @@ extension PlanTemplate {
         file.lines[top.endIndex...], of: file, at: audience.location, catalogue: catalogue))
     guard audience.kind == .starter || Intake.dayCounts.contains(workouts.count) else {
       throw Failure.input(
-        "\(file.path):1: no member can ask for \(workouts.count.counting("workout")) a week",
-        remedy: "Give a customised template 2 to 6 days.")
+        "no member can ask for \(workouts.count.counting("workout")) a week",
+        remedy: "Give a customised template 2 to 6 days."
+      ).at("\(file.path):1")
     }
   }
 
@@ -47,7 +50,8 @@ extension PlanTemplate {
     }
     guard !workouts.isEmpty else {
       throw Failure.input(
-        "\(file.path):1: there are no workouts", remedy: "Start one with [Day 1: Full body].")
+        "there are no workouts", remedy: "Start one with [Day 1: Full body]."
+      ).at("\(file.path):1")
     }
     return workouts
   }
@@ -121,8 +125,9 @@ private struct Header {
   func required<Value: Parsable>(_ field: Field) throws -> Value {
     guard let (line, value) = entries[field], !value.isEmpty else {
       throw Failure.input(
-        "\(file.path):\(entries[field]?.line.number ?? 1): no \(field.rawValue) is given",
-        remedy: "Add \(field.rawValue)= above the first workout.")
+        "no \(field.rawValue) is given",
+        remedy: "Add \(field.rawValue)= above the first workout."
+      ).at("\(file.path):\(entries[field]?.line.number ?? 1)")
     }
     return try file.reading(line) { try Value(parsing: value) }
   }

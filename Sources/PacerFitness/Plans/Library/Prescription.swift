@@ -34,8 +34,8 @@ struct Prescription: Sendable {
     (self.exercise, sets, effort, restSeconds) = (exercise, 1, .seconds(seconds), 0)
   }
 
-  /// The same sets, reps and rest of another exercise. A hold has no reps, so between the two
-  /// kinds the effort starts from a usual one.
+  /// The same sets, effort and rest for another exercise. Reps and seconds do not convert, so the
+  /// effort is reset to a default if only one of the two exercises is timed.
   func inherited(by other: Exercise) -> Prescription {
     var heir: Prescription = self
     heir.exercise = other
@@ -59,18 +59,29 @@ struct Prescription: Sendable {
   }
 }
 
-extension Prescription: JSONValue {
-  var json: JSON {
-    let what: JSON = [
-      "id": exercise.id, "name": exercise.name, "muscle": exercise.muscle,
-      "equipment": exercise.equipment, "sets": sets,
-    ]
-    let amount: JSON =
-      switch effort {
-      case .reps(let reps): ["min_reps": reps.lowerBound, "max_reps": reps.upperBound]
-      case .seconds(let seconds): ["seconds": seconds]
-      }
-    return what.merging(amount)
-      .merging(["added_load_percent": addedLoadPercent, "rest_seconds": restSeconds])
+/// A prescription as it is stored and shown. It has either reps or seconds.
+package struct ExerciseEntry: Record {
+  let id: String
+  package let name: String
+  let muscle: Exercise.Muscle
+  let equipment: Exercise.Equipment
+  package let sets: Int
+  @Omitted package var minReps: Int? = nil
+  @Omitted package var maxReps: Int? = nil
+  @Omitted package var seconds: Int? = nil
+  package let addedLoadPercent: Int
+  package let restSeconds: Int
+
+  init(_ prescription: Prescription) {
+    let exercise: Exercise = prescription.exercise
+    (id, name, muscle, equipment) = (
+      exercise.id, exercise.name, exercise.muscle, exercise.equipment
+    )
+    (sets, addedLoadPercent) = (prescription.sets, prescription.addedLoadPercent)
+    restSeconds = prescription.restSeconds
+    switch prescription.effort {
+    case .reps(let reps): (minReps, maxReps) = (reps.lowerBound, reps.upperBound)
+    case .seconds(let time): seconds = time
+    }
   }
 }

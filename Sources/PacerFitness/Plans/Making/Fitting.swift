@@ -9,10 +9,8 @@ struct SlotChoices: Hashable, Sendable {
 }
 
 /// One place in a workout, and what fills it for this member.
-struct Slot: JSONValue {
-  enum Reason: String {
-    case swap, injury
-  }
+struct ExerciseSlot {
+  typealias Reason = PlannedExercise.Reason
 
   /// The id of the exercise that the template has here.
   let name: String
@@ -20,10 +18,9 @@ struct Slot: JSONValue {
   let replacedFor: Reason?
   let isLocked: Bool
 
-  var json: JSON {
-    prescription.json.merging([
-      "slot": name, "replaced_for": replacedFor?.rawValue, "locked": isLocked,
-    ])
+  var shown: PlannedExercise {
+    PlannedExercise(
+      entry: ExerciseEntry(prescription), slot: name, replacedFor: replacedFor, locked: isLocked)
   }
 }
 
@@ -32,18 +29,18 @@ struct Fitting {
   let recipe: Routine.Recipe
   let catalogue: Catalogue
 
-  /// How far an exercise grows by taking over the sets of one that has no substitute.
+  /// The most sets that an exercise reaches by taking over those of an exercise with no substitute.
   private static let mostSets: Int = 6
 
-  func slots(for written: [Prescription]) -> [Slot] {
-    var taken: Set<String> = Set(written.map(\.exercise.id))
+  func slots(for written: [Prescription]) -> [ExerciseSlot] {
+    var taken = Set<String>(written.map(\.exercise.id))
     let swaps: [Exercise?] = written.map { entry in
       guard let swap = recipe.choices.swaps[entry.exercise.id].flatMap(catalogue.find),
         swap.muscle == entry.exercise.muscle, suits(swap), taken.insert(swap.id).inserted
       else { return nil }
       return swap
     }
-    var slots: [Slot] = []
+    var slots: [ExerciseSlot] = []
     var unplaced: [Prescription] = []
     for (entry, swap) in zip(written, swaps) {
       if let swap {
@@ -78,15 +75,17 @@ struct Fitting {
     return heir
   }
 
-  private func slot(_ written: Prescription, filledBy entry: Prescription, for reason: Slot.Reason?)
-    -> Slot
+  private func slot(
+    _ written: Prescription, filledBy entry: Prescription, for reason: ExerciseSlot.Reason?
+  )
+    -> ExerciseSlot
   {
-    Slot(
+    ExerciseSlot(
       name: written.exercise.id, prescription: recipe.progression.raise(entry, to: recipe.level),
       replacedFor: reason, isLocked: recipe.choices.locks.contains(written.exercise.id))
   }
 
-  private func spread(_ entry: Prescription, over slots: inout [Slot]) {
+  private func spread(_ entry: Prescription, over slots: inout [ExerciseSlot]) {
     let muscle: Exercise.Muscle = entry.exercise.muscle
     // One set of cardio may be twenty minutes, so it is never multiplied.
     guard muscle != .cardio else { return }

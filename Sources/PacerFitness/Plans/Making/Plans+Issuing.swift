@@ -1,5 +1,6 @@
 import PacerDelivery
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -7,13 +8,13 @@ import PacerTime
 extension Plans {
   /// The template that the member's answers and tier call for; nil before the first intake.
   func template(for member: Member, answering intake: Intake) throws -> PlanTemplate? {
-    let shelf: PlanShelf = try scope.app.library.shelf()
-    if let customised = shelf.customised(for: intake),
+    let collection: PlanCollection = try settings.planLibrary.collection()
+    if let customised = collection.customised(for: intake),
       try scope.tiers.perks(of: member.tier).customisedPlan
     {
       return customised
     }
-    return shelf.starter(for: intake)
+    return collection.starter(for: intake)
   }
 
   func routine(
@@ -22,8 +23,8 @@ extension Plans {
     throws -> Routine
   {
     let kind: Plan.Kind = template.audience.kind
-    let catalogue: Catalogue = try scope.app.library.shelf().catalogue
-    let recipe: Routine.Recipe = Routine.Recipe(
+    let catalogue: Catalogue = try settings.planLibrary.collection().catalogue
+    let recipe = Routine.Recipe(
       template: template.name, goal: intake.goal,
       experience: kind == .customised ? intake.experience : nil,
       location: intake.location ?? .gym, injuries: intake.injuries ?? [],
@@ -31,14 +32,14 @@ extension Plans {
       progression: settings.plans.progression,
       tolerancePercent: settings.plans.volumeTolerancePercent,
       owner: kind == .coach ? member.key : nil)
-    return scope.app.library.routines.routine(for: recipe) {
+    return settings.planLibrary.routines.routine(for: recipe) {
       Routine(recipe, from: template, catalogue: catalogue)
     }
   }
 
   /// Makes the running plan agree with the member's answers, tier and choices. Another template
   /// starts a new plan; anything less changes the running one, which keeps its level.
-  func align(_ member: Member, at time: Instant) throws {
+  func align(_ member: Member) throws {
     let intake: Intake = try scope.intakes.get(member.key)
     guard
       let template = try scope.coachPlans.running(for: member.key)
@@ -47,8 +48,7 @@ extension Plans {
     guard let last = try latest(of: member.key), last.kind == template.audience.kind,
       last.kind == .coach || last.template == template.name
     else {
-      let issued: JSON = try begin(template, for: member, at: time)
-      return try db.events.record("plan.created", member: member.key, dueAt: time, issued)
+      return try scope.record("plan.created", about: member.key, begin(template, for: member).json)
     }
     let routine: Routine = try routine(
       from: template, level: last.level, for: member, answering: intake)
@@ -59,15 +59,16 @@ extension Plans {
       UPDATE pacer_plans SET routine = \(key)
       WHERE member = \(member.key) AND number = \(last.number)
       """)
-    try db.events.record("plan.revised", member: member.key, dueAt: time, ["plan": last.number])
-    if routine.isFlagged, !last.isFlagged { try flag(last.number, of: member, at: time) }
+    try scope.record("plan.revised", about: member.key, ["plan": last.number])
+    if routine.isFlagged, !last.isFlagged { try flag(last.number, of: member) }
   }
 
-  /// Starts a plan between refreshes. The first one sets the rhythm, which later ones keep.
-  func begin(_ template: PlanTemplate, for member: Member, at time: Instant) throws -> JSON {
+  /// Starts a plan between refreshes. A member's first plan sets their refresh dates, and later
+  /// plans keep to those dates.
+  func begin(_ template: PlanTemplate, for member: Member) throws -> IssuedPlan {
     let last: Plan? = try latest(of: member.key)
-    // After an outage, a refresh may already have skipped past `time`.
-    let start: Instant = max(time, last?.startsAt ?? time)
+    // After an outage, a refresh may already have issued a plan that starts later than `now`.
+    let start: Instant = max(now, last?.startsAt ?? now)
     let day: CivilDate = member.zone.date(at: start)
     var days: Int = settings.plans.refreshDays
     if let rhythm = try rhythm(of: member.key) {
@@ -77,18 +78,19 @@ extension Plans {
     }
     let routine: Routine = try routine(
       from: template, level: 0, for: member, answering: scope.intakes.get(member.key))
-    let issued: JSON = try issue(
+    var issued: IssuedPlan = try issue(
       routine.key(in: db), on: routine.days, level: 0, to: member.key, after: last,
       from: (day, start), days: days)
-    if routine.isFlagged { try flag((last?.number ?? 0) + 1, of: member, at: time) }
-    return issued.merging(["kind": template.audience.kind])
+    if routine.isFlagged { try flag((last?.number ?? 0) + 1, of: member) }
+    issued.kind = template.audience.kind
+    return issued
   }
 
   /// Adds the member's next plan, and returns what its event says of it.
   func issue(
     _ routine: Key<Routine>, on workoutDays: [Int], level: Int, to member: MemberKey,
     after last: Plan?, from start: (on: CivilDate, at: Instant), days: Int
-  ) throws -> JSON {
+  ) throws -> IssuedPlan {
     let number: Int = (last?.number ?? 0) + 1
     let week: Int = PlanTemplate.daysInWeek
     let planned: Int = workoutDays.reduce(0) { $0 + (days - $1 + week) / week }
@@ -97,30 +99,46 @@ extension Plans {
       INSERT INTO pacer_plans (member, number, routine, level, starts_on, starts_at, planned)
       VALUES (\(member), \(number), \(routine), \(level), \(start.on), \(start.at), \(planned))
       """)
-    return ["plan": number, "level": level]
+    return IssuedPlan(plan: number, level: level)
   }
 
-  func flag(_ number: Int, of member: Member, at time: Instant) throws {
-    try db.events.record("plan.flagged", member: member.key, dueAt: time, ["plan": number])
+  func flag(_ number: Int, of member: Member) throws {
+    try scope.record("plan.flagged", about: member.key, ["plan": number])
     try tellCoach(of: member, .planFlagged)
   }
 
-  func tellCoach(of member: Member, _ notice: Notice) throws {
+  func tellCoach(of member: Member, _ notice: Notice<CoachedMember>) throws {
     guard let coach = member.coach else { return }
-    try scope.notify(scope.members.get(coach), of: notice, ["member": member.id.rawValue])
+    try scope.notify(scope.members.get(coach), of: notice, CoachedMember(member: member.id))
   }
 
   /// The running plan of the member whom a notice to `coach` is about, if they still coach them.
-  func plan(named values: JSON, coachedBy coach: Member) throws -> Plan? {
-    guard let member = try scope.members.find(MemberID(rawValue: values["member"].plainText)),
+  func plan(named values: CoachedMember, coachedBy coach: Member) throws -> Plan? {
+    guard let member = try values.member.flatMap(scope.members.find),
       member.coach == coach.key, member.status != .deleted
     else { return nil }
     return try latest(of: member.key)
   }
 }
 
-extension Notice {
-  static let planFlagged: Notice = Notice(MessageKind("plan-flagged")) { values, coach, scope in
+/// What a plan's event says of it.
+struct IssuedPlan: Record {
+  let plan: Int
+  let level: Int
+  @Omitted var kind: Plan.Kind? = nil
+}
+
+/// Whom a notice to a coach is about. Nil once they are purged.
+struct CoachedMember: Record {
+  let member: MemberID?
+}
+
+extension Notice<CoachedMember> {
+  static let planCarriedOn: Notice = .init(MessageKind("plan-carried-on")) {
+    values, coach, scope in
+    try scope.plans.plan(named: values, coachedBy: coach)?.kind == .coach
+  }
+  static let planFlagged: Notice = .init(MessageKind("plan-flagged")) { values, coach, scope in
     try scope.plans.plan(named: values, coachedBy: coach)?.isFlagged == true
   }
 }

@@ -1,4 +1,5 @@
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import Synchronization
@@ -31,20 +32,20 @@ struct Routine: Sendable {
   init(_ recipe: Recipe, from template: PlanTemplate, catalogue: Catalogue) {
     let shaped: [PlanTemplate.Workout] = template.workouts(
       shapedFor: recipe.goal, recipe.experience, from: catalogue)
-    let fitting: Fitting = Fitting(recipe: recipe, catalogue: catalogue)
-    let fitted: [[Slot]] = shaped.map { fitting.slots(for: $0.exercises) }
-    let volume: Volume = Volume(
+    let fitting = Fitting(recipe: recipe, catalogue: catalogue)
+    let fitted: [[ExerciseSlot]] = shaped.map { fitting.slots(for: $0.exercises) }
+    let volume = Volume(
       of: fitted.joined().map(\.prescription),
       against: shaped.flatMap(\.exercises).map { recipe.progression.raise($0, to: recipe.level) })
-    let week: [JSON] = zip(shaped, fitted).filter { !$1.isEmpty }.map { workout, slots in
-      ["day": workout.day, "title": workout.title, "exercises": slots]
+    let week: [PlannedWorkout] = zip(shaped, fitted).filter { !$1.isEmpty }.map { workout, slots in
+      PlannedWorkout(day: workout.day, title: workout.title, exercises: slots.map(\.shown))
     }
     self.template = template
     owner = recipe.owner
-    days = week.compactMap { $0["day"].int }
+    days = week.map(\.day)
     isFlagged = !volume.isWithin(percent: recipe.tolerancePercent)
     workouts = week.json.text
-    weeklySets = volume.json.text
+    weeklySets = volume.muscles.json.text
     let content: JSON = [
       "kind": template.audience.kind, "title": template.title, "template": template.name,
       "version": template.version, "owner": recipe.owner?.rawValue, "flagged": isFlagged,
@@ -72,7 +73,7 @@ struct Routine: Sendable {
 
 /// Spares a sweep from writing out the same routines for every member.
 final class RoutineCache: Sendable {
-  private let routines: Mutex<[Routine.Recipe: Routine]> = Mutex([:])
+  private let routines: Mutex<[Routine.Recipe: Routine]> = .init([:])
 
   private static let capacity: Int = 1024
 

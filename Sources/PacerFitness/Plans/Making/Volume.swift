@@ -1,26 +1,36 @@
 import PacerSystem
 
 /// Weekly sets for each major muscle group, beside those that the template asks for.
-struct Volume: JSONValue {
-  private let muscles: [(muscle: Exercise.Muscle, sets: Int, target: Int)]
+struct Volume {
+  /// Those whose weekly sets a plan must keep.
+  enum MajorMuscle: String, Choice {
+    case chest, back, shoulders, quads, hamstrings, glutes
+
+    static let noun: String = "major muscle group"
+  }
+
+  struct WeeklySets: Record {
+    let sets: Int
+    let target: Int
+  }
+
+  typealias Table = PerChoice<MajorMuscle, WeeklySets>
+
+  let muscles: Table
 
   init(of week: [Prescription], against template: [Prescription]) {
-    muscles = Exercise.Muscle.major.map { muscle in
+    muscles = Table { muscle in
       func sets(in entries: [Prescription]) -> Int {
-        entries.reduce(0) { $0 + ($1.exercise.muscle == muscle ? $1.sets : 0) }
+        entries.reduce(0) { $0 + ($1.exercise.muscle.rawValue == muscle.rawValue ? $1.sets : 0) }
       }
-      return (muscle, sets(in: week), sets(in: template))
+      return WeeklySets(sets: sets(in: week), target: sets(in: template))
     }
   }
 
   func isWithin(percent: Int) -> Bool {
-    muscles.allSatisfy { abs($0.sets - $0.target) * 100 <= $0.target * percent }
+    muscles.entries.map(\.value).allSatisfy {
+      abs($0.sets - $0.target) * 100 <= $0.target * percent
+    }
   }
 
-  var json: JSON {
-    .object(
-      muscles.map {
-        JSON.Field($0.muscle.rawValue, ["sets": $0.sets, "target": $0.target] as JSON)
-      })
-  }
 }

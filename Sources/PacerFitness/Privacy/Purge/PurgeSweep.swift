@@ -1,15 +1,17 @@
 import PacerDelivery
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
 
 /// Purges accounts, then clears what no transaction can reach: their mail on disk, and the old
-/// pages in the write-ahead log. That debt is in the store, so a crash cannot lose it.
+/// pages in the write-ahead log. The store records that this remains to be done, so it is still
+/// done after a crash.
 final class PurgeSweep: Activity {
   let name: JobName = AccountPurge.name
   var mayStart: Bool = true
-  private let workplace: Workplace
+  private let context: SchedulerContext
   private let mail: MailFolder
   private let sweep: Sweep
   /// The folder's files that are still to be looked at.
@@ -17,16 +19,16 @@ final class PurgeSweep: Activity {
   private var retryAt: Instant = .earliest
 
   private static let retryAfter: Span = .minutes(1)
-  private static let filesPerTurn: Int = 100
+  private static let filesPerBatch: Int = 100
   private static let owing: SQL = "leftovers IS NOT NULL AND purge_at IS NULL"
 
-  init(of app: Fitness, mail: MailFolder, at workplace: Workplace) {
+  init(of app: Fitness, mail: MailFolder, in context: SchedulerContext) {
     self.mail = mail
-    self.workplace = workplace
-    sweep = Sweep(PurgeJob(of: app), at: workplace)
+    self.context = context
+    sweep = Sweep(PurgeJob(of: app), in: context)
   }
 
-  private var store: Store { workplace.store }
+  private var store: Store { context.store }
 
   func nextDue(in db: Transaction) throws -> Instant? {
     guard mayStart else { return nil }
@@ -37,24 +39,25 @@ final class PurgeSweep: Activity {
     return due
   }
 
-  func takeTurn() throws {
+  func runBatch() throws {
     let (isDue, isListed): (Bool, Bool) = try store.read { db in
       (try sweep.nextDue(in: db) ?? .latest <= db.now, try db.get(.hasUnlistedMail) != true)
     }
     guard isListed else { return try listFiles() }
-    try isDue ? sweep.takeTurn() : clearLeftovers()
+    try isDue ? sweep.runBatch() : clearLeftovers()
   }
 
-  /// Done once, before the first purge that needs it.
+  /// Records the recipients of mail files that the store has no row for, as after an upgrade or a
+  /// restore, so that a purge can find them. Each call does one batch.
   private func listFiles() throws {
     let ids: ArraySlice<String> = try unlisted ?? mail.messageIDs()[...]
     let unknown: [String] = try store.read { db in
-      try ids.prefix(Self.filesPerTurn).filter { try !db.mailFiles.knows($0) }
+      try ids.prefix(Self.filesPerBatch).filter { try !db.mailFiles.knows($0) }
     }
     let files: [(id: String, address: String)] = try unknown.compactMap { id in
       try mail.recipient(of: id).map { (id, $0) }
     }
-    let rest: ArraySlice<String> = ids.dropFirst(Self.filesPerTurn)
+    let rest: ArraySlice<String> = ids.dropFirst(Self.filesPerBatch)
     try store.write { db in
       for file in files { try db.mailFiles.add(file.id, to: file.address) }
       if rest.isEmpty { try db.set(.hasUnlistedMail, to: nil) }
@@ -66,7 +69,7 @@ final class PurgeSweep: Activity {
     let (owed, files): ([MemberKey], [String]) = try store.read { db in
       (
         try db.all("SELECT member FROM pacer_deletions WHERE \(Self.owing) LIMIT 2000"),
-        try db.mailFiles.unwanted(limit: Self.filesPerTurn)
+        try db.mailFiles.unwanted(limit: Self.filesPerBatch)
       )
     }
     guard files.isEmpty else {
@@ -75,21 +78,13 @@ final class PurgeSweep: Activity {
     }
     guard try store.eraseLog() else {
       retryAt = try store.read(\.now) + Self.retryAfter
-      return Log.warn("purged data stays in the write-ahead log while others use it", ["job": name])
+      return store.log.warn(
+        "purged data stays in the write-ahead log while others use it", ["job": name])
     }
     try store.write { db in
       for member in owed {
         try db.run("UPDATE pacer_deletions SET leftovers = NULL WHERE member = \(member)")
       }
     }
-  }
-}
-
-extension Fitness {
-  package func privacyJobs(for delivery: Delivery) -> [BuiltInJob] {
-    let mail: MailFolder = MailFolder(delivery.folder)
-    let retention: Retention = Retention(settings.retention, subscribers: delivery.webhooks.routes)
-    let purge: Work = .activity { PurgeSweep(of: self, mail: mail, at: $0) }
-    return [BuiltInJob(retention), BuiltInJob(AccountPurge.name, purge)]
   }
 }

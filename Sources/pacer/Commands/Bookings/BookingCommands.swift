@@ -1,13 +1,15 @@
 import PacerEngine
 import PacerFitness
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
 
 struct ListBookingsCommand: Command {
-  private static let state: Option = Option("state", "STATE", help: "Only in this state")
-  private static let table: Table = Table(
-    ["id", "state", "starts_at", "member", "coach"], whenEmpty: "No bookings.")
+  private static let state: Option = .init("state", "STATE", help: "Only in this state")
+  private static let table: Table<BookingSummary> = .init(
+    ["id": \.id, "state": \.state, "starts": \.startsAt, "member": \.member, "coach": \.coach],
+    whenEmpty: "No bookings.")
 
   let manual: Manual
 
@@ -22,30 +24,30 @@ struct ListBookingsCommand: Command {
   func run(_ call: Call) throws {
     let state: Booking.State? = try call.arguments.value(Self.state)
     let limit: Int = try call.limit(default: 50)
-    let session: Session = try call.open()
-    let person: MemberKey? = try call.member(in: session)
-    let bookings: [Booking] = try session.read {
+    let runtime: Runtime = try call.open()
+    let person: MemberKey? = try call.member(in: runtime)
+    let bookings: [BookingSummary] = try runtime.read {
       try $0.bookings.page(involving: person, state: state, before: nil, limit: limit)
     }
-    try call.show(bookings.map(\.json), as: Self.table)
+    try call.show(bookings, as: Self.table)
   }
 }
 
 struct AddBookingCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "bookings add", operands: ["MEMBER", "SLOT"], summary: "Ask for a call in a free slot",
     examples: ["pacer bookings add layla 12"])
 
   func run(_ call: Call) throws {
-    let slot: SlotKey = try SlotKey(parsing: call.operands[1])
-    let session: Session = try call.open()
-    let member: MemberKey = try session.member(call.operands[0])
-    try call.show(details: session.write { try $0.bookings.book(slot, for: member).json })
+    let slot = try SlotKey(parsing: call.operands[1])
+    let runtime: Runtime = try call.open()
+    let member: MemberKey = try runtime.member(call.operands[0])
+    try call.show(details: runtime.write { try $0.bookings.book(slot, for: member).summary })
   }
 }
 
 struct MarkBookingCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "bookings mark", operands: ["ID", "STATE"],
     summary: "Decide a booking, or say how it went",
     details: """
@@ -55,29 +57,29 @@ struct MarkBookingCommand: Command {
     examples: ["pacer bookings mark 7 approved"])
 
   func run(_ call: Call) throws {
-    let key: BookingKey = try BookingKey(parsing: call.operands[0])
-    let state: Booking.State = try Booking.State(parsing: call.operands[1])
+    let key = try BookingKey(parsing: call.operands[0])
+    let state = try Booking.State(parsing: call.operands[1])
     try call.show(
       details: call.open().write {
-        try $0.bookings.mark(key, as: state, on: nil, by: call.actor).json
+        try $0.bookings.mark(key, as: state, on: nil, by: call.actor).summary
       })
   }
 }
 
 struct SlotsCommand: Command {
-  private static let table: Table = Table(
-    ["id", "starts_at", "ends_at", "places"],
+  private static let table: Table<FreeSlot> = .init(
+    ["id": \.id, "starts": \.startsAt, "ends": \.endsAt, "places": \.places],
     whenEmpty: "No free slots. Set hours with 'pacer bookings hours'.")
 
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "bookings slots", operands: ["COACH"], summary: "List a coach's free slots",
     options: [.limit], examples: ["pacer bookings slots selin"])
 
   func run(_ call: Call) throws {
     let limit: Int = try call.limit(default: 50)
-    let session: Session = try call.open()
-    let coach: MemberKey = try session.member(call.operands[0])
-    let slots: [JSON] = try session.fitness.read(coach, from: session.store) {
+    let runtime: Runtime = try call.open()
+    let coach: MemberKey = try runtime.member(call.operands[0])
+    let slots: [FreeSlot] = try runtime.read(coach) {
       try $0.slots.free(of: $1, after: nil, limit: limit)
     }
     try call.show(slots, as: Self.table)
@@ -85,10 +87,10 @@ struct SlotsCommand: Command {
 }
 
 struct HoursCommand: Command {
-  private static let minutes: Option = Option("slot-minutes", "N", help: "The length of a slot")
-  private static let capacity: Option = Option("capacity", "N", help: "The places in a slot")
+  private static let minutes: Option = .init("slot-minutes", "N", help: "The length of a slot")
+  private static let capacity: Option = .init("capacity", "N", help: "The places in a slot")
 
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "bookings hours", operands: ["COACH", "[HOURS...]"],
     summary: "Show or set a coach's weekly hours",
     details: "Hours are in the coach's zone; 'off' removes them. Slots that are booked stay.",
@@ -101,14 +103,14 @@ struct HoursCommand: Command {
     }
     let minutes: Int? = try call.arguments.value(Self.minutes, in: Slots.minutes)
     let capacity: Int? = try call.arguments.value(Self.capacity, in: Slots.capacities)
-    let session: Session = try call.open()
+    let runtime: Runtime = try call.open()
     let isChange: Bool = hours != nil || minutes != nil || capacity != nil
-    let coach: MemberKey = try session.member(call.operands[0], changing: isChange)
-    let report: JSON =
+    let coach: MemberKey = try runtime.member(call.operands[0], changing: isChange)
+    let report: AvailabilityReport =
       if !isChange {
-        try session.read { try $0.slots.report(on: $0.members.get(coach)) }
+        try runtime.read(coach) { try $0.slots.report(on: $1) }
       } else {
-        try session.write {
+        try runtime.write {
           try $0.slots.setAvailability(
             of: coach, hours: hours, slotMinutes: minutes, capacity: capacity, by: call.actor)
         }

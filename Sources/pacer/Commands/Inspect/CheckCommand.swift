@@ -5,7 +5,7 @@ import PacerSystem
 import PacerTime
 
 struct CheckCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "check",
     summary: "Check the settings, job files, message texts and plan files",
     details: """
@@ -15,28 +15,27 @@ struct CheckCommand: Command {
       """,
     examples: ["pacer check", "pacer check --config new.conf --jobs new-jobs --json"])
 
-  private static let timesShown: Int = 3
-  private static let table: Table = Table(
-    ["name", "when", "next"], whenEmpty: "There are no jobs.")
+  private static let table: Table<CheckedJob> = .init(
+    ["name": \.name, "when": \.when, "next": \.next], whenEmpty: "There are no jobs.")
 
   func run(_ call: Call) throws {
     let now: Instant = try call.arguments.value(.now) ?? SystemClock().now
     let configuration: Configuration = try Problems.salvage(call.arguments)
-    let product: Product = try Product(configuration, key: .random(), isSandbox: false)
-    let problems: Problems = Problems(failures: configuration.problems.failures + product.badFiles)
+    let product = try Product(configuration, key: .random(), isSandbox: false)
+    let problems = Problems(failures: configuration.problems.failures + product.badFiles)
     guard problems.isEmpty else {
       if call.wantsJSON {
         try Output.line((["ok": false, "problems": problems.lines] as JSON).text)
       }
       throw problems.summary
     }
-    let warnings: [String] = try Self.doubts(about: configuration, product).map(\.description)
+    let warnings: [String] = try Self.warnings(about: configuration, product).map(\.description)
     let verdict: String =
       warnings.isEmpty
       ? "All is well."
       : warnings.map { "! \($0.printable)\n" }.joined() + "\(warnings.count.counting("warning"))."
-    let jobs: [JSON] = product.catalog.jobs.map { Self.describe($0, at: now) }
-    let channels: JSON = product.delivery.summaries
+    let jobs: [CheckedJob] = product.catalog.jobs.map { CheckedJob($0, at: now) }
+    let channels: ChannelSummaries = product.delivery.summaries
     let files: [String] = configuration.files.all.map(\.path)
     let checked: String = "\(configuration.path ?? "no settings file") and " + Self.count(files)
     try call.show(
@@ -44,25 +43,23 @@ struct CheckCommand: Command {
         "ok": true, "problems": problems.lines, "warnings": warnings,
         "config": configuration.path, "files": files,
         "jobs": jobs, "channels": channels,
-        "known_settings": configuration.knownSettings.map {
-          ["section": $0.section, "key": $0.key] as JSON
-        },
+        "known_settings": configuration.knownSettings,
       ] as JSON,
       orText: Self.table.render(jobs) + "\n\n" + Outline.render(channels)
         + "\n\n\(verdict) Read \(checked.printable).")
   }
 
-  private static func doubts(about configuration: Configuration, _ product: Product) throws
+  private static func warnings(about configuration: Configuration, _ product: Product) throws
     -> [Failure]
   {
     guard Files.exists(configuration.location.path) else {
-      return try Doubts(about: configuration, product, on: nil).all
+      return try Warnings(about: configuration, product, on: nil).all
     }
     do {
       let store: Store = try configuration.location.open(ifOlder: .accept)
-      return try Doubts(about: configuration, product, on: store).all
+      return try Warnings(about: configuration, product, on: store).all
     } catch {
-      return try Doubts(about: configuration, product, on: nil).all
+      return try Warnings(about: configuration, product, on: nil).all
         + [.input("no SQL was checked against the store: \(error)")]
     }
   }
@@ -71,12 +68,22 @@ struct CheckCommand: Command {
     files.count.counting("file") + " of your own"
   }
 
-  private static func describe(_ job: JobDefinition, at now: Instant) -> JSON {
-    let timetable: Timetable? = job.isEnabled ? job.timetable : nil
-    return [
-      "name": job.name.rawValue, "description": job.description, "enabled": job.isEnabled,
-      "when": job.isEnabled ? job.whenInWords : "never (disabled)",
-      "next": timetable.map { Array($0.times(after: now).prefix(timesShown)) },
-    ]
+}
+
+private struct CheckedJob: Record {
+  let name: JobName
+  let description: String
+  let enabled: Bool
+  let when: String
+  let next: [Instant]?
+
+  private static let timesShown: Int = 3
+
+  init(_ job: JobDefinition, at now: Instant) {
+    (name, description, enabled) = (job.name, job.description, job.isEnabled)
+    when = job.isEnabled ? job.whenInWords : "never (disabled)"
+    next =
+      job.isEnabled
+      ? job.timetable.map { Array($0.times(after: now).prefix(Self.timesShown)) } : nil
   }
 }

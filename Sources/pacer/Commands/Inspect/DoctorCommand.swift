@@ -1,7 +1,8 @@
+import PacerEngine
 import PacerSystem
 
 struct DoctorCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "doctor",
     summary: "Examine the installation, and say how to mend what is wrong",
     details: """
@@ -11,7 +12,7 @@ struct DoctorCommand: Command {
     examples: ["pacer doctor", "pacer doctor --json"])
 
   func run(_ call: Call) throws {
-    let doctor: Doctor = try Doctor(call.arguments)
+    let doctor = try Doctor(call.arguments)
     let failures: Int = doctor.count(.fail)
     try call.show(
       [

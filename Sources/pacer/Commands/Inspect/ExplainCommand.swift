@@ -1,9 +1,11 @@
 import PacerEngine
 import PacerFitness
+import PacerMembers
 import PacerSystem
+import PacerTime
 
 struct ExplainCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "explain", operands: ["MEMBER"],
     summary: "Tell what happened to a member and why, and what comes next",
     details: """
@@ -14,36 +16,45 @@ struct ExplainCommand: Command {
 
   func run(_ call: Call) throws {
     let limit: Int = try call.limit(default: 50)
-    let session: Session = try call.open()
-    let report: JSON = try session.fitness.read(
-      session.member(call.operands[0]), from: session.store
-    ) { try Explanation(of: $1, in: $0).report(limit: limit) }
+    let runtime: Runtime = try call.open()
+    let report: Explanation = try runtime.read(runtime.member(call.operands[0])) {
+      try Explanation(of: $1, limit: limit, in: $0)
+    }
     try call.show(report, orText: Self.text(of: report))
   }
 
-  private static func text(of report: JSON) -> String {
-    let member: JSON = report["member"]
-    let title: String = ["name", "id", "tier", "timezone"].filter { member[$0] != .null }
-      .map { member[$0].forPeople }.joined(separator: ", ")
-    func section(_ heading: String, _ list: String, time: String, _ words: (JSON) -> String)
-      -> [String]
-    {
-      let rows: [String] = report[list].elements.map {
-        "  \($0[time].plainText.prefix(19))Z  \($0["local"].plainText)  \(words($0).printable)"
-      }
-      return ["", "\(heading) (UTC, then local time)"] + (rows.isEmpty ? ["  Nothing."] : rows)
-    }
+  private static func text(of report: Explanation) -> String {
+    let member: MemberProfile = report.member
+    let title: [String?] = [
+      member.name, member.id.rawValue, member.tier.description, member.timezone,
+    ]
     let parts: [[String]] = [
-      [title], report["summary"].elements.map { "  \($0.forPeople)" },
-      section("What happened", "history", time: "at") { $0["text"].plainText },
-      section("Messages", "messages", time: "created_at") {
-        "\($0["kind"].plainText) by \($0["channel"].plainText). \($0["text"].plainText)"
-      },
-      section("What comes next", "upcoming", time: "due_at") {
-        let state: String = $0["paused"].bool == true ? " (paused)" : ""
-        return "\($0["job"].plainText)\(state): \($0["rule"].plainText)"
-      },
+      [title.compactMap { $0?.printable }.joined(separator: ", ")],
+      report.summary.map { "  \($0.printable)" },
+      section("What happened", report.history.map { ($0.at, $0.local, $0.text) }),
+      section(
+        "Messages",
+        report.messages.map {
+          (
+            $0.message.createdAt, $0.local,
+            "\($0.message.kind) by \($0.message.channel). \($0.text)"
+          )
+        }),
+      section(
+        "What comes next",
+        report.upcoming.map {
+          ($0.dueAt, $0.local, "\($0.job)\($0.paused ? " (paused)" : ""): \($0.rule)")
+        }),
     ]
     return parts.joined().joined(separator: "\n")
+  }
+
+  private static func section(
+    _ heading: String, _ entries: [(at: Instant, local: String, text: String)]
+  ) -> [String] {
+    let rows: [String] = entries.map {
+      "  \($0.at.description.prefix(19))Z  \($0.local)  \($0.text.printable)"
+    }
+    return ["", "\(heading) (UTC, then local time)"] + (rows.isEmpty ? ["  Nothing."] : rows)
   }
 }

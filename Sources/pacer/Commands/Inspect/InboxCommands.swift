@@ -3,22 +3,27 @@ import PacerStore
 import PacerSystem
 
 struct InboxCommand: Command {
-  private static let state: Option = Option("state", "STATE", help: "Only waiting, or rejected")
+  private static let state: Option = .init("state", "STATE", help: "Only waiting, or rejected")
 
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "inbox",
     summary: "List the app's inbox rows that are waiting or were rejected",
     details: "Each is the row of pacer_inbox_INBOX with that entry. Applied rows are deleted.",
     options: [state, .limit],
     examples: ["pacer inbox", "pacer inbox --state rejected --json"])
 
-  private static let table: Table = Table(
-    ["id", "inbox", "entry", "state", "rejected_at", "reason"], whenEmpty: "No inbox rows.")
+  private static let table: Table<Arrivals.Entry> = .init(
+    [
+      "id": \.id, "inbox": \.inbox, "entry": \.entry, "state": \.state, "rejected": \.rejectedAt,
+      "reason": \.reason,
+    ], whenEmpty: "No inbox rows.")
 
   func run(_ call: Call) throws {
     let state: Arrivals.State? = try call.arguments.value(Self.state)
     let limit: Int = try call.limit(default: 50)
-    let rows: [JSON] = try call.open().store.read { try $0.arrivals.list(state, limit: limit + 1) }
+    let rows: [Arrivals.Entry] = try call.open().store.read {
+      try $0.arrivals.list(state, limit: limit + 1)
+    }
     try call.show(Array(rows.prefix(limit)), as: Self.table)
     if rows.count > limit { Output.note("There are more. Use --limit or --state.") }
   }
@@ -26,13 +31,13 @@ struct InboxCommand: Command {
 
 /// Does one thing to the rejected rows that an admin names.
 struct RejectedRowsCommand: Command {
-  private static let all: Option = Option("all", help: "Every rejected row")
+  private static let all: Option = .init("all", help: "Every rejected row")
 
-  static let retry: RejectedRowsCommand = RejectedRowsCommand(
+  static let retry: RejectedRowsCommand = .init(
     "retry", done: "retried", summary: "Let rejected inbox rows be applied again, in their order"
   ) { try $0.retry($1, by: $2) }
 
-  static let discard: RejectedRowsCommand = RejectedRowsCommand(
+  static let discard: RejectedRowsCommand = .init(
     "discard", done: "discarded", summary: "Delete rejected inbox rows"
   ) { try $0.discard($1, by: $2) }
 

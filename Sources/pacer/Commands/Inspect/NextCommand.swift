@@ -3,11 +3,11 @@ import PacerSystem
 import PacerTime
 
 struct NextCommand: Command {
-  private static let zone: Option = Option("zone", "ZONE", help: "The time zone (default UTC)")
-  private static let after: Option = Option("after", "TIME", help: "Start after this (default now)")
-  private static let count: Option = Option("count", "N", help: "How many times (default 5)")
+  private static let zone: Option = .init("zone", "ZONE", help: "The time zone (default UTC)")
+  private static let after: Option = .init("after", "TIME", help: "Start after this (default now)")
+  private static let count: Option = .init("count", "N", help: "How many times (default 5)")
 
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "next", operands: ["EXPR"],
     summary: "Print the next times of a schedule, in UTC",
     details: "It needs no store. Quote the schedule, or the shell will expand its stars.",
@@ -18,7 +18,7 @@ struct NextCommand: Command {
     ])
 
   func run(_ call: Call) throws {
-    let timetable: Timetable = Timetable(
+    let timetable = Timetable(
       schedule: try Schedule(parsing: call.operands[0]),
       zone: try call.arguments.value(Self.zone) ?? .utc)
     let start: Instant =

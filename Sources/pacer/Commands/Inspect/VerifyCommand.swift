@@ -1,14 +1,15 @@
 import PacerEngine
 import PacerFitness
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
 
 struct VerifyCommand: Command {
-  private static let repair: Option = Option("repair", help: "Mend what can safely be mended")
+  private static let repair: Option = .init("repair", help: "Mend what can safely be mended")
   private static let longOverdue: Span = .hours(1)
 
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "verify", summary: "Audit the store against the rules",
     details: """
       It exits 1 if anything is wrong, and without --repair it changes nothing. Each repair is in
@@ -17,10 +18,10 @@ struct VerifyCommand: Command {
     options: [repair], examples: ["pacer verify", "pacer verify --repair --json"])
 
   func run(_ call: Call) throws {
-    let session: Session = try call.open()
-    let verification: Verification = Verification(session.fitness, of: session.store)
+    let runtime: Runtime = try call.open()
+    let verification = Verification(runtime.fitness, of: runtime.store)
     let repairs: Int = call.arguments.has(Self.repair) ? try verification.repair(by: call.actor) : 0
-    let findings: [Damage] = try verification.findings() + unfinishedWork(in: session)
+    let findings: [Damage] = try verification.findings() + unfinishedWork(in: runtime)
     let lines: [String] =
       (repairs > 0 ? ["Made \(repairs.counting("repair"))."] : [])
       + (findings.isEmpty ? ["Nothing is wrong."] : findings.map(Self.line))
@@ -30,25 +31,25 @@ struct VerifyCommand: Command {
     guard findings.isEmpty else { throw Failure.work(findings.count.counting("finding")) }
   }
 
-  private func unfinishedWork(in session: Session) throws -> [Damage] {
-    let jobs: [JSON] = try session.catalog.report(from: session.store)
-    return try session.store.read { db in
+  private func unfinishedWork(in runtime: Runtime) throws -> [Damage] {
+    let jobs: [JobReport] = try runtime.catalog.report(from: runtime.store)
+    return try runtime.store.read { db in
       var findings: [Damage] = [
         Damage(
           "rejected", "inbox rows that were rejected", count: try db.arrivals.count(.rejected),
           remedy: "See 'pacer inbox'.")
       ]
       for job in jobs {
-        let name: String = job["name"].plainText
+        let name: String = job.name.rawValue
         findings.append(
           Damage(
-            "set-aside", "rows that \(name) set aside", count: job["set_aside"].int ?? 0,
+            "set-aside", "rows that \(name) set aside", count: job.setAside,
             remedy: "See why in 'pacer status', mend it, then run 'pacer run \(name)'."))
-        guard let due = try job["next_due_at"].string.map(Instant.init(parsing:)),
+        guard let due = job.nextDueAt,
           db.now - due > Self.longOverdue,
-          try Holds(in: db).endOfWait(for: session.catalog.job(named: name)) == nil
+          try Holds(in: db).endOfWait(for: runtime.catalog.job(named: name)) == nil
         else { continue }
-        let isPaused: Bool = job["state"].string == "paused"
+        let isPaused: Bool = job.state == .paused
         findings.append(
           Damage(
             "overdue", "jobs that are long overdue: \(name), by \((db.now - due).rounded)",

@@ -1,17 +1,18 @@
 import PacerEngine
 import PacerFitness
+import PacerMembers
 import PacerSystem
 
 struct UnlockMemberCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "members unlock", operands: ["MEMBER"],
     summary: "End a member's lockout, and clear their count of failures",
     examples: ["pacer members unlock layla@example.com"])
 
   func run(_ call: Call) throws {
-    let session: Session = try call.open()
-    let member: MemberKey = try session.member(call.operands[0], changing: true)
-    let wasLocked: Bool = try session.write { try $0.accounts.unlock(member, by: call.actor) }
+    let runtime: Runtime = try call.open()
+    let member: MemberKey = try runtime.member(call.operands[0], changing: true)
+    let wasLocked: Bool = try runtime.write { try $0.accounts.unlock(member, by: call.actor) }
     try call.show(
       ["was_locked": wasLocked] as JSON,
       orText: wasLocked ? "Unlocked." : "The account was not locked.")
@@ -19,7 +20,7 @@ struct UnlockMemberCommand: Command {
 }
 
 struct TemporaryPasswordCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "members temporary-password", operands: ["MEMBER"],
     summary: "Give a member a password that they must change at sign-in",
     details: """
@@ -29,9 +30,9 @@ struct TemporaryPasswordCommand: Command {
     examples: ["pacer members temporary-password layla@example.com"])
 
   func run(_ call: Call) throws {
-    let session: Session = try call.open()
+    let runtime: Runtime = try call.open()
     try call.show(
-      details: session.fitness.issueTemporaryPassword(
-        to: session.member(call.operands[0]), by: call.actor, in: session.store))
+      details: runtime.fitness.issueTemporaryPassword(
+        to: runtime.member(call.operands[0]), by: call.actor, in: runtime.store))
   }
 }

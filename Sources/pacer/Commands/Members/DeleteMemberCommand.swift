@@ -1,9 +1,10 @@
 import PacerEngine
 import PacerFitness
+import PacerMembers
 import PacerSystem
 
 struct DeleteMemberCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "members delete", operands: ["MEMBER"],
     summary: "End a member's access and messages, and later purge their data",
     details: """
@@ -17,15 +18,16 @@ struct DeleteMemberCommand: Command {
       let key: MemberKey = try scope.members.lookUp(call.operands[0])
       return (try scope.members.get(key).id, try scope.privacy.requestDeletion(key, by: call.actor))
     }
-    try call.show(details: [
-      "member": id, "status": Member.Status.deleted, "requested_at": deletion.requestedAt,
-      "purge_at": deletion.purgeAt, "reference": deletion.reference,
-    ])
+    try call.show(
+      details: [
+        "member": id, "status": Member.Status.deleted, "requested_at": deletion.requestedAt,
+        "purge_at": deletion.purgeAt, "reference": deletion.reference,
+      ] as JSON)
   }
 }
 
 struct UndeleteMemberCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "members undelete", operands: ["MEMBER"],
     summary: "Undo a deletion whose purge has yet to begin",
     details: "They can sign in again. Calls that were cancelled stay so.",
@@ -37,6 +39,6 @@ struct UndeleteMemberCommand: Command {
       try scope.privacy.undoDeletion(of: key, by: call.actor)
       return try scope.members.get(key)
     }
-    try call.show(details: ["member": member.id, "status": member.status])
+    try call.show(details: ["member": member.id, "status": member.status] as JSON)
   }
 }

@@ -1,13 +1,14 @@
 import PacerFitness
+import PacerMembers
 import PacerSystem
 
 struct ImportCommand: Command {
-  private static let dryRun: Option = Option("dry-run", help: "Check and count, but change nothing")
-  private static let invite: Option = Option("invite", help: "Send new members a welcome message")
-  private static let dateOrder: Option = Option(
+  private static let dryRun: Option = .init("dry-run", help: "Check and count, but change nothing")
+  private static let invite: Option = .init("invite", help: "Send new members a welcome message")
+  private static let dateOrder: Option = .init(
     "date-order", "ORDER", help: "How to read 01/02/2026: dmy or mdy")
 
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "members import", operands: ["FILE"],
     summary: "Add and update members from a CSV file",
     details: """
@@ -27,8 +28,8 @@ struct ImportCommand: Command {
 
   func run(_ call: Call) throws {
     let dateOrder: DateOrder? = try call.arguments.value(Self.dateOrder)
-    let session: Session = try call.open()
-    var job: MemberImport = MemberImport(app: session.fitness, store: session.store)
+    let runtime: Runtime = try call.open()
+    var job = MemberImport(app: runtime.fitness, store: runtime.store)
     job.dateOrder = dateOrder
     job.isDryRun = call.arguments.has(Self.dryRun)
     job.invites = call.arguments.has(Self.invite)

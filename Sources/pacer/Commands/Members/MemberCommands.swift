@@ -1,30 +1,37 @@
 import PacerEngine
 import PacerFitness
+import PacerMembers
 import PacerSystem
 
 struct ListMembersCommand: Command {
-  private static let tier: Option = Option("tier", "TIER", help: "Only members on this tier")
-  private static let search: Option = Option("search", "TEXT", help: "In id, name, email or phone")
+  private static let tier: Option = .init("tier", "TIER", help: "Only members on this tier")
+  private static let search: Option = .init("search", "TEXT", help: "In id, name, email or phone")
   private static let pageSize: Int = 1000
 
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "members list",
     summary: "List members",
     details: "The table stops at 50 unless --limit says otherwise. --json gives them all.",
     options: [tier, search, .limit],
     examples: ["pacer members list --tier premium", "pacer members list --search layla --json"])
 
-  private static let table: Table = Table(
-    ["id", "tier", "timezone", "quota_resets_at", "email", "phone", "name"],
+  private static let table: Table<ListedMember> = .init(
+    [
+      "id": \.profile.id, "tier": \.profile.tier, "timezone": \.profile.timezone,
+      "quota resets": \.quotaResetsAt, "email": \.profile.email, "phone": \.profile.phone,
+      "name": \.profile.name,
+    ],
     whenEmpty: "No members. Add some with 'pacer members import FILE'.")
 
   func run(_ call: Call) throws {
-    var query: MemberQuery = MemberQuery(
+    var query = MemberQuery(
       tier: try call.arguments.value(Self.tier), search: try call.arguments.value(Self.search))
     var remaining: Int = try call.limit(default: call.wantsJSON ? .max : 50)
-    let session: Session = try call.open()
+    let runtime: Runtime = try call.open()
     guard call.wantsJSON else {
-      let rows: [JSON] = try session.read { try $0.members.page(&query, limit: remaining + 1) }
+      let rows: [ListedMember] = try runtime.read {
+        try $0.roster.page(&query, limit: remaining + 1)
+      }
       try Output.line(Self.table.render(Array(rows.prefix(remaining))))
       if rows.count > remaining { Output.note("There are more. Use --limit or --search.") }
       return
@@ -33,9 +40,9 @@ struct ListMembersCommand: Command {
     try Output.write("[")
     while remaining > 0 {
       let size: Int = min(remaining, Self.pageSize)
-      let rows: [JSON] = try session.read { try $0.members.page(&query, limit: size) }
+      let rows: [ListedMember] = try runtime.read { try $0.roster.page(&query, limit: size) }
       if rows.isEmpty { break }
-      try Output.write(separator + rows.map(\.text).joined(separator: ",\n"))
+      try Output.write(separator + rows.map(\.json.text).joined(separator: ",\n"))
       separator = ",\n"
       remaining -= rows.count
     }
@@ -44,31 +51,31 @@ struct ListMembersCommand: Command {
 }
 
 struct ShowMemberCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "members show", operands: ["MEMBER"],
     summary: "Show one member, found by id, email or phone",
     examples: ["pacer members show layla@example.com", "pacer members show +201001234567 --json"])
 
   func run(_ call: Call) throws {
-    let session: Session = try call.open()
-    let key: MemberKey = try session.member(call.operands[0])
-    try call.show(details: session.fitness.read(key, from: session.store) { try $0.report(on: $1) })
+    let runtime: Runtime = try call.open()
+    let key: MemberKey = try runtime.member(call.operands[0])
+    try call.show(details: runtime.read(key) { try $0.members.report(on: $1) })
   }
 }
 
 struct EditMemberCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "members edit", operands: ["MEMBER", "FIELD=VALUE", "[FIELD=VALUE...]"],
     summary: "Change a member's details, tier, role or coach",
     details: "The fields are the columns of 'pacer members import'.",
     examples: ["pacer members edit layla tier=premium timezone=Africa/Cairo"])
 
   func run(_ call: Call) throws {
-    let fields: MemberFields = try MemberFields(json: call.assignments(after: 1))
-    let session: Session = try call.open()
-    let key: MemberKey = try session.member(call.operands[0])
-    let report: JSON = try session.write {
-      try $0.report(on: $0.members.edit(key, with: fields, by: call.actor))
+    let fields = try MemberFields(json: call.assignments(after: 1), among: .fitness)
+    let runtime: Runtime = try call.open()
+    let key: MemberKey = try runtime.member(call.operands[0])
+    let report: MemberReport = try runtime.write {
+      try $0.members.report(on: $0.roster.edit(key, with: fields, by: call.actor))
     }
     try call.show(details: report)
   }

@@ -1,10 +1,11 @@
 import PacerEngine
 import PacerFitness
+import PacerMembers
 import PacerStore
 import PacerSystem
 
 struct RemindersCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "members reminders", operands: ["MEMBER", "[HABIT=WHEN...]"],
     summary: "Show or set a member's workout and meal reminders",
     details: """
@@ -22,16 +23,16 @@ struct RemindersCommand: Command {
           ? nil : try locating(field.name) { try ReminderSchedule(parsing: text) }
       )
     }
-    let session: Session = try call.open()
-    let key: MemberKey = try session.member(call.operands[0], changing: !changes.isEmpty)
-    let report: JSON = try session.write { scope in
-      let member: Member = try scope.settled(key)
-      let before: JSON = try scope.reminders.report(on: member)
+    let runtime: Runtime = try call.open()
+    let key: MemberKey = try runtime.member(call.operands[0], changing: !changes.isEmpty)
+    let report: JSON = try runtime.write { scope in
+      let member: SettledMember = try scope.settled(key)
+      let before: JSON = try scope.reminders.report(on: member).json
       for (habit, schedule) in changes { try scope.reminders.set(schedule, for: habit, of: member) }
-      let after: JSON = try scope.reminders.report(on: member)
+      let after: JSON = try scope.reminders.report(on: member).json
       if after != before {
         try scope.db.audit.record(
-          "reminders.edit", on: "reminders", by: call.actor, member: key, before: before,
+          "reminders.edit", on: "reminders", by: call.actor, about: key, before: before,
           after: after)
       }
       return after

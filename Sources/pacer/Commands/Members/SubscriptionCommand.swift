@@ -1,17 +1,18 @@
 import PacerEngine
 import PacerFitness
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
 
 struct SubscriptionCommand: Command {
-  private static let tier: Option = Option("tier", "TIER", help: "The tier to move to")
-  private static let cycle: Option = Option("cycle", "CYCLE", help: "monthly or yearly")
-  private static let renews: Option = Option("renews", "TIME", help: "The next renewal")
-  private static let paidThrough: Option = Option("paid-through", "TIME", help: "Lapse after this")
-  private static let refund: Option = Option("refund", help: "End the paid tier now")
+  private static let tier: Option = .init("tier", "TIER", help: "The tier to move to")
+  private static let cycle: Option = .init("cycle", "CYCLE", help: "monthly or yearly")
+  private static let renews: Option = .init("renews", "TIME", help: "The next renewal")
+  private static let paidThrough: Option = .init("paid-through", "TIME", help: "Lapse after this")
+  private static let refund: Option = .init("refund", help: "End the paid tier now")
 
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "members subscription", operands: ["MEMBER"],
     summary: "Show or change a member's subscription",
     details: """
@@ -25,7 +26,7 @@ struct SubscriptionCommand: Command {
     ])
 
   func run(_ call: Call) throws {
-    let change: SubscriptionChange = try SubscriptionChange(
+    let change = try SubscriptionChange(
       tier: call.arguments.value(Self.tier), cycle: call.arguments.value(Self.cycle),
       renews: call.arguments.value(Self.renews), paidThrough: call.arguments.value(Self.paidThrough)
     )
@@ -36,15 +37,15 @@ struct SubscriptionCommand: Command {
       throw Failure.input(
         "--refund ends the subscription", remedy: "Give it without other changes.")
     }
-    let session: Session = try call.open()
-    let key: MemberKey = try session.member(call.operands[0], changing: isChange || isRefund)
-    let report: JSON =
+    let runtime: Runtime = try call.open()
+    let key: MemberKey = try runtime.member(call.operands[0], changing: isChange || isRefund)
+    let report: SubscriptionReport =
       if isRefund {
-        try session.write { try $0.subscriptions.refund(key, by: call.actor) }
+        try runtime.write { try $0.subscriptions.refund(key, by: call.actor) }
       } else if isChange {
-        try session.write { try $0.subscriptions.change(key, change, by: call.actor) }
+        try runtime.write { try $0.subscriptions.change(key, change, by: call.actor) }
       } else {
-        try session.fitness.read(key, from: session.store) { try $0.subscriptions.report(on: $1) }
+        try runtime.read(key) { try $0.subscriptions.report(on: $1) }
       }
     try call.show(details: report)
   }

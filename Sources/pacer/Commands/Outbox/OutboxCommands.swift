@@ -3,18 +3,18 @@ import PacerStore
 import PacerSystem
 
 extension Option {
-  static let channel: Option = Option(
+  static let channel: Option = .init(
     "channel", "NAME", help: "email, sms, whatsapp, push, webhook")
-  fileprivate static let kind: Option = Option("kind", "KIND", help: "Only this kind of message")
-  fileprivate static let state: Option = Option("state", "STATE", help: "waiting, sent, dead, ...")
-  fileprivate static let all: Option = Option("all", help: "Every message that the options match")
+  fileprivate static let kind: Option = .init("kind", "KIND", help: "Only this kind of message")
+  fileprivate static let state: Option = .init("state", "STATE", help: "waiting, sent, dead, ...")
+  fileprivate static let all: Option = .init("all", help: "Every message that the options match")
 }
 
 extension Call {
-  fileprivate func messageFilter(in session: Session) throws -> MessageFilter {
+  fileprivate func messageFilter(in runtime: Runtime) throws -> MessageFilter {
     MessageFilter(
       state: try arguments.value(.state), channel: try arguments.value(.channel),
-      kind: try arguments.value(.kind), member: try member(in: session))
+      kind: try arguments.value(.kind), subject: try member(in: runtime))
   }
 
   /// Repairs the messages named, or with `--all` those that match.
@@ -26,9 +26,9 @@ extension Call {
     guard keys.isEmpty == arguments.has(.all) else {
       throw Failure.input("which messages is unclear", remedy: "Give either their ids or --all.")
     }
-    let session: Session = try open()
-    let repairs: OutboxRepairs = OutboxRepairs(session.store, by: actor)
-    var filter: MessageFilter = try messageFilter(in: session)
+    let runtime: Runtime = try open()
+    let repairs = OutboxRepairs(runtime.store, by: actor)
+    var filter: MessageFilter = try messageFilter(in: runtime)
     filter.state = filter.state ?? state
     guard !keys.isEmpty else { return try matching(repairs, filter) }
     try named(repairs, keys)
@@ -46,34 +46,37 @@ struct ListOutboxCommand: Command {
       examples: ["pacer \(name) --state dead", "pacer \(name) --member layla@example.com"])
   }
 
-  private static let table: Table = Table(
-    ["id", "kind", "channel", "member", "state", "created_at", "attempts", "result"],
+  private static let table: Table<MessageSummary> = .init(
+    [
+      "id": \.id, "kind": \.kind, "channel": \.channel, "member": \.member, "state": \.state,
+      "created": \.createdAt, "attempts": \.attempts, "result": \.result,
+    ],
     whenEmpty: "No messages.")
 
   func run(_ call: Call) throws {
-    let session: Session = try call.open()
-    let filter: MessageFilter = try call.messageFilter(in: session)
+    let runtime: Runtime = try call.open()
+    let filter: MessageFilter = try call.messageFilter(in: runtime)
     let limit: Int = try call.limit(default: 50)
     try call.show(
-      session.store.read { try $0.outbox.page(matching: filter, limit: limit) }, as: Self.table)
+      runtime.store.read { try $0.outbox.page(matching: filter, limit: limit) }, as: Self.table)
   }
 }
 
 struct ShowMessageCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "outbox show", operands: ["ID"],
     summary: "Show one message, with every attempt and the provider's answer",
     details: "Links and codes are never shown.",
     examples: ["pacer outbox show 42"])
 
   func run(_ call: Call) throws {
-    let key: MessageKey = try MessageKey(parsing: call.operands[0])
+    let key = try MessageKey(parsing: call.operands[0])
     try call.show(details: call.open().store.read { try $0.outbox.detail(of: key) })
   }
 }
 
 struct RetryMessagesCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "outbox retry", operands: ["[ID...]"],
     summary: "Send dead letters again, or waiting messages now",
     details: """
@@ -92,7 +95,7 @@ struct RetryMessagesCommand: Command {
 }
 
 struct CancelMessagesCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "outbox cancel", operands: ["[ID...]"],
     summary: "Drop waiting messages or dead letters",
     details: "--all takes waiting messages unless --state says otherwise.",

@@ -1,25 +1,28 @@
 import PacerDelivery
 import PacerEngine
+import PacerMembers
 import PacerStore
 import PacerSystem
 
 struct ListSuppressionsCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "suppressions",
     summary: "List the addresses to which nothing is sent",
     details: "An address joins the list when its provider reports a hard bounce or an opt-out.",
     options: [.member, .limit],
     examples: ["pacer suppressions"])
 
-  private static let table: Table = Table(
-    ["channel", "address", "at", "reason"], whenEmpty: "No address is suppressed.")
+  private static let table: Table<Suppression> = .init(
+    ["channel": \.channel, "address": \.address, "at": \.at, "reason": \.reason],
+    whenEmpty: "No address is suppressed.")
 
   func run(_ call: Call) throws {
-    let session: Session = try call.open()
-    let member: MemberKey? = try call.member(in: session)
+    let runtime: Runtime = try call.open()
+    let member: MemberKey? = try call.member(in: runtime)
     let limit: Int = try call.limit(default: 50)
     try call.show(
-      session.store.read { try $0.suppressions.list(member: member, limit: limit) }, as: Self.table)
+      runtime.store.read { try $0.suppressions.list(subject: member, limit: limit) }, as: Self.table
+    )
   }
 }
 
@@ -43,7 +46,7 @@ struct EditSuppressionCommand: Command {
       let member: MemberKey? = try scope.members.owner(of: address)
       if isAdding {
         try scope.db.suppressions.add(
-          address, on: channel, member: member, reason: "added by \(call.actor)")
+          address, on: channel, subject: member, reason: "added by \(call.actor)")
       } else if try !scope.db.suppressions.remove(address, on: channel) {
         throw Failure.input(
           "\(address.quoted) is not suppressed for \(channel.rawValue)",
@@ -52,7 +55,7 @@ struct EditSuppressionCommand: Command {
       // The audit log outlives a member, so it does not keep the address.
       try scope.db.audit.record(
         isAdding ? "suppression.add" : "suppression.remove", on: channel.rawValue, by: call.actor,
-        member: member)
+        about: member)
     }
     try call.show(
       ["address": address, "channel": channel, "suppressed": isAdding] as JSON,

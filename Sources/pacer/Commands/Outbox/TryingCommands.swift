@@ -1,15 +1,16 @@
 import PacerDelivery
 import PacerFitness
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
 
 extension Option {
-  fileprivate static let locale: Option = Option("locale", "LANG", help: "en, ar or tr")
+  fileprivate static let locale: Option = .init("locale", "LANG", help: "en, ar or tr")
 }
 
 struct TestSendCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "outbox test", operands: ["ADDRESS"],
     summary: "Send a real test message, and print the provider's answer",
     details: "It goes straight to the provider, not through the queue.",
@@ -20,16 +21,16 @@ struct TestSendCommand: Command {
 
   func run(_ call: Call) throws {
     let channel: Channel = try call.arguments.value(.channel) ?? Channel(suiting: call.operands[0])
-    let recipient: Recipient = Recipient(
+    let recipient = Recipient(
       address: try channel.address(from: call.operands[0]),
       language: try call.arguments.value(.locale) ?? .en)
-    let session: Session = try call.open()
-    let result: SendResult = try session.product.delivery.sendTest(
-      on: channel, to: recipient, in: session.store)
+    let runtime: Runtime = try call.open()
+    let result: SendResult = try runtime.product.delivery.sendTest(
+      on: channel, to: recipient, in: runtime.store)
     if call.wantsJSON {
       try Output.line((["outcome": result.name, "answer": result.answer] as JSON).text)
     }
-    guard case .sent(let answer) = result else {
+    guard case .sent(let answer, _) = result else {
       throw Failure.work(
         "not sent: \(result.answer.printable)", remedy: "Check the channel's settings.")
     }
@@ -38,10 +39,10 @@ struct TestSendCommand: Command {
 }
 
 struct PreviewCommand: Command {
-  private static let values: Option = Option("values", "JSON", help: "Values for the placeholders")
-  private static let html: Option = Option("html", help: "Print the mail as HTML")
+  private static let values: Option = .init("values", "JSON", help: "Values for the placeholders")
+  private static let html: Option = .init("html", help: "Print the mail as HTML")
 
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "outbox preview", operands: ["KIND"],
     summary: "Show the words of a kind of message, or of a queued one by its id",
     details: "A value that is not given shows as a stand-in. Links and codes always do.",
@@ -52,19 +53,19 @@ struct PreviewCommand: Command {
     ])
 
   func run(_ call: Call) throws {
-    let session: Session = try call.open()
-    let wording: Wording = try session.read { scope in
+    let runtime: Runtime = try call.open()
+    let wording: Wording = try runtime.read { scope in
       let queued: QueuedMessage? = try Int64(call.operands[0]).flatMap {
         try scope.db.outbox.message(MessageKey(rawValue: $0))
       }
       let named: String? = try call.arguments.value(.member)
-      let member: Member? = try (named.map(scope.members.lookUp) ?? queued?.member).map(
+      let member: Member? = try (named.map(scope.members.lookUp) ?? queued?.subject).map(
         scope.members.get)
-      let recipient: Recipient = Recipient(
+      let recipient = Recipient(
         address: "", name: member?.name,
         language: try call.arguments.value(.locale) ?? member?.language ?? .en,
         zone: member?.zone ?? .utc)
-      return try session.product.delivery.preview(
+      return try runtime.product.delivery.preview(
         of: queued?.kind ?? call.operands[0],
         values: (queued?.values ?? [:]).merging(call.arguments.value(Self.values) ?? [:]),
         for: recipient, at: scope.db.now)

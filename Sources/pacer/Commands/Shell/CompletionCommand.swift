@@ -1,7 +1,7 @@
 import PacerSystem
 
 struct CompletionCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "completion", operands: ["SHELL", "[WORD...]"],
     summary: "Print the completion script for bash or zsh",
     details: """
@@ -11,11 +11,11 @@ struct CompletionCommand: Command {
     examples: ["source <(pacer completion bash)", "pacer completion zsh > ~/.zfunc/_pacer"])
 
   func run(_ call: Call) throws {
-    let shell: Shell = try Shell(parsing: call.operands[0])
+    let shell = try Shell(parsing: call.operands[0])
     guard call.operands.count > 1, let last = call.operands.last else {
       return try Output.line(shell.completionScript)
     }
-    let completer: Completer = Completer(after: call.operands.dropFirst().dropLast())
+    let completer = Completer(after: call.operands.dropFirst().dropLast())
     for choice in try completer.choices(for: last) { try Output.line(choice) }
   }
 }

@@ -1,5 +1,5 @@
 struct ManualCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "manual",
     summary: "Print the man page",
     examples: ["pacer manual | man -l -"])

@@ -3,7 +3,7 @@ import PacerStore
 import PacerSystem
 
 struct PauseCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "pause", operands: ["JOB"],
     summary: "Stop a job from starting work, until it is resumed",
     details: """
@@ -16,7 +16,7 @@ struct PauseCommand: Command {
 }
 
 struct ResumeCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "resume", operands: ["JOB"],
     summary: "Let a paused job work again",
     details: "Scheduled times that passed in the meantime follow the job's Missed policy.",
@@ -26,18 +26,18 @@ struct ResumeCommand: Command {
 }
 
 private func setPaused(_ isPaused: Bool, by call: Call) throws {
-  let session: Session = try call.openDespiteMistakes()
-  let job: JobName = try session.jobName(call.operands[0])
-  let isChanged: Bool = try session.store.write {
+  let runtime: Runtime = try call.openDespiteMistakes()
+  let job: JobName = try runtime.jobName(call.operands[0])
+  let result: PauseResult = try runtime.store.write {
     try $0.jobStates.setPaused(isPaused, job: job, by: call.actor)
   }
   try call.show(
-    ["job": job, "paused": isPaused, "changed": isChanged] as JSON,
-    orText: "\(job) is \(isChanged ? "now" : "already") \(isPaused ? "paused" : "active").")
+    result,
+    orText: "\(job) is \(result.changed ? "now" : "already") \(isPaused ? "paused" : "active").")
 }
 
 struct CancelCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "cancel", operands: ["RUN"],
     summary: "Stop a run, named by its id or its job",
     details: """
@@ -47,14 +47,14 @@ struct CancelCommand: Command {
     examples: ["pacer cancel 42", "pacer cancel export-ratings"])
 
   func run(_ call: Call) throws {
-    let session: Session = try call.openDespiteMistakes()
+    let runtime: Runtime = try call.openDespiteMistakes()
     let target: String = call.operands[0]
-    let count: Int = try session.store.write { db in
+    let count: Int = try runtime.store.write { db in
       guard let id = Int64(target) else {
-        let job: JobName = try session.catalog.name(target, in: db)
+        let job: JobName = try runtime.catalog.name(target, in: db)
         let queue: RunQueue =
-          try session.catalog[job] == nil
-          ? session.catalog.queue(ofAny: job) : session.catalog.queue(named: target)
+          try runtime.catalog[job] == nil
+          ? runtime.catalog.queue(ofAny: job) : runtime.catalog.queue(named: target)
         return try queue.cancelRunning(by: call.actor, in: db)
       }
       try db.runs.cancel(RunKey(rawValue: id), by: call.actor)

@@ -1,14 +1,15 @@
+import PacerDelivery
 import PacerEngine
 import PacerStore
 import PacerSystem
 import PacerTime
 
 struct AddTaskCommand: Command {
-  private static let at: Option = Option("at", "TIME", help: "When to run (default now)")
-  private static let delay: Option = Option("in", "SPAN", help: "Or how long from now: 90s, 2h")
-  private static let key: Option = Option("key", "KEY", help: "Add no second task with this key")
+  private static let at: Option = .init("at", "TIME", help: "When to run (default now)")
+  private static let delay: Option = .init("in", "SPAN", help: "Or how long from now: 90s, 2h")
+  private static let key: Option = .init("key", "KEY", help: "Add no second task with this key")
 
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "tasks add", operands: ["JOB"],
     summary: "Run a job once, later, with a payload",
     options: [at, delay, .payload, key],
@@ -23,17 +24,18 @@ struct AddTaskCommand: Command {
     let (payload, key): (Payload?, String?) = (
       try call.payload(), try call.arguments.value(Self.key)
     )
-    let session: Session = try call.open()
-    let queue: RunQueue = try session.catalog.queue(named: call.operands[0])
-    let task: JSON = try session.store.write { db in
+    let runtime: Runtime = try call.open()
+    let queue: RunQueue = try runtime.catalog.queue(named: call.operands[0])
+    let added: AddedTask = try runtime.store.write { db in
       try queue.requestTask(
         at: time, after: delay, payload: payload, uniqueKey: key, by: call.actor, in: db)
     }
+    let task: RunSummary = added.detail.summary
     try call.show(
-      task,
-      orText: task["created"].bool == true
-        ? "Task \(task["id"].text) will run at \(task["run_at"].plainText)."
-        : "Task \(task["id"].text) already has this key (\(task["state"].plainText)).")
+      added,
+      orText: added.created
+        ? "Task \(task.id) will run at \(task.runAt ?? task.scheduledAt)."
+        : "Task \(task.id) already has this key (\(task.state)).")
   }
 }
 
@@ -48,8 +50,11 @@ struct ListTasksCommand: Command {
       examples: ["pacer \(name)", "pacer \(name) --state failed"])
   }
 
-  private static let table: Table = Table(
-    ["id", "job", "state", "scheduled_at", "attempts", "result"], whenEmpty: "No tasks.")
+  private static let table: Table<RunSummary> = .init(
+    [
+      "id": \.id, "job": \.job, "state": \.state, "scheduled": \.scheduledAt,
+      "attempts": \.attempts, "result": \.result,
+    ], whenEmpty: "No tasks.")
 
   func run(_ call: Call) throws {
     try call.show(RunsCommand.page(for: call, trigger: .task), as: Self.table)
@@ -57,9 +62,9 @@ struct ListTasksCommand: Command {
 }
 
 struct RetryTasksCommand: Command {
-  private static let all: Option = Option("all", help: "Every failed task, or those of --job")
+  private static let all: Option = .init("all", help: "Every failed task, or those of --job")
 
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "tasks retry", operands: ["[ID...]"],
     summary: "Give failed tasks a fresh set of attempts",
     options: [all, RunsCommand.job],
@@ -70,12 +75,12 @@ struct RetryTasksCommand: Command {
     guard keys.isEmpty == call.arguments.has(Self.all) else {
       throw Failure.input("which tasks is unclear", remedy: "Give either their ids or --all.")
     }
-    let session: Session = try call.open()
-    let job: JobName? = try call.arguments.value(RunsCommand.job).map(session.jobName)
+    let runtime: Runtime = try call.open()
+    let job: JobName? = try call.arguments.value(RunsCommand.job).map(runtime.jobName)
     let count: Int =
       try keys.isEmpty
-      ? session.store.retryFailedTasks(of: job, by: call.actor)
-      : session.store.write { db in
+      ? runtime.store.retryFailedTasks(of: job, by: call.actor)
+      : runtime.store.write { db in
         for key in keys { try db.runs.retryTask(key, by: call.actor) }
         return keys.count
       }
@@ -84,7 +89,7 @@ struct RetryTasksCommand: Command {
 }
 
 struct CancelTasksCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "tasks cancel", operands: ["ID", "[ID...]"],
     summary: "Cancel tasks, and free their keys",
     examples: ["pacer tasks cancel 42"])

@@ -4,7 +4,7 @@ import PacerSystem
 import PacerTime
 
 struct BackupCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "backup", operands: ["FILE"],
     summary: "Copy the store to a new file, and check the copy",
     details: """
@@ -14,21 +14,21 @@ struct BackupCommand: Command {
     examples: ["pacer backup before-upgrade.db"])
 
   func run(_ call: Call) throws {
-    let signals: Signals = try Signals()
+    let signals = try Signals()
     let path: String = call.operands[0]
-    let session: Session = try call.openDespiteMistakes(ifOlder: .accept)
-    let now: Instant = try session.store.read(\.now)
-    let sealer: SealingKey? = try session.configuration.backup.key()
-    let size: Int = try session.store.backUp(
+    let runtime: Runtime = try call.openDespiteMistakes(ifOlder: .accept)
+    let now: Instant = try runtime.store.read(\.now)
+    let sealer: SealingKey? = try runtime.configuration.backup.key()
+    let size: Int = try runtime.store.backUp(
       to: path, sealedWith: sealer, checkStop: signals.checkStop)
     // A clock on hold is a good reason to take a backup, so it must not fail one.
-    try session.store.atLastKnownTime {
-      try session.store.write { db in
+    try runtime.store.atLastKnownTime {
+      try runtime.store.write { db in
         try db.set(.lastBackup, to: min(now, db.now))
         try db.audit.record("store.backup", on: Files.resolved(path), by: call.actor)
       }
     }
-    let key: String = session.configuration.keyPath
+    let key: String = runtime.configuration.keyPath
     try call.show(
       ["backup": path, "bytes": size, "at": now, "key_file": key, "encrypted": sealer != nil]
         as JSON,
@@ -36,12 +36,5 @@ struct BackupCommand: Command {
         Wrote and checked \(path) (\(size.asFileSize)\(sealer == nil ? "" : ", encrypted")).
         It does not hold the key. Keep a copy of \(key) somewhere else.
         """)
-  }
-}
-
-extension Signals {
-  /// For long work to call between its steps, so that it can clear up when interrupted.
-  func checkStop() throws {
-    if next() != nil { throw Failure.work("interrupted", remedy: "Nothing was changed.") }
   }
 }

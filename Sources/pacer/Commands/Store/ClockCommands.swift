@@ -5,7 +5,7 @@ import PacerSystem
 import PacerTime
 
 struct ClockCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "clock",
     summary: "Show whether the clock is trusted",
     details: """
@@ -15,11 +15,11 @@ struct ClockCommand: Command {
     examples: ["pacer clock", "pacer clock --json"])
 
   func run(_ call: Call) throws {
-    let session: Session = try call.open()
-    let (clock, report): (ClockState, JSON) = try session.store.read { db in
-      let clock: ClockState = try session.store.clockState(in: db)
-      let holds: Holds = try Holds(in: db)
-      let waiting: [JSON] = session.catalog.jobs.compactMap { job in
+    let runtime: Runtime = try call.open()
+    let (clock, report): (ClockState, JSON) = try runtime.store.read { db in
+      let clock: ClockState = try runtime.store.clockState(in: db)
+      let holds = try Holds(in: db)
+      let waiting: [JSON] = runtime.catalog.jobs.compactMap { job in
         holds.endOfWait(for: job).map { ["job": job.name, "until": $0] }
       }
       let report: JSON = [
@@ -39,7 +39,7 @@ struct ClockCommand: Command {
 }
 
 struct AcceptClockCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "clock accept",
     summary: "Declare the clock right, and end a hold",
     details: """
@@ -49,10 +49,10 @@ struct AcceptClockCommand: Command {
     examples: ["pacer clock accept"])
 
   func run(_ call: Call) throws {
-    let session: Session = try call.open()
-    let isAccepted: Bool = try session.store.acceptClock(
-      by: call.actor, rewind: session.product.delivery.outbox.rewind)
-    let now: Instant = try session.store.read(\.now)
+    let runtime: Runtime = try call.open()
+    let isAccepted: Bool = try runtime.store.acceptClock(
+      by: call.actor, rewind: runtime.product.delivery.outbox.rewind)
+    let now: Instant = try runtime.store.read(\.now)
     try call.show(
       ["accepted": isAccepted, "now": now] as JSON,
       orText: isAccepted ? "Accepted \(now) as the time." : "The clock was not in doubt.")

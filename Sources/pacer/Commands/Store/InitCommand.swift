@@ -4,10 +4,10 @@ import PacerStore
 import PacerSystem
 
 struct InitCommand: Command {
-  private static let sandbox: Option = Option("sandbox", help: "A test store, with a fake clock")
-  private static let newKey: Option = Option("new-key", help: "Give up a key that is lost for good")
+  private static let sandbox: Option = .init("sandbox", help: "A test store, with a fake clock")
+  private static let newKey: Option = .init("new-key", help: "Give up a key that is lost for good")
 
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "init",
     summary: "Create the store, or add Pacer to the app's SQLite file",
     details: """
@@ -23,7 +23,7 @@ struct InitCommand: Command {
 
   func run(_ call: Call) throws {
     let isSandbox: Bool = call.arguments.has(Self.sandbox)
-    let configuration: Configuration = try Configuration(call.arguments)
+    let configuration = try Configuration(call.arguments)
     let path: String = configuration.location.path
     guard isSandbox || !call.arguments.has(.now) else {
       throw Failure.input("only a sandbox accepts --now", remedy: "Add --sandbox, or drop --now.")
@@ -43,16 +43,17 @@ struct InitCommand: Command {
     } else {
       try keyFile.establish(isNewStore: isNew)
     }
-    let session: Session = try Session(configuration, store: store)
-    session.logFaults()
+    let runtime = try Runtime(configuration, store: store)
+    runtime.logFaults()
     let abandoned: Int =
       isKeyNew
-      ? try OutboxRepairs(store, by: call.actor).abandonSealed(under: session.product.delivery) : 0
-    if isNew { try startSchedules(in: session) }
-    let kind: String = session.isSandbox ? "sandbox store" : "store"
+      ? try OutboxRepairs(store, by: call.actor).abandonSealed(under: runtime.product.delivery) : 0
+    if isNew { try startSchedules(in: runtime) }
+    let kind: String = runtime.isSandbox ? "sandbox store" : "store"
     try call.show(
       [
-        "store": path, "created": isNew, "sandbox": session.isSandbox, "format": Migrations.latest,
+        "store": path, "created": isNew, "sandbox": runtime.isSandbox,
+        "format": store.location.migrations.latest,
         "key_file": configuration.keyPath, "messages_abandoned": abandoned,
       ] as JSON,
       orText: !isNew
@@ -69,12 +70,12 @@ struct InitCommand: Command {
   }
 
   /// Schedules count from now, except on a sandbox whose clock has yet to be set.
-  private func startSchedules(in session: Session) throws {
-    try session.store.write { db in
+  private func startSchedules(in runtime: Runtime) throws {
+    try runtime.store.write { db in
       try ZoneShift.startAfresh(in: db)
-      guard try !session.isSandbox || db.get(.fakeNow) != nil else { return }
-      for job in session.catalog.jobs where job.isRunnable {
-        try session.catalog.queue(of: job).queueScheduled(in: db)
+      guard try !runtime.isSandbox || db.get(.fakeNow) != nil else { return }
+      for job in runtime.catalog.jobs where job.isRunnable {
+        try runtime.catalog.queue(of: job).queueScheduled(in: db)
       }
     }
   }

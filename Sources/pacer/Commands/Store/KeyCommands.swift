@@ -1,10 +1,11 @@
+import PacerAPI
 import PacerFitness
 import PacerSystem
 
 struct CreateKeyCommand: Command {
-  private static let role: Option = Option("role", "ROLE", help: "service (the default) or admin")
+  private static let role: Option = .init("role", "ROLE", help: "service (the default) or admin")
 
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "keys create", operands: ["NAME"],
     summary: "Make a key for the API, and print it once",
     details: "A service key is for the app's backend. An admin key may also use /v1/admin.",
@@ -27,8 +28,8 @@ struct ListKeysCommand: Command {
     manual = Manual(name: name, summary: "List the API's keys", examples: ["pacer \(name)"])
   }
 
-  private static let table: Table = Table(
-    ["name", "role", "created_at", "revoked_at"],
+  private static let table: Table<ListedKey> = .init(
+    ["name": \.name, "role": \.role, "created": \.createdAt, "revoked": \.revokedAt],
     whenEmpty: "No keys. Make one with 'pacer keys create NAME'.")
 
   func run(_ call: Call) throws {
@@ -37,7 +38,7 @@ struct ListKeysCommand: Command {
 }
 
 struct RevokeKeyCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "keys revoke", operands: ["NAME"], summary: "Stop a key from working, at once",
     examples: ["pacer keys revoke backend"])
 

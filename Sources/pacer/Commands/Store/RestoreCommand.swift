@@ -1,14 +1,15 @@
 import PacerDelivery
 import PacerEngine
 import PacerFitness
+import PacerMembers
 import PacerStore
 import PacerSystem
 
 struct RestoreCommand: Command {
-  private static let oldCredentials: Option = Option(
+  private static let oldCredentials: Option = .init(
     "old-credentials", help: "Also bring back replaced passwords, emails and phones")
 
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "restore", operands: ["FILE"],
     summary: "Put a backup in the store's place",
     details: """
@@ -24,27 +25,27 @@ struct RestoreCommand: Command {
     guard !call.arguments.has(.now) else {
       throw Failure.input("restore does not move the clock", remedy: "Leave out --now.")
     }
-    let signals: Signals = try Signals()
-    let configuration: Configuration = try Configuration(call.arguments)
+    let signals = try Signals()
+    let configuration = try Configuration(call.arguments)
     let backup: String = call.operands[0]
     // Nothing here seals or opens anything, so a lost key is no obstacle.
-    let fitness: Fitness = Fitness(
-      settings: configuration.fitness, key: .random(), library: configuration.library)
-    let restore: Restore = Restore(
+    let fitness = Fitness(
+      .fitness, settings: configuration.fitness, key: .random(), texts: configuration.texts)
+    let restore = Restore(
       configuration.location, from: backup, key: { try Self.key(of: backup, in: configuration) },
       checkStop: signals.checkStop)
-    let (amends, kept): (Amends, String?) = try restore.perform { db, replaced in
+    var (recovery, kept): (Recovery, String?) = try restore.perform { db, replaced in
       try KeyFile.carry(at: configuration.keyPath, from: replaced, to: db)
-      let amends: Amends = try Amends(
-        fitness.scope(db), replacing: replaced, by: call.actor,
+      let recovery = try Recovery(
+        in: fitness.scope(db), replacing: replaced, by: call.actor,
         keepsCredentials: !call.arguments.has(Self.oldCredentials))
       try db.audit.record(
-        "store.restore", on: Files.resolved(backup), by: call.actor, after: amends.counts)
-      return amends
+        "store.restore", on: Files.resolved(backup), by: call.actor, after: recovery.counts.json)
+      return recovery
     }
-    var warnings: [String] = amends.warnings
+
     if !Files.exists(configuration.keyPath) {
-      warnings.append(
+      recovery.warnings.append(
         "The key file \(configuration.keyPath) is missing. Put it back before Pacer starts.")
     }
     let store: String = configuration.location.path
@@ -52,11 +53,9 @@ struct RestoreCommand: Command {
     let lines: [String] =
       ["Restored \(store) from \(backup)."]
       + [kept.map { "The file it replaces is kept as \($0)." }].compactMap { $0 }
-      + amends.lines + warnings.map { "! \($0)" }
+      + recovery.lines + recovery.warnings.map { "! \($0)" }
     try call.show(
-      result.merging(amends.counts).merging(amends.access).merging([
-        "messages": amends.repeats, "warnings": warnings,
-      ]),
+      result.merging(recovery.json),
       orText: lines.joined(separator: "\n"))
   }
 
@@ -68,74 +67,33 @@ struct RestoreCommand: Command {
   }
 }
 
-/// What a restore changes in the copy, so that going back in time undoes no promise.
-private struct Amends {
-  let repeats: Repeats
-  private(set) var warnings: [String] = [
-    "The app's own tables went back to the time of the backup too."
-  ]
-  /// Who can act for others once it is done.
-  let access: JSON
-  private let revoked: Int
-  private let deleted: Int
-  private let voided: Int
-
+extension Recovery {
   private static let shownMessages: Int = 20
-  private static let table: Table = Table(
-    ["message", "kind", "channel", "member", "already_sent"], whenEmpty: "")
+  private static let table: Table<PossibleDuplicates.Queued> = .init(
+    [
+      "message": \.message, "kind": \.kind, "channel": \.channel, "member": \.member,
+      "already sent": \.alreadySent,
+    ])
 
-  init(_ scope: Scope, replacing replaced: ReplacedStore, by actor: Actor, keepsCredentials: Bool)
-    throws
-  {
-    let deletions: [Deletion]? = try replaced.read(Deletion.all)
-    if deletions == nil {
-      warnings.append(
-        "The old store cannot say who was deleted since the backup (\(replaced.obstacle)). "
-          + "Delete them again with 'pacer members delete'.")
-    }
-    let revocations: Revocations? = try Revocations(
-      in: replaced, since: scope.db, withCredentials: keepsCredentials)
-    if revocations == nil {
-      warnings.append(
-        "The old store cannot say what was revoked since the backup (\(replaced.obstacle)). "
-          + "Passwords went back, so check the keys and admins above.")
-    }
-    voided = try scope.accounts.voidEveryonesCredentials()
-    revoked = try revocations?.apply(in: scope) ?? 0
-    deleted = try scope.privacy.reapply(deletions ?? [], by: actor)
-    access = [
-      "live_keys": try scope.keys.list().filter { $0["revoked_at"] == .null },
-      "admins": try scope.members.admins().map(\.id),
-    ]
-    try scope.db.set(.hasUnlistedMail, to: true)
-    try BackupJob.closeOwnRun(in: scope.db)
-    repeats = try Repeats(in: scope.db, replacing: replaced)
-  }
-
-  var counts: JSON {
-    ["credentials_voided": voided, "deletions_repeated": deleted, "revocations_kept": revoked]
-  }
-
-  var lines: [String] {
-    let keys: [String] = access["live_keys"].elements.map {
-      "\($0["name"].plainText) (\($0["role"].plainText))"
-    }
+  fileprivate var lines: [String] {
     var lines: [String] = [
-      "Voided \(voided.counting("credential")), and repeated \(deleted.counting("deletion")).",
-      "Kept \(revoked.counting("revocation")) made since the backup.",
-      "Live keys: \(keys.json.forPeople).", "Admins: \(access["admins"].forPeople).",
+      "Voided \(counts.credentialsVoided.counting("credential")), and repeated "
+        + "\(counts.deletionsRepeated.counting("deletion")).",
+      "Kept \(counts.revocationsKept.counting("revocation")) made since the backup.",
+      "Live keys: \(liveKeys.map { "\($0.name) (\($0.role.rawValue))" }.json.forPeople).",
+      "Admins: \(admins.json.forPeople).",
     ]
-    if repeats.queuedCount > 0 {
-      let which: String = repeats.queuedCount > Self.shownMessages ? ", starting with" : ""
+    if messages.queuedCount > 0 {
+      let which: String = messages.queuedCount > Self.shownMessages ? ", starting with" : ""
       lines += [
-        "\(repeats.queuedCount.counting("queued message")) might be sent again\(which):",
-        Self.table.render(Array(repeats.queued.prefix(Self.shownMessages))),
+        "\(messages.queuedCount.counting("queued message")) might be sent again\(which):",
+        Self.table.render(Array(messages.queued.prefix(Self.shownMessages))),
       ]
     }
-    guard let since = repeats.sentSince else {
+    guard let since = messages.sentSinceBackup else {
       return lines + ["Any message sent since the backup might be sent again."]
     }
-    let kinds: [String] = since.map { "\($0["count"].forPeople) \($0["kind"].forPeople)" }
+    let kinds: [String] = since.map { "\($0.count) \($0.kind)" }
     if kinds.isEmpty { return lines }
     return lines + ["Sent since the backup, and might be sent again: \(kinds.json.forPeople)."]
   }

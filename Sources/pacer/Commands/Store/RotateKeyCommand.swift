@@ -2,7 +2,7 @@ import PacerStore
 import PacerSystem
 
 struct RotateKeyCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "store-key rotate",
     summary: "Replace the key that seals links and codes",
     details: """
@@ -12,9 +12,9 @@ struct RotateKeyCommand: Command {
     examples: ["pacer store-key rotate"])
 
   func run(_ call: Call) throws {
-    let session: Session = try call.open()
-    let path: String = session.configuration.keyPath
-    let resealed: Int = try session.configuration.keyFile(of: session.store).rotate(by: call.actor)
+    let runtime: Runtime = try call.open()
+    let path: String = runtime.configuration.keyPath
+    let resealed: Int = try runtime.configuration.keyFile(of: runtime.store).rotate(by: call.actor)
     try call.show(
       ["key_file": path, "messages_resealed": resealed] as JSON,
       orText: """

@@ -1,5 +1,6 @@
 import PacerEngine
 import PacerFitness
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -19,7 +20,7 @@ struct ShowTiersCommand: Command {
 }
 
 struct SetTierCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "tiers set", operands: ["TIER", "PERK=VALUE", "[PERK=VALUE...]"],
     summary: "Change what a tier gives, from the very next action",
     details: """
@@ -32,7 +33,7 @@ struct SetTierCommand: Command {
     let (tier, changes): (Tier, JSON) = (
       try Tier(parsing: call.operands[0]), try call.assignments(after: 1)
     )
-    let matrix: JSON = try call.open().write { scope in
+    let matrix: TierMatrix = try call.open().write { scope in
       try scope.tiers.edit(tier, with: changes, by: call.actor)
       return try scope.tiers.matrix()
     }
@@ -41,7 +42,7 @@ struct SetTierCommand: Command {
 }
 
 struct SetFlagCommand: Command {
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "tiers flag", operands: ["NAME", "on|off"],
     summary: "Turn attachments or rating_prompts on or off for every tier",
     examples: ["pacer tiers flag attachments off"])
@@ -50,7 +51,7 @@ struct SetFlagCommand: Command {
     let (flag, isOn): (Flag, Bool) = (
       try Flag(parsing: call.operands[0]), try Bool(parsing: call.operands[1])
     )
-    let matrix: JSON = try call.open().write { scope in
+    let matrix: TierMatrix = try call.open().write { scope in
       try scope.tiers.set(flag, to: isOn, by: call.actor)
       return try scope.tiers.matrix()
     }
@@ -59,19 +60,14 @@ struct SetFlagCommand: Command {
 }
 
 extension Call {
-  fileprivate func show(matrix: JSON) throws {
-    let tiers: [JSON.Field] = matrix["tiers"].fields
-    let columns: [Table.Column] = tiers.map { tier in
-      Table.Column(tier.name) { perk in
-        let value: JSON = tier.value[perk.plainText]
-        return value == .null ? .string("unlimited") : value
-      }
+  fileprivate func show(matrix: TierMatrix) throws {
+    // A column for each tier, so a row is one field of every tier's perks.
+    let columns: [(String, @Sendable (String) -> JSON)] = matrix.tiers.entries.map { tier, perks in
+      (tier.rawValue, { perks.json[$0] == .null ? .string("unlimited") : perks.json[$0] })
     }
-    let perks: [JSON] = (tiers.first?.value.fields ?? []).map { .string($0.name) }
-    let table: Table = Table([Table.Column("perk") { $0 }] + columns, whenEmpty: "No tiers.")
-    let flags: [String] = matrix["flags"].fields.map {
-      "\($0.name) \($0.value.bool == true ? "on" : "off")"
-    }
+    let table = Table<String>(computing: [("perk", { @Sendable in $0.json })] + columns)
+    let perks: [String] = Perks.schema.properties.map(\.name)
+    let flags: [String] = matrix.flags.entries.map { "\($0.rawValue) \($1 ? "on" : "off")" }
     try show(matrix, orText: table.render(perks) + "\n\nFlags: " + flags.joined(separator: ", "))
   }
 }

@@ -4,11 +4,11 @@ import PacerSystem
 import PacerTime
 
 struct RunCommand: Command {
-  private static let from: Option = Option(
+  private static let from: Option = .init(
     "from", "TIME", help: "Fill in scheduled times from here")
-  private static let to: Option = Option("to", "TIME", help: "Up to and with this (default now)")
+  private static let to: Option = .init("to", "TIME", help: "Up to and with this (default now)")
 
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "run", operands: ["JOB"],
     summary: "Run one job now, with or without a daemon",
     details: """
@@ -23,30 +23,29 @@ struct RunCommand: Command {
     ])
 
   func run(_ call: Call) throws {
-    let signals: Signals = try Signals()
+    let signals = try Signals()
     let (period, payload): (ClosedRange<Instant>?, Payload?) = (
       try period(call), try call.payload()
     )
-    func perform(in session: Session, echo: Echo?) throws -> ManualRun.Report {
+    func perform(in runtime: Runtime, echo: Echo?) throws -> ManualRun.Report {
       try ManualRun(
-        of: call.operands[0], in: session.catalog, member: call.member(in: session),
+        of: call.operands[0], in: runtime.catalog, subject: call.member(in: runtime),
         payload: payload, period: period, by: call.actor
-      ).perform(on: session.store, echo: echo, stoppingOn: signals)
+      ).perform(on: runtime.store, echo: echo, stoppingOn: signals)
     }
     if call.arguments.has(DryRun.option) {
-      return try DryRun(call, signals: signals) { try perform(in: $0, echo: nil).work }.show(
-        to: call)
+      return try call.showDryRun(signals: signals) { try perform(in: $0, echo: nil).work }
     }
-    let session: Session = try call.open()
+    let runtime: Runtime = try call.open()
     var runs: [Run]?
-    let work: WorkReport = try WorkReport(of: session.store) {
+    let work = try WorkReport(of: runtime.store) {
       let report: ManualRun.Report = try perform(
-        in: session, echo: Echo(output: call.wantsJSON ? 2 : 1, errors: 2))
+        in: runtime, echo: Echo(output: call.wantsJSON ? 2 : 1, errors: 2))
       runs = report.runs
       return report.work
     }
     guard let runs else { return try work.show(to: call) }
-    try show(runs, isBackfill: period != nil, from: session.store, to: call)
+    try show(runs, isBackfill: period != nil, from: runtime.store, to: call)
   }
 
   /// Fails if any run did not succeed.
@@ -57,7 +56,9 @@ struct RunCommand: Command {
       return "\(run.job)\(occasion) \(run.state.rawValue): \(result) (run \(run.key))"
     }
     if call.wantsJSON {
-      let details: [JSON] = try store.read { db in try runs.map { try db.runs.detail(of: $0.key) } }
+      let details: [RunDetail] = try store.read { db in
+        try runs.map { try db.runs.detail(of: $0.key) }
+      }
       try Output.line((isBackfill ? details.json : details.first.json).text)
     }
     let failures: Int = runs.count { $0.state != .succeeded }

@@ -1,10 +1,12 @@
+import PacerAPI
+import PacerEngine
 import PacerSystem
 
 struct ServeCommand: Command {
-  private static let listen: Option = Option(
+  private static let listen: Option = .init(
     "listen", "HOST:PORT", help: "For the API, or unix:PATH (default 127.0.0.1:8080)")
 
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "serve",
     summary: "Run the daemon, with the API",
     details: """
@@ -15,7 +17,7 @@ struct ServeCommand: Command {
     examples: ["pacer serve --db /var/lib/pacer/pacer.db", "pacer serve --listen 127.0.0.1:9000"])
 
   func run(_ call: Call) throws {
-    let signals: Signals = try Signals()
+    let signals = try Signals()
     try Daemon(call, address: call.arguments.value(Self.listen), signals: signals).run()
   }
 }

@@ -2,9 +2,9 @@ import PacerEngine
 import PacerSystem
 
 struct TickCommand: Command {
-  private static let quiet: Option = Option("quiet", help: "Print only failures")
+  private static let quiet: Option = .init("quiet", help: "Print only failures")
 
-  let manual: Manual = Manual(
+  let manual: Manual = .init(
     name: "tick",
     summary: "Do all that is due, then exit",
     details: """
@@ -17,22 +17,24 @@ struct TickCommand: Command {
     ])
 
   func run(_ call: Call) throws {
-    let signals: Signals = try Signals()
+    let signals = try Signals()
+    let warmUp = WarmUp()
+    defer { warmUp.wait() }
     var badFiles: [Failure] = []
     var wasStopped: Bool = false
-    func settle(_ session: Session) throws -> [WorkDone] {
-      badFiles = session.product.badFiles
-      let scheduler: Scheduler = try session.scheduler()
+    func settle(_ runtime: Runtime) throws -> [WorkDone] {
+      badFiles = runtime.product.badFiles
+      let scheduler: Scheduler = try runtime.scheduler()
       defer { wasStopped = scheduler.isShuttingDown }
       return try scheduler.measuring { try scheduler.settleAll(stoppingOn: signals) }
     }
     do {
       if call.arguments.has(DryRun.option) {
-        try DryRun(call, signals: signals, work: settle).show(to: call)
+        try call.showDryRun(signals: signals, of: settle)
       } else {
-        let session: Session = try call.open(migrating: true)
-        let report: WorkReport = try WorkReport(of: session.store) { try settle(session) }
-        try session.store.tidyLog()
+        let runtime: Runtime = try call.open(migrating: true)
+        let report = try WorkReport(of: runtime.store) { try settle(runtime) }
+        try runtime.store.tidyLog()
         try report.show(to: call, quietly: call.arguments.has(Self.quiet), wasStopped: wasStopped)
       }
     } catch  where !badFiles.isEmpty {

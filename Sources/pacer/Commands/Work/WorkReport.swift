@@ -17,7 +17,7 @@ struct WorkReport {
     (now, problems) = try store.read { db in
       var problems: [String] = try db.events
         .page(after: lastEvent, matching: .init(type: .jobFailed), limit: 20)
-        .map { "\($0["data"]["job"].forPeople) failed: \($0["data"]["result"].forPeople)" }
+        .map { "\($0.data["job"].forPeople) failed: \($0.data["result"].forPeople)" }
       let added: Int = try db.setAside.count() - setAside
       if added > 0 { problems.append("\(added.counting("row")) set aside") }
       return (db.now, problems)

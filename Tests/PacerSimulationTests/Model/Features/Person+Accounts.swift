@@ -1,3 +1,4 @@
+import PacerMembers
 import PacerTime
 
 extension Person {

@@ -1,3 +1,5 @@
+import PacerFitness
+import PacerMembers
 import PacerTime
 
 /// The log of workouts and meals, and the streaks and badges that follow from it.

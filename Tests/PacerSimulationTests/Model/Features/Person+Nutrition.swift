@@ -1,3 +1,5 @@
+import PacerFitness
+import PacerMembers
 import PacerTime
 
 extension Person {

@@ -1,3 +1,4 @@
+import PacerMembers
 import PacerTime
 
 /// A session is no more than its deadline: the end of its idle time, and then its forgetting.

@@ -1,3 +1,4 @@
+import PacerMembers
 import PacerTime
 
 /// A coach's side of bookings.
@@ -51,8 +52,8 @@ extension Person {
   mutating func layOutSlots(at now: Instant) -> Int {
     guard let old = diary else { return 0 }
     let today: Int = Almanac.day(of: now, in: zone)
-    let booked: Set<Range<Instant>> = Set(old.booked)
-    let offered: Set<Range<Instant>> = Set(
+    let booked = Set<Range<Instant>>(old.booked)
+    let offered = Set<Range<Instant>>(
       (today...today + 28).flatMap { old.hours.slots(onDay: $0, in: zone) }.filter { slot in
         !isDeleted && slot.lowerBound > now && !booked.contains { $0 != slot && $0.overlaps(slot) }
       })

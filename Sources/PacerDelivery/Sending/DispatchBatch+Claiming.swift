@@ -1,0 +1,121 @@
+import PacerStore
+import PacerSystem
+import PacerTime
+
+extension DispatchBatch {
+  private static let shortestHold: Span = .seconds(1)
+
+  func dropExpired(from backlog: Backlog, limit: Int) throws {
+    for key in try backlog.expired(limit: limit) {
+      examined += 1
+      try drop(key, because: Self.expiredReason)
+    }
+  }
+
+  /// Leases up to `room` due messages, looking at no more than `limit`. Returns how many.
+  func claim(on route: Route, isSecurity: Bool, from backlog: Backlog, room: Int, limit: Int) throws
+    -> Int
+  {
+    let (before, end): (Int, Int) = (claims.count, examined + limit)
+    // Undecided messages stay at the head of the queue, so they are skipped to reach the rest.
+    var undecided: Set<MessageKey> = []
+    while case let wanted = min(room - (claims.count - before), end - examined), wanted > 0 {
+      let keys: [MessageKey] = try backlog.due(
+        on: route, isSecurity: isSecurity, limit: wanted + undecided.count
+      ).filter { !undecided.contains($0) }
+      for key in keys.prefix(wanted) {
+        try handling(key) { if try !consider(key, on: route) { undecided.insert(key) } }
+        examined += 1
+      }
+      if keys.count < wanted { break }
+    }
+    return claims.count - before
+  }
+
+  private static let expiredReason: String = "it expired before it could be sent"
+
+  /// Returns false if it is still undecided.
+  private func consider(_ key: MessageKey, on route: Route) throws -> Bool {
+    let row: (QueuedMessage, Waiting)? = try db.first(
+      "SELECT * FROM pacer_outbox WHERE key = \(key) AND state = 'waiting'"
+    ) { (try QueuedMessage(row: $0), try Waiting(row: $0)) }
+    guard let (message, waiting) = row else { return true }
+    if let expiry = waiting.expiresAt, expiry <= db.now {
+      try drop(key, because: Self.expiredReason)
+    } else if message.isEvent, let subscriber = message.address {
+      try lease(message, on: route, for: Recipient(address: subscriber))
+    } else if let obstacle = delivery.obstacle(to: message, sealing: waiting.secrets) {
+      try db.heldMessages.hold(key, for: obstacle)
+    } else {
+      return try act(on: delivery.check.verdict(on: message, in: db), about: message, on: route)
+    }
+    return true
+  }
+
+  private func act(on verdict: Verdict, about message: QueuedMessage, on route: Route) throws
+    -> Bool
+  {
+    let key: MessageKey = message.key
+    switch verdict {
+    case .undecided: return false
+    case .drop(let reason): try drop(key, because: reason)
+    case .hold(let time, let reason):
+      try postpone(key, until: time > db.now ? time : db.now + Self.shortestHold, because: reason)
+    case .send(let recipient):
+      if let reason = try db.suppressions.reason(for: recipient.address, on: message.channel) {
+        try drop(key, because: "the address is suppressed: \(reason)")
+      } else {
+        try lease(message, on: route, for: recipient)
+      }
+    }
+    return true
+  }
+
+  private func lease(_ message: QueuedMessage, on route: Route, for recipient: Recipient) throws {
+    if try detour(message, to: recipient) { return }
+    // The check may have finished the message by settling its subject.
+    let waiting: Waiting? = try db.first(
+      """
+      SELECT secrets, attempt, due_at, expires_at FROM pacer_outbox
+      WHERE key = \(message.key) AND state = 'waiting'
+      """, as: Waiting.init)
+    guard let waiting, try charge(message, to: recipient) else {
+      return
+    }
+    if delivery.writesToFolder(route) {
+      try db.mailFiles.add(message, to: recipient, about: delivery.check.secondSubject(of: message))
+    }
+    try db.run(
+      """
+      UPDATE pacer_outbox
+      SET state = 'sending', owner = \(ProcessIdentity.current), attempt = attempt + 1,
+        obstacle = NULL
+      WHERE key = \(message.key)
+      """)
+    claims.append(
+      Claim(
+        message: message, route: route, recipient: recipient, sealedSecrets: waiting.secrets,
+        attempt: waiting.attempt + 1, dueAt: waiting.dueAt,
+        validFor: waiting.expiresAt.map { $0 - db.now }))
+  }
+
+  func drop(_ key: MessageKey, because reason: String) throws {
+    try finish(key, as: .dropped, because: reason)
+    settled += 1
+  }
+}
+
+/// What the outbox holds about a waiting message, besides the message.
+private struct Waiting {
+  let secrets: [UInt8]?
+  let attempt: Int
+  let dueAt: Instant
+  let expiresAt: Instant?
+
+  init(row: Row) throws {
+    secrets = try row["secrets"]
+    attempt = try row["attempt"]
+    dueAt = try row["due_at"]
+    expiresAt = try row["expires_at"]
+  }
+}

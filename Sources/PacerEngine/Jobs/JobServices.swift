@@ -1,0 +1,40 @@
+import PacerStore
+import PacerSystem
+
+/// What jobs need from the program around them.
+package struct JobServices: Sendable {
+  /// Which hosts `URL=` and `Ping=` may contact.
+  let reach: Reach
+  /// Signs the requests of jobs that have no `Secret=`.
+  package let secret: WebhookSecret
+  /// From before the key's last rotation. It signs too, so that receivers have time to follow.
+  private let formerSecret: WebhookSecret?
+  /// Why that secret is not the one that receivers know, if it is not.
+  let secretFault: Failure?
+  /// The most runs that one process has going, of all jobs together.
+  let mostRuns: Int
+  /// Without a jobs folder, a process cannot tell whether an admin's job file has been removed.
+  let hasJobsFolder: Bool
+  /// Tells admins of a run that failed for good, in the commit that records it.
+  let alert: @Sendable (Run, _ result: String, Transaction) throws -> Void
+
+  /// `Capacity` keeps a third for jobs with nothing running. That leaves 64, the highest
+  /// `Concurrency=` that a job may set.
+  package static let usualMostRuns: Int = 96
+
+  var secrets: [WebhookSecret] { [secret, formerSecret].compactMap { $0 } }
+
+  package init(
+    reach: Reach, key: SealingKey, mostRuns: Int = usualMostRuns, hasJobsFolder: Bool = true,
+    alert: @escaping @Sendable (Run, String, Transaction) throws -> Void
+  ) {
+    self.reach = reach
+    let purpose: [UInt8] = "job requests".bytes
+    secret = WebhookSecret(key: key.sign(purpose))
+    formerSecret = key.signatures(of: purpose).dropFirst().first.map(WebhookSecret.init(key:))
+    secretFault = key.fault
+    self.mostRuns = mostRuns
+    self.hasJobsFolder = hasJobsFolder
+    self.alert = alert
+  }
+}

@@ -1,0 +1,93 @@
+import PacerEngine
+import PacerMembers
+import PacerSystem
+
+extension Feature {
+  /// Who may sign in and how: passwords, codes, links, locks and sessions.
+  static let accounts: Feature = .init(
+    "Accounts", settings: [AccountSettings.self],
+    tables: [
+      OwnedTable("pacer_accounts", secret: ["password_hash"]),
+      OwnedTable("pacer_attempts", personal: ["client"]),
+      OwnedTable("pacer_lockouts"),
+      OwnedTable("pacer_tokens", personal: ["address"]),
+      OwnedTable("pacer_sessions", personal: ["device", "client"]),
+      OwnedTable("pacer_sign_ins", personal: ["device", "client"], speaksForOwner: true),
+      OwnedTable("pacer_identities", speaksForOwner: true),
+      OwnedTable("pacer_security_scans", []),
+      OwnedTable("pacer_suspicions", []),
+    ],
+    retention: [RetentionPolicy("SignIns", days: 397, table: "pacer_sign_ins", by: "at")],
+    rules: [.lockoutExpiry, .sessionExpiry, .sessionCleanup, .tokenCleanup, .attemptCleanup],
+    jobs: [{ BuiltInJob(SecurityScan($0, delivery: $1)) }],
+    fields: [
+      MemberField(
+        "password_hash", or: ["bcrypt hash"],
+        .text { $0.passwordHash = try PasswordHash(parsing: $1) })
+    ],
+    events: [
+      EventKind(
+        "account.address_changed", "The new {kind} was proved, and took the old one's place."),
+      EventKind(
+        "account.address_requested",
+        "A change of {kind} was asked for, and waits for its link or code."),
+      EventKind("account.claimed", "What an unproved sign-up had left on the account was cleared."),
+      EventKind("account.code_requested", "A sign-in code was asked for, by {channel}."),
+      EventKind("account.invited", "An invitation was mailed."),
+      EventKind(
+        "account.locked",
+        "Locked out until {locked_until}, after {failures} failed sign-ins by {method}."),
+      EventKind(
+        "account.unlocked", job: "lockout-expiry",
+        "The lock on signing in by {method} ended ({reason})."),
+      EventKind("account.verified", "The address was verified."),
+      EventKind("password.changed", "The password was changed, by {by}."),
+      EventKind("password.reset_requested", "A password reset was asked for."),
+      EventKind("session.expired", job: "session-expiry", "A session ended, after being idle."),
+      EventKind(
+        "session.refresh_reused", "An old refresh token was used again, so its session was revoked."
+      ),
+      EventKind(
+        "token.expired", job: "token-cleanup", "A {purpose} link or code was deleted ({reason})."),
+      EventKind("security.suspicious", job: "security-scan", "Many sign-ins failed ({reason})."),
+    ],
+    notices: [
+      Notice.accountLocked, Notice.passwordReset, Notice.passwordChanged, Notice.welcome,
+      Notice.verifyAddress,
+      Notice.verifyPhone, Notice.addressChange, Notice.signInCode,
+    ],
+    report: [ReportSection("account") { try $1.accounts.report(on: $0) }],
+    summary: { try $2.accounts.summary(of: $0, in: $1) },
+    hooks: [
+      .on(MemberCreated.self) { created, scope in
+        if let hash = created.fields.passwordHash {
+          try scope.accounts.adopt(hash, for: created.member.key)
+        }
+      },
+      .on(MemberWillUpdate.self) { try $1.accounts.claim($0.member, ifNamedBy: $0.fields) },
+      .on(MemberUpdated.self) { update, scope in
+        guard let hash = update.fields.passwordHash,
+          try scope.accounts.adopt(hash, for: update.member.key)
+        else { return }
+        try scope.accounts.voidCredentials(of: update.member.key)
+      },
+      .answering(WouldUpdateChange.self) {
+        try $1.accounts.isClaimed($0.member, by: $0.fields)
+          || $1.accounts.isNew($0.fields.passwordHash, for: $0.member.key)
+      },
+      .answering(IsUnverified.self) { try $1.accounts.isUnverified($0.member) },
+      .on(AddressWanted.self) { try $1.accounts.evictUnproved(from: $0.address, for: $0.newcomer) },
+      .on(ContactReplaced.self) {
+        try $1.accounts.voidCredentials(of: $0.member, sparing: $0.session)
+      },
+      .on(RoleChanged.self) { try $1.accounts.voidCredentials(of: $0.member) },
+      .on(MemberDeleted.self) { try $1.accounts.voidCredentials(of: $0.member) },
+    ])
+}
+
+extension MemberFields {
+  package var passwordHash: PasswordHash? {
+    get { self[PasswordHash.self] }
+    set { self[PasswordHash.self] = newValue }
+  }
+}

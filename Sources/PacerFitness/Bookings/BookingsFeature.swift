@@ -1,0 +1,66 @@
+import PacerMembers
+
+extension Feature {
+  /// Coaches' hours, and the calls that members book in them.
+  static let bookings: Feature = .init(
+    "Bookings", settings: [BookingSettings.self],
+    tables: [
+      OwnedTable("pacer_bookings", [.history, DataLink.link("coach").exported]),
+      OwnedTable("pacer_slots", [.history]),
+      OwnedTable("pacer_availability"),
+    ],
+    rules: [.bookingExpiry, .bookingReminder, .coachSlots],
+    events: [
+      EventKind("booking.approved", "The call at {starts_at} was approved."),
+      EventKind("booking.cancelled", "The call at {starts_at} was cancelled."),
+      EventKind(
+        "booking.coach_no_show",
+        "The coach missed the call at {starts_at}, and it was given back."),
+      EventKind("booking.completed", "The call at {starts_at} was completed."),
+      EventKind(
+        "booking.expired", job: "booking-expiry",
+        "The request for {starts_at} expired unanswered, and the call was given back."),
+      EventKind("booking.member_no_show", "The member missed the call at {starts_at}."),
+      EventKind(
+        "booking.rejected", "The request for {starts_at} was rejected, and the call was given back."
+      ),
+      EventKind(
+        "booking.reminded", job: "booking-reminder",
+        "Both sides were reminded of the call at {starts_at}."),
+      EventKind("booking.requested", "Asked for a call at {starts_at}."),
+      EventKind(
+        "booking.shortened",
+        "The call at {starts_at} was cut to {minutes} minutes, after a downgrade."),
+      EventKind(
+        "slots.added", job: "coach-slots", "Slots were added from the weekly hours: {slots}."),
+    ],
+    notices: [Notice.bookingUpdate, Notice.bookingReminder, Notice.bookingShortened],
+    invariants: [
+      Invariant("booking-expiry", "with a pending request that would never expire") { _ in
+        """
+        EXISTS (SELECT 1 FROM pacer_bookings
+          WHERE member = m.key AND state = 'pending' AND expires_at IS NULL)
+        """
+      } repair: { member, scope in
+        try scope.db.run(
+          """
+          UPDATE pacer_bookings SET expires_at = starts_at
+          WHERE member = \(member.key) AND state = 'pending'
+          """)
+      }
+    ],
+    report: [ReportSection("bookings") { try $1.bookings.report(on: $0) }],
+    hooks: [
+      .on(TierChanged.self) { change, scope in
+        if change.tier < change.before.tier {
+          try scope.bookings.trim(of: change.before, to: change.tier)
+        }
+      },
+      .on(QuotaPeriodsMoved.self) { try $1.callAllowance.countBookedCalls(of: $0.members) },
+      .on(MemberDeleted.self) { try $1.bookings.cancelAll(involving: $0.member) },
+      .on(MemberUndeleted.self) { try $1.slots.refill(for: $1.members.get($0.member)) },
+      .on(RoleChanged.self) { try $1.slots.refill(for: $1.members.get($0.member)) },
+      .on(ZoneChanged.self) { try $1.slots.refill(for: $0.member) },
+      .on(ZoneDataChanged.self) { try $1.slots.refill(for: $0.member) },
+    ])
+}

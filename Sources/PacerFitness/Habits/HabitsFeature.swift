@@ -1,0 +1,37 @@
+import PacerMembers
+
+extension Feature {
+  /// What follows from logging workouts and meals: streaks, badges and a weekly summary.
+  static let habits: Feature = .init(
+    "Habits", settings: [HabitSettings.self],
+    tables: [
+      OwnedTable("pacer_streaks"), OwnedTable("pacer_streak_days"), OwnedTable("pacer_badges"),
+      OwnedTable("pacer_summaries"),
+    ],
+    rules: [.streakCheck, .weeklySummary],
+    activities: [
+      ActivityKind("workout") {
+        try $1.habits.logWorkout(by: $0.member.key, at: $1.now, id: $0.id)
+      },
+      ActivityKind("meal") { report, scope in
+        let meal: Meal = try Meal { try report.entry.decimal($0.rawValue) }
+        try scope.habits.log(meal, by: report.member.key, at: scope.now, id: report.id)
+      },
+    ],
+    events: [
+      EventKind("badge.awarded", "Earned the badge {badge}."),
+      EventKind(
+        "streak.broken", job: "streaks",
+        "The {kind} streak ended at {length}, since nothing was logged on {missed_on}."),
+      EventKind("streak.repaired", "A late report repaired the {kind} streak, now at {length}."),
+      EventKind(
+        "summary.created", job: "weekly-summary", oncePerDeadline: true,
+        "The weekly summary was made."),
+    ],
+    notices: [Notice.weeklySummary],
+    report: [ReportSection("habits", sharedWithCoach: true) { try $1.habits.report(on: $0) }],
+    hooks: [
+      .on(ZoneChanged.self) { try $1.habits.follow(zoneOf: $0.member) },
+      .on(ZoneDataChanged.self) { try $1.habits.follow(zoneOf: $0.member) },
+    ])
+}

@@ -1,0 +1,40 @@
+import PacerMembers
+
+extension Feature {
+  /// Nutrition plans, and for how long each tier may open them.
+  static let nutrition: Feature = .init(
+    "Nutrition", settings: [NutritionSettings.self],
+    tables: [
+      OwnedTable("pacer_nutrition"),
+      OwnedTable("pacer_nutrition_plans", [.history], personal: ["note"]),
+    ],
+    rules: [.nutritionNotice, .nutritionLock, .nutritionPublishing],
+    events: [
+      EventKind(
+        "nutrition.expired", job: "nutrition-lock",
+        "The nutrition plan of {generated_at} locked, since its window ended."),
+      EventKind(
+        "nutrition.expiring", job: "nutrition-notice",
+        "Warned that the nutrition window closes at {expires_at}."),
+      EventKind("nutrition.generated", "A nutrition plan was made."),
+      EventKind(
+        "nutrition.published", job: "nutrition-publish", "The coach's nutrition plan started."),
+      EventKind("nutrition.unlocked", "The nutrition plan was unlocked."),
+    ],
+    notices: [Notice.nutritionExpiring, Notice.nutritionPublished],
+    invariants: [
+      Invariant("nutrition-lock", "whose nutrition window would close unannounced") { now in
+        """
+        EXISTS (SELECT 1 FROM pacer_nutrition
+          WHERE member = m.key AND expires_at > \(now) AND locks_at IS NULL)
+        """
+      } repair: {
+        try $1.db.run("UPDATE pacer_nutrition SET locks_at = expires_at WHERE member = \($0.key)")
+      }
+    ],
+    report: [ReportSection("nutrition", sharedWithCoach: true) { try $1.nutrition.report(on: $0) }],
+    hooks: [
+      .on(TierChanged.self) { try $1.nutrition.follow($0.before, to: $0.tier) },
+      .on(OverridesChanged.self) { try $1.nutrition.follow($0) },
+    ])
+}

@@ -1,0 +1,83 @@
+import PacerMembers
+import PacerSystem
+
+extension Feature {
+  /// Workout plans: made from a member's answers or written by their coach, and refreshed.
+  static let plans: Feature = .init(
+    "Plans", settings: [PlanSettings.self, PlanLibrary.self],
+    tables: [
+      OwnedTable(
+        "pacer_intakes",
+        personal: ["gender", "age", "weight_kg", "height_cm", "injuries", "experience", "goal"]),
+      OwnedTable("pacer_coach_plans", personal: ["plan"]),
+      OwnedTable("pacer_routines", [.own, sharedRoutines]),
+      OwnedTable("pacer_plans"), OwnedTable("pacer_plan_rhythms"),
+      OwnedTable("pacer_plan_requests"), OwnedTable("pacer_plan_slots"),
+    ],
+    rules: [.planRefresh, .planGeneration, .planPublication],
+    fields: Intake.Question.allCases.map { question in
+      MemberField(
+        question.rawValue, or: question.headerAliases,
+        .list { try $0.intake.answer(question, with: $1) })
+    },
+    events: [
+      EventKind(
+        "plan.created", job: "plan-generation",
+        "Got {kind} workout plan {plan}, after an intake or a change of tier."),
+      EventKind(
+        "plan.flagged",
+        "Plan {plan} was flagged for the coach, since injuries leave it short of sets."),
+      EventKind(
+        "plan.paused", job: "plan-refresh",
+        "Plan refreshes stopped, since the member was last active at {last_active_at}."),
+      EventKind(
+        "plan.published", job: "plan-generation", "The coach's workout plan {plan} started."),
+      EventKind(
+        "plan.refreshed", job: "plan-refresh", oncePerDeadline: true,
+        "Got plan {plan} at level {level}, after logging {logged} of {planned} workouts."),
+      EventKind("plan.resumed", "Plan refreshes resumed, the next on {refreshes_on}."),
+      EventKind("plan.revised", "Workout plan {plan} was adjusted to new answers."),
+    ],
+    notices: [
+      Notice.planRefreshed, Notice.planPublished, Notice.planFlagged, Notice.planCarriedOn,
+    ],
+    invariants: [
+      Invariant("plan-rhythm", "whose plan would never be refreshed") { _ in
+        """
+        EXISTS (SELECT 1 FROM pacer_plans WHERE member = m.key)
+          AND NOT EXISTS (SELECT 1 FROM pacer_plan_rhythms WHERE member = m.key)
+        """
+      } repair: {
+        try $1.plans.scheduleRefresh(of: $0, on: $0.zone.date(at: $1.now).adding(days: 1))
+      }
+    ],
+    report: [ReportSection("plan", sharedWithCoach: true) { try $1.plans.report(on: $0) }],
+    hooks: [
+      .on(MemberCreated.self) { try $1.intakes.save($0.fields.intake, of: $0.member.key) },
+      .on(MemberUpdated.self) { try $1.intakes.save($0.fields.intake, of: $0.member.key) },
+      .answering(WouldUpdateChange.self) {
+        try $1.intakes.merging($0.fields.intake, of: $0.member.key) != nil
+      },
+      .on(MemberRowRead.self) { row, scope in
+        guard let answers: JSON = try row.entry.value("intake") else { return }
+        row.fields.intake = try locating("intake") { try scope.intakes.read(answers) }
+      },
+      .on(TierChanged.self) { try $1.plans.scheduleGeneration(for: $0.before.key) },
+      .on(MemberUndeleted.self) { try $1.plans.scheduleGeneration(for: $0.member) },
+      .on(MemberSeen.self) { try $1.plans.resume(for: $0.member) },
+      .on(ZoneChanged.self) { try $1.plans.follow(zoneOf: $0.member) },
+      .on(ZoneDataChanged.self) { try $1.plans.followZoneData(for: $0.member) },
+    ])
+
+  /// Routines made from templates are shared between members, so they are exported but not purged.
+  private static let sharedRoutines: DataLink = DataLink {
+    "key IN (SELECT routine FROM pacer_plans WHERE member = \($0.key))"
+  }.exported.kept
+}
+
+extension MemberFields {
+  package var intake: Intake {
+    get { self[Intake.self] ?? Intake() }
+    set { self[Intake.self] = newValue }
+  }
+}

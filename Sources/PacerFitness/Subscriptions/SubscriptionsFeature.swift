@@ -1,0 +1,68 @@
+import PacerMembers
+
+extension Feature {
+  /// Paid tiers: their periods, renewals, downgrades and lapses.
+  static let subscriptions: Feature = .init(
+    "Subscriptions", settings: [SubscriptionSettings.self],
+    tables: [OwnedTable("pacer_subscriptions")],
+    rules: [.subscriptionLapse, .subscriptionRenewal],
+    fields: [
+      MemberField(
+        "renews", or: ["renews at", "renews on", "renewal", "renewal date"],
+        .date { $0.renews = $1 })
+    ],
+    events: [
+      EventKind(
+        "subscription.downgrade_scheduled",
+        "A downgrade from {from} to {to} was set for {renews_at}."),
+      EventKind("subscription.downgraded", "Moved down from {from} to {to}."),
+      EventKind(
+        "subscription.renewed", job: "subscription-renewal", oncePerDeadline: true,
+        "The {tier} subscription renewed until {renews_at}."),
+      EventKind("subscription.resumed", "The waiting downgrade was called off."),
+      EventKind("subscription.upgraded", "Moved up from {from} to {to}."),
+    ],
+    notices: [Notice.subscriptionChanged, Notice.subscriptionEnding],
+    invariants: [
+      Invariant("subscription", "whose tier and subscription disagree") { _ in
+        "(m.tier = 'freemium') = EXISTS (SELECT 1 FROM pacer_subscriptions WHERE member = m.key)"
+      } repair: {
+        try $1.subscriptions.align($0.key, with: $0.tier)
+      }
+    ],
+    report: [ReportSection("subscription") { try $1.subscriptions.report(on: $0) }],
+    hooks: [
+      .on(MemberCreated.self) { created, scope in
+        let member: Member = created.member
+        if member.tier != .freemium { try scope.subscriptions.align(member.key, with: member.tier) }
+        try scope.subscriptions.setRenewal(created.fields.renews, for: member)
+      },
+      .on(MemberUpdated.self) { update, scope in
+        if let tier = update.fields.tier, tier != update.member.tier {
+          try scope.subscriptions.move(update.member, to: tier)
+          if update.isNotified {
+            try scope.subscriptions.tell(update.member, of: tier, because: .request)
+          }
+        }
+        try scope.subscriptions.setRenewal(update.fields.renews, for: update.member)
+      },
+      .answering(WouldUpdateChange.self) { question, scope in
+        try question.fields.renews.flatMap {
+          try scope.subscriptions.moving(to: $0, for: question.member)
+        } != nil
+      },
+      .on(MemberRowRead.self) { row, _ in
+        row.fields.renews = try row.entry.instant("renews_at").map(LocalMoment.exact)
+      },
+      .on(ZoneDataChanged.self) { try $1.subscriptions.followZoneData(for: $0.member) },
+    ])
+}
+
+extension MemberFields {
+  private struct Renewal { let moment: LocalMoment }
+
+  package var renews: LocalMoment? {
+    get { self[Renewal.self]?.moment }
+    set { self[Renewal.self] = newValue.map(Renewal.init) }
+  }
+}

@@ -1,0 +1,141 @@
+import PacerDelivery
+import PacerEngine
+import PacerStore
+import PacerSystem
+import PacerTime
+
+extension Members {
+  @discardableResult
+  package func create(_ fields: MemberFields) throws -> SettledMember {
+    guard fields.email != nil || fields.phone != nil else {
+      throw Refusal(.invalid, "contact_required", "a member needs an email or a phone")
+    }
+    let id: MemberID = fields.id ?? .random()
+    let zone: Zone = fields.zone ?? settings.members.zone
+    let insertion: SQL = """
+      INSERT INTO pacer_members
+        (id, email, phone, name, zone, language, role, tier, coach, joined_at, last_active_at)
+      VALUES (\(id), \(fields.email), \(fields.phone), \(fields.name), \(zone),
+        \(fields.language ?? settings.members.language), \(fields.role ?? .member),
+        \(fields.tier ?? .freemium), \(try fields.coach.map(coachKey)),
+        \(fields.joined?.instant(in: zone) ?? now), \(now))
+      """
+    let key: MemberKey
+    do {
+      key = try db.insert(insertion)
+    } catch let error as StoreError where !error.isEnvironmental {
+      // The unique indexes do the checking. Only a refusal needs to know which one objected.
+      try refuseTaken("id", id, by: nil)
+      try makeRoom(email: fields.email, phone: fields.phone, for: nil)
+      key = try db.insert(insertion)
+    }
+    let member: SettledMember = try assumingSettled(key)
+    try scope.runHooks(on: MemberCreated(member: member, fields: fields))
+    return member
+  }
+
+  /// Changes the fields that are given, on staff's word. What was already due is settled under the
+  /// old values.
+  @discardableResult
+  package func update(_ key: MemberKey, with fields: MemberFields, notifying: Bool = true) throws
+    -> SettledMember
+  {
+    let stale: Member = try scope.settled(key)
+    guard stale.status != .deleted else { throw Refusal.memberDeleted }
+    try scope.runHooks(on: MemberWillUpdate(member: stale, fields: fields))
+    let before: Member = try get(key)
+    try readdress(before, email: fields.email ?? before.email, phone: fields.phone ?? before.phone)
+    let zone: Zone = fields.zone ?? before.zone
+    try db.run(
+      """
+      UPDATE pacer_members SET name = \(fields.name ?? before.name),
+        zone = \(zone), language = \(fields.language ?? before.language),
+        coach = \(try fields.coach.map(coachKey) ?? before.coach),
+        joined_at = \(fields.joined?.instant(in: zone) ?? before.joinedAt)
+      WHERE key = \(key)
+      """)
+    if let role = fields.role, role != before.role { try setRole(role, of: before) }
+    try scope.runHooks(on: MemberUpdated(member: get(key), fields: fields, isNotified: notifying))
+    let member: SettledMember = try assumingSettled(key)
+    if zone != before.zone { try scope.runHooks(on: ZoneChanged(member: member)) }
+    return member
+  }
+
+  /// Whether saving `fields` would make any difference to `member`.
+  package func isChanged(_ member: Member, by fields: MemberFields) throws -> Bool {
+    let zone: Zone = fields.zone ?? member.zone
+    let own: [Bool] = try [
+      fields.email.differs(from: member.email), fields.phone.differs(from: member.phone),
+      fields.name.differs(from: member.name), fields.zone.differs(from: member.zone),
+      fields.language.differs(from: member.language), fields.role.differs(from: member.role),
+      fields.tier.differs(from: member.tier),
+      fields.coach.differs(from: member.coach.map { try get($0).id }),
+      (fields.joined?.instant(in: zone)).differs(from: member.joinedAt),
+    ]
+    return try own.contains(true)
+      || scope.askHooks(WouldUpdateChange(member: member, fields: fields))
+  }
+
+  /// The usage already counted in the running quota period is kept.
+  package func setTier(_ tier: Tier, of member: Member) throws {
+    try db.run("UPDATE pacer_members SET tier = \(tier) WHERE key = \(member.key)")
+    try scope.runHooks(on: TierChanged(before: member, tier: tier))
+  }
+
+  package func setRole(_ role: Member.Role, of member: Member) throws {
+    try db.run("UPDATE pacer_members SET role = \(role) WHERE key = \(member.key)")
+    // A coach can read the records of the members assigned to them, so losing the role must end
+    // those assignments.
+    if role == .member {
+      try db.run("UPDATE pacer_members SET coach = NULL WHERE coach = \(member.key)")
+    }
+    try scope.runHooks(on: RoleChanged(member: member.key))
+  }
+
+  /// Between active and inactive; a deleted member stays so. Returns whether that changed anything.
+  @discardableResult
+  package func setActive(_ isActive: Bool, for member: MemberKey) throws -> Bool {
+    let (old, new): (Member.Status, Member.Status) =
+      isActive ? (.inactive, .active) : (.active, .inactive)
+    return try db.run(
+      "UPDATE pacer_members SET status = \(new) WHERE key = \(member) AND status = \(old)") > 0
+  }
+
+  package func markDeleted(_ member: MemberKey) throws {
+    try db.run("UPDATE pacer_members SET status = 'deleted' WHERE key = \(member)")
+    try scope.runHooks(on: MemberDeleted(member: member))
+  }
+
+  package func markUndeleted(_ member: MemberKey) throws {
+    try db.run("UPDATE pacer_members SET status = 'active' WHERE key = \(member)")
+    try scope.runHooks(on: MemberUndeleted(member: member))
+  }
+
+  package func unassignCoach(of member: SettledMember, by actor: Actor) throws {
+    guard member.coach != nil else { return }
+    try db.run("UPDATE pacer_members SET coach = NULL WHERE key = \(member.key)")
+    try db.audit.record(
+      "member.edit", on: MemberField.coach.name, by: actor, about: member.key)
+  }
+
+  /// Removes what was entered in the member's name: the rows of `speaksForOwner` tables, the name,
+  /// and a phone held beside an email.
+  package func clearStatements(of member: MemberKey) throws {
+    for table in scope.app.features.tables where table.speaksForOwner {
+      try db.run("DELETE FROM \(table.sql) WHERE member = \(member)")
+    }
+    try db.run(
+      """
+      UPDATE pacer_members SET name = NULL, phone = iif(email IS NULL, phone, NULL)
+      WHERE key = \(member)
+      """)
+  }
+
+  private func coachKey(_ id: MemberID) throws -> MemberKey {
+    guard let coach = try find(id), coach.role != .member else {
+      throw Refusal(.invalid, "coach_not_found", "no coach has the id \(id.rawValue.quoted)")
+    }
+    return coach.key
+  }
+
+}

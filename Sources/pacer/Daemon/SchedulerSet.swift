@@ -1,0 +1,65 @@
+import PacerEngine
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// The active scheduler, and those that a reload retired while they still had work in flight.
+final class SchedulerSet {
+  let current: CurrentProduct
+  let store: Store
+  private(set) var active: Scheduler
+  private var retired: [Scheduler] = []
+
+  init(runtime: Runtime) throws {
+    current = CurrentProduct(of: runtime)
+    store = runtime.store
+    active = try runtime.scheduler()
+  }
+
+  var inFlight: Int { all.reduce(0) { $0 + $1.inFlight } }
+  var wakeups: [Descriptor] { all.map(\.context.wakeup.descriptor) }
+
+  /// One of the errors that work is now stuck on.
+  var fault: (any Error)? { all.flatMap(\.faults).min { $0.key < $1.key }?.value }
+
+  private var all: [Scheduler] { retired + [active] }
+
+  /// Puts `configuration` in force. If this throws, nothing has changed. Bad files are refused only
+  /// if it `isNew`, since the configuration already in force may have had some from the start.
+  func reconfigure(to configuration: Configuration, isNew: Bool) throws {
+    let old: Configuration = current.get().configuration
+    guard configuration.location.path == old.location.path, configuration.keyPath == old.keyPath
+    else {
+      throw Failure.input(
+        "\(configuration.path ?? "the settings"): a reload cannot change the store or its key file",
+        remedy: "Restart the daemon.")
+    }
+    let runtime = try Runtime(
+      configuration, store: store, sentLog: current.get().product.delivery.sentLog)
+    if isNew {
+      try runtime.product.refuseBadFiles()
+      try configuration.keyFile(of: store).establish()
+    }
+    runtime.logFaults()
+    let successor: Scheduler = try runtime.scheduler()
+    active.retire()
+    retired.append(active)
+    active = successor
+    store.allow(jumpsUpTo: configuration.location.longestJump)
+    current.replace(with: runtime)
+  }
+
+  func step() throws -> Scheduler.Step {
+    retired.removeAll { $0.inFlight == 0 }
+    for scheduler in all { scheduler.context.wakeup.reset() }
+    let earlier: [Scheduler.Step] = try retired.map { try $0.step() }
+    var step: Scheduler.Step = try active.step()
+    step.didWork = step.didWork || earlier.contains(where: \.didWork)
+    step.failures += earlier.flatMap(\.failures)
+    return step
+  }
+
+  func shutDown() {
+    for scheduler in all { scheduler.shutDown() }
+  }
+}

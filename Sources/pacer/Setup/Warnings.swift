@@ -1,0 +1,69 @@
+import PacerDelivery
+import PacerEngine
+import PacerFitness
+import PacerMembers
+import PacerStore
+import PacerSystem
+
+/// What is valid in an admin's files and yet unlikely to work. These are warnings, since a table or
+/// a program may be there by the time that the job runs.
+struct Warnings {
+  let all: [Failure]
+
+  /// Without a `store`, only the syntax of SQL is checked.
+  init(about configuration: Configuration, _ product: Product, on store: Store?) throws {
+    let paused: Set<JobName> = try store?.read { try $0.jobStates.paused() } ?? []
+    all =
+      product.catalog.jobs.flatMap {
+        Self.warnings(about: $0, isPaused: paused.contains($0.name), on: store)
+      }
+      + product.delivery.webhooks.warnings(knowing: product.fitness.features.eventTypes)
+      + configuration.files.others.compactMap(Self.warning(aboutPassingOver:))
+      + Self.continuedRemarks(in: configuration)
+      + Self.warnings(aboutKeyOf: configuration.backup)
+  }
+
+  private static func warnings(aboutKeyOf backup: BackupSettings) -> [Failure] {
+    guard case .failure(let error) = Result(catching: backup.key) else { return [] }
+    return [.input("no backup can be made: \(error)")]
+  }
+
+  private static func warnings(about job: JobDefinition, isPaused: Bool, on store: Store?)
+    -> [Failure]
+  {
+    if job.work.holdsAnyway, isPaused || !job.isEnabled {
+      return [
+        .input(
+          "\(job.name) is \(job.isEnabled ? "paused" : "disabled"), but its rule still holds",
+          remedy: "Requests and other jobs settle it for the members that they come to.")
+      ]
+    }
+    let warnings: [Failure]? = job.action?.warnings { script, parameters in
+      try store?.check(script, parameters: parameters) ?? script.checkSyntax(parameters: parameters)
+    }
+    return (warnings ?? []).map { $0.at(job.path) }
+  }
+
+  /// Scripts, notes and old copies may lie in the folder too, and are nobody's mistake.
+  private static func warning(aboutPassingOver path: String) -> Failure? {
+    let parts: [Substring] = Files.name(of: path).split(separator: ".")
+    let endings: [String] = CustomFiles.Kind.allCases.map(\.rawValue)
+    guard parts.count > 1, let ending = parts.last, ending.allSatisfy(\.isLetter),
+      let meant = nearestName(to: String(ending), among: endings)
+    else { return nil }
+    return .input("\(path) is passed over", remedy: "Should its name end in \(meant)?")
+  }
+
+  /// Lines that look like comments but continue the line above. A file that does not parse is
+  /// skipped here, since it is already reported as a bad file.
+  private static func continuedRemarks(in configuration: Configuration) -> [Failure] {
+    let paths: [String?] = [configuration.path] + configuration.files.of(.job).map(\.path)
+    return paths.compactMap { $0 }
+      .flatMap { (try? INIFile(text: Files.readText($0), path: $0))?.continuedRemarks ?? [] }
+      .map {
+        .input(
+          "\($0): this continues the line above, so it is not a comment",
+          remedy: "Move it. In a command, # hides all that follows.")
+      }
+  }
+}

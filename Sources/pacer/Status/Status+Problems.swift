@@ -1,0 +1,103 @@
+import PacerEngine
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// What needs attention, each with its remedy.
+extension Status {
+  /// Longer than a minute, so that a store driven by cron is not always behind.
+  private static let overdueAfter: Span = .minutes(2)
+
+  func jobProblems(in runtime: Runtime) throws -> [Finding] {
+    let deadTasks: [JobName: Int] = Dictionary(
+      try runtime.store.read { try $0.runs.deadTasks() }, uniquingKeysWith: +)
+    let withoutFile: [JobName] = deadTasks.keys.filter { runtime.catalog[$0] == nil }.sorted()
+    func deadTasksOf(_ job: JobName) -> Finding? {
+      deadTasks[job].map {
+        .warn(
+          "jobs", "\(job) has \($0.counting("task")) that failed for good",
+          remedy: "See 'pacer tasks list --job \(job) --state failed'.")
+      }
+    }
+    return report.jobs.compactMap { problem(with: $0) ?? deadTasksOf($0.name) }
+      + withoutFile.compactMap(deadTasksOf)
+  }
+
+  func setAsideRows(in store: Store) throws -> [Finding] {
+    try store.read { try $0.setAside.list(limit: 5) }.map {
+      .warn(
+        "set-aside",
+        "\($0.job) set aside a row of member \($0.member.json.forPeople): \($0.reason.printable)",
+        remedy: "Mend it, then run 'pacer run \($0.job)'.")
+    }
+  }
+
+  func deliveryProblems(in runtime: Runtime) throws -> [Finding] {
+    var problems: [Finding] = report.outbox.outages.map {
+      .fail(
+        "channels", "\($0.route.printable) is down since \($0.beganAt): \($0.reason.printable)",
+        remedy: "Check the provider and its settings. Messages wait, and are tried again.")
+    }
+    if report.outbox.dead > 0 {
+      problems.append(
+        .warn(
+          "outbox", "\(report.outbox.dead.counting("message")) could not be delivered",
+          remedy: "See 'pacer outbox --state dead'."))
+    }
+    return try problems
+      + runtime.store.read(runtime.product.delivery.webhooks.disabled).map {
+        .warn(
+          "webhooks", "The subscriber \($0.name) answered 410 Gone",
+          remedy: "Mend it, then run 'pacer webhooks enable \($0.name)'.")
+      }
+  }
+
+  /// Inbox rows have no arrival time, so `idle`, the time since the store last noted the clock, is
+  /// what shows that nothing is applying them.
+  func inboxProblems(idleFor idle: Span) -> [Finding] {
+    let inbox: Report.InboxCounts = report.inbox
+    var problems: [Finding] = []
+    if inbox.rejected > 0 {
+      problems.append(
+        .warn(
+          "inbox", "The inbox holds \(inbox.rejected.counting("rejected row"))",
+          remedy: "See 'pacer inbox'."))
+    }
+    let isUnattended: Bool = daemon == nil && !report.clockHeld && idle > .hours(2)
+    if inbox.waiting > 0, isUnattended {
+      problems.append(
+        .fail(
+          "inbox",
+          "The inbox holds \(inbox.waiting.counting("row")), "
+            + "and nothing has run for \(idle.rounded)",
+          remedy: "Run 'pacer serve' or 'pacer tick'."))
+    }
+    return problems
+  }
+
+  var daemonProblems: [Finding] {
+    guard let daemon, daemon.age > Heartbeat.stalledAfter else { return [] }
+    return [
+      .fail("daemon", "The daemon has been silent for \(daemon.age.rounded)", remedy: "Restart it.")
+    ]
+  }
+
+  private func problem(with job: JobReport) -> Finding? {
+    let name: JobName = job.name
+    if job.state == .paused {
+      return .warn("jobs", "\(name) is paused", remedy: "Run 'pacer resume \(name)'.")
+    }
+    let isHeld: Bool = report.clockHeld || report.waitingAfterGap.contains(name)
+    if let due = job.nextDueAt, report.now - due > Self.overdueAfter, !isHeld {
+      return .fail(
+        "jobs", "\(name) is \((report.now - due).rounded) overdue",
+        remedy: daemon == nil
+          ? "Run 'pacer serve' or 'pacer tick'."
+          : "See the daemon's log, and reload it if the job's file is new.")
+    }
+    guard let last = job.lastRun, last.state.value == .failed else { return nil }
+    return .warn(
+      "jobs", "\(name) failed: \(last.result.json.forPeople)",
+      remedy: "See 'pacer runs show \(last.id)'.")
+  }
+}
