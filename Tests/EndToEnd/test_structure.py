@@ -108,7 +108,8 @@ def test_the_api_and_the_commands_hold_no_sql():
 
 def test_no_state_is_shared_by_the_whole_process():
     """But for the cache of the system's zone files, which every store reads alike."""
-    shared = r"(?m)^ *(?:\w+ )*static (?:let \w+: (?:Mutex|Atomic|Mailbox)|let shared\b|var \w+[^{\n]* = )"
+    kinds = r"let \w+: (?:Mutex|Atomic|Mailbox)|let shared\b|var \w+[^{\n]* = "
+    shared = rf"(?m)^ *(?:\w+ )*static (?:{kinds})"
     holders = [
         path.name for path in SOURCES.rglob("*.swift") if re.search(shared, path.read_text())
     ]
