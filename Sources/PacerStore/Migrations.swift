@@ -38,6 +38,11 @@ package struct Migrations: Sendable {
     try db.set(.format, to: latest)
   }
 
+  /// The names of the backfills that an upgrade began, and that no scheduler has finished yet.
+  package func unfinishedBackfills(in db: Transaction) throws -> [String] {
+    try backfills.filter { try db.get($0.cursor) != nil }.map(\.name)
+  }
+
   func refuseNewer(_ format: Int, path: String) throws {
     guard format > latest else { return }
     throw Failure.input(

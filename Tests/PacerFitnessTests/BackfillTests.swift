@@ -52,7 +52,9 @@ struct BackfillTests {
     #expect(try stamps(in: store).isEmpty)
     #expect(try first.step().didWork)
     #expect((1..<count).contains(try stamps(in: store).count))
-    #expect(try start().0.settleAll() != world.clock.now)
+    #expect(try store.read(next.migrations.unfinishedBackfills) == ["stamps"])
+    try start().0.settleAll()
+    #expect(try store.read(next.migrations.unfinishedBackfills).isEmpty)
     #expect(try stamps(in: store) == Array(1...count))
   }
 

@@ -69,7 +69,8 @@ package struct INIFile: Sendable {
       // A continued line is never a comment: a command's or SQL's may well start with `;`.
       if isComment(content) && !isContinued { continue }
       if content.first == "#" { remarks.append(index + 1) }
-      let continues: Bool = !content.reversed().prefix { $0 == "\\" }.count.isMultiple(of: 2)
+      let continues: Bool = !content.utf8.reversed().prefix { $0 == UInt8(ascii: "\\") }.count
+        .isMultiple(of: 2)
       if continues { content = content.dropLast().trimmed }
       if isContinued {
         statements[statements.count - 1].content += " " + content
@@ -95,7 +96,8 @@ package struct INIFile: Sendable {
 
   private static func assignment(_ content: String) throws -> (key: String, value: String) {
     guard let (key, value) = content.cut(at: "="), !key.folded.isEmpty,
-      key.trimmed.allSatisfy({ $0.isLetter || $0.isNumber || " _-.".contains($0) })
+      key.utf8.allSatisfy({ $0.isCapital || $0.isLowercaseOrDigit })
+        || key.trimmed.allSatisfy({ $0.isLetter || $0.isNumber || " _-.".contains($0) })
     else {
       throw Failure.input(
         "expected Key=value",

@@ -2,17 +2,19 @@
 /// is also the list of known settings.
 package final class Settings {
   private let entries: [INIEntry]
-  /// By folded section name, then folded key.
-  private var index: [String: [String: [INIEntry]]] = [:]
+  /// The name of each of the entries.
+  private let names: [FoldedName]
   private var variables: [Variable] = []
   private var variablePrefix: String = ""
   private var knownSections: [String] = []
-  /// By folded section name.
-  private var knownKeys: [String: [String]] = [:]
-  /// Each setting's default and range, by section and key. They are kept as values, and turned into
-  /// text only by `knownSettings`.
-  var limits: [[String]: KnownSetting.Limits] = [:]
+  private var known: [(name: FoldedName, setting: KnownSetting)] = []
   private(set) var credentialsFolder: String? = Environment["CREDENTIALS_DIRECTORY"]
+
+  /// Lists of these are searched in turn, which for so few is quicker than making dictionaries.
+  private struct FoldedName: Equatable {
+    let section: String
+    let key: String
+  }
 
   private struct Variable {
     let name: String
@@ -22,16 +24,11 @@ package final class Settings {
 
   package init(_ entries: [INIEntry]) {
     self.entries = entries
-    for entry in entries {
-      index[entry.section.folded, default: [:]][entry.key.folded, default: []].append(entry)
-    }
+    names = entries.map { FoldedName(section: $0.section.folded, key: $0.key.folded) }
   }
 
   package func section(_ name: String) -> SettingsSection {
-    if knownKeys[name.folded] == nil {
-      knownKeys[name.folded] = []
-      knownSections.append(name)
-    }
+    if !knownSections.contains(name) { knownSections.append(name) }
     return SettingsSection(name: name, settings: self)
   }
 
@@ -53,7 +50,7 @@ package final class Settings {
   package func addEnvironment(_ variables: [String: String], prefix: String) {
     variablePrefix = prefix.hasSuffix("_") ? prefix : prefix + "_"
     credentialsFolder = variables["CREDENTIALS_DIRECTORY"]?.nonEmpty ?? credentialsFolder
-    for (name, value) in variables.sorted(by: <) where name.hasPrefix(variablePrefix) {
+    for (name, value) in variables.filter({ $0.key.hasPrefix(variablePrefix) }).sorted(by: <) {
       let setting: String = name.dropFirst(variablePrefix.count).folded
       self.variables.append(Variable(name: name, setting: setting, value: value.trimmed))
     }
@@ -61,13 +58,12 @@ package final class Settings {
 
   /// Call after all reads: whatever nobody asked for is a mistake in the file.
   package func refuseUnread() throws {
-    for entry in entries {
-      guard let keys = knownKeys[entry.section.folded] else {
+    for (entry, name) in zip(entries, names) where !known.contains(where: { $0.name == name }) {
+      guard knownSections.contains(where: { $0.folded == name.section }) else {
         throw Failure.unknown("section", entry.section, among: knownSections).at(entry.place)
       }
-      if keys.contains(where: { $0.folded == entry.key.folded }) { continue }
-      let homes: [String] = knownKeyNames.filter { $0.key.folded == entry.key.folded }.map(
-        \.section)
+      let keys: [String] = known.filter { $0.name.section == name.section }.map(\.setting.key)
+      let homes: [String] = known.filter { $0.name.key == name.key }.map(\.setting.section)
       guard homes.count == 1, nearestName(to: entry.key, among: keys) == nil else {
         throw Failure.unknown("[\(entry.section.printable)] key", entry.key, among: keys)
           .at(entry.place)
@@ -81,26 +77,28 @@ package final class Settings {
 
   /// Other programs may share the prefix, so these deserve a warning at most.
   package func unreadVariables(except others: [String] = []) -> [(name: String, nearest: String?)] {
-    let read = Set<String>(knownKeyNames.lazy.map { $0.section.folded + $0.key.folded })
-    let unread: [Variable] = variables.filter {
-      !read.contains($0.setting) && !others.contains($0.name)
+    let unread: [Variable] = variables.filter { variable in
+      !others.contains(variable.name)
+        && !known.contains { $0.name.section + $0.name.key == variable.setting }
     }
     guard !unread.isEmpty else { return [] }
-    let known: [String] = knownKeyNames.map { Self.variableName(for: "\($0.section)_\($0.key)") }
+    let choices: [String] = knownSettings.map { Self.variableName(for: "\($0.section)_\($0.key)") }
     return unread.map { variable in
-      (variable.name, nearestName(to: variable.setting, among: known).map { variablePrefix + $0 })
+      (variable.name, nearestName(to: variable.setting, among: choices).map { variablePrefix + $0 })
     }
   }
 
   /// The entries that set a key: the environment's, and the file's.
-  func lookUp(_ key: String, in section: String) -> (variables: [INIEntry], file: [INIEntry]) {
-    let (foldedSection, foldedKey): (String, String) = (section.folded, key.folded)
-    if knownKeys[foldedSection]?.contains(key) != true {
-      knownKeys[foldedSection, default: []].append(key)
+  func lookUp(_ key: String, in section: String, limits: KnownSetting.Limits? = nil) -> (
+    variables: [INIEntry], file: [INIEntry]
+  ) {
+    let name = FoldedName(section: section.folded, key: key.folded)
+    if !known.contains(where: { $0.name == name }) {
+      known.append((name, KnownSetting(section: section, key: key, limits: limits)))
     }
-    let overrides: [INIEntry] = variables.filter { $0.setting == foldedSection + foldedKey }
+    let overrides: [INIEntry] = variables.filter { $0.setting == name.section + name.key }
       .map { INIEntry(section: section, key: key, value: $0.value, place: $0.name) }
-    let written: [INIEntry] = index[foldedSection]?[foldedKey] ?? []
+    let written: [INIEntry] = names.indices.filter { names[$0] == name }.map { entries[$0] }
     let isSet: (INIEntry) -> Bool = { !$0.value.unquoted.isEmpty }
     return (overrides.filter(isSet), written.filter(isSet))
   }
@@ -116,12 +114,7 @@ package final class Settings {
 
   /// Every setting that was asked for, whether or not it is set.
   package var knownSettings: [KnownSetting] {
-    knownKeyNames.map { KnownSetting(section: $0, key: $1, limits: limits[[$0, $1]]) }
-  }
-
-  private var knownKeyNames: [(section: String, key: String)] {
-    knownSections.flatMap { section in knownKeys[section.folded, default: []].map { (section, $0) }
-    }
+    known.map(\.setting)
   }
 
   /// `Email_PasswordFile` becomes `EMAIL_PASSWORD_FILE`.

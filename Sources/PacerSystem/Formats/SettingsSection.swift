@@ -14,15 +14,16 @@ package struct SettingsSection {
   package func value<Value: Parsable & Sendable>(
     _ key: String, default fallback: Value, check: (Value) throws -> Value = { $0 }
   ) throws -> Value {
-    settings.limits[[name, key]] = (fallback, nil)
-    return try optional(key, check: check) ?? fallback
+    try single(key, limits: (fallback, nil)).flatMap { try parse($0, key: key, check: check) }
+      ?? fallback
   }
 
   package func value<Value: Parsable & Comparable & Sendable>(
     _ key: String, default fallback: Value, in range: ClosedRange<Value>
   ) throws -> Value {
-    settings.limits[[name, key]] = (fallback, [range.lowerBound, range.upperBound])
-    return try optional(key) { try $0.within(range) } ?? fallback
+    try single(key, limits: (fallback, [range.lowerBound, range.upperBound])).flatMap {
+      try parse($0, key: key) { (value: Value) in try value.within(range) }
+    } ?? fallback
   }
 
   package func required<Value: Parsable>(_ key: String) throws -> Value {
@@ -81,13 +82,13 @@ package struct SettingsSection {
     !settings.lookUp(key, in: name).variables.isEmpty
   }
 
-  private func entries(_ key: String) -> [INIEntry] {
-    let (variables, file): ([INIEntry], [INIEntry]) = settings.lookUp(key, in: name)
+  private func entries(_ key: String, limits: KnownSetting.Limits? = nil) -> [INIEntry] {
+    let (variables, file): ([INIEntry], [INIEntry]) = settings.lookUp(key, in: name, limits: limits)
     return variables.isEmpty ? file : variables
   }
 
-  private func single(_ key: String) throws -> INIEntry? {
-    let found: [INIEntry] = entries(key)
+  private func single(_ key: String, limits: KnownSetting.Limits? = nil) throws -> INIEntry? {
+    let found: [INIEntry] = entries(key, limits: limits)
     guard let first = found.first else { return nil }
     if let rival = found.dropFirst().first(where: { $0.value.unquoted != first.value.unquoted }) {
       throw Failure.input(
@@ -127,10 +128,12 @@ private struct SecretFile: Parsable {
 }
 
 extension String {
-  private static let closers: [Character: Character] = ["\"": "\"", "'": "'", "“": "”", "‘": "’"]
+  private static let quotes: [(open: Character, close: Character)] = [
+    ("\"", "\""), ("'", "'"), ("“", "”"), ("‘", "’"),
+  ]
   /// What a pair of quotes around the whole value holds; a comment may follow them.
   var unquoted: String {
-    guard let closer = first.flatMap({ Self.closers[$0] }),
+    guard let closer = Self.quotes.first(where: { $0.open == first })?.close,
       let (inner, rest) = dropFirst().cut(at: closer)
     else { return self }
     let isRestComment: Bool = rest.first?.isWhitespace == true && rest.withoutComment.isEmpty

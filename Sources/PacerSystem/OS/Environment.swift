@@ -30,7 +30,10 @@ package enum Environment {
     var variables: [String: String] = [:]
     var cursor: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?> = environ
     while let entry = cursor.pointee {
-      if let (name, value) = String(cString: entry).cut(at: "=") { variables[name] = value }
+      if let mark = strchr(entry, Int32(UInt8(ascii: "="))) {
+        let name = UnsafeRawBufferPointer(start: entry, count: mark - entry)
+        variables[String(utf8: name)] = String(cString: mark + 1)
+      }
       cursor += 1
     }
     return variables

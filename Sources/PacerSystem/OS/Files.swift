@@ -18,9 +18,10 @@ package enum Files {
     package let modifiedNanoseconds: Int
   }
 
-  package static func status(of path: String) -> Status? {
+  /// A relative path starts from `folder`, if one is given.
+  package static func status(of path: String, in folder: Descriptor? = nil) -> Status? {
     var info = stat()
-    guard stat(path, &info) == 0 else { return nil }
+    guard fstatat(folder?.number ?? AT_FDCWD, path, &info, 0) == 0 else { return nil }
     return Status(
       identity: Identity(device: info.st_dev, inode: info.st_ino),
       isFolder: info.st_mode & S_IFMT == S_IFDIR, size: info.st_size,
@@ -97,14 +98,17 @@ package enum Files {
   }
 
   package static func name(of path: String) -> String {
-    path.split(separator: "/").last.map(String.init) ?? path
+    path.utf8.split(separator: UInt8(ascii: "/")).last.map { String(Substring($0)) } ?? path
   }
 
   /// The name without `ending`, in any case, or the `.txt` that an editor may have added to it.
   package static func stem(of path: String, ending: String) -> String {
-    [".txt", ending].reduce(name(of: path)) { stem, last in
-      stem.lowercased().hasSuffix(last) ? String(stem.dropLast(last.count)) : stem
+    var stem: ArraySlice<UInt8> = name(of: path).bytes[...]
+    for last in [".txt".bytes, ending.bytes]
+    where stem.suffix(last.count).map({ $0.isCapital ? $0 | 0x20 : $0 }) == last {
+      stem.removeLast(last.count)
     }
+    return String(utf8: stem)
   }
 
   /// The absolute path with links followed, or `path` itself if it does not exist.

@@ -54,7 +54,10 @@ extension StringProtocol {
 
   /// The text before and after the first `separator`.
   package func cut(at separator: Character) -> (before: String, after: String)? {
-    firstIndex(of: separator).map { (String(self[..<$0]), String(self[index(after: $0)...])) }
+    let text = String(self)
+    return text.firstIndex(of: separator).map {
+      (String(text[..<$0]), String(text[text.index(after: $0)...]))
+    }
   }
 }
 

@@ -1,3 +1,4 @@
+import Glibc
 import PacerSystem
 
 /// Finds the zones in one folder and remembers them.
@@ -90,10 +91,11 @@ struct ZoneCatalog {
     name: String, status: Files.Status
   )] {
     let path: String = "\(folder)/\(prefix)"
+    let opened = try Descriptor(path: path, flags: O_RDONLY | O_DIRECTORY)
     var found: [(name: String, status: Files.Status)] = []
     for entry in try Files.names(in: path) {
       guard entry.utf8.first?.isCapital == true, entry != "Factory", entry != "SECURITY",
-        let status = Files.status(of: path + entry)
+        let status = Files.status(of: entry, in: opened)
       else { continue }
       if !status.isFolder {
         found.append((prefix + entry, status))

@@ -62,8 +62,9 @@ enum Story {
       try stage.act(as: "nour") { try $0.privacy.requestDeletion($1, by: Actor(member: $1)) }
     },
     Scene("2027-01-25T10:00Z", "Layla upgrades to Premium") {
-      try $0.act(as: "layla") {
-        try $0.subscriptions.change($1, SubscriptionChange(tier: .premium), by: "demo")
+      try $0.act(as: "layla") { scope, member in
+        let fields = try MemberFields(json: ["tier": "premium"], among: .fitness)
+        return try scope.members.update(member, with: fields, notifying: false)
       }
     },
   ]

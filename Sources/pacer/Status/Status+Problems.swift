@@ -75,6 +75,15 @@ extension Status {
     return problems
   }
 
+  /// A daemon carries them on by itself.
+  func unfinishedBackfills(in store: Store) throws -> [Finding] {
+    try (daemon == nil ? store.read(store.location.migrations.unfinishedBackfills) : []).map {
+      .warn(
+        "store", "The upgrade's backfill \($0) is unfinished",
+        remedy: "Run 'pacer serve' or 'pacer tick'.")
+    }
+  }
+
   var daemonProblems: [Finding] {
     guard let daemon, daemon.age > Heartbeat.stalledAfter else { return [] }
     return [

@@ -72,7 +72,7 @@ struct Status {
       Finding.all(aboutSetupOf: runtime, daemon: daemon), jobProblems(in: runtime),
       Finding.all(aboutWorkStuckIn: runtime), setAsideRows(in: store),
       deliveryProblems(in: runtime),
-      inboxProblems(idleFor: clock.lead), daemonProblems,
+      inboxProblems(idleFor: clock.lead), unfinishedBackfills(in: store), daemonProblems,
     ]
     problems = parts.flatMap { $0 }
     report.problems = problems.map(\.sentence)
