@@ -59,7 +59,6 @@ extension Ratings {
   }
 }
 
-
 /// Its figures are nil until there are enough ratings.
 package struct RatingSummary: Record {
   let count: Int?

@@ -7,11 +7,13 @@ package final class Settings {
   private var variables: [Variable] = []
   private var variablePrefix: String = ""
   private var knownSections: [String] = []
-  private var known: [(name: FoldedName, setting: KnownSetting)] = []
+  /// The positions of the entries that have been asked for.
+  private var read: Set<Int> = []
+  /// What was asked for, with repeats.
+  private var asked: [(name: FoldedName, setting: KnownSetting)] = []
   private(set) var credentialsFolder: String? = Environment["CREDENTIALS_DIRECTORY"]
 
-  /// Lists of these are searched in turn, which for so few is quicker than making dictionaries.
-  private struct FoldedName: Equatable {
+  private struct FoldedName: Hashable {
     let section: String
     let key: String
   }
@@ -58,7 +60,8 @@ package final class Settings {
 
   /// Call after all reads: whatever nobody asked for is a mistake in the file.
   package func refuseUnread() throws {
-    for (entry, name) in zip(entries, names) where !known.contains(where: { $0.name == name }) {
+    for index in entries.indices where !read.contains(index) {
+      let (entry, name): (INIEntry, FoldedName) = (entries[index], names[index])
       guard knownSections.contains(where: { $0.folded == name.section }) else {
         throw Failure.unknown("section", entry.section, among: knownSections).at(entry.place)
       }
@@ -79,7 +82,7 @@ package final class Settings {
   package func unreadVariables(except others: [String] = []) -> [(name: String, nearest: String?)] {
     let unread: [Variable] = variables.filter { variable in
       !others.contains(variable.name)
-        && !known.contains { $0.name.section + $0.name.key == variable.setting }
+        && !asked.contains { $0.name.section + $0.name.key == variable.setting }
     }
     guard !unread.isEmpty else { return [] }
     let choices: [String] = knownSettings.map { Self.variableName(for: "\($0.section)_\($0.key)") }
@@ -93,12 +96,12 @@ package final class Settings {
     variables: [INIEntry], file: [INIEntry]
   ) {
     let name = FoldedName(section: section.folded, key: key.folded)
-    if !known.contains(where: { $0.name == name }) {
-      known.append((name, KnownSetting(section: section, key: key, limits: limits)))
-    }
+    asked.append((name, KnownSetting(section: section, key: key, limits: limits)))
+    let positions: [Int] = names.indices.filter { names[$0] == name }
+    read.formUnion(positions)
     let overrides: [INIEntry] = variables.filter { $0.setting == name.section + name.key }
       .map { INIEntry(section: section, key: key, value: $0.value, place: $0.name) }
-    let written: [INIEntry] = names.indices.filter { names[$0] == name }.map { entries[$0] }
+    let written: [INIEntry] = positions.map { entries[$0] }
     let isSet: (INIEntry) -> Bool = { !$0.value.unquoted.isEmpty }
     return (overrides.filter(isSet), written.filter(isSet))
   }
@@ -115,6 +118,11 @@ package final class Settings {
   /// Every setting that was asked for, whether or not it is set.
   package var knownSettings: [KnownSetting] {
     known.map(\.setting)
+  }
+
+  private var known: [(name: FoldedName, setting: KnownSetting)] {
+    var seen: Set<FoldedName> = []
+    return asked.filter { seen.insert($0.name).inserted }
   }
 
   /// `Email_PasswordFile` becomes `EMAIL_PASSWORD_FILE`.

@@ -98,7 +98,6 @@ extension Refusal {
     .unauthenticated, "session_expired", "this session has expired")
 }
 
-
 extension Fitness {
   /// Trades a refresh token for a new pair. Reusing an old token signs its device out, which is
   /// committed before the refusal is thrown.

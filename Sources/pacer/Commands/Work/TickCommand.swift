@@ -18,8 +18,6 @@ struct TickCommand: Command {
 
   func run(_ call: Call) throws {
     let signals = try Signals()
-    let warmUp = WarmUp()
-    defer { warmUp.wait() }
     var badFiles: [Failure] = []
     var wasStopped: Bool = false
     func settle(_ runtime: Runtime) throws -> [WorkDone] {
