@@ -1,4 +1,5 @@
 import CSQLite
+import Glibc
 import PacerSystem
 import Synchronization
 
@@ -20,6 +21,11 @@ final class StoreIdentity: Sendable {
   private struct Sample {
     let checkpoints: [UInt32]
     let pages: [UInt8]
+
+    func isOverwritten(in later: Sample) -> Bool {
+      // This runs at every write, and `==` would compare a byte at a time.
+      checkpoints == later.checkpoints && memcmp(pages, later.pages, pages.count) != 0
+    }
   }
 
   private let path: String
@@ -60,7 +66,7 @@ final class StoreIdentity: Sendable {
     try confirmNames()
     try state.withLock { state in
       guard let new = sample(through: connection) else { return }
-      if let old = state.sample, old.checkpoints == new.checkpoints, old.pages != new.pages {
+      if let old = state.sample, old.isOverwritten(in: new) {
         state.loss = StoreLost(path: path, fate: "overwritten")
       }
       state.sample = new
