@@ -18,7 +18,7 @@ package struct Actor: Name {
 
 /// Whom a deadline, event or message is about. Tables and public JSON call them `member`.
 ///
-/// The module that has subjects supplies two views: `pacer_subjects (key, id)`, and
+/// The module that has subjects supplies two views: `pacer_subjects (key, id, zone)`, and
 /// `pacer_reports (inbox, entry, member)` for the inbox rows that name one by their public id.
 package typealias SubjectKey = Key<Entity.Subject>
 package typealias EventKey = Key<Entity.Event>

@@ -23,6 +23,7 @@ extension FeatureSet {
       .habits,
       .roster,
       .kpis,
+      .ruleFiles,
       .recovery,
     ], files: EmbeddedFiles.byFolder, shared: EmbeddedFiles.all)
 }

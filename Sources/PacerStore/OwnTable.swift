@@ -11,7 +11,7 @@ package struct OwnTable: Sendable {
     /// The table that it REFERENCES.
     package let target: String?
 
-    package var sql: SQL { identifier(name) }
+    package var sql: SQL { SQL(name: name) }
   }
 
   package let name: String
@@ -19,7 +19,7 @@ package struct OwnTable: Sendable {
 
   package static let inboxPrefix: String = "pacer_inbox_"
 
-  package var sql: SQL { identifier(name) }
+  package var sql: SQL { SQL(name: name) }
 
   package static func all(
     in db: Transaction, withTheApps: Bool = false, except known: Set<String> = []
@@ -45,17 +45,13 @@ package struct OwnTable: Sendable {
   }
 }
 
-private func identifier(_ name: String) -> SQL {
-  SQL(trusted: "\"\(name.replacing("\"", with: "\"\""))\"")
-}
-
 extension Transaction {
-  /// Makes Pacer's tables hold what those of `source` do, apart from the tables that are `kept`.
+  /// Makes each table of `source` hold the same here, apart from the tables that are `kept`.
   /// `spared` gives, for a table, the condition on its rows that stay.
-  package func replaceOwnTables(
+  package func replaceTables(
     with source: Transaction, keeping kept: Set<String>, sparing spared: [String: SQL]
   ) throws {
-    let all: [OwnTable] = try OwnTable.all(in: source, except: kept)
+    let all: [OwnTable] = try OwnTable.all(in: source, withTheApps: true, except: kept)
     // The counts in pacer_meta are copied last, once triggers have done with them.
     let tables: [OwnTable] =
       all.filter { $0.name != "pacer_meta" } + all.filter { $0.name == "pacer_meta" }

@@ -13,11 +13,12 @@ package struct Sensitivity: Sendable {
 
   /// For a table that declares nothing, such as one of the app's.
   package init(guessedFor table: OwnTable) {
-    let words: [String] = ["password", "token", "secret", "digest", "hash"]
     personal = []
-    secret = table.columns.map(\.name).filter { name in
-      words.contains(where: name.lowercased().contains)
-    }
+    secret = table.columns.map(\.name).filter(Self.looksSecret)
+  }
+
+  package static func looksSecret(_ column: String) -> Bool {
+    ["password", "token", "secret", "digest", "hash"].contains(where: column.lowercased().contains)
   }
 
   package func hides(_ column: OwnTable.Column) -> Bool {

@@ -110,10 +110,20 @@ package struct StoreLocation: Sendable {
 
   /// Runs `body` while no Pacer process has the store open, or can open it.
   package func whileAlone<Value>(_ body: () throws -> Value) throws -> Value {
+    try withExtendedLifetime(soleLock(), body)
+  }
+
+  /// Opens a store of any known format. No other Pacer process can open it while this one lives.
+  package func openAlone() throws -> Store {
+    _ = try open(ifOlder: .accept)
+    return try Store(location: self, connection: inspect().0, presence: soleLock())
+  }
+
+  private func soleLock() throws -> FileLock {
     guard let lock = try FileLock(path: lockPath, exclusive: true) else {
       throw Failure.work("another pacer process has \(path) open", remedy: "Stop it first.")
     }
-    return try withExtendedLifetime(lock, body)
+    return lock
   }
 
   private func inspect() throws -> (Connection, format: Int?) {

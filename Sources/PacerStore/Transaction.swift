@@ -90,8 +90,7 @@ package struct Transaction {
       try run("RELEASE item")
       return .success(value)
     } catch {
-      let isMachineAtFault: Bool = error.mayPass || (error as? StoreError)?.isEnvironmental == true
-      if isMachineAtFault || !connection.isInTransaction { throw error }
+      if error.isOfTheMachine || !connection.isInTransaction { throw error }
       try run("ROLLBACK TO item")
       try run("RELEASE item")
       return .failure(error)

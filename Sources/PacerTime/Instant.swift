@@ -69,9 +69,7 @@ extension Instant {
       self.init(seconds: CivilTime(date: date, time: .midnight).seconds)
       return
     }
-    guard cursor.skip("Tt "), let (time, hasSeconds) = cursor.timeOfDay(),
-      let billionths = hasSeconds && cursor.skip(".,") ? cursor.billionths() : 0
-    else { throw malformed }
+    guard let (time, billionths) = cursor.timeAfterDate() else { throw malformed }
     guard !cursor.isAtEnd else {
       throw Failure.input(
         "\(text.quoted) is ambiguous without a time zone",
@@ -87,8 +85,15 @@ extension Instant {
 }
 
 extension TextCursor {
+  mutating func timeAfterDate() -> (time: TimeOfDay, billionths: Int)? {
+    guard skip("Tt "), let (time, hasSeconds) = timeOfDay(),
+      let billionths = hasSeconds && skip(".,") ? billionths() : 0
+    else { return nil }
+    return (time, billionths)
+  }
+
   /// `Z`, `UTC`, `+02`, `+0200` or `+02:00`, as seconds east of Greenwich.
-  fileprivate mutating func utcOffset() -> Int? {
+  mutating func utcOffset() -> Int? {
     skipSpaces()
     guard let sign = sign() else { return ["Z", "UTC"].contains(letters().uppercased()) ? 0 : nil }
     guard let hours = number(digits: 2...2), hours < 24,

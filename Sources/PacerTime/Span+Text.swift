@@ -50,7 +50,7 @@ extension Span: CustomStringConvertible, JSONValue {
   }
 
   /// As in `1 hour and 30 minutes`, without a sign.
-  var inWords: String { parts.map { $0.count.counting($0.unit.noun) }.asEnglishList }
+  package var inWords: String { parts.map { $0.count.counting($0.unit.noun) }.asEnglishList }
 
   private var parts: [(count: Int, unit: Unit)] {
     var rest = Int(milliseconds)

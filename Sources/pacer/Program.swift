@@ -75,7 +75,7 @@ enum Program {
       ]
     ),
     ("Keep it safe", [BackupCommand(), RestoreCommand(), RotateKeyCommand(), DoctorCommand()]),
-    ("Set up", [CheckCommand(), CompletionCommand(), ManualCommand()]),
+    ("Set up", [CheckCommand(), CompletionCommand(), ManualCommand(), UninstallCommand()]),
   ]
 
   static var commands: [any Command] { sections.flatMap(\.commands) }

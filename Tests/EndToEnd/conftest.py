@@ -4,6 +4,7 @@ import pytest
 from api_client import Site
 from harness import START, Pacer
 from query_plans import FOLDER, check_new_statements, recording
+from shop import Shop
 
 
 @pytest.fixture
@@ -36,3 +37,9 @@ def site(pacer, statement_library, tmp_path_factory):
     log = tmp_path_factory.mktemp("statements") / "log"
     yield Site(pacer, recording(statement_library, log))
     check_new_statements(pacer, log)
+
+
+@pytest.fixture
+def shop(pacer):
+    """An app's table of carts, with two members."""
+    return Shop(pacer)

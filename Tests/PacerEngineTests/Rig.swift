@@ -7,6 +7,21 @@ import Testing
 
 func time(_ text: String) throws -> Instant { try Instant(parsing: text) }
 
+/// A product with no members, messages or rules of its own.
+struct BareHost: RuleHost, BuiltInRules {
+  let views: [RuleView] = []
+  let eventTypes: [EventType] = []
+  let eventsKeptFor = Span.days(397)
+  var builtInRules: any BuiltInRules { self }
+
+  func placeholders(of kind: String) throws -> [Placeholder] { throw Failure.input("no messages") }
+  func queue(_: String, to: SubjectKey, values: JSON, origin: MessageOrigin?, in: Transaction) {}
+  func wasPurged(_ id: String, in db: Transaction) -> Bool { false }
+  func mayHaveWork(in db: Transaction) -> Bool { false }
+  func hasWork(before deadline: SubjectDeadline, in db: Transaction) -> Bool { false }
+  func settle(before deadline: SubjectDeadline, in db: Transaction) {}
+}
+
 /// The real scheduler on a real store, in a process that the test plays: time passes and threads
 /// run only when it says so.
 final class Rig: StandInSystem {
@@ -47,7 +62,9 @@ final class Rig: StandInSystem {
     try JobCatalog(
       builtIn: builtIn,
       files: files.map { JobSource(path: "\($0).job", text: .success("[Job]\n\($1)")) },
-      services: JobServices(reach: .loopbackOnly, key: .random(), mostRuns: mostRuns) {
+      services: JobServices(
+        reach: .loopbackOnly, key: .random(), mostRuns: mostRuns, ruleHost: BareHost()
+      ) {
         _, _, _ in
       })
   }

@@ -37,6 +37,8 @@ package struct Message: Sendable {
   package let dedupKey: String?
   /// Nil for at once.
   package var sendAt: Instant?
+  /// Set if a rule file sends it, and it holds only while that row does.
+  package var origin: MessageOrigin?
 
   package init(
     _ kind: MessageKind, to subject: SubjectKey?, channel: Channel = .email, address: String? = nil,

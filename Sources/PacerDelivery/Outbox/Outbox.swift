@@ -15,13 +15,13 @@ package struct Outbox: Sendable {
       """
       INSERT INTO pacer_outbox (
         id, kind, channel, route, is_security, maximum_attempts, member, address, data, secrets,
-        had_secrets, dedup_key, created_at, due_at, expires_at)
+        had_secrets, dedup_key, created_at, due_at, expires_at, origin)
       VALUES (
         \(Random.bytes(16).hex), \(kind.name), \(message.channel),
         \(Route(message.channel, address: message.address)), \(kind.isSecurity),
         \(kind.maximumAttempts), \(message.subject), \(message.address), \(message.values),
         \(try seal(message.secrets)), \(!message.secrets.isEmpty), \(message.dedupKey), \(db.now),
-        \(message.sendAt ?? db.now), \(message.expiresAt))
+        \(message.sendAt ?? db.now), \(message.expiresAt), \(message.origin))
       ON CONFLICT DO NOTHING
       """)
   }

@@ -58,6 +58,7 @@ package struct QueuedMessage: Sendable {
   package let address: String?
   package let values: JSON
   package let createdAt: Instant
+  package var origin: MessageOrigin?
 }
 
 extension QueuedMessage {
@@ -71,5 +72,6 @@ extension QueuedMessage {
     address = try row["address"]
     values = try row["data"]
     createdAt = try row["created_at"]
+    origin = try row["origin"]
   }
 }

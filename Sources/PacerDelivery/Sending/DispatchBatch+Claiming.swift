@@ -47,9 +47,23 @@ extension DispatchBatch {
     } else if let obstacle = delivery.obstacle(to: message, sealing: waiting.secrets) {
       try db.heldMessages.hold(key, for: obstacle)
     } else {
-      return try act(on: delivery.check.verdict(on: message, in: db), about: message, on: route)
+      // The verdict comes first, since it settles the subject, which may change the row.
+      let verdict: Verdict = try delivery.check.verdict(on: message, in: db)
+      guard try verdict == .undecided || isStillTrue(message) else { return true }
+      return try act(on: verdict, about: message, on: route)
     }
     return true
+  }
+
+  /// Drops or holds a rule's message unless its row still bears it out.
+  private func isStillTrue(_ message: QueuedMessage) throws -> Bool {
+    guard let origin = message.origin else { return true }
+    switch try origins?.standing(of: origin, in: db) ?? .unknown {
+    case .holds: return true
+    case .lapsed(let reason): try drop(message.key, because: reason)
+    case .unknown: try db.heldMessages.hold(message.key, for: .rule(origin.job))
+    }
+    return false
   }
 
   private func act(on verdict: Verdict, about message: QueuedMessage, on route: Route) throws

@@ -20,10 +20,10 @@ extension DispatchBatch {
       """
       INSERT INTO pacer_outbox (
         id, kind, channel, route, is_security, maximum_attempts, member, address, data, secrets,
-        had_secrets, dedup_key, created_at, due_at, expires_at)
+        had_secrets, dedup_key, created_at, due_at, expires_at, origin)
       SELECT \(Random.bytes(16).hex), kind, \(Channel.whatsapp), \(Route(.whatsapp)), is_security,
         maximum_attempts, member, address, data, secrets, had_secrets, dedup_key, created_at,
-        \(db.now), expires_at
+        \(db.now), expires_at, origin
       FROM pacer_outbox WHERE key = \(message.key)
       ON CONFLICT DO NOTHING RETURNING key
       """)

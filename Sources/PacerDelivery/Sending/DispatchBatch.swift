@@ -19,6 +19,7 @@ final class DispatchBatch {
 
   let db: Transaction
   let delivery: Delivery
+  let origins: OriginCheck?
   var claims: [Claim] = []
   /// Attempts recorded, and messages finished without one.
   var settled: Int = 0
@@ -27,7 +28,8 @@ final class DispatchBatch {
   /// The first dead letter that admins should hear of.
   private(set) var firstDeath: DeadLetterAlert?
 
-  init(_ delivery: Delivery, in db: Transaction) {
+  init(_ delivery: Delivery, origins: OriginCheck? = nil, in db: Transaction) {
+    self.origins = origins
     self.db = db
     self.delivery = delivery
   }

@@ -63,7 +63,7 @@ package final class Dispatcher: Activity {
       unrecorded.append(completion)
     }
     let (claims, updated): ([Claim], RunRecorder) = try context.store.write { db in
-      let batch = DispatchBatch(delivery, in: db)
+      let batch = DispatchBatch(delivery, origins: context.origins, in: db)
       for completion in unrecorded {
         try batch.handling(completion.claim.message.key) { try batch.record(completion) }
       }
@@ -90,7 +90,9 @@ package final class Dispatcher: Activity {
   private func nextStart(in db: Transaction) throws -> Instant? {
     if sinceObstacleCheck.map({ $0.elapsed >= .seconds(1) }) ?? true {
       sinceObstacleCheck = Stopwatch()
-      clearable = try db.heldMessages.obstacles().filter(delivery.mayClear)
+      clearable = try db.heldMessages.obstacles().filter {
+        try delivery.mayClear($0, origins: context.origins, in: db)
+      }
     }
     if try leases.findsDeadOwner(in: db) || !clearable.isEmpty { return db.now }
     let backlog = Backlog(of: context.subject, in: db)

@@ -11,12 +11,15 @@ enum Obstacle: Equatable, Storable {
   case key(tried: String)
   /// The day's paid messages have reached this cap.
   case cap(Int)
+  /// The rule that could tell whether it is still true is not at work.
+  case rule(JobName)
 
   var sqlValue: SQLValue {
     switch self {
     case .text(let kind): .text("text \(kind)")
     case .key(let tried): .text("key \(tried)")
     case .cap(let cap): .text("cap \(cap)")
+    case .rule(let job): .text("rule \(job)")
     }
   }
 
@@ -25,6 +28,7 @@ enum Obstacle: Equatable, Storable {
     switch sort {
     case "text": self = .text(kind: detail)
     case "cap": self = .cap(Int(detail) ?? 0)
+    case "rule": self = .rule(JobName(rawValue: detail))
     default: self = .key(tried: detail)
     }
   }
@@ -34,6 +38,7 @@ enum Obstacle: Equatable, Storable {
     case .text(let kind): "held until \(kind.printable)\(MessageTexts.fileSuffix) is mended"
     case .key: "held until the key that sealed the link or code is back"
     case .cap(let cap): "held by the daily cap of \(cap.grouped) for SMS and WhatsApp"
+    case .rule(let job): "held until the rule \(job.rawValue.printable) is back at work"
     }
   }
 }
@@ -85,6 +90,10 @@ struct HeldMessages {
       StuckWork(
         .key, count: count, detail,
         remedy: "Put the key file back or, if it is lost for good, run 'pacer init --new-key'.")
+    case .rule:
+      StuckWork(
+        .rule, count: count, detail,
+        remedy: "Bring its file and table back, or see 'pacer outbox cancel'.")
     case .cap:
       StuckWork(
         .cap, count: count, detail,
@@ -104,8 +113,9 @@ extension Delivery {
   }
 
   /// Whether this process may be able to send what another held.
-  func mayClear(_ obstacle: Obstacle) -> Bool {
+  func mayClear(_ obstacle: Obstacle, origins: OriginCheck?, in db: Transaction) throws -> Bool {
     switch obstacle {
+    case .rule(let job): try origins?.knows(job, in: db) == true
     case .text(let kind): texts.faults[kind] == nil && texts.kinds.contains(kind)
     case .key(let tried): outbox.key.fault == nil && tried != outbox.keyName
     case .cap(let cap): cap < settings.paid.perDay

@@ -48,6 +48,15 @@ package struct MessageTexts: Sendable {
 
   package var kinds: [String] { files.keys.sorted() }
 
+  /// Whether it is a kind that delivery has itself, such as an alert to admins.
+  package static func isDeliverys(_ kind: String) -> Bool {
+    EmbeddedFiles.all.keys.contains { $0.hasSuffix("/" + kind + fileSuffix) }
+  }
+
+  package func placeholders(of kind: String) throws -> [Placeholder] {
+    try (files[kind]?.value.get().translations ?? []).flatMap(\.templates).flatMap(\.uses)
+  }
+
   package func catalogue() throws -> [Entry] {
     try files.sorted { $0.key < $1.key }.map { kind, file in
       let translations: [MessageFile.Translation] = try file.value.get().translations

@@ -1,3 +1,4 @@
+import PacerEngine
 import PacerSystem
 import PacerTime
 
@@ -34,13 +35,16 @@ struct Template: Sendable {
 
   let parts: [Part]
 
-  var placeholders: [String] {
-    parts.flatMap { part -> [String] in
+  var placeholders: [String] { uses.map(\.name) }
+
+  var uses: [Placeholder] {
+    parts.flatMap { part -> [Placeholder] in
       switch part {
       case .text: []
-      case .value(let name, _), .link(let name): [name]
+      case .value(let name, let format): [Placeholder(name: name, isTime: format != nil)]
+      case .link(let name): [Placeholder(name: name, isTime: false)]
       case .plural(let name, let cases), .select(let name, let cases):
-        [name] + cases.values.flatMap(\.placeholders)
+        [Placeholder(name: name, isTime: false)] + cases.values.flatMap(\.uses)
       }
     }
   }

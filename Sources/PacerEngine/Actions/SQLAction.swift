@@ -10,6 +10,8 @@ final class SQLAction: Action {
 
   /// SQL that writes keeps every other writer waiting, and the app commonly gives up after 5 s.
   static let usualTimeout: Span = .seconds(3)
+  static let lineComment: Failure = .input(
+    "all that follows -- is a comment, continued lines too", remedy: "Use /* and */.")
   private static let parameters: [String] = [":now", ":scheduled_at", ":payload", ":run_id"]
 
   init(_ script: Script) { self.script = script }
@@ -21,10 +23,7 @@ final class SQLAction: Action {
     if case .failure(let error) = Result(catching: { try check(script, Self.parameters) }) {
       warnings.append(error as? Failure ?? .input("\(error)"))
     }
-    if script.hasLineComment {
-      warnings.append(
-        .input("all that follows -- is a comment, continued lines too", remedy: "Use /* and */."))
-    }
+    if script.hasLineComment { warnings.append(Self.lineComment) }
     return warnings.map { $0.at("SQL") }
   }
 

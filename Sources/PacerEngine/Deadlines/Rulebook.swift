@@ -25,8 +25,10 @@ package struct Rulebook<Scope: RuleScope>: Sendable {
   }
 
   /// Whether `settle(subject)` would change anything. A read asks this before taking the lock.
-  package func hasWorkDue(for subject: SubjectKey, in db: Transaction) throws -> Bool {
-    try db.exists(agenda.binding(subject.sqlValue, db.now.sqlValue))
+  package func hasWorkDue(for subject: SubjectKey, by time: Instant? = nil, in db: Transaction)
+    throws -> Bool
+  {
+    try db.exists(agenda.binding(subject.sqlValue, (time ?? db.now).sqlValue))
       || db.arrivals.hasReport(about: subject)
   }
 

@@ -45,10 +45,14 @@ package struct SetAside {
 
   /// Lets the rows be tried again.
   @discardableResult
-  package func release(job: JobName? = nil, subject: SubjectKey? = nil) throws -> Int {
+  package func release(job: JobName? = nil, subject: SubjectKey? = nil, limit: Int = -1) throws
+    -> Int
+  {
     try db.run(
       """
-      DELETE FROM pacer_set_aside WHERE \("job", ifGiven: job) AND \("member", ifGiven: subject)
+      DELETE FROM pacer_set_aside WHERE (source, item, due_at) IN (
+        SELECT source, item, due_at FROM pacer_set_aside
+        WHERE \("job", ifGiven: job) AND \("member", ifGiven: subject) LIMIT \(limit))
       """)
   }
 }

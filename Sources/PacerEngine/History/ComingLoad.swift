@@ -51,7 +51,8 @@ package struct ComingLoad {
     }
   }
 
-  /// Queued runs and scheduled times. Takes out the work of disabled jobs, so it comes last.
+  /// Queued runs, scheduled times and rule files' deadlines.
+  /// Takes out the work of disabled jobs, so it comes last.
   package mutating func add(_ catalog: JobCatalog, in db: Transaction) throws {
     for job in catalog.jobs where job.isRunnable && job.action != nil {
       let queued: SQL = catalog.queue(of: job).queued
@@ -65,6 +66,10 @@ package struct ComingLoad {
           + db.count("SELECT count(*) FROM pacer_runs WHERE \(queued) AND \("run_at", during: day)")
       }
       if isCapped { capped.insert(job.name) }
+    }
+    for rule in catalog.rules {
+      guard let deadlines = try catalog.deadlines(of: rule.job, in: db) else { continue }
+      try add(rule.job, counting: deadlines.count(during:))
     }
     for job in catalog.jobs where !job.isRunnable { counts[job.name] = nil }
   }

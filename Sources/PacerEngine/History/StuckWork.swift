@@ -14,6 +14,7 @@ package struct StuckWork: Sendable {
     case deadOwner = "dead_owner"
     case parkedSchedule = "parked_schedule"
     case backfill
+    case rule
   }
 
   package let reason: Reason
@@ -50,7 +51,7 @@ extension JobCatalog {
         + jobs.compactMap { try stuck(ofSweep: $0, in: context, in: db) }
         + StuckWork.ofDeadOwners(of: Runs.leased(of: nil), noun: "run", in: db, store: store)
         + BackfillRunner.stuckWork(in: db) + parkedSchedules(in: db)
-        + parkedRuns(by: store.clockState(in: db), in: db)
+        + stuckRules(in: db) + parkedRuns(by: store.clockState(in: db), in: db)
     }
   }
 
@@ -82,7 +83,7 @@ extension JobCatalog {
   private func stuck(ofSweep job: JobDefinition, in context: SchedulerContext, in db: Transaction)
     throws -> StuckWork?
   {
-    guard job.action == nil, !job.isRunnable,
+    guard job.isSweep, job.rule == nil, !job.isRunnable,
       try nextDue(of: job, in: context, in: db) ?? .latest <= db.now
     else { return nil }
     return job.stuck(count: 1, of: nil)
@@ -121,7 +122,7 @@ extension JobCatalog {
 
 extension JobDefinition {
   /// For a job that no scheduler runs.
-  fileprivate func stuck(count: Int, of noun: String?) -> StuckWork {
+  func stuck(count: Int, of noun: String?) -> StuckWork {
     let work: String = "\(name) has \(noun.map { count.counting($0) } ?? "work") waiting"
     guard let fault else {
       return StuckWork(

@@ -94,7 +94,11 @@ package struct Arrivals {
     guard try firstReport() != nil,
       let id: SQLValue = try db.value("SELECT id FROM pacer_subjects WHERE key = \(subject)")
     else { return nil }
-    return try last(
+    return try lastReport(naming: id, upTo: horizon)
+  }
+
+  func lastReport(naming id: SQLValue, upTo horizon: ArrivalKey?) throws -> ArrivalKey? {
+    try last(
       of: "SELECT inbox, entry FROM pacer_reports WHERE member = \(id)", upTo: horizon)
   }
 

@@ -49,12 +49,12 @@ extension JobCatalog {
       switch job.work {
       case .deadlines(let deadlines): (job.name, try deadlines.overdue(in: db))
       case .inbox(let inboxes): (job.name, try InboxJob(inboxes).overdue(in: db))
-      case .action:
+      case .action, .rule:
         (
           job.name,
           try db.count(
             "SELECT count(*) FROM pacer_runs WHERE \(queue(of: job).queued) AND run_at <= \(db.now)"
-          )
+          ) + (job.rule.flatMap { _ in try deadlines(of: job.name, in: db) }?.countDue() ?? 0)
         )
       case .activity: nil
       }
@@ -64,8 +64,13 @@ extension JobCatalog {
   func nextDue(of job: JobDefinition, in context: SchedulerContext, in db: Transaction) throws
     -> Instant?
   {
-    guard job.action != nil else { return try activity(job, in: context).nextDue(in: db) }
+    guard !job.isSweep || job.rule != nil else {
+      return try activity(job, in: context).nextDue(in: db)
+    }
     var due: Instant? = try queue(of: job).nextStart(in: db)
+    if let rule = job.rule, case .success(let bound) = try bind(rule, in: db) {
+      due.lower(to: try bound.deadlines.earliest())
+    }
     guard let timetable = job.timetable else { return due }
     let cursor: ScheduleCursor = try db.jobStates.cursor(of: job.name)
     let move: Instant = cursor.nextMove(under: timetable)

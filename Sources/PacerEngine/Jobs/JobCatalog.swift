@@ -40,7 +40,7 @@ package final class JobCatalog: Sendable {
   package var rehearsal: JobCatalog {
     let rehearsed: [JobName: JobDefinition] = byName.mapValues { job in
       var job: JobDefinition = job
-      if let action = job.action { job.work = .action(action.rehearsal) }
+      job.action = job.action?.rehearsal
       return job
     }
     return JobCatalog(rehearsed, faults: faults, edition: edition, services: services)
@@ -57,19 +57,28 @@ package final class JobCatalog: Sendable {
   }
 
   package func scheduler(in context: SchedulerContext) throws -> Scheduler {
-    let sweeps: [JobDefinition] = jobs.filter { $0.isRunnable && $0.action == nil }
+    let sweeps: [JobDefinition] = jobs.filter { $0.isRunnable && $0.isSweep }
+    // Rules go first, to see a row of Pacer's own before a later deadline changes it.
+    let ordered: [JobDefinition] =
+      sweeps.filter { $0.rule != nil } + sweeps.filter { $0.rule == nil }
     return Scheduler(
-      try sweeps.map { try activity($0, in: context) } + [Runner(of: self, in: context)],
+      try [RuleRemoval(of: self, on: context.store)] + ordered.map { try activity($0, in: context) }
+        + [Runner(of: self, in: context)],
       in: context, jobs: sweeps)
   }
 
-  /// One job's work alone.
-  func activity(_ job: JobDefinition, in context: SchedulerContext) throws -> any Activity {
-    switch job.work {
+  /// One job's work alone. That of a rule leaves out its runs.
+  func activity(_ job: JobDefinition, in given: SchedulerContext) throws -> any Activity {
+    var context: SchedulerContext = given
+    context.origins = OriginCheck(self)
+    return switch job.work {
     case .inbox(let inboxes): Sweep(InboxJob(inboxes + [TaskInbox(catalog: self)]), in: context)
     case .deadlines(let deadlines): Sweep(deadlines, in: context)
     case .activity(let make): try make(context)
     case .action: Runner(of: self, attending: job.name, in: context)
+    case .rule(let rule, let task):
+      try RuleSweep(
+        rule, tasks: task.map { _ in queue(of: job) }, host: services.ruleHost, in: context)
     }
   }
 

@@ -23,10 +23,23 @@ package struct JobDefinition: Sendable {
 
   /// Whether schedulers do its work.
   package var isRunnable: Bool { isEnabled && fault == nil }
-  package var action: (any Action)? { if case .action(let action) = work { action } else { nil } }
+  /// What its runs do, if it has runs.
+  package var action: (any Action)? {
+    get {
+      switch work {
+      case .action(let action): action
+      case .rule(_, let task): task
+      case .deadlines, .activity, .inbox: nil
+      }
+    }
+    set { if let newValue { work = rule.map { .rule($0, task: newValue) } ?? .action(newValue) } }
+  }
+  package var rule: RowRule? { if case .rule(let rule, _) = work { rule } else { nil } }
+  /// Whether it works through deadlines. A rule does, even if it has runs as well.
+  package var isSweep: Bool { if case .action = work { false } else { true } }
 
   package var whenInWords: String {
-    guard action != nil else { return "at each deadline" }
+    guard !isSweep else { return rule?.whenInWords ?? "at each deadline" }
     let causes: [String] = [timetable?.inWords].compactMap { $0 } + after.map { "after \($0)" }
     return causes.joined(separator: ", and ").nonEmpty ?? "on request"
   }
@@ -41,6 +54,8 @@ package enum Work: Sendable {
   case inbox([any Inbox])
   /// Runs from start to end on a thread of its own.
   case action(any Action)
+  /// Fires at a deadline on each row of a table, and may queue a run of `task` for it.
+  case rule(RowRule, task: (any Action)?)
 }
 
 extension Work {
@@ -49,7 +64,7 @@ extension Work {
     switch self {
     case .deadlines(let job): job.holdsAnyway
     case .inbox: true
-    case .activity, .action: false
+    case .activity, .action, .rule: false
     }
   }
 }

@@ -46,17 +46,18 @@ struct JobFile {
       if action is URLAction, try job.secret("Secret") == nil {
         definition.fault = services.secretFault
       }
+      definition.policy = try RunPolicy(job, usualTimeout: usualTimeout)
+      if let monitor = try job.optional("Ping", check: Self.requireHTTP) {
+        definition.action = PingedAction(action: action, monitor: monitor, reach: services.reach)
+      }
+    }
+    if !definition.isSweep {
       let zone: Zone = try job.value("TimeZone", default: .utc)
       definition.timetable = try job.optional("Schedule").map {
         Timetable(schedule: $0, zone: zone)
       }
-      definition.policy = try RunPolicy(job, usualTimeout: usualTimeout)
       definition.after = try job.list("After").map(JobName.init(rawValue:))
-      if let monitor = try job.optional("Ping", check: Self.requireHTTP) {
-        definition.work = .action(
-          PingedAction(action: action, monitor: monitor, reach: services.reach))
-      }
-    } else if try job.verbatim("Schedule") != nil {
+    } else if definition.rule == nil, try job.verbatim("Schedule") != nil {
       throw Failure.input(
         "\(job.place(of: "Schedule")): \(name) acts at each deadline and takes no Schedule",
         remedy: "Remove the line.")
@@ -82,44 +83,59 @@ struct JobFile {
     in job: SettingsSection, among builtIn: [BuiltInJob], in services: JobServices
   ) throws -> (Work, usualTimeout: Span?) {
     let own: Work? = builtIn.first { $0.name == name }?.work
-    let given: [String] = try Self.actionKeys.filter { try job.verbatim($0) != nil }
+    let isRule: Bool = try own == nil && RowRule.isMeant(by: job)
+    // A rule's SQL goes with its command or URL.
+    let given: [String] = try Self.actionKeys.filter {
+      try job.verbatim($0) != nil && !(isRule && $0 == "SQL")
+    }
     if let extra = given.dropFirst(own == nil ? 1 : 0).first {
       throw Failure.input(
         "\(job.place(of: extra)): \(name) already has its work, and takes no \(extra)",
         remedy: "Put it in a job file with another name.")
     }
     if let own { return (own, nil) }
-    if let command = try job.verbatim("Command") {
-      return (.action(try CommandAction(command, job)), nil)
+    let outside: (action: any Action, usualTimeout: Span?)? = try commandOrURL(in: job, services)
+    if let rule = try RowRule(name, job, task: outside?.action, host: services.ruleHost) {
+      return (.rule(rule, task: outside?.action), outside?.usualTimeout)
     }
-    if let text = try job.verbatim("SQL") {
-      let script = Script(
-        text, enforcingForeignKeys: try job.value("ForeignKeys", default: true))
-      return (.action(SQLAction(script)), SQLAction.usualTimeout)
+    if let stray = RowRule.strayKey(in: entries) {
+      throw misspelling(of: ["Table"])
+        ?? .input("\(stray.place): \(stray.key) belongs to a rule", remedy: "Add Table= or On=.")
     }
-    guard let url = try job.optional("URL", check: Self.requireHTTP) else {
-      throw missingWork(among: builtIn)
-    }
+    if let outside { return (.action(outside.action), outside.usualTimeout) }
+    guard let text = try job.verbatim("SQL") else { throw missingWork(among: builtIn) }
+    let script = Script(text, enforcingForeignKeys: try job.value("ForeignKeys", default: true))
+    return (.action(SQLAction(script)), SQLAction.usualTimeout)
+  }
+
+  private func commandOrURL(in job: SettingsSection, _ services: JobServices) throws
+    -> (action: any Action, usualTimeout: Span?)?
+  {
+    if let command = try job.verbatim("Command") { return (try CommandAction(command, job), nil) }
+    guard let url = try job.optional("URL", check: Self.requireHTTP) else { return nil }
     let secret: WebhookSecret? = try job.secret("Secret").map { secret in
       try locating(job.place(of: "Secret")) { try WebhookSecret(secret) }
     }
     let action = URLAction(
       url: url, secrets: secret.map { [$0] } ?? services.secrets, reach: services.reach)
-    return (.action(action), URLAction.usualTimeout)
+    return (action, URLAction.usualTimeout)
   }
 
-  /// The likeliest cause is a slip: in a key, in the heading, or in the file's own name.
-  private func missingWork(among builtIn: [BuiltInJob]) -> Failure {
+  private func misspelling(of keys: [String]) -> Failure? {
     for entry in entries {
       if entry.section.folded != "job" {
         return Failure.unknown("section", entry.section, among: ["Job"]).at(entry.place)
       }
-      if let key = nearestName(to: entry.key, among: Self.actionKeys),
-        key.folded != entry.key.folded
-      {
+      if let key = nearestName(to: entry.key, among: keys), key.folded != entry.key.folded {
         return Failure.unknown("key", entry.key, among: [key]).at(entry.place)
       }
     }
+    return nil
+  }
+
+  /// The likeliest cause is a slip: in a key, in the heading, or in the file's own name.
+  private func missingWork(among builtIn: [BuiltInJob]) -> Failure {
+    if let slip = misspelling(of: Self.actionKeys) { return slip }
     let meant: String? = nearestName(to: name.rawValue, among: builtIn.map(\.name.rawValue))
     return .input(
       "\(entries.first?.place ?? path): \(name) has nothing to do",

@@ -15,6 +15,7 @@ package struct JobServices: Sendable {
   let mostRuns: Int
   /// Without a jobs folder, a process cannot tell whether an admin's job file has been removed.
   let hasJobsFolder: Bool
+  let ruleHost: any RuleHost
   /// Tells admins of a run that failed for good, in the commit that records it.
   let alert: @Sendable (Run, _ result: String, Transaction) throws -> Void
 
@@ -26,6 +27,7 @@ package struct JobServices: Sendable {
 
   package init(
     reach: Reach, key: SealingKey, mostRuns: Int = usualMostRuns, hasJobsFolder: Bool = true,
+    ruleHost: any RuleHost,
     alert: @escaping @Sendable (Run, String, Transaction) throws -> Void
   ) {
     self.reach = reach
@@ -35,6 +37,7 @@ package struct JobServices: Sendable {
     secretFault = key.fault
     self.mostRuns = mostRuns
     self.hasJobsFolder = hasJobsFolder
+    self.ruleHost = ruleHost
     self.alert = alert
   }
 }

@@ -32,18 +32,26 @@ package struct RunPolicy: Sendable {
 }
 
 extension RunPolicy {
-  init(_ job: SettingsSection, usualTimeout: Span?) throws {
-    let moment: ClosedRange<Span> = .milliseconds(1)...(.days(30))
+  static let spans: ClosedRange<Span> = .milliseconds(1)...(.days(30))
+
+  /// Whether work for that time is too late to be done.
+  func skips(_ time: Instant, at now: Instant) -> Bool { missed == .skip && now - time > grace }
+
+  mutating func readLateness(_ job: SettingsSection) throws {
     missed = try job.value("Missed", default: missed)
-    grace = try job.value("Grace", default: grace, in: moment)
+    grace = try job.value("Grace", default: grace, in: Self.spans)
     backlog = try job.value("Backlog", default: backlog, in: 1...10_000)
+  }
+
+  init(_ job: SettingsSection, usualTimeout: Span?) throws {
+    try readLateness(job)
     overlap = try job.value("Overlap", default: overlap)
     concurrency = try job.value("Concurrency", default: overlap == .allow ? 16 : 1, in: 1...64)
-    timeout = try job.value("Timeout", default: usualTimeout ?? timeout, in: moment)
+    timeout = try job.value("Timeout", default: usualTimeout ?? timeout, in: Self.spans)
     retries = try job.value("Retries", default: retries, in: 0...1000)
     backoff = Backoff(
-      first: try job.value("RetryDelay", default: backoff.first, in: moment),
-      longest: try job.value("LongestRetryDelay", default: backoff.longest, in: moment))
+      first: try job.value("RetryDelay", default: backoff.first, in: Self.spans),
+      longest: try job.value("LongestRetryDelay", default: backoff.longest, in: Self.spans))
     jitter = try job.value("Jitter", default: jitter, in: .zero...(.days(1)))
     alertsAdmins = try job.value("Notify", default: alertsAdmins)
   }

@@ -30,7 +30,7 @@ package enum ChangeWatch {
   /// The engine's own records, which a dry run reports in better ways.
   private static let unwatched: [String] = [
     "pacer_meta", "pacer_run", "pacer_jobs", "pacer_events", "pacer_outbox", "pacer_audit",
-    "pacer_arrivals", "pacer_subscribers",
+    "pacer_arrivals", "pacer_subscribers", "pacer_rule",
   ]
 
   /// A link to the table of `subjects` is shown as their public id.
@@ -89,7 +89,7 @@ package enum ChangeWatch {
   {
     let shown: [OwnTable.Column] = table.columns.filter { !care.hides($0) }
     let pairs: [SQL] = shown.prefix(mostColumns).map { column in
-      let name = SQL(trusted: "'\(column.name.replacing("'", with: "''"))'")
+      let name = SQL(literal: column.name)
       let value: SQL = "\(row).\(column.sql)"
       if care.personal.contains(column.name) {
         return "\(name), iif(\(value) IS NULL, NULL, '(personal)')"

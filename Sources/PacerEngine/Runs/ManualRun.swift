@@ -26,7 +26,7 @@ package struct ManualRun {
     let job: JobDefinition = try catalog.job(named: name)
     if let fault = job.fault { throw fault }
     let unfit: [String?] =
-      job.action == nil
+      job.isSweep
       ? [payload.map { _ in "payload" }, period.map { _ in "times to fill in" }]
       : [subject.map { _ in "member" }]
     if let given = unfit.compactMap({ $0 }).first {
@@ -58,7 +58,7 @@ package struct ManualRun {
     let work: [WorkDone] = try scheduler.measuring {
       // For an action, this clears away any run whose process has died, which would be an overlap.
       try scheduler.settleAll(stoppingOn: stop)
-      guard job.action != nil else { return }
+      guard !job.isSweep else { return }
       runs = try attend(reserve(in: store), with: scheduler, stop: stop)
     }
     return Report(work: work, runs: runs)
@@ -69,13 +69,28 @@ package struct ManualRun {
     var context = SchedulerContext(
       store: store, wakeup: try Wakeup(), trigger: .manual, subject: subject)
     context.echo = echo
-    if job.action == nil {
-      try store.write { db in
-        try db.setAside.release(job: job.name, subject: subject)
-        try db.audit.record("job.run", on: job.name.rawValue, by: actor, about: subject)
-      }
+    if job.isSweep { try releaseRows(in: store) }
+    let hasTasks: Bool = job.isSweep && job.action != nil
+    return Scheduler(
+      [try queue.catalog.activity(job, in: context)]
+        + (hasTasks ? [Runner(of: queue.catalog, attending: job.name, in: context)] : []),
+      in: context)
+  }
+
+  private func releaseRows(in store: Store) throws {
+    // Counted first, since a daemon may set them aside again as fast as they are released.
+    var left: Int = try store.write { db in
+      if let rule = job.rule { _ = try queue.catalog.bind(rule, in: db).get() }
+      try db.audit.record("job.run", on: job.name.rawValue, by: actor, about: subject)
+      return try db.setAside.count(job: job.name)
     }
-    return Scheduler([try queue.catalog.activity(job, in: context)], in: context)
+    guard left > 0 else { return }
+    try store.writeInBatches { db, limit in
+      let count: Int = try db.setAside.release(
+        job: job.name, subject: subject, limit: min(limit, left))
+      left -= count
+      return count
+    }
   }
 
   private func reserve(in store: Store) throws -> [RunKey] {

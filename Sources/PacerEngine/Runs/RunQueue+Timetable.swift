@@ -30,7 +30,7 @@ extension RunQueue {
     guard let first = due.first else { return }
     let policy: RunPolicy = job.policy
     let wanted: [Instant] = due.last(policy.missed == .all ? policy.backlog : 1)
-      .filter { policy.missed != .skip || db.now - $0 <= policy.grace }
+      .filter { !policy.skips($0, at: db.now) }
     if wanted.first != first {
       let end: Instant = wanted.first ?? db.now
       try skip(first, because: "missed, like any later time before \(end)", in: db)

@@ -16,15 +16,16 @@ package struct RunQueue: Sendable {
   @discardableResult
   package func add(
     _ trigger: Run.Trigger, scheduledAt: Instant, runAt: Instant? = nil, isRelative: Bool = false,
-    payload: String? = nil, uniqueKey: String? = nil, owner: ProcessIdentity? = nil,
+    payload: String? = nil, uniqueKey: String? = nil, about subject: SubjectKey? = nil,
+    owner: ProcessIdentity? = nil,
     in db: Transaction
   ) throws -> RunKey? {
     try db.value(
       """
       INSERT INTO pacer_runs
-        (job, trigger, state, scheduled_at, run_at, timed_at, payload, unique_key, owner)
+        (job, trigger, state, scheduled_at, run_at, timed_at, payload, unique_key, member, owner)
       VALUES (\(job.name), \(trigger), 'queued', \(scheduledAt), \(runAt ?? scheduledAt),
-        \(isRelative ? db.now : nil), \(payload), \(uniqueKey), \(owner))
+        \(isRelative ? db.now : nil), \(payload), \(uniqueKey), \(subject), \(owner))
       ON CONFLICT DO NOTHING RETURNING id
       """)
   }

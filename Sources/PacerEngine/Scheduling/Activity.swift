@@ -36,7 +36,10 @@ package struct SchedulerContext {
   /// Set when an admin runs a job for one subject.
   package let subject: SubjectKey?
   var echo: Echo?
+  /// Set for the activities of a catalog's jobs.
+  package internal(set) var origins: OriginCheck?
   let runCount: RunCount = .init()
+  let forRules: StorePool = .init(size: 1)
 
   package init(
     store: Store, wakeup: Wakeup, trigger: Run.Trigger = .deadline, subject: SubjectKey? = nil

@@ -38,6 +38,7 @@ package struct RetentionPolicy: Sendable {
       RetentionPolicy("Runs", days: 30) {
         DatedRows("pacer_runs", "finished_at", $0, dueIf: "job != 'retention'")
       },
+      .formerValues,
       RetentionPolicy("Audit", days: 1096, table: "pacer_audit", by: "at"),
     ]
   }
@@ -55,6 +56,8 @@ package struct RetentionJob: DeadlineJob {
   package init(_ policies: [RetentionPolicy], settings: Settings) throws {
     histories = try policies.map { try $0.history(under: settings.section("Retention")) }
   }
+
+  package var eventsKeptFor: Span { histories.first { $0 is EventHistory }?.period ?? .zero }
 
   /// On the hour, so that a busy store has one pass an hour and not one for each old row.
   package func nextDue(in db: Transaction) throws -> Instant? {

@@ -39,7 +39,8 @@ package struct NoticeCheck: SendCheck {
     if message.isSecurity || notice?.isEssential == true { return .send(recipient) }
 
     guard member.status != .inactive else { return .drop(reason: "a guardian has yet to consent") }
-    let own: AppMessage? = notice == nil ? try AppMessage(json: message.values) : nil
+    let own: AppMessage? =
+      notice == nil && message.origin == nil ? try AppMessage(json: message.values) : nil
     let topic: Topic = own?.topic ?? Topic(rawValue: message.kind)
     let isTimely: Bool = notice?.isTimely ?? own?.urgent ?? false
     guard try scope.preferences.preference(of: key, for: topic) != .off else {

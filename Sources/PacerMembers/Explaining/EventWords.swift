@@ -33,6 +33,7 @@ package struct EventWords {
   }
 
   package func sentence(for event: Event) -> String {
+    if let firing = event.firingInWords { return firing }
     let pieces: [Substring] = (features.event(event.type)?.words ?? "\(event.type).")
       .split(omittingEmptySubsequences: false) { $0 == "{" || $0 == "}" }
     return pieces.enumerated().map { index, piece in

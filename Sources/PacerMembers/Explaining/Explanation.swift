@@ -36,8 +36,10 @@ package struct Explanation: Record {
   package let messages: [ExplainedMessage]
   package let upcoming: [UpcomingDeadline]
 
-  /// `limit` applies to the history and to the messages.
-  package init(of member: SettledMember, limit: Int, in scope: Scope) throws {
+  /// `limit` applies to the history, to the messages and to each rule file's deadlines.
+  package init(of member: SettledMember, limit: Int, rules catalog: JobCatalog, in scope: Scope)
+    throws
+  {
     let explainer = Explainer(
       scope: scope, member: member, words: EventWords(of: scope.app.features, in: member.zone))
     self.member = try scope.members.profile(of: member)
@@ -47,7 +49,8 @@ package struct Explanation: Record {
     // A message that is listed needs no event of its sending as well.
     let listed: [JSON] = messages.map(\.message.id.json)
     history = try explainer.history(limit: limit).filter { !listed.contains($0.data["message"]) }
-    upcoming = try explainer.upcoming()
+    upcoming = try explainer.upcoming(
+      with: catalog.deadlines(ofSubject: member.id.rawValue, limit: limit, in: scope.db))
   }
 }
 
@@ -98,9 +101,10 @@ private struct Explainer: Operations {
       .map { .init(message: $0, local: words.localTime($0.createdAt), text: fate(of: $0)) }
   }
 
-  func upcoming() throws -> [Explanation.UpcomingDeadline] {
+  func upcoming(with others: [ComingDeadline]) throws -> [Explanation.UpcomingDeadline] {
     let paused: Set<JobName> = try db.jobStates.paused()
-    return try scope.app.rulebook.deadlines(of: member.key, in: db).map {
+    let all: [ComingDeadline] = try scope.app.rulebook.deadlines(of: member.key, in: db) + others
+    return all.sorted { $0.dueAt < $1.dueAt }.map {
       .init(
         dueAt: $0.dueAt, local: words.localTime($0.dueAt), job: $0.job, rule: $0.explanation,
         paused: paused.contains($0.job))

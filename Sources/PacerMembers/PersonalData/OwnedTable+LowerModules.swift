@@ -10,6 +10,8 @@ extension OwnedTable {
     AND typeof(payload) = 'text'
     """
 
+  private static let isOnView: SQL = "json_extract(source, '$[0]') GLOB 'pacer_*'"
+
   private static let ofEngine: [OwnedTable] = [
     OwnedTable("pacer_meta", [], secret: ["value"]),
     OwnedTable("pacer_jobs", []),
@@ -23,9 +25,21 @@ extension OwnedTable {
       [.history, DataLink.key("about").erased(by: "about = NULL, after = NULL").batched],
       personal: ["before", "after"]),
     OwnedTable(
-      "pacer_runs", DataLink.payloads(in: "payload", where: "+finished_at IS NOT NULL"),
+      "pacer_runs",
+      DataLink.payloads(in: "payload", where: "+finished_at IS NOT NULL")
+        + [DataLink.key("member").batched],
       personal: ["payload", "result"]),
+    OwnedTable("pacer_rule_deadlines", [.history], personal: ["key", "stranger"]),
     OwnedTable("pacer_set_aside", personal: ["reason"]),
+    // A rule on one of Pacer's views knows a member's row by their id.
+    OwnedTable(
+      "pacer_rule_changes",
+      [DataLink { "rule IN (SELECT id FROM pacer_rules WHERE \(isOnView)) AND key = \($0.id)" }],
+      personal: ["key"]),
+    OwnedTable(
+      "pacer_rules",
+      [DataLink { "\(isOnView) AND scan_key = \($0.id)" }.erased(by: "scan_key = NULL")],
+      personal: ["scan_key"]),
     // Every backfill is over the members.
     OwnedTable("pacer_backfill_faults", [.key("item")], personal: ["reason"]),
     // A trigger deletes each of these with its inbox row or its run.

@@ -18,6 +18,9 @@ final class Connection {
   /// throws it again; otherwise, if the error were caught, each would commit on its own.
   var abortedBy: StoreError?
   var expectsTransaction: Bool = false
+  var scripts: [StatementText: CompiledScript] = [:]
+  var enforcesForeignKeys: Bool?
+  private var shouldStop: (() -> Bool)?
   private var statements: [StatementText: Statement] = [:]
   private var waiting: Stopwatch = .init()
 
@@ -56,7 +59,7 @@ final class Connection {
   }
 
   deinit {
-    statements = [:]
+    (statements, scripts) = ([:], [:])
     sqlite3_close_v2(handle)
   }
 
@@ -87,11 +90,26 @@ final class Connection {
     while try step(statement, text: sql.text), try visit(Row(statement: statement)) {}
   }
 
-  func step(_ statement: Statement, text: String) throws -> Bool {
+  func step(_ statement: Statement, text: @autoclosure () -> String) throws -> Bool {
     if let abortedBy { throw abortedBy }
     let code: Int32 = sqlite3_step(statement.handle)
-    if code != SQLITE_ROW && code != SQLITE_DONE { try check(code, in: text) }
+    if code != SQLITE_ROW && code != SQLITE_DONE { try check(code, in: text()) }
     return code == SQLITE_ROW
+  }
+
+  /// Interrupts the statements of `body` once `shouldStop`, which is asked often, says so.
+  func stopping<Value>(when shouldStop: @escaping () -> Bool, _ body: () throws -> Value) rethrows
+    -> Value
+  {
+    self.shouldStop = shouldStop
+    sqlite3_progress_handler(
+      handle, 1000, { Connection.from($0)?.shouldStop?() == true ? 1 : 0 },
+      Unmanaged.passUnretained(self).toOpaque())
+    defer {
+      sqlite3_progress_handler(handle, 0, nil, nil)
+      self.shouldStop = nil
+    }
+    return try body()
   }
 
   func check(_ code: Int32, in statement: String) throws {

@@ -11,6 +11,12 @@ package struct SQL: Sendable, ExpressibleByStringInterpolation {
   /// For text that the program or an admin wrote, never for a member's.
   package init(trusted text: String) { self.text = text }
 
+  /// The name of a table, a column or the like, quoted.
+  package init(name: String) { text = "\"\(name.replacing("\"", with: "\"\""))\"" }
+
+  /// A string, for where SQL takes no parameter, as in a trigger.
+  package init(literal: String) { text = "'\(literal.replacing("'", with: "''"))'" }
+
   /// A long statement that is built once, with values for its `?1`, `?2` and so on.
   package func binding(_ values: SQLValue...) -> SQL {
     var bound: SQL = self

@@ -6,7 +6,7 @@ package struct Script: Sendable {
   /// A script that was run for reading came to a statement that writes.
   package struct NeedsWriteLock: Error {}
 
-  let text: String
+  package let text: String
   let enforcesForeignKeys: Bool
 
   package init(_ text: String, enforcingForeignKeys: Bool) {
@@ -23,11 +23,11 @@ package struct Script: Sendable {
 
 extension Store {
   /// A write transaction in which `script` can be run.
-  package func write<Value>(for script: Script, _ body: (Transaction) throws -> Value) throws
-    -> Value
-  {
+  package func write<Value>(
+    for script: Script, as role: Writer = .script, _ body: (Transaction) throws -> Value
+  ) throws -> Value {
     let before: Writer = writer
-    writer = .script
+    writer = role
     defer { writer = before }
     try connection.enforceForeignKeys(script.enforcesForeignKeys)
     return try write(body)
@@ -41,23 +41,30 @@ extension Store {
 }
 
 extension Transaction {
+  /// Compiles the script without running it, and throws what SQLite would.
+  package func check(_ script: Script, parameters: [String]) throws {
+    try script.check(parameters: parameters, on: connection)
+  }
+
   /// Returns the number of rows changed. `shouldStop` is asked often, even within a statement.
   package func run(
     _ script: Script, parameters: [String: SQLValue], mayWrite: Bool,
     shouldStop: @escaping () -> Bool, visit: (Row) throws -> Void
   ) throws -> Int {
-    let reader = ScriptReader(on: connection, shouldStop: shouldStop)
     var changed: Int = 0
-    try reader.each(of: script, parameters: parameters) { statement in
-      guard mayWrite || sqlite3_stmt_readonly(statement.handle) != 0 else {
-        throw Script.NeedsWriteLock()
+    try connection.stopping(when: shouldStop) {
+      try ScriptReader(on: connection).each(of: script, parameters: parameters) { statement in
+        guard mayWrite || sqlite3_stmt_readonly(statement.handle) != 0 else {
+          throw Script.NeedsWriteLock()
+        }
+        let before: Int64 = changeCount
+        while try connection.step(statement, text: statement.text) {
+          try visit(Row(statement: statement))
+        }
+        // `changeCount` includes rows that triggers changed, so it only tells whether any row did.
+        // `sqlite3_changes64` leaves those out, but keeps its previous value after a CREATE.
+        if changeCount > before { changed += Int(sqlite3_changes64(connection.handle)) }
       }
-      let text: String = sqlite3_sql(statement.handle).map { String(cString: $0) } ?? ""
-      let before: Int64 = changeCount
-      while try connection.step(statement, text: text) { try visit(Row(statement: statement)) }
-      // `changeCount` includes rows that triggers changed, so it only tells whether any row
-      // changed. `sqlite3_changes64` leaves those out, but keeps its previous value after a CREATE.
-      if changeCount > before { changed += Int(sqlite3_changes64(connection.handle)) }
     }
     return changed
   }
@@ -88,8 +95,10 @@ extension Script {
 }
 
 extension Connection {
-  /// The setting cannot change inside a transaction.
+  /// The setting cannot change inside a transaction, and changing it recompiles every statement.
   fileprivate func enforceForeignKeys(_ isOn: Bool) throws {
+    guard enforcesForeignKeys != isOn else { return }
     try execute(script: "PRAGMA foreign_keys = \(isOn ? "ON" : "OFF")")
+    enforcesForeignKeys = isOn
   }
 }

@@ -7,7 +7,6 @@ final class ScriptReader {
   private(set) var changesSchema: Bool = false
   private let connection: Connection
   private let ignoresPragmas: Bool
-  private let shouldStop: () -> Bool
 
   /// These stay with the connection after the commit.
   private static let lasting: Set<Int32> = [
@@ -21,13 +20,9 @@ final class ScriptReader {
   ]
 
   /// Many a PRAGMA acts as soon as it is compiled, so a mere check ignores them.
-  init(
-    on connection: Connection, ignoringPragmas: Bool = false,
-    shouldStop: @escaping () -> Bool = { false }
-  ) {
+  init(on connection: Connection, ignoringPragmas: Bool = false) {
     self.connection = connection
     ignoresPragmas = ignoringPragmas
-    self.shouldStop = shouldStop
   }
 
   /// Gives `body` each statement with its parameters bound.
@@ -35,17 +30,12 @@ final class ScriptReader {
     throws
   {
     let context: UnsafeMutableRawPointer = Unmanaged.passUnretained(self).toOpaque()
-    sqlite3_progress_handler(
-      connection.handle, 1000, { ScriptReader.from($0)?.shouldStop() == true ? 1 : 0 }, context)
     sqlite3_set_authorizer(
       connection.handle,
       { context, action, _, _, database, _ in
         ScriptReader.from(context)?.authorise(action, in: database) ?? SQLITE_DENY
       }, context)
-    defer {
-      sqlite3_set_authorizer(connection.handle, nil, nil)
-      sqlite3_progress_handler(connection.handle, 0, nil, nil)
-    }
+    defer { sqlite3_set_authorizer(connection.handle, nil, nil) }
     try script.text.withCString { start in
       var rest: UnsafePointer<CChar>? = start
       while let statement = try compileNext(from: &rest) {
@@ -84,13 +74,11 @@ final class ScriptReader {
   }
 
   private func bind(_ parameters: [String: SQLValue], to statement: Statement) throws {
-    for offset in 0..<sqlite3_bind_parameter_count(statement.handle) {
-      let name: String =
-        sqlite3_bind_parameter_name(statement.handle, offset + 1).map { String(cString: $0) } ?? "?"
+    for (offset, name) in statement.parameterNames.enumerated() {
       guard let value = parameters[name] else {
         throw Failure.unknown("parameter", name, among: parameters.keys.sorted())
       }
-      try connection.check(statement.bind(value, at: offset + 1), in: name)
+      try connection.check(statement.bind(value, at: Int32(offset + 1)), in: name)
     }
   }
 }

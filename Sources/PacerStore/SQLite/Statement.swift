@@ -22,6 +22,14 @@ final class Statement {
 
   deinit { sqlite3_finalize(handle) }
 
+  var text: String { sqlite3_sql(handle).map { String(cString: $0) } ?? "" }
+
+  var parameterNames: [String] {
+    (0..<sqlite3_bind_parameter_count(handle)).map {
+      sqlite3_bind_parameter_name(handle, $0 + 1).map { String(cString: $0) } ?? "?"
+    }
+  }
+
   func bind(_ value: SQLValue, at index: Int32) -> Int32 {
     switch value {
     case .null: sqlite3_bind_null(handle, index)

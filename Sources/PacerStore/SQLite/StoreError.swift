@@ -54,3 +54,8 @@ package struct StoreError: PassingError, CustomStringConvertible {
     }
   }
 }
+
+extension Error {
+  /// Whether the machine is at fault, and not the row that was being worked on.
+  package var isOfTheMachine: Bool { mayPass || (self as? StoreError)?.isEnvironmental == true }
+}

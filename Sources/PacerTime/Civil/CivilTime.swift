@@ -8,13 +8,13 @@ package struct CivilTime: Hashable, Comparable, Sendable, CustomStringConvertibl
     self.time = time
   }
 
-  init(seconds: Int) {
+  package init(seconds: Int) {
     date = CivilDate(dayNumber: seconds.floored(by: 86_400))
     time = TimeOfDay(secondsSinceMidnight: seconds)
   }
 
   /// Seconds since the same wall showed 1970-01-01 00:00, had its clock never been changed.
-  var seconds: Int { date.dayNumber * 86_400 + time.secondsSinceMidnight }
+  package var seconds: Int { date.dayNumber * 86_400 + time.secondsSinceMidnight }
 
   package var description: String { "\(date) \(time)" }
 

@@ -32,6 +32,11 @@ package struct Schedule: Hashable, Sendable, CustomStringConvertible, JSONValue 
     }
   }
 
+  /// Whether it names times of day, each of which runs once whatever the clocks do.
+  package var isFixedTime: Bool {
+    if case .cron(let cron) = rule { cron.isFixedTime } else { false }
+  }
+
   /// As in `at 02:30 on Monday to Friday`.
   package var inWords: String {
     switch rule {

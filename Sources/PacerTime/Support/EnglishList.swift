@@ -1,6 +1,6 @@
 extension [String] {
   /// `a`, `a and b`, `a, b and c`.
-  var asEnglishList: String {
+  package var asEnglishList: String {
     guard count > 1, let last else { return joined() }
     return dropLast().joined(separator: ", ") + " and " + last
   }

@@ -66,7 +66,7 @@ final class Daemon {
         log.error("stopping", ["error": "\(loss)"])
         manager.stopping(status: "\(loss)")
         throw loss
-      } catch  where error.mayPass || (error as? StoreError)?.isEnvironmental == true {
+      } catch  where error.isOfTheMachine {
         errorLog.report(error, of: "store")
         health.note(fault: error)
         manager.show(status: status)

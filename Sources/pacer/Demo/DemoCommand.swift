@@ -53,6 +53,7 @@ struct DemoCommand: Command {
 
   private static func nextSteps(path: String, mail: String) -> String {
     let pacer: String = CommandLine.arguments.first ?? "pacer"
+    let shop: String = "--db \(path) --jobs \(path)\(DemoStore.jobsSuffix)"
     return """
 
       The store is yours to explore, and its mail is in \(mail). Try:
@@ -60,7 +61,8 @@ struct DemoCommand: Command {
         \(pacer) --db \(path) status
         \(pacer) --db \(path) members show layla
         \(pacer) --db \(path) events --member omar
-        \(pacer) --db \(path) tick --now 2027-03-01T00:00:00Z
+        \(pacer) \(shop) explain carts:1
+        \(pacer) \(shop) tick --now 2027-03-01T00:00:00Z
       """
   }
 }

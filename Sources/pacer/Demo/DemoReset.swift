@@ -29,7 +29,7 @@ struct DemoReset: Action {
             throw Failure.work("\(path) is another store's seed", remedy: "Run 'pacer demo' again.")
           }
           let run: RunKey = attempt.run.key
-          try db.replaceOwnTables(
+          try db.replaceTables(
             with: seed, keeping: Self.kept, sparing: ["pacer_runs": "id = \(run)"])
           try Webhooks.skipToLatest(in: db)
           try db.runs.redate(run, to: seed.now)

@@ -5,10 +5,10 @@ import PacerSystem
 import PacerTime
 
 enum DemoStore {
-  private static let jobsSuffix: String = "-demo-jobs"
+  static let jobsSuffix: String = "-demo-jobs"
 
   /// An empty sandbox, labelled as a demo, with its clock at the story's start.
-  /// `jobs` are job files by name, which go into a folder beside it.
+  /// The shop's files go into a folder beside it, with `jobs`, which are by their name.
   static func create(
     at path: String, jobs: [String: String] = [:], provider: any Provider & Sendable
   )
@@ -18,11 +18,14 @@ enum DemoStore {
       path: path, migrations: FeatureSet.fitness.migrations)
     try removeEarlierDemo(at: location)
     var arguments = Arguments()
-    if !jobs.isEmpty { arguments.values[Option.jobs.name] = try write(jobs, beside: location) }
+    arguments.values[Option.jobs.name] = try write(jobs, beside: location)
     arguments.values[Option.database.name] = path
     let configuration = try Configuration(Settings([]), arguments: arguments)
     let store: Store = try configuration.location.initialise(sandbox: true).store
-    try store.write { try $0.set(.isDemo, to: true) }
+    try store.write { db in
+      try db.set(.isDemo, to: true)
+      try db.run(Shop.table)
+    }
     try store.moveClock(to: Instant(parsing: Story.start))
     try configuration.keyFile(of: store).establish(isNewStore: true)
     return try Runtime(configuration, store: store, provider: provider)
@@ -34,6 +37,7 @@ enum DemoStore {
     let folder: String = location.sidecar(jobsSuffix)
     try Files.makeFolder(folder)
     for (name, text) in jobs { try Files.write(text.bytes, to: "\(folder)/\(name).job") }
+    for (name, text) in Shop.files { try Files.write(text.bytes, to: "\(folder)/\(name)") }
     return folder
   }
 

@@ -22,7 +22,7 @@ enum Story {
   static let start: String = "2027-01-04T09:00Z"
   static let end: String = "2027-02-08T09:00Z"
   static var scenes: [Scene] {
-    (accounts + bookings + training).sorted { $0.time < $1.time }
+    (accounts + bookings + training + Shop.scenes).sorted { $0.time < $1.time }
   }
 
   private static let cast: [JSON] = [

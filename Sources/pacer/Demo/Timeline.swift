@@ -44,7 +44,8 @@ struct Timeline {
     for event in events {
       if asJSON { try Output.line(event.json.text) }
       guard !Self.routine.contains(event.type) else { continue }
-      try add(event.at, runtime.fitness.features.event(event.type)?.job, describe(event))
+      let rule: JobName? = runtime.catalog.rules.first { $0.event == event.type }?.job
+      try add(event.at, rule ?? runtime.fitness.features.event(event.type)?.job, describe(event))
     }
   }
 

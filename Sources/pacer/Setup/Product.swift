@@ -32,6 +32,7 @@ struct Product: Sendable {
     let services = JobServices(
       reach: isSandbox ? .loopbackOnly : .anywhere, key: key, mostRuns: configuration.mostRuns,
       hasJobsFolder: configuration.files.folder != nil,
+      ruleHost: FitnessRuleHost(fitness, eventsKeptFor: configuration.retention.eventsKeptFor),
       alert: delivery.alertAdmins(ofFailed:result:in:))
     let upkeep: [BuiltInJob] = [
       BuiltInJob(BackupJob.name, .action(BackupJob(configuration.backup))),

@@ -13,11 +13,14 @@ struct Warnings {
   /// Without a `store`, only the syntax of SQL is checked.
   init(about configuration: Configuration, _ product: Product, on store: Store?) throws {
     let paused: Set<JobName> = try store?.read { try $0.jobStates.paused() } ?? []
+    let rules: [RowRule] = product.catalog.jobs.compactMap(\.rule)
+    let events: [EventType] = product.fitness.features.eventTypes + rules.map(\.event)
     all =
-      product.catalog.jobs.flatMap {
+      rules.flatMap { $0.warnings(knowing: events) }
+      + product.catalog.jobs.flatMap {
         Self.warnings(about: $0, isPaused: paused.contains($0.name), on: store)
       }
-      + product.delivery.webhooks.warnings(knowing: product.fitness.features.eventTypes)
+      + product.delivery.webhooks.warnings(knowing: events)
       + configuration.files.others.compactMap(Self.warning(aboutPassingOver:))
       + Self.continuedRemarks(in: configuration)
       + Self.warnings(aboutKeyOf: configuration.backup)

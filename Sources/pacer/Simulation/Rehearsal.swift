@@ -43,7 +43,8 @@ final class Rehearsal {
   /// By job, the rows settled or the runs made.
   func amounts(of work: [WorkDone]) -> [String: Int] {
     work.reduce(into: [:]) { amounts, done in
-      amounts[done.job.rawValue] = runtime.catalog[done.job]?.action == nil ? done.items : done.runs
+      amounts[done.job.rawValue] =
+        runtime.catalog[done.job]?.isSweep != false ? done.items : done.runs
     }
   }
 }

@@ -27,7 +27,8 @@ extension Status {
     try store.read { try $0.setAside.list(limit: 5) }.map {
       .warn(
         "set-aside",
-        "\($0.job) set aside a row of member \($0.member.json.forPeople): \($0.reason.printable)",
+        "\($0.job) set aside a row\($0.member.map { " of member \($0.printable)" } ?? ""): "
+          + $0.reason.printable,
         remedy: "Mend it, then run 'pacer run \($0.job)'.")
     }
   }

@@ -88,7 +88,9 @@ struct Installation {
         outbox, BuiltInJob(webhooks.fanOut), BuiltInJob(parts.retention),
       ]
     services = JobServices(
-      reach: .loopbackOnly, key: app.key, alert: delivery.alertAdmins(ofFailed:result:in:))
+      reach: .loopbackOnly, key: app.key,
+      ruleHost: FitnessRuleHost(app, eventsKeptFor: parts.retention.eventsKeptFor),
+      alert: delivery.alertAdmins(ofFailed:result:in:))
   }
 
   func catalog(with folder: JobsFolder) throws -> JobCatalog {

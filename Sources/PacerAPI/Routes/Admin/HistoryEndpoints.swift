@@ -28,7 +28,8 @@ enum HistoryEndpoints {
       query: [.integer("limit", in: 1...1000, "How many events; 50 by default")]
     ) { exchange in
       try exchange.readMember {
-        try Explanation(of: $1, limit: exchange.value("limit") ?? 50, in: $0)
+        try Explanation(
+          of: $1, limit: exchange.value("limit") ?? 50, rules: exchange.backend.catalog, in: $0)
       }
     },
     Endpoint(

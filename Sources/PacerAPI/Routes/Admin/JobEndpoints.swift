@@ -64,7 +64,7 @@ enum JobEndpoints {
       of: exchange.required("job"), in: exchange.backend.catalog,
       subject: exchange.memberKey(in: "member"), payload: exchange.payload(), by: exchange.actor)
     let job: JobName = request.job.name
-    guard request.job.action == nil else {
+    guard request.job.isSweep else {
       return try exchange.write { scope in
         StartedJob(
           job: job, queued: .init(run: try request.enqueue(in: scope.db).map(scope.db.runs.detail)))

@@ -11,7 +11,8 @@ struct CheckCommand: Command {
     details: """
       It changes nothing. It lists each bad setting and file and exits 2, or else gives each
       schedule in words with its next times in UTC. It warns of SQL that does not compile against
-      the store, and of commands, folders and events that it cannot find.
+      the store, and of commands, folders and events that it cannot find. For each rule file it
+      reads the table, shows how it understands the times, and counts the rows that would fire.
       """,
     examples: ["pacer check", "pacer check --config new.conf --jobs new-jobs --json"])
 
@@ -21,15 +22,19 @@ struct CheckCommand: Command {
   func run(_ call: Call) throws {
     let now: Instant = try call.arguments.value(.now) ?? SystemClock().now
     let configuration: Configuration = try Problems.salvage(call.arguments)
-    let product = try Product(configuration, key: .random(), isSandbox: false)
-    let problems = Problems(failures: configuration.problems.failures + product.badFiles)
+    let product = try Product(configuration, key: Self.key(of: configuration), isSandbox: false)
+    let rules = try RuleChecks(
+      of: product.catalog, at: configuration.location, now: call.arguments.value(.now))
+    let problems = Problems(
+      failures: configuration.problems.failures + product.badFiles + rules.faults)
     guard problems.isEmpty else {
       if call.wantsJSON {
         try Output.line((["ok": false, "problems": problems.lines] as JSON).text)
       }
       throw problems.summary
     }
-    let warnings: [String] = try Self.warnings(about: configuration, product).map(\.description)
+    let warnings: [String] =
+      try Self.warnings(about: configuration, product).map(\.description) + rules.warnings
     let verdict: String =
       warnings.isEmpty
       ? "All is well."
@@ -42,11 +47,20 @@ struct CheckCommand: Command {
       [
         "ok": true, "problems": problems.lines, "warnings": warnings,
         "config": configuration.path, "files": files,
-        "jobs": jobs, "channels": channels,
+        "jobs": jobs, "rules": rules.surveys, "channels": channels,
         "known_settings": configuration.knownSettings,
       ] as JSON,
-      orText: Self.table.render(jobs) + "\n\n" + Outline.render(channels)
+      orText: Self.table.render(jobs) + "\n\n" + rules.text + Outline.render(channels)
         + "\n\n\(verdict) Read \(checked.printable).")
+  }
+
+  /// The store's own tells which rows are those of purged members. Any other will do for the rest.
+  private static func key(of configuration: Configuration) -> SealingKey {
+    guard
+      case .success(let key) = Result(catching: { try SealingKey.load(from: configuration.keyPath) }
+      )
+    else { return .random() }
+    return key
   }
 
   private static func warnings(about configuration: Configuration, _ product: Product) throws

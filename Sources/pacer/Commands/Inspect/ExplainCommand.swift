@@ -6,21 +6,55 @@ import PacerTime
 
 struct ExplainCommand: Command {
   let manual: Manual = .init(
-    name: "explain", operands: ["MEMBER"],
-    summary: "Tell what happened to a member and why, and what comes next",
+    name: "explain", operands: ["MEMBER|TABLE:KEY"],
+    summary: "Tell what happened to a member or a row, and what comes next",
     details: """
       The member is found by id, email or phone. It shows their latest 50 events and messages unless
-      --limit says otherwise, and every deadline that is set.
+      --limit says otherwise, and every deadline that is set. For a row, it tells what each rule
+      file on that table has fired, and what comes next or why nothing will.
       """,
-    options: [.limit], examples: ["pacer explain layla@example.com", "pacer explain omar --json"])
+    options: [.limit],
+    examples: [
+      "pacer explain layla@example.com", "pacer explain omar --json", "pacer explain carts:7",
+    ])
 
   func run(_ call: Call) throws {
     let limit: Int = try call.limit(default: 50)
     let runtime: Runtime = try call.open()
+    if let row = try explain(row: call.operands[0], in: runtime) {
+      return try call.show(row, orText: Self.text(of: row))
+    }
     let report: Explanation = try runtime.read(runtime.member(call.operands[0])) {
-      try Explanation(of: $1, limit: limit, in: $0)
+      try Explanation(of: $1, limit: limit, rules: runtime.catalog, in: $0)
     }
     try call.show(report, orText: Self.text(of: report))
+  }
+
+  /// Nil for a member, whose id may have a colon too.
+  private func explain(row text: String, in runtime: Runtime) throws -> RowExplanation? {
+    guard let table = text.cut(at: ":")?.before else { return nil }
+    do {
+      _ = try runtime.member(text)
+      return nil
+    } catch let refusal as Refusal where refusal.code == "member_not_found" {
+      if let row = try runtime.store.read({ try runtime.catalog.explain(row: text, in: $0) }) {
+        return row
+      }
+      let tables: [String] = runtime.catalog.ruleTables
+      throw Failure.input(
+        "no member has the id \(text.quoted), and no rule file is on \(table.quoted)",
+        remedy: tables.isEmpty ? "Check --jobs." : "There are rules on \(tables.asEnglishList).")
+    }
+  }
+
+  private static func text(of row: RowExplanation) -> String {
+    let owner: String? = row.rules.compactMap(\.member).first
+    let rules: [[String]] = row.rules.map { rule in
+      ["", "\(rule.job)\(rule.paused ? " (paused)" : ""): \(rule.rule)"]
+        + rule.history.map { "  \($0.dueAt)  \($0.text)" } + ["  \(rule.text)"]
+    }
+    let title: String = "\(row.table):\(row.key)" + (owner.map { ", of member \($0)" } ?? "")
+    return ([title] + rules.joined()).map(\.printable).joined(separator: "\n")
   }
 
   private static func text(of report: Explanation) -> String {

@@ -12,16 +12,26 @@ struct VerifyCommand: Command {
   let manual: Manual = .init(
     name: "verify", summary: "Audit the store against the rules",
     details: """
-      It exits 1 if anything is wrong, and without --repair it changes nothing. Each repair is in
-      the audit log.
+      It also compares each rule file's table with its deadlines. It exits 1 if anything is wrong,
+      and without --repair it changes nothing. Each repair is in the audit log.
       """,
     options: [repair], examples: ["pacer verify", "pacer verify --repair --json"])
 
   func run(_ call: Call) throws {
     let runtime: Runtime = try call.open()
     let verification = Verification(runtime.fitness, of: runtime.store)
-    let repairs: Int = call.arguments.has(Self.repair) ? try verification.repair(by: call.actor) : 0
-    let findings: [Damage] = try verification.findings() + unfinishedWork(in: runtime)
+    let (catalog, store): (JobCatalog, Store) = (runtime.catalog, runtime.store)
+    var repairs: Int = 0
+    if call.arguments.has(Self.repair) {
+      repairs = try catalog.rules.reduce(verification.repair(by: call.actor)) {
+        try $0 + RuleAudit.repair($1, in: catalog, on: store, by: call.actor)
+      }
+    }
+    let findings: [Damage] =
+      try verification.findings()
+      + catalog.rules.flatMap {
+        Self.findings(of: try RuleAudit(of: $0, in: catalog, on: store), about: $0.job)
+      } + unfinishedWork(in: runtime)
     let lines: [String] =
       (repairs > 0 ? ["Made \(repairs.counting("repair"))."] : [])
       + (findings.isEmpty ? ["Nothing is wrong."] : findings.map(Self.line))
@@ -29,6 +39,23 @@ struct VerifyCommand: Command {
       ["ok": findings.isEmpty, "repaired": repairs, "findings": findings] as JSON,
       orText: lines.joined(separator: "\n"))
     guard findings.isEmpty else { throw Failure.work(findings.count.counting("finding")) }
+  }
+
+  private static func findings(of audit: RuleAudit, about job: JobName) -> [Damage] {
+    let more: String = audit.count > audit.examples.count ? ", ..." : ""
+    let examples: String = audit.examples.joined(separator: ", ").printable + more
+    return [
+      Damage(
+        "rule", "rules that wait: \(job), since \(audit.fault?.cause ?? "")",
+        count: audit.fault == nil ? 0 : 1,
+        remedy: audit.fault?.remedy ?? "Mend the file or the table."),
+      Damage(
+        "rule-triggers", "rules whose triggers are gone: \(job)", count: audit.lacksTriggers ? 1 : 0
+      ),
+      Damage(
+        "rule-deadlines", "rows whose deadline under \(job) is missing or wrong (\(examples))",
+        count: audit.count),
+    ].filter { $0.count > 0 }
   }
 
   private func unfinishedWork(in runtime: Runtime) throws -> [Damage] {

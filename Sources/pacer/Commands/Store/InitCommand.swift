@@ -69,11 +69,12 @@ struct InitCommand: Command {
         """)
   }
 
-  /// Schedules count from now, except on a sandbox whose clock has yet to be set.
+  /// Schedules and rules count from now, except on a sandbox whose clock has yet to be set.
   private func startSchedules(in runtime: Runtime) throws {
     try runtime.store.write { db in
       try ZoneShift.startAfresh(in: db)
       guard try !runtime.isSandbox || db.get(.fakeNow) != nil else { return }
+      try runtime.catalog.beginRules(in: db)
       for job in runtime.catalog.jobs where job.isRunnable {
         try runtime.catalog.queue(of: job).queueScheduled(in: db)
       }

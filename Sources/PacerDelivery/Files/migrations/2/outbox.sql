@@ -12,3 +12,6 @@ CREATE TABLE pacer_paid_sends (
 ) STRICT;
 CREATE INDEX pacer_paid_sends_by_number ON pacer_paid_sends (number, at);
 CREATE INDEX pacer_paid_sends_by_time ON pacer_paid_sends (at);
+
+-- The rule file and row that a message tells of.
+ALTER TABLE pacer_outbox ADD COLUMN origin TEXT;

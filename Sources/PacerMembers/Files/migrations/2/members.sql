@@ -1,5 +1,5 @@
 -- All that the engine and delivery know of members.
-CREATE VIEW pacer_subjects AS SELECT key, id FROM pacer_members;
+CREATE VIEW pacer_subjects AS SELECT key, id, zone FROM pacer_members;
 
 -- Emails and phones that were once the member's own. A purge needs them.
 CREATE TABLE pacer_former_addresses (

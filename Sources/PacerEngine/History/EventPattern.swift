@@ -1,11 +1,10 @@
-import PacerEngine
 import PacerSystem
 
 /// One type of event, such as `quota.reset`; a family, such as `quota.*`; or `*` for all.
-struct EventPattern: Parsable, Sendable {
-  let text: String
+package struct EventPattern: Parsable, Sendable {
+  package let text: String
 
-  init(parsing written: String) throws {
+  package init(parsing written: String) throws {
     text = written.trimmed.lowercased()
     let words: [Substring] = text.split(separator: ".", omittingEmptySubsequences: false)
     let names: ArraySlice<Substring> = words.dropLast(words.last == "*" ? 1 : 0)
@@ -19,7 +18,9 @@ struct EventPattern: Parsable, Sendable {
     }
   }
 
-  func matches(_ type: EventType) -> Bool {
-    text.last == "*" ? type.rawValue.utf8.starts(with: text.utf8.dropLast()) : type.rawValue == text
+  var isFamily: Bool { text.last == "*" }
+
+  package func matches(_ type: EventType) -> Bool {
+    isFamily ? type.rawValue.utf8.starts(with: text.utf8.dropLast()) : type.rawValue == text
   }
 }

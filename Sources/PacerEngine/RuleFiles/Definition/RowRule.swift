@@ -1,0 +1,98 @@
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// A rule file: a deadline on each row of a table, and what happens at it.
+package struct RowRule: Sendable {
+  enum Source: Sendable {
+    case table(String)
+    case events([EventPattern])
+  }
+
+  package let job: JobName
+  let source: Source
+  /// The columns that the file names. The table has the last word on the others.
+  var key: String?
+  var member: String?
+  var zone: String?
+  /// For a row that has no zone, and no member with one.
+  var usualZone: Zone = .utc
+  var condition: Condition?
+  let timing: Timing
+  var backfills: Bool = false
+  var policy: RunPolicy = .init()
+  var script: Script?
+  /// For each row.
+  var scriptTimeout: Span = SQLAction.usualTimeout
+  var message: RuleMessage?
+  /// As in `runs a command`, if it queues a task.
+  var task: String?
+  package var event: EventType
+  /// `path:line` for each key.
+  var places: [String: String] = [:]
+  /// Differs if the file does in anything that bears on a row.
+  var edition: String = ""
+
+  static let parameters: [String] = [":key", ":member", ":due_at", ":now", ":row"]
+
+  /// Runs `body`, and leads any failure with the key and its line.
+  func blaming<Value>(_ key: String, _ body: () throws -> Value) throws -> Value {
+    do {
+      return try body()
+    } catch let failure as Failure {
+      throw failure.at(key).at(places[key] ?? job.rawValue)
+    } catch let error as StoreError where !error.isEnvironmental {
+      throw Failure.input(error.message.printable).at(key).at(places[key] ?? job.rawValue)
+    }
+  }
+}
+
+/// `Where=`.
+struct Condition: Sendable {
+  let text: String
+  /// Whether it may change with no write to the row, so that only the deadline can tell.
+  let looksOutside: Bool
+
+  init(_ text: String) {
+    self.text = text
+    let lower: String = text.lowercased()
+    looksOutside = ["select", ":now"].contains(where: lower.contains) || lower.asksSQLiteTheTime
+  }
+
+  /// The line break ends any comment in it.
+  var sql: SQL { SQL(trusted: "(\(text)\n)") }
+}
+
+extension String {
+  var asksSQLiteTheTime: Bool {
+    ["'now'", "current_time", "current_date", "unixepoch()"].contains(where: lowercased().contains)
+  }
+}
+
+/// `Message=`.
+struct RuleMessage: Sendable {
+  let kind: String
+  let placeholders: [Placeholder]
+}
+
+extension RowRule {
+  /// As in `2 hours after carts.updated_at, if state = 'open'`.
+  package var whenInWords: String {
+    let when: String =
+      switch source {
+      case .table(let table): timing.inWords(of: table)
+      case .events(let patterns):
+        timing.inWords(after: "each \(patterns.map(\.text).joined(separator: " or ")) event")
+      }
+    return when + (condition.map { ", if \($0.text)" } ?? "")
+  }
+
+  /// As in `sends the message survey and writes the event survey.due`.
+  package var whatInWords: String {
+    let parts: [String?] = [
+      script.map { _ in "runs its SQL" }, message.map { "sends the message \($0.kind)" }, task,
+      "writes the event \(event)",
+    ]
+    return parts.compactMap { $0 }.asEnglishList
+  }
+}

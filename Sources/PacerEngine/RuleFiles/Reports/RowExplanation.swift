@@ -1,0 +1,209 @@
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// What each rule has done for one row, and what it will do next or why it will not. It goes by the
+/// row as it is now, whether or not a scheduler has looked.
+package struct RowExplanation: Record {
+  package struct RuleVerdict: Record {
+    package let job: JobName
+    package let rule: String
+    package let paused: Bool
+    package fileprivate(set) var state: State = .stuck
+    package fileprivate(set) var text: String = ""
+    fileprivate var value: JSON = .null
+    package fileprivate(set) var member: String?
+    fileprivate var dueAt: Instant?
+    package fileprivate(set) var history: [PastDeadline] = []
+  }
+
+  /// The latest for one value of the row's column.
+  package struct PastDeadline: Record {
+    package let dueAt: Instant
+    let at: Instant
+    let outcome: String
+    let firings: Int
+    package let text: String
+  }
+
+  package enum State: String, Choice {
+    case waiting, done, gone, stuck, disabled
+    case noDate = "no_date"
+    case conditionFalse = "condition_false"
+    case beforeRule = "before_rule"
+    case memberPurged = "member_purged"
+    case setAside = "set_aside"
+
+    package static let noun: String = "state"
+  }
+
+  package let table: String
+  package let key: String
+  let now: Instant
+  package let rules: [RuleVerdict]
+}
+
+extension JobCatalog {
+  /// `text` is `TABLE:KEY`. Nil if no rule is on a table of that name.
+  package func explain(row text: String, in db: Transaction) throws -> RowExplanation? {
+    guard let (table, key) = text.cut(at: ":") else { return nil }
+    let paused: Set<JobName> = try db.jobStates.paused()
+    let verdicts: [RowExplanation.RuleVerdict] = try jobs.compactMap { job in
+      guard let rule = job.rule, rule.tableLabel.lowercased() == table.lowercased() else {
+        return nil
+      }
+      var verdict = RowExplanation.RuleVerdict(
+        job: job.name, rule: rule.whenInWords, paused: paused.contains(job.name))
+      switch try bind(rule, in: db) {
+      case .failure(let fault): verdict.text = "The rule waits: \(fault)"
+      case .success(let bound): try bound.explain(key, to: &verdict)
+      }
+      if !job.isEnabled {
+        (verdict.state, verdict.text) = (.disabled, "The rule is disabled. " + verdict.text)
+      }
+      return verdict
+    }
+    return verdicts.isEmpty
+      ? nil : RowExplanation(table: table, key: key, now: db.now, rules: verdicts)
+  }
+
+  /// What `TABLE:` may be.
+  package var ruleTables: [String] { Set(jobs.compactMap(\.rule?.tableLabel)).sorted() }
+
+  /// The next deadline of each of the subject's rows, under every rule that is at work.
+  package func deadlines(ofSubject id: String, limit: Int, in db: Transaction) throws
+    -> [ComingDeadline]
+  {
+    try jobs.filter(\.isRunnable).compactMap(\.rule).flatMap { rule -> [ComingDeadline] in
+      guard case .success(let bound) = try bind(rule, in: db) else { return [] }
+      return Array(try bound.coming(for: id).sorted { $0.dueAt < $1.dueAt }.prefix(limit))
+    }
+  }
+}
+
+extension RowRule {
+  fileprivate var tableLabel: String {
+    if case .table(let name) = source { name } else { RuleTable.eventsLabel }
+  }
+}
+
+extension BoundRule {
+  private static let mostRowsOfSubject: Int = 10_000
+
+  fileprivate func coming(for id: String) throws -> [ComingDeadline] {
+    guard let member = table.member else { return [] }
+    let keys: [SQLValue] = try db.all(
+      """
+      SELECT \(table.key) FROM \(table.from)
+      WHERE \(member) IN (\(id), \(Int64(id).map(SQLValue.integer) ?? .text(id)))
+        AND \(table.isCandidate) LIMIT \(Self.mostRowsOfSubject)
+      """)
+    return try keys.compactMap { key in
+      let (row, known): (RuleRow?, [RowDeadline]) = try (
+        self.row(key, isJudged: true), deadlines.all(of: key)
+      )
+      guard row?.memberID == id, !known.contains(where: \.isAside),
+        case .due(let turn) = try outlook(of: row, known: known, on: occasion(for: key))
+      else { return nil }
+      return ComingDeadline(
+        dueAt: turn.dueAt, job: rule.job,
+        explanation: "For \(table.name(of: key)), it \(rule.whatInWords): \(rule.whenInWords).")
+    }
+  }
+
+  fileprivate func explain(_ typed: String, to verdict: inout RowExplanation.RuleVerdict) throws {
+    let key: SQLValue =
+      try Self.readings(of: typed).first {
+        try self.row($0, isJudged: false) != nil || !deadlines.all(of: $0).isEmpty
+      } ?? .text(typed)
+    let (row, known): (RuleRow?, [RowDeadline]) = try (
+      self.row(key, isJudged: true), deadlines.all(of: key)
+    )
+    let history: [RowExplanation.PastDeadline] = known.compactMap(past)
+    (verdict.history, verdict.member) = (history.sorted { $0.at < $1.at }, row?.memberID)
+    verdict.value = rule.timing.column == nil ? .null : row?.written.json ?? .null
+    let asked: RuleRow? = rule.condition?.looksOutside == true ? row?.meetingCondition : row
+    let outlook: Outlook = try outlook(of: asked, known: known, on: occasion(for: key))
+    (verdict.state, verdict.text) = words(for: outlook, in: row?.zone ?? .utc)
+    if case .unmet = outlook, known.contains(where: { $0.value == row?.value && $0.isSpent }) {
+      (verdict.state, verdict.text) = words(for: .over, in: .utc)
+    }
+    guard case .due(let turn) = outlook else { return }
+    verdict.dueAt = turn.dueAt
+    if let aside = known.first(where: \.isAside), try !changes.contains(key) {
+      verdict.state = .setAside
+      verdict.text =
+        "It is set aside: \(try deadlines.reason(forSettingAside: aside) ?? ""). "
+        + "Mend that, then run 'pacer run \(rule.job)'."
+    } else if row?.meetsCondition == false {
+      verdict.state = .conditionFalse
+      verdict.text = "The condition is false now, and is checked again at \(turn.dueAt)."
+    }
+  }
+
+  /// The one on which a scheduler will next look at the row.
+  func occasion(for key: SQLValue) throws -> Occasion {
+    if let change = try changes.get(key) { return occasion(of: change) }
+    return state.scan == nil ? look : scanning
+  }
+
+  private func words(for outlook: Outlook, in zone: Zone) -> (RowExplanation.State, String) {
+    func both(_ time: Instant) -> String {
+      zone == .utc ? "\(time)" : "\(time) (\(zone.describe(time)))"
+    }
+    let column: String = rule.timing.column ?? ""
+    return switch outlook {
+    case .due(let turn):
+      (.waiting, "\(turn.dueAt <= now ? "Due since" : "Due at") \(both(turn.dueAt)).")
+    case .gone: (.gone, "Nothing will fire: there is no such row.")
+    case .noDate: (.noDate, "Nothing will fire: there is no date in \(column).")
+    case .unmet: (.conditionFalse, "Nothing will fire: the condition is false.")
+    case .purged: (.memberPurged, "Nothing will fire: its member was purged.")
+    case .over: (.done, "Nothing more will fire until \(column) has a new value.")
+    case .unreadable(let reason): (.setAside, "It cannot be read: \(reason)")
+    case .tooOld(let time) where rule.backfills || time >= state.beganAt:
+      (.beforeRule, "Nothing will fire: \(both(time)) is before the rule took this column or key.")
+    case .tooOld(let time):
+      (
+        .beforeRule,
+        "Nothing will fire: \(both(time)) is before the rule began, at \(state.beganAt). "
+          + "Backfill=yes would fire it."
+      )
+    }
+  }
+
+  private func past(_ deadline: RowDeadline) -> RowExplanation.PastDeadline? {
+    guard let outcome = deadline.outcome, let dueAt = deadline.settledFor,
+      let at = deadline.settledAt
+    else { return nil }
+    let words: String =
+      switch outcome {
+      case .fired: "Fired at \(at)."
+      case .unmet: "Not fired, since the condition was false."
+      case .missed: "Skipped, since it was \((at - dueAt).rounded) late."
+      }
+    let earlier: Int = deadline.firings - (outcome == .fired ? 1 : 0)
+    return .init(
+      dueAt: dueAt, at: at, outcome: outcome.rawValue, firings: deadline.firings,
+      text: words + (earlier > 0 ? " It had fired \(earlier.counting("time")) before." : ""))
+  }
+
+  /// The keys that an admin may mean. ORMs keep a UUID without its dashes, or as bytes.
+  private static func readings(of typed: String) -> [SQLValue] {
+    let bare: String = typed.replacing("-", with: "").lowercased()
+    let digits: [UInt8] = bare.compactMap(\.hexDigitValue).map(UInt8.init)
+    let isHex: Bool = digits.count == bare.count && digits.count.isMultiple(of: 2)
+    let bytes: [UInt8] = stride(from: 1, to: digits.count, by: 2).map {
+      digits[$0 - 1] << 4 | digits[$0]
+    }
+    let readings: [SQLValue?] = [
+      Int64(typed).map(SQLValue.integer), .text(typed), Double(typed).map(SQLValue.real),
+      isHex ? .text(bare) : nil, isHex ? .blob(bytes) : nil,
+    ]
+    return readings.compactMap { $0 }
+  }
+}
+
+extension RowDeadline {
+  fileprivate var isSpent: Bool { rhythm == nil && firings > 0 }
+}

@@ -1,0 +1,173 @@
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// A rule's table as the store has it now, and the queries that read its rows.
+struct RuleTable: Sendable {
+  /// What comes before the colon in `TABLE:KEY`.
+  let label: String
+  let shape: TableShape
+  /// Nil for one of the app's tables.
+  let view: RuleView?
+  /// The table and columns that tell one firing from another.
+  let source: String
+  let from: SQL
+  let key: SQL
+  let member: SQL?
+  /// True of every row that can have a deadline.
+  let isCandidate: SQL
+  /// Each takes the time and a key.
+  let readingCondition: SQL
+  let readingWithoutCondition: SQL
+  private let wholeRow: SQL
+
+  static let eventsLabel: String = "events"
+  /// A longer BLOB, such as an image, is given as null.
+  private static let longestBlob: SQL = "256"
+
+  /// Throws, naming the line of the rule's file, if the store does not have what the rule needs.
+  init(of rule: RowRule, views: [RuleView], in db: Transaction) throws {
+    let (shape, view): (TableShape, RuleView?) = try rule.findTable(among: views, in: db)
+    func column(_ name: String?, _ key: String) throws -> TableShape.Column? {
+      try name.map { name in try rule.blaming(key) { try shape.column(named: name) } }
+    }
+    let keyColumn: TableShape.Column = try rule.findKey(of: shape, view)
+    let due: String? = try column(rule.timing.column, "Due")?.name
+    let zone: String? = try column(rule.zone, "Zone")?.name
+    member = try column(rule.member ?? view.map { _ in "member" }, "Member")
+      .map { SQL(name: $0.name) }
+    (self.shape, self.view, key) = (shape, view, SQL(name: keyColumn.name))
+    let isKeyNumber: Bool = keyColumn.type.lowercased().contains("int")
+    source =
+      ([shape.name, keyColumn.name, isKeyNumber, due] as [any JSONValue]).map(\.json).json.text
+    let isEvent: SQL? = rule.eventFilter
+    label = isEvent == nil ? shape.name : Self.eventsLabel
+    from = isEvent == nil ? SQL(name: shape.name) : "\(SQL(name: shape.name)) AS event"
+    isCandidate = isEvent ?? due.map { "\(SQL(name: $0)) IS NOT NULL" } ?? "1"
+    // `:now` comes first, so that it is the first parameter whether or not `Where=` has it.
+    let head: SQL = """
+      SELECT :now, \(key), \(due.map(SQL.init(name:)) ?? "0"), \(member ?? "NULL"),
+        \(zone.map(SQL.init(name:)) ?? "NULL")
+      """
+    let tail: SQL = "FROM \(from) WHERE \(key) = :key AND \(isEvent ?? "1")"
+    readingWithoutCondition = "\(head), 1 \(tail)"
+    readingCondition = "\(head), iif(\(rule.condition?.sql ?? "1"), 1, 0) \(tail)"
+    let values: [SQL] = shape.columns.map { SQL(name: $0.name) }.map {
+      "iif(typeof(\($0)) = 'blob' AND length(\($0)) > \(Self.longestBlob), NULL, \($0))"
+    }
+    wholeRow = "SELECT \(values.joined(by: ", ")) FROM \(from) WHERE \(key) = ?1"
+    try check(rule, in: db)
+  }
+
+  var isEvents: Bool { view?.name == RuleView.events.name }
+
+  /// As in `carts:7`.
+  func name(of key: SQLValue) -> String { "\(label):\(key.json.plainText.clipped(to: 80))" }
+
+  /// Every column, as it is stored. An event's data is unfolded.
+  func json(of key: SQLValue, in db: Transaction) throws -> JSON {
+    var row: JSON = try db.refusingValues(over: Payload.maximumBytes) {
+      try db.first(wholeRow.binding(key)) { row in
+        .object(try shape.columns.enumerated().map { JSON.Field($1.name, try row[$0] as SQLValue) })
+      } ?? .null
+    }
+    if isEvents, let data = row["data"].string { row["data"] = try JSON(parsing: data) }
+    return row
+  }
+
+  private func check(_ rule: RowRule, in db: Transaction) throws {
+    if let condition = rule.condition {
+      let query: SQL = "SELECT iif(\(condition.sql), 1, 0) FROM \(from)"
+      try rule.blaming("Where") {
+        try db.check(Script(query.text, enforcingForeignKeys: false), parameters: [":now"])
+      }
+    }
+    if let script = rule.script {
+      try rule.blaming("SQL") { try db.check(script, parameters: RowRule.parameters) }
+    }
+    guard let message = rule.message else { return }
+    try rule.blaming("Message") {
+      guard member != nil else {
+        throw Failure.input("it is for nobody", remedy: "Add Member=, with the member's column.")
+      }
+      // What an event's data holds is known only once there is one.
+      guard !isEvents else { return }
+      try message.requireValues(among: shape.columns.map(\.name))
+    }
+  }
+}
+
+extension RuleMessage {
+  func requireValues(among names: [String]) throws {
+    let known: [String] = names + ["name"]
+    guard let missing = placeholders.first(where: { !known.contains($0.name) }) else { return }
+    throw Failure.unknown("value", missing.name, among: known).at("\(kind).message")
+  }
+}
+
+extension RowRule {
+  fileprivate func findTable(among views: [RuleView], in db: Transaction) throws
+    -> (TableShape, RuleView?)
+  {
+    let (name, key, allowed): (String, String, [RuleView]) =
+      if case .table(let name) = source { (name, "Table", views) } else {
+        (RuleView.events.name, "On", [.events])
+      }
+    return try blaming(key) {
+      guard let shape = try TableShape(named: name, in: db) else {
+        throw Failure.unknown(
+          "table", name, among: try TableShape.namesOfTheApps(in: db) + views.map(\.name))
+      }
+      if let view = allowed.first(where: { $0.name == shape.name }) { return (shape, view) }
+      guard shape.isOrdinaryTable, !shape.name.hasPrefix("sqlite_"), !shape.name.hasPrefix("pacer_")
+      else {
+        throw Failure.input(
+          "a rule cannot follow the changes of \(shape.name.quoted)",
+          remedy: "Name one of the app's ordinary tables, or \(views.map(\.name).asEnglishList).")
+      }
+      return (shape, nil)
+    }
+  }
+
+  fileprivate func findKey(of shape: TableShape, _ view: RuleView?) throws -> TableShape.Column {
+    let unique: [String] = view.map { [$0.key] } ?? shape.uniqueColumns
+    let remedy: String =
+      unique.isEmpty
+      ? "Give the table a column with a unique index." : "Set Key= to \(unique.asEnglishList)."
+    return try blaming(key == nil ? "Table" : "Key") {
+      let primary: [TableShape.Column] = shape.columns.filter(\.isKey)
+      guard let name = key ?? view?.key ?? (primary.count == 1 ? primary[0].name : nil) else {
+        throw Failure.input("\(shape.name.quoted) has no primary key of one column", remedy: remedy)
+      }
+      if ["rowid", "oid", "_rowid_"].contains(name.lowercased()), !unique.contains(name) {
+        throw Failure.input("VACUUM may renumber a rowid", remedy: remedy)
+      }
+      let column: TableShape.Column = try shape.column(named: name)
+      guard unique.contains(column.name) else {
+        throw Failure.input("\(column.name.quoted) is not unique", remedy: remedy)
+      }
+      return column
+    }
+  }
+
+  /// The events that it is on. It never hears of what it brought about, unless it names its own
+  /// event in full.
+  fileprivate var eventFilter: SQL? {
+    guard let isOfType = eventTypes(of: "type") else { return nil }
+    return """
+      \(isOfType) AND NOT CASE WHEN type = 'job.failed'
+        THEN json_extract(data, '$.job') IS \(SQL(literal: job.rawValue))
+        WHEN type GLOB 'message.*'
+        THEN json_extract(data, '$.kind') IS \(SQL(literal: message?.kind ?? "")) ELSE 0 END
+      """
+  }
+
+  func eventTypes(of column: SQL) -> SQL? {
+    guard case .events(let patterns) = source else { return nil }
+    let tests: [SQL] = patterns.map { pattern in
+      let match: SQL = "\(column) GLOB \(SQL(literal: pattern.text))"
+      return pattern.isFamily ? "\(match) AND \(column) != \(SQL(literal: event.rawValue))" : match
+    }
+    return "(\(tests.joined(by: " OR ")))"
+  }
+}

@@ -1,0 +1,98 @@
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// One write that brings a rule's deadlines into line with a row.
+enum Correction {
+  case save(RowDeadline, replacing: RowDeadline?)
+  case setAside(RowDeadline, replacing: RowDeadline?, reason: String)
+  case remove(RowDeadline)
+}
+
+extension BoundRule {
+  /// Reads the row as it is now, and sets, moves or cancels its deadline. It is safe to repeat.
+  /// Returns the reason, if that sets the row aside.
+  @discardableResult
+  func align(_ key: SQLValue, on occasion: Occasion) throws -> String? {
+    try apply(corrections(for: key, row(key, isJudged: false), on: occasion))
+  }
+
+  func apply(_ corrections: [Correction]) throws -> String? {
+    var newReason: String?
+    for correction in corrections {
+      switch correction {
+      case .save(let new, let old): try deadlines.save(new, replacing: old)
+      case .remove(let old): try deadlines.remove(old)
+      case .setAside(let new, let old, let reason):
+        let text: String = "\(table.name(of: new.key)): \(reason)"
+        try deadlines.setAside(new, replacing: old, job: rule.job, reason: text)
+        if old?.isAside != true { newReason = text }
+      }
+    }
+    return newReason
+  }
+
+  func corrections(for key: SQLValue, _ row: RuleRow?, on occasion: Occasion) throws -> [Correction]
+  {
+    let known: [RowDeadline] = try deadlines.all(of: key)
+    let outlook: Outlook = try outlook(of: row, known: known, on: occasion)
+    switch outlook {
+    case .purged: return known.map(Correction.remove)
+    // A deleted event never comes back. Nor does a row that the rule itself deleted: one that takes
+    // its key is a new row.
+    case .gone
+    where table.isEvents ? occasion.kind == .write : occasion.chain?.rules.last == rule.job:
+      return known.map(Correction.remove)
+    case .unreadable(let reason):
+      let old: RowDeadline? = known.first { $0.dueAt != nil || $0.isAside }
+      if old?.isAside == true && occasion.kind == .look { return [] }
+      var new: RowDeadline = old ?? RowDeadline(key: key, value: nil)
+      (new.subject, new.stranger) = (row?.subject, row?.stranger)
+      return [.setAside(new, replacing: old, reason: reason)]
+    default: break
+    }
+    let value: Instant? = row?.value
+    var corrections: [Correction] = known.filter { value == nil || $0.value != value }.compactMap {
+      old in
+      var new: RowDeadline = old.cancelled
+      new.leftAt = old.leftAt ?? now
+      return Correction(new, replacing: old)
+    }
+    guard let row, let value else { return corrections }
+    let old: RowDeadline? = known.first { $0.value == value }
+    var new: RowDeadline = (old ?? RowDeadline(key: key, value: value)).cancelled
+    (new.subject, new.stranger, new.leftAt) = (row.subject, row.stranger, nil)
+    if case .due(let turn) = outlook {
+      (new.dueAt, new.turn) = (turn.dueAt, turn.number)
+      (new.rhythm, new.revision) = (rule.timing.rhythm, state.revision)
+      if let old, old.dueAt == turn.dueAt, !old.isAside || occasion.kind == .look {
+        (new.chain, new.isAside) = (old.chain, old.isAside)
+      } else if turn.dueAt <= now {
+        new.chain = occasion.chain?.reaching(newRow: known.allSatisfy { $0.outcome == nil })
+      }
+    }
+    if let correction = Correction(new, replacing: old) { corrections.append(correction) }
+    return corrections
+  }
+}
+
+extension RowDeadline {
+  fileprivate var cancelled: RowDeadline {
+    var copy: RowDeadline = self
+    (copy.dueAt, copy.isAside, copy.chain) = (nil, false, nil)
+    return copy
+  }
+}
+
+extension Correction {
+  /// Nil if nothing changes. One that neither waits nor has anything to remember is not kept.
+  fileprivate init?(_ new: RowDeadline, replacing old: RowDeadline?) {
+    if new.dueAt == nil && new.outcome == nil {
+      guard let old else { return nil }
+      self = .remove(old)
+    } else {
+      guard new != old else { return nil }
+      self = .save(new, replacing: old)
+    }
+  }
+}

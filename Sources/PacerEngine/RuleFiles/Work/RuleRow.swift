@@ -1,0 +1,98 @@
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// What a rule reads of one row.
+struct RuleRow {
+  let key: SQLValue
+  /// Its column, as it is stored.
+  let written: SQLValue
+  fileprivate(set) var time: StoredTime?
+  fileprivate(set) var meetsCondition: Bool
+  fileprivate(set) var memberID: String?
+  fileprivate(set) var subject: SubjectKey?
+  /// The rule's own, if the row's makes no difference.
+  fileprivate(set) var zone: Zone
+  /// Why it cannot be used.
+  fileprivate(set) var fault: String?
+
+  /// Its time in one form, however the app wrote it and whatever its zone.
+  var value: Instant? { time?.instant(in: .utc) }
+  var meetingCondition: RuleRow {
+    var row: RuleRow = self
+    row.meetsCondition = true
+    return row
+  }
+  var stranger: String? { subject == nil ? memberID : nil }
+}
+
+extension BoundRule {
+  private static let subjectByID: SQL = "SELECT key, zone FROM pacer_subjects WHERE id = ?1"
+
+  /// Nil if there is no such row. A `Where=` that looks outside the row counts as met, unless
+  /// `isJudged`.
+  func row(_ key: SQLValue, isJudged: Bool) throws -> RuleRow? {
+    guard let condition = rule.condition, isJudged || !condition.looksOutside else {
+      return try read(key, by: table.readingWithoutCondition)
+    }
+    do {
+      return try db.within(rule.scriptTimeout) { try read(key, by: table.readingCondition) }
+    } catch  where !error.isOfTheMachine {
+      var row: RuleRow? = try read(key, by: table.readingWithoutCondition)
+      row?.fault = "Where: \((error as? StoreError)?.message ?? "\(error)")"
+      return row
+    }
+  }
+
+  private func read(_ key: SQLValue, by query: SQL) throws -> RuleRow? {
+    try db.first(query.binding(now.sqlValue, key)) { found -> RuleRow? in
+      // The column's collation or affinity may match another key, which is another row.
+      guard try found[1] == key else { return nil }
+      var row = RuleRow(
+        key: key, written: try found[2], meetsCondition: try found[5], zone: rule.usualZone)
+      row.memberID = (try found[3] as SQLValue).asID
+      let subject: (SubjectKey, SQLValue)? = try row.memberID.flatMap {
+        try db.first(Self.subjectByID.binding(.text($0)))
+      }
+      row.subject = subject?.0
+      do {
+        row.time = try locating(rule.timing.column ?? "") { try StoredTime(stored: row.written) }
+        guard let time = row.time, rule.timing.needsZone || time.isDate,
+          let name = try (found[4] as SQLValue).asID ?? subject?.1.asID
+        else { return row }
+        row.zone = try Zone(parsing: name)
+      } catch let failure as Failure where !failure.isPassing {
+        row.fault = failure.description
+      }
+      return row
+    } ?? nil
+  }
+}
+
+extension StoredTime {
+  /// Nil for NULL, and for the empty text that some apps write in its place.
+  init?(stored: SQLValue) throws {
+    switch stored {
+    case .null: return nil
+    case .integer(let number): try self.init(unix: Double(number))
+    case .real(let number): try self.init(unix: number)
+    case .text(let text) where text.allSatisfy(\.isWhitespace): return nil
+    case .text(let text): try self.init(parsing: text)
+    case .blob: throw Failure.input("these bytes are not a time", remedy: "Store it as text.")
+    }
+  }
+
+  fileprivate var isDate: Bool { if case .date = self { true } else { false } }
+}
+
+extension SQLValue {
+  /// Drivers differ in how they bind, so 7, 7.0 and '7' all read as `7`.
+  fileprivate var asID: String? {
+    switch self {
+    case .null: nil
+    case .text(let text): text.trimmed.nonEmpty
+    case .real(let number): Int64(exactly: number).map(String.init) ?? String(number)
+    case .integer, .blob: json.plainText
+    }
+  }
+}

@@ -1,0 +1,100 @@
+"""The rule files that are shipped, and the README's."""
+
+import re
+import shutil
+
+import pytest
+from harness import ROOT, ms
+from shop import expect
+
+TABLES = [
+    "carts (id INTEGER PRIMARY KEY, user_id, state, items, updated_at)",
+    "trials (id INTEGER PRIMARY KEY, user_id, state, ends_at)",
+    "profiles (user_id TEXT PRIMARY KEY, born_on)",
+    "shared_links (id TEXT PRIMARY KEY, expires_at)",
+]
+
+
+@pytest.fixture
+def app(pacer):
+    shutil.copytree(ROOT / "docs/examples/rules", pacer.folder / "jobs")
+    pacer.env["PACER_JOBS"] = str(pacer.folder / "jobs")
+    for table in TABLES:
+        pacer.sql(f"CREATE TABLE {table}")
+    pacer.add_members(
+        "id,email,name,timezone,tier",
+        "layla,layla@example.com,Layla,Asia/Riyadh,premium",
+        "omar,omar@example.com,Omar,Africa/Cairo,premium",
+    )
+    assert pacer.json("check")["warnings"] == []
+    pacer("tick")
+    return pacer
+
+
+def sent(pacer, kind):
+    rows = [row for row in pacer.json("outbox", "--limit", 99) if row["kind"] == kind]
+    return sorted((row["member"], row["channel"]) for row in rows if row["state"] == "sent")
+
+
+def mail(pacer):
+    return "".join(path.read_text() for path in (pacer.folder / "pacer.db-mail").glob("*.eml"))
+
+
+def test_an_abandoned_cart(app):
+    app.sql("INSERT INTO carts VALUES (1, 'layla', 'open', 2, '2027-01-10 12:00:00')")
+    app.sql("INSERT INTO carts VALUES (2, 'omar', 'paid', 1, '2027-01-10 12:00:00')")
+    expect(app, "abandoned-cart", "2027-01-10T14:00:00Z", 1)
+    assert "You left 2 items" in mail(app)
+
+
+def test_a_trial_with_a_warning(app):
+    app.sql("INSERT INTO trials VALUES (1, 'layla', 'running', '2027-01-17 12:00:00')")
+    expect(app, "trial-warning", "2027-01-14T12:00:00Z", 1)
+    assert re.search("Subject: Your trial ends on .*17", mail(app))
+    app.tick("2027-01-17T12:00:00Z")
+    assert app.value("SELECT state FROM trials") == "ended"
+    assert [event["member"] for event in app.events("trial.ended")] == ["layla"]
+
+
+def test_a_win_back_push(app):
+    app("members", "preferences", "layla", "--add-push-token", "ExponentPushToken[a]")
+    app.tick("2027-01-15T12:00:00Z")
+    app.insert("activity", member="omar", kind="seen")
+    app("tick")
+    expect(app, "win-back", "2027-01-20T15:00:00Z", "layla")
+    expect(app, "win-back", "2027-01-25T16:00:00Z", "omar")
+    assert sent(app, "win-back") == [("layla", "push"), ("omar", "email")]
+
+
+def test_a_birthday(app):
+    app.sql("INSERT INTO profiles VALUES ('omar', '2000-02-29')")
+    expect(app, "birthday", "2027-02-28T07:00:00Z", "omar")
+    assert "Happy birthday, Omar" in mail(app)
+    expect(app, "birthday", "2028-02-29T07:00:00Z", "omar")
+
+
+def test_a_time_to_live(app):
+    soon = "2027-01-10T13:00:00Z"
+    app.sql("INSERT INTO shared_links VALUES ('old', 1), ('new', ?), ('kept', NULL)", ms(soon))
+    app("tick")
+    expect(app, "time-to-live", soon, "new")
+    assert app.sql("SELECT id FROM shared_links") == [("kept",)]
+    assert app.sql("SELECT 1 FROM pacer_rule_deadlines WHERE key IN ('old', 'new')") == []
+
+
+def test_a_survey_after_a_downgrade_unless_they_came_back(app):
+    for member in ("layla", "omar"):
+        app("members", "subscription", member, "--refund")
+    layla, _ = app.events("subscription.downgraded")
+    app.tick("2027-01-12T12:00:00Z")
+    app("members", "subscription", "omar", "--tier", "premium")
+    assert "Due at 2027-01-13T12:00:00Z" in app("explain", f"events:{layla['id']}").stdout
+    expect(app, "downgrade-survey", "2027-01-13T12:00:00Z", layla["id"])
+    assert sent(app, "downgrade-survey") == [("layla", "email")]
+
+
+def test_the_demos_shop_reminds_only_the_member_who_did_not_pay(bare):
+    timeline = bare("demo").stdout
+    assert re.findall(r"(\S+)  abandoned-cart +(.*)", timeline) == [
+        ("12:45:00", "Layla: abandoned-cart fired for carts:1.")
+    ]
