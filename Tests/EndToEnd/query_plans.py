@@ -32,8 +32,8 @@ def scans(pacer, texts):
             # The tables of a dry run are only in its copy of the store.
             if not re.match("SELECT|WITH|INSERT|REPLACE|UPDATE|DELETE", text) or "_watch" in text:
                 continue
-            numbered = {*re.findall(r"\?\d+", text)}
-            blanks = len(numbered) or re.sub("'[^']*'", "", text).count("?")
+            bare = re.sub("'[^']*'", "", text)
+            blanks = len({*re.findall(r"\?\d+|:\w+", bare)}) or bare.count("?")
             try:
                 steps = db.execute(f"EXPLAIN QUERY PLAN {text}", [None] * blanks).fetchall()
             except sqlite3.OperationalError as error:

@@ -5,7 +5,7 @@ import json
 import pytest
 from harness import ms, until
 from mishaps import ENDLESS
-from shop import NOTE
+from shop import NOTE, expect
 from standardwebhooks import Webhook
 from web_server import WebServer
 
@@ -29,7 +29,7 @@ def test_every_action_comes_in_the_one_commit(shop):
     late = "2027-01-10T14:30:00Z"
     dry = pacer.json("tick", "--dry-run", "--now", late)
     assert (dry["events"]["cart.abandoned"], dry["sent"]) == (1, {"email": 1})
-    assert [change["table"] for change in dry["changes"]] == ["seen"]
+    assert [change["table"] for change in dry["changes"]] == ["pacer_mail_files", "seen"]
     assert not (pacer.folder / "payload.json").exists()
     pacer.tick(late)
     [(*values, row)] = pacer.sql("SELECT * FROM seen")
@@ -231,6 +231,25 @@ def test_a_rule_on_subscriptions_follows_each_renewal(shop):
     assert pacer.json("verify")["ok"]
 
 
+def test_a_deadline_stands_when_the_renewal_itself_moves_its_column(shop):
+    pacer, view = shop.pacer, "pacer_view_subscriptions"
+    pacer.write("jobs/renewal.message", "[en]\nSubject: Renewal\n\nOn {renews_at:date}.\n")
+    shop.rule("Due=renews_at - 3d", "Message=renewal", name="before", table=view)
+    shop.rule("Due=renews_at + 2d", "Message=renewal", name="after", table=view)
+    shop.load("Due=renews_at", table=view)
+    pacer("members", "subscription", "layla", "--tier", "premium")
+    pacer("tick")
+    pacer("explain", "layla", "--now", "2027-02-11T12:00:00Z")
+    pacer("tick")
+    assert shop.fired("before") == [("layla", "2027-02-07T12:00:00Z")]
+    assert shop.fired() == [("layla", "2027-02-10T12:00:00Z")]
+    assert pacer.json("verify")["ok"]
+    assert "Due at 2027-02-12T12:00:00Z" in pacer("explain", f"{view}:layla").stdout
+    expect(pacer, "after", "2027-02-12T12:00:00Z", "layla")
+    states = [row["state"] for row in pacer.json("outbox") if row["kind"] == "renewal"]
+    assert states == ["sent", "dropped"]
+
+
 def test_a_rule_on_bookings_follows_their_state(shop):
     pacer = shop.pacer
     pacer.add_members("id,email,role", "selin,selin@example.com,coach")
@@ -261,7 +280,7 @@ def test_a_purge_takes_the_members_deadlines_events_and_tasks_for_good(shop):
     pacer("pause", "welcome")
     pacer("members", "delete", "omar")
     pacer.tick("2027-01-18T00:00:00Z")
-    pacer.tick("2027-01-19T01:00:00Z")
+    pacer.tick("2027-01-19T00:00:00Z")
     pacer.sql("ALTER TABLE carts ADD COLUMN note")
     pacer.tick("2027-01-19T02:00:00Z")
     assert [line for line in pacer.dump() if "omar" in line and '"carts"' not in line] == []
@@ -277,7 +296,7 @@ def test_a_daemon_counts_a_rule_in_its_metrics_and_scans_no_table(shop, request)
     shop.add(1, NOON, user_id="layla")
     site.advance("3h")
     assert len(site.sent("cart")) == 1
-    metrics = site.admin.get("/metrics").body.decode()
+    metrics = site.admin.get("/metrics").text
     assert 'pacer_lateness_seconds_count{job="cart"} 1' in metrics
     assert 'pacer_runs_total{job="cart",outcome="succeeded"} 1' in metrics
     assert site.admin.post("/v1/admin/jobs/cart/run")["items"] == 0

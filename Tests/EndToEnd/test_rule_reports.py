@@ -67,12 +67,12 @@ def test_a_mistake_is_named_with_its_line(shop, lines, complaint):
     assert f"cart.job{complaint}" in shop.pacer("check", status=2).stderr
 
 
-def test_check_warns_of_a_rule_that_would_never_fire(shop):
+def test_check_warns_of_the_wrong_clock_and_of_an_unknown_event(shop):
     shop.rule("Due=renews_at", "Where=date('now') > 0", table="pacer_view_subscriptions")
     shop.pacer.add_job("late", "On=subscription.downgrade cart.due")
     warnings = shop.pacer.json("check")["warnings"]
-    wanted = ["Use :now", "unknown event 'subscription.downgrade'", "would never fire"]
-    assert [want in warning for want, warning in zip(wanted, warnings, strict=True)] == [True] * 3
+    wanted = ["Use :now", "unknown event 'subscription.downgrade'"]
+    assert [want in warning for want, warning in zip(wanted, warnings, strict=True)] == [True] * 2
 
 
 def test_explain_tells_what_fired_what_comes_next_or_why_nothing_will(shop):

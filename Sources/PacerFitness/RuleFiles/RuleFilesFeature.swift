@@ -31,10 +31,10 @@ package struct FitnessRuleHost: RuleHost {
   package var views: [RuleView] {
     [
       RuleView(
-        "pacer_view_members", key: "member", feeds: Self.ofMember, rollingColumns: ["renews_at"]),
+        "pacer_view_members", key: "member", feeds: Self.ofMember, rollingColumn: "renews_at"),
       RuleView(
         "pacer_view_subscriptions", key: "member", feeds: Self.ofMember,
-        rollingColumns: ["renews_at", "lapses_at"]),
+        rollingColumn: "renews_at"),
       RuleView(
         "pacer_view_bookings", key: "id", feeds: [RuleView.Feed("pacer_bookings") { "\($0).key" }]),
     ]

@@ -49,14 +49,14 @@ package struct RuleView: Sendable {
   let name: String
   let key: String
   let feeds: [Feed]
-  /// Columns that the product moves on as soon as their time comes.
-  let rollingColumns: [String]
+  /// A column that the product moves on as soon as its time comes.
+  let rollingColumn: String?
 
-  package init(_ name: String, key: String, feeds: [Feed], rollingColumns: [String] = []) {
+  package init(_ name: String, key: String, feeds: [Feed], rollingColumn: String? = nil) {
     self.name = name
     self.key = key
     self.feeds = feeds
-    self.rollingColumns = rollingColumns
+    self.rollingColumn = rollingColumn
   }
 
   static let events: RuleView = .init(

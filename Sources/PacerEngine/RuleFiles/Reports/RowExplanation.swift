@@ -98,16 +98,18 @@ extension BoundRule {
       WHERE \(member) IN (\(id), \(Int64(id).map(SQLValue.integer) ?? .text(id)))
         AND \(table.isCandidate) LIMIT \(Self.mostRowsOfSubject)
       """)
-    return try keys.compactMap { key in
-      let (row, known): (RuleRow?, [RowDeadline]) = try (
-        self.row(key, isJudged: true), deadlines.all(of: key)
-      )
-      guard row?.memberID == id, !known.contains(where: \.isAside),
-        case .due(let turn) = try outlook(of: row, known: known, on: occasion(for: key))
-      else { return nil }
-      return ComingDeadline(
-        dueAt: turn.dueAt, job: rule.job,
-        explanation: "For \(table.name(of: key)), it \(rule.whatInWords): \(rule.whenInWords).")
+    return try keys.flatMap { key -> [ComingDeadline] in
+      let known: [RowDeadline] = try deadlines.all(of: key)
+      guard let row = try self.row(key, isJudged: true), row.memberID == id,
+        !known.contains(where: \.isAside)
+      else { return [] }
+      let words: String = "For \(table.name(of: key)), it \(rule.whatInWords): \(rule.whenInWords)."
+      return try (known.compactMap { self.row(row, beforeRollingPast: $0) } + [row]).compactMap {
+        guard case .due(let turn) = try outlook(of: $0, known: known, on: occasion(for: key)) else {
+          return nil
+        }
+        return ComingDeadline(dueAt: turn.dueAt, job: rule.job, explanation: words)
+      }
     }
   }
 
@@ -122,7 +124,10 @@ extension BoundRule {
     let history: [RowExplanation.PastDeadline] = known.compactMap(past)
     (verdict.history, verdict.member) = (history.sorted { $0.at < $1.at }, row?.memberID)
     verdict.value = rule.timing.column == nil ? .null : row?.written.json ?? .null
-    let asked: RuleRow? = rule.condition?.looksOutside == true ? row?.meetingCondition : row
+    var asked: RuleRow? = rule.condition?.looksOutside == true ? row?.meetingCondition : row
+    asked = asked.map { row in
+      known.compactMap { self.row(row, beforeRollingPast: $0) }.first ?? row
+    }
     let outlook: Outlook = try outlook(of: asked, known: known, on: occasion(for: key))
     (verdict.state, verdict.text) = words(for: outlook, in: row?.zone ?? .utc)
     if case .unmet = outlook, known.contains(where: { $0.value == row?.value && $0.isSpent }) {
@@ -142,9 +147,8 @@ extension BoundRule {
   }
 
   /// The one on which a scheduler will next look at the row.
-  func occasion(for key: SQLValue) throws -> Occasion {
-    if let change = try changes.get(key) { return occasion(of: change) }
-    return state.scan == nil ? look : scanning
+  private func occasion(for key: SQLValue) throws -> Occasion {
+    try pendingWrite(to: key) ?? (state.scan == nil ? look : scanning)
   }
 
   private func words(for outlook: Outlook, in zone: Zone) -> (RowExplanation.State, String) {

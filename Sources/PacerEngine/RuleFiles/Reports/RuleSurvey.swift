@@ -120,14 +120,6 @@ extension BoundRule {
     if keyless > 0 {
       warnings.append(.input("\(keyless.counting("row")) with a NULL key would never fire"))
     }
-    if case .anchored(let due, _, _) = rule.timing, due.offset >= .zero,
-      table.view?.rollingColumns.contains(due.column.lowercased()) == true
-    {
-      warnings.append(
-        .input(
-          "Due: Pacer moves \(due.column) on when it comes, so this would never fire",
-          remedy: "Use an earlier time, or On= with the event."))
-    }
     if let latestEvent, let message = rule.message {
       let row: JSON = try table.json(of: latestEvent, in: db)
       do {

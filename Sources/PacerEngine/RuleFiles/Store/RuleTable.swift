@@ -11,6 +11,8 @@ struct RuleTable: Sendable {
   let view: RuleView?
   /// The table and columns that tell one firing from another.
   let source: String
+  /// Whether the product moves the rule's column on as soon as its time comes.
+  let isRolling: Bool
   let from: SQL
   let key: SQL
   let member: SQL?
@@ -37,6 +39,7 @@ struct RuleTable: Sendable {
     member = try column(rule.member ?? view.map { _ in "member" }, "Member")
       .map { SQL(name: $0.name) }
     (self.shape, self.view, key) = (shape, view, SQL(name: keyColumn.name))
+    isRolling = due != nil && due == view?.rollingColumn
     let isKeyNumber: Bool = keyColumn.type.lowercased().contains("int")
     source =
       ([shape.name, keyColumn.name, isKeyNumber, due] as [any JSONValue]).map(\.json).json.text

@@ -52,27 +52,40 @@ extension BoundRule {
     default: break
     }
     let value: Instant? = row?.value
-    var corrections: [Correction] = known.filter { value == nil || $0.value != value }.compactMap {
-      old in
-      var new: RowDeadline = old.cancelled
-      new.leftAt = old.leftAt ?? now
-      return Correction(new, replacing: old)
-    }
-    guard let row, let value else { return corrections }
-    let old: RowDeadline? = known.first { $0.value == value }
-    var new: RowDeadline = (old ?? RowDeadline(key: key, value: value)).cancelled
-    (new.subject, new.stranger, new.leftAt) = (row.subject, row.stranger, nil)
-    if case .due(let turn) = outlook {
-      (new.dueAt, new.turn) = (turn.dueAt, turn.number)
-      (new.rhythm, new.revision) = (rule.timing.rhythm, state.revision)
-      if let old, old.dueAt == turn.dueAt, !old.isAside || occasion.kind == .look {
-        (new.chain, new.isAside) = (old.chain, old.isAside)
-      } else if turn.dueAt <= now {
-        new.chain = occasion.chain?.reaching(newRow: known.allSatisfy { $0.outcome == nil })
+    let ofOtherValues: [Correction] = try known.filter { value == nil || $0.value != value }
+      .compactMap { old in
+        if let earlier = row.flatMap({ self.row($0, beforeRollingPast: old) }) {
+          let outlook: Outlook = try self.outlook(of: earlier, known: known, on: occasion)
+          return correction(for: earlier, outlook, known, on: occasion)
+        }
+        var new: RowDeadline = old.cancelled
+        new.leftAt = old.leftAt ?? now
+        return Correction(new, replacing: old)
       }
+    guard let row, let own = correction(for: row, outlook, known, on: occasion) else {
+      return ofOtherValues
     }
-    if let correction = Correction(new, replacing: old) { corrections.append(correction) }
-    return corrections
+    return ofOtherValues + [own]
+  }
+
+  /// For the deadline of the row's own value.
+  private func correction(
+    for row: RuleRow, _ outlook: Outlook, _ known: [RowDeadline], on occasion: Occasion
+  ) -> Correction? {
+    guard let value = row.value else { return nil }
+    let old: RowDeadline? = known.first { $0.value == value }
+    var new: RowDeadline = (old ?? RowDeadline(key: row.key, value: value)).cancelled
+    (new.subject, new.stranger, new.leftAt) = (row.subject, row.stranger, nil)
+    guard case .due(let turn) = outlook else { return Correction(new, replacing: old) }
+    (new.dueAt, new.turn) = (turn.dueAt, turn.number)
+    (new.rhythm, new.revision) = (rule.timing.rhythm, state.revision)
+    if let old, old.dueAt == turn.dueAt, !old.isAside || occasion.kind != .write {
+      // A scan tries a row again, but does not let a loop start afresh.
+      (new.chain, new.isAside) = (old.chain, old.isAside && occasion.kind == .look)
+    } else if turn.dueAt <= now {
+      new.chain = occasion.chain?.reaching(newRow: known.allSatisfy { $0.outcome == nil })
+    }
+    return Correction(new, replacing: old)
   }
 }
 

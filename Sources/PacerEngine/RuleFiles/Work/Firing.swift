@@ -70,13 +70,14 @@ struct Firing {
   private mutating func settle(_ deadline: RowDeadline) throws {
     // The row is read again, since a change may be waiting, or have fired no trigger.
     let found: RuleRow? = try bound.row(deadline.key, isJudged: true)
-    guard let row = found, let time = row.time, row.value == deadline.value,
+    guard let row = found.map({ bound.row($0, beforeRollingPast: deadline) ?? $0 }),
+      let time = row.time, row.value == deadline.value,
       let first = try turn(of: row, deadline), first.dueAt <= db.now
     else {
       let isFaulty: Bool = found?.fault != nil
       let row: RuleRow? = isFaulty ? found : try bound.row(deadline.key, isJudged: false)
-      let reason: String? = try bound.apply(
-        bound.corrections(for: deadline.key, row, on: bound.look))
+      let occasion: Occasion = try bound.pendingWrite(to: deadline.key) ?? bound.look
+      let reason: String? = try bound.apply(bound.corrections(for: deadline.key, row, on: occasion))
       return tally.setAside.append(contentsOf: reason.map { [$0] } ?? [])
     }
     let turns = Turns(rule.timing, from: time, in: row.zone)

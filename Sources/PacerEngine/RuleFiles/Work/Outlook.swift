@@ -30,6 +30,8 @@ extension BoundRule {
   var look: Occasion { Occasion(kind: .look, at: now) }
   var scanning: Occasion { Occasion(kind: .scan, at: min(state.scanSince ?? now, now)) }
 
+  func pendingWrite(to key: SQLValue) throws -> Occasion? { try changes.get(key).map(occasion) }
+
   func occasion(of change: RowChanges.Change) -> Occasion {
     Occasion(kind: .write, at: min(change.at ?? now, now), chain: change.chain)
   }

@@ -37,8 +37,10 @@ struct RuleActions {
       guard let subject = row.subject else {
         throw Failure.work("no member has the id \(id.quoted)", remedy: "It fires when one does.")
       }
-      // What the rule's own SQL did to the row is no reason to drop the message.
-      let left: RuleRow? = rule.script == nil ? row : try bound.row(row.key, isJudged: false)
+      // What the rule's own SQL did to the row is no reason to drop the message. Nor is a column
+      // that has rolled on, unless the message was to come before that.
+      let isReread: Bool = row.hasRolledOn ? row.value ?? dueAt <= dueAt : rule.script != nil
+      let left: RuleRow? = isReread ? try bound.row(row.key, isJudged: false) : row
       let origin: MessageOrigin? = deadline.id.flatMap { id in
         left.map { MessageOrigin(job: rule.job, deadline: id, value: $0.value) }
       }

@@ -65,8 +65,10 @@ struct RuleBatch {
   private mutating func scan() throws -> Bool {
     guard let place = bound.state.scan else { return false }
     let window: ScanWindow = try bound.window(at: place)
+    let hasChanges: Bool = try !bound.changes.isEmpty()
     for key in window.keys {
-      try align(key, on: bound.scanning)
+      // A row with a change waiting is left to that, which knows what caused it.
+      if try !hasChanges || !bound.changes.contains(key) { try align(key, on: bound.scanning) }
       if db.hasTimeLeft { continue }
       bound.state.scan?.key = key
       return true

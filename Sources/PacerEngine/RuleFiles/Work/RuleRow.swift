@@ -13,6 +13,8 @@ struct RuleRow {
   fileprivate(set) var subject: SubjectKey?
   /// The rule's own, if the row's makes no difference.
   fileprivate(set) var zone: Zone
+  /// Whether `time` is one that the column has since moved on from.
+  fileprivate(set) var hasRolledOn: Bool = false
   /// Why it cannot be used.
   fileprivate(set) var fault: String?
 
@@ -42,6 +44,17 @@ extension BoundRule {
       row?.fault = "Where: \((error as? StoreError)?.message ?? "\(error)")"
       return row
     }
+  }
+
+  /// The row with the value that `deadline` waits on, if the product has only moved the column on
+  /// because that time came. Such a deadline stands, whichever of the two is settled first.
+  func row(_ row: RuleRow, beforeRollingPast deadline: RowDeadline) -> RuleRow? {
+    guard table.isRolling, !rule.timing.repeats, deadline.dueAt != nil, let old = deadline.value,
+      old <= now, old < row.value ?? old
+    else { return nil }
+    var earlier: RuleRow = row
+    (earlier.time, earlier.hasRolledOn) = (.instant(old), true)
+    return earlier
   }
 
   private func read(_ key: SQLValue, by query: SQL) throws -> RuleRow? {
