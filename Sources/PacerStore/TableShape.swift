@@ -6,6 +6,7 @@ package struct TableShape: Sendable {
     package let name: String
     package let type: String
     package let isKey: Bool
+    package let isGenerated: Bool
   }
 
   package let name: String
@@ -29,7 +30,10 @@ package struct TableShape: Sendable {
     isOrdinaryTable = !definition.hasPrefix("0 ")
     fingerprint = Digest.sha256(definition.bytes).base64
     columns = try db.records(
-      "SELECT name, type, pk > 0 AS is_key FROM pragma_table_xinfo(\(name)) WHERE hidden != 1")
+      """
+      SELECT name, type, pk > 0 AS is_key, hidden > 1 AS is_generated
+      FROM pragma_table_xinfo(\(name)) WHERE hidden != 1
+      """)
     let keys: [Column] = columns.filter(\.isKey)
     uniqueColumns =
       try (keys.count == 1 ? [keys[0].name] : [])

@@ -127,7 +127,7 @@ def test_a_rule_that_is_away_keeps_what_has_fired_and_loses_nothing(shop, how):
     if how == "removed":
         file.unlink()
     pacer("tick", status=2 if how == "broken" else 0)
-    assert shop.triggers() == (3 if how == "broken" else 0)
+    assert shop.triggers() == (4 if how == "broken" else 0)
     shop.add(2, at(12))
     pacer.move_clock(at(20))
     shop.load(DUE)
@@ -163,7 +163,7 @@ def test_a_rule_whose_table_or_column_has_gone_is_a_finding_and_resumes(shop):
     pacer.sql("INSERT INTO carts SELECT * FROM old_carts")
     pacer("tick")
     assert shop.fired() == [(1, at(12)), (2, at(14))]
-    assert (pacer.problems(), shop.triggers()) == ("", 3)
+    assert (pacer.problems(), shop.triggers()) == ("", 4)
 
 
 def test_verify_finds_what_the_triggers_missed_and_repair_fires_nothing(shop):

@@ -81,6 +81,8 @@ final class Simulation {
     server = (founder, try founder.standingIn { try product.location.initialise(sandbox: false).0 })
     try inspect { try product.webhooks.enrolment(in: $0).runBatch() }
     try runningApp().run(SQL(trusted: JobsFolder.table))
+    for table in Carts.tables { try runningApp().run(table) }
+    try inspect { try $0.write(catalog.beginRules) }
     let end: Instant = now + Self.length
     let faultRate: Int = dice.pick([5, 10, 20])
     let stride: Span = .hours(dice.pick([30, 72, 96, 120]))
@@ -88,6 +90,8 @@ final class Simulation {
     while now < end {
       if dice.chance(faultRate) { try injectFault() }
       if dice.chance(40) { try act() }
+      if dice.chance(25) { try changeCarts() }
+      if dice.chance(checker.chores.folder.rules.state == .sound ? 4 : 20) { try editRuleFiles() }
       if dice.chance(75) { try settle() } else { try work(moves: dice.roll(0...3)) }
       if dice.chance(30) { machine.spell = nil }
       if dice.chance(10) { (machine.trap, provider.isDown) = (nil, false) }
@@ -146,6 +150,10 @@ final class Simulation {
           UNION ALL SELECT * FROM pragma_integrity_check WHERE integrity_check != 'ok'
           """)
         if let fault = faults.first { throw Violation(.sound, fault) }
+      }
+      for rule in catalog.rules {
+        let audit = try RuleAudit(of: rule, in: catalog, on: store)
+        if audit.count > 0 || audit.lacksTriggers { throw Violation(.sound, "\(audit)") }
       }
       if let damage = try Verification(product.app, of: store).findings().first {
         throw Violation(.sound, damage.json.text)

@@ -20,12 +20,14 @@ import Testing
     var digests: Set<UInt64> = []
     let counts: [String: Int] = try run(1...8) { digests.insert($1.digest) }
     #expect(digests.count == 8)
-    let edits: [String] = JobsFolder.State.allCases.map { "edit \($0)" }
+    let edits: [String] =
+      JobsFolder.State.allCases.flatMap { ["edit \($0)", "rules \($0)"] }
+      + Simulation.cartChanges.map { "cart \($0)" }
     let wanted: [String] =
       Fault.allCases.map(\.rawValue) + Request.names + Effect.types + [
         "join", "runByHand", "failed", "over quota", "repeat after a crash", "fallback",
         "dead token", "subscriber disabled", "coach purged", "inbox row applied", "long read",
-        "reload", "ran post", "ran confirm", "ran tally",
+        "reload", "ran post", "ran confirm", "ran tally", "fired nudge", "fired renew",
       ] + Self.refusals + Self.endings + edits
     #expect(wanted.filter { counts[$0] == nil } == [])
   }

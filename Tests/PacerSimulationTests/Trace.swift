@@ -22,7 +22,7 @@ final class Trace {
   private(set) var digest: UInt64 = 0xCBF2_9CE4_8422_2325
   private(set) var counts: [String: Int] = [:]
   private var lines: [(time: Instant, text: String)] = []
-  private let clock: FakeClock
+  let clock: FakeClock
 
   private static let kept: Int = 60
 

@@ -35,6 +35,8 @@ package struct SchedulerContext {
   package let trigger: Run.Trigger
   /// Set when an admin runs a job for one subject.
   package let subject: SubjectKey?
+  /// Whether the process stays, and so will come back to work that it puts off.
+  package var isResident: Bool = false
   var echo: Echo?
   /// Set for the activities of a catalog's jobs.
   package internal(set) var origins: OriginCheck?

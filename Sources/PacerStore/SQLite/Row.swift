@@ -23,6 +23,19 @@ package struct Row {
     }
   }
 
+  // For loops over a million rows, in which the generic subscript costs more than the query.
+  package func value(at index: Int) -> SQLValue { statement.column(index) }
+
+  /// Nil unless it is a whole number.
+  package func integer(at index: Int) -> Int64? {
+    if case .integer(let number) = statement.column(index) { number } else { nil }
+  }
+
+  /// Nil unless it is text.
+  package func text(at index: Int) -> String? {
+    if case .text(let text) = statement.column(index) { text } else { nil }
+  }
+
   /// For a query whose columns the program does not know. Those named like a time become one.
   package var untyped: JSON {
     let fields: [JSON.Field] = statement.columnNames.enumerated().map { index, name in

@@ -1,4 +1,5 @@
 import CSQLite
+import PacerTime
 
 /// Decides when the write-ahead log is moved into the database, and moves it.
 struct Checkpointer {
@@ -11,16 +12,28 @@ struct Checkpointer {
   /// Where the log stood when a reader last kept a checkpoint from finishing.
   private var blockedAtPages: Int = 0
 
+  /// What a page has lately cost. Scattered pages cost several times as much as neighbours.
+  private var microsecondsPerPage: Double = 0
+  /// The pages that the last commit added to the log.
+  private(set) var lastCommitPages: Int = 0
+  private var lastSize: Int = 0
+
+  /// The size of log that can be moved before SQLite's usual busy handler sleeps for 10 ms.
+  var briefLogPages: Int {
+    Int(4500 / max(1, microsecondsPerPage)).clamped(to: 80...Self.pagesBetweenCheckpoints / 2)
+  }
+
   mutating func note(logPages pages: Int) {
+    (lastCommitPages, lastSize) = (pages > lastSize ? pages - lastSize : pages, pages)
     logPages = pages
     if pages < blockedAtPages { blockedAtPages = 0 }
   }
 
-  /// With `isAhead`, a checkpoint is due at half the usual size of log, unless one was postponed.
+  /// With `isAhead`, a checkpoint is due while it is still brief, unless one was postponed.
   func isDue(isAhead: Bool) -> Bool {
     let wait: Int =
       blockedAtPages == 0
-      ? Self.pagesBetweenCheckpoints / (isAhead ? 2 : 1) : max(100, blockedAtPages / 8)
+      ? (isAhead ? briefLogPages : Self.pagesBetweenCheckpoints) : max(100, blockedAtPages / 8)
     return logPages >= blockedAtPages + wait
   }
 
@@ -31,6 +44,7 @@ struct Checkpointer {
   /// later checkpoints skip pages (the WAL-reset bug).
   mutating func moveLog(through connection: Connection) throws -> Bool {
     var (total, moved): (Int32, Int32) = (0, 0)
+    let stopwatch = Stopwatch()
     let code: Int32 = sqlite3_wal_checkpoint_v2(
       connection.handle, "main", SQLITE_CHECKPOINT_PASSIVE, &total, &moved)
     if code != SQLITE_BUSY { try connection.check(code, in: "checkpoint") }
@@ -38,7 +52,11 @@ struct Checkpointer {
       postpone()
       return false
     }
-    (blockedAtPages, logPages) = (0, 0)
+    if logPages >= briefLogPages {
+      microsecondsPerPage +=
+        (Double(stopwatch.elapsedMicroseconds / logPages) - microsecondsPerPage) / 4
+    }
+    (blockedAtPages, logPages, lastSize) = (0, 0, 0)
     return true
   }
 }

@@ -19,6 +19,9 @@ final class WriteGate: @unchecked Sendable {
   /// Tells other processes' commits from this one's, and holds the lock during a checkpoint.
   private var observer: Connection?
   private var commitMark: Int?
+  /// How much of its usual time a batch gets beside another writer. One that writes scattered pages
+  /// gets less, or its commit and the checkpoint after it would keep that writer waiting.
+  private var batchShare: Double = 1
 
   /// For upkeep that can as well be done another time.
   private static let briefWait: Span = .milliseconds(50)
@@ -52,7 +55,7 @@ final class WriteGate: @unchecked Sendable {
           try identity.confirm(through: connection)
           lookForWriters()
           start = now
-          let value: Value = try body(pacing.withLock { $0.beginHold(at: now) })
+          let value: Value = try body(budget())
           try identity.confirmNames()
           return value
         }
@@ -66,10 +69,24 @@ final class WriteGate: @unchecked Sendable {
       if let pages = connection.walPages.take() {
         checkpointer.note(logPages: pages)
         let isBatch: Bool = end - start >= Pacing.shortStretch
+        if isBatch {
+          learnShare(of: checkpointer.lastCommitPages)
+        } else {
+          batchShare = min(1, batchShare * 1.1)
+        }
         checkpointIfDue(connection, isAhead: isBatch && pacing.withLock { $0.isShared(at: end) })
       }
       return try outcome.get()
     }
+  }
+
+  private func budget() -> Int {
+    pacing.withLock { Int(Double($0.beginHold(at: now)) * ($0.isShared(at: now) ? batchShare : 1)) }
+  }
+
+  private func learnShare(of pages: Int) {
+    let fit: Double = Double(checkpointer.briefLogPages) / 2 / Double(max(1, pages))
+    batchShare = (batchShare * fit.squareRoot()).clamped(to: 0.25...1)
   }
 
   private func expectOtherWriters() { pacing.withLock { $0.expectOtherWriters(at: now) } }

@@ -1,15 +1,16 @@
 /// Reads ASCII notation from left to right.
 struct TextCursor {
-  private var rest: ArraySlice<UInt8>
+  private let bytes: [UInt8]
+  private var position: Int = 0
 
-  init(_ text: some StringProtocol) { rest = Array(text.utf8)[...] }
+  init(_ text: some StringProtocol) { bytes = Array(text.utf8) }
 
-  var isAtEnd: Bool { rest.isEmpty }
+  var isAtEnd: Bool { position == bytes.count }
 
   /// Passes one character if it is among `characters`.
   mutating func skip(_ characters: String) -> Bool {
-    guard let next = rest.first, characters.utf8.contains(next) else { return false }
-    rest.removeFirst()
+    guard !isAtEnd, characters.utf8.contains(bytes[position]) else { return false }
+    position += 1
     return true
   }
 
@@ -20,16 +21,23 @@ struct TextCursor {
 
   /// A number of so many digits, at most 18. Further digits are left unread.
   mutating func number(digits: ClosedRange<Int>) -> Int? {
-    let run: ArraySlice<UInt8> = rest.prefix(digits.upperBound).prefix(while: Self.isDigit)
-    guard digits.contains(run.count) else { return nil }
-    rest.removeFirst(run.count)
-    return run.reduce(0) { $0 * 10 + Int($1 - UInt8(ascii: "0")) }
+    var (end, number): (Int, Int) = (position, 0)
+    while end < bytes.count, end - position < digits.upperBound, Self.isDigit(bytes[end]) {
+      number = number * 10 + Int(bytes[end] - UInt8(ascii: "0"))
+      end += 1
+    }
+    guard digits.contains(end - position) else { return nil }
+    position = end
+    return number
   }
 
   /// The digits after a decimal point, in billionths. Finer ones are dropped.
   mutating func billionths() -> Int? {
-    let digits: String = text(while: Self.isDigit)
-    return digits.isEmpty ? nil : Int((digits + "00000000").prefix(9))
+    var (total, worth): (Int?, Int) = (nil, 100_000_000)
+    while let digit = number(digits: 1...1) {
+      (total, worth) = ((total ?? 0) + digit * worth, worth / 10)
+    }
+    return total
   }
 
   mutating func letters() -> String {
@@ -37,8 +45,8 @@ struct TextCursor {
   }
 
   mutating func text(while belongs: (UInt8) -> Bool) -> String {
-    let run: ArraySlice<UInt8> = rest.prefix(while: belongs)
-    rest.removeFirst(run.count)
+    let run: ArraySlice<UInt8> = bytes[position...].prefix(while: belongs)
+    position += run.count
     return String(decoding: run, as: UTF8.self)
   }
 

@@ -13,7 +13,7 @@ final class SchedulerSet {
   init(runtime: Runtime) throws {
     current = CurrentProduct(of: runtime)
     store = runtime.store
-    active = try runtime.scheduler()
+    active = try runtime.scheduler(isResident: true)
   }
 
   var inFlight: Int { all.reduce(0) { $0 + $1.inFlight } }
@@ -41,7 +41,7 @@ final class SchedulerSet {
       try configuration.keyFile(of: store).establish()
     }
     runtime.logFaults()
-    let successor: Scheduler = try runtime.scheduler()
+    let successor: Scheduler = try runtime.scheduler(isResident: true)
     active.retire()
     retired.append(active)
     active = successor

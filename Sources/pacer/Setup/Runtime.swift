@@ -67,8 +67,9 @@ struct Runtime {
     }
   }
 
-  func scheduler() throws -> Scheduler {
-    let context = SchedulerContext(store: store, wakeup: try Wakeup())
+  func scheduler(isResident: Bool = false) throws -> Scheduler {
+    var context = SchedulerContext(store: store, wakeup: try Wakeup())
+    context.isResident = isResident
     let scheduler: Scheduler = try catalog.scheduler(in: context)
     for backfill in try fitness.backfills(on: store) { scheduler.prepend(backfill) }
     scheduler.prepend(product.delivery.webhooks.enrolment(in: store))

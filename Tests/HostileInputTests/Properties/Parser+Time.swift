@@ -36,6 +36,30 @@ extension Parser {
     try require("it can be rounded", !span.rounded.hasPrefix("-"))
   }
 
+  static let column = Parser(
+    "column",
+    samples: ["2027-02-01 09:30:00.250001", "9999-12-31", "1801387800.5", "-99999999999"],
+    words: ["+", ":", ".", "Z", "T", "-23:59"]
+  ) { text in
+    let (time, zone) = try (StoredTime(parsing: text), Zone(parsing: "Australia/Lord_Howe"))
+    let anchor = Recurrence.Anchor(time, plus: .zero, at: .midnight, in: zone)
+    let start = min(time.instant(in: zone), .latest - .days(2))
+    try require("the first midnight is not before it", anchor.instant >= start)
+  }
+
+  static let every = Parser(
+    "every", samples: ["14d", "1mo", "2 years", "1h30m"], words: ["y", "mo", "w", "d", "s", "."]
+  ) { text in
+    let (step, zone) = try (Recurrence(parsing: text), Zone(parsing: "Australia/Lord_Howe"))
+    let anchor = Recurrence.Anchor(.instant(.earliest + .days(30)), plus: .zero, at: nil, in: zone)
+    for start in starts {
+      let number = step.firstNumber(notBefore: start, from: anchor)
+      try require(
+        "no earlier repeat comes from \(start) on",
+        number == 0 || step.time(number: number - 1, from: anchor) ?? .latest < start)
+    }
+  }
+
   static let instant = Parser(
     "instant",
     samples: ["2027-02-01T09:30:00.250+02:00", "0001-01-01 00:00Z", "9999-12-31T23:59:59Z"],

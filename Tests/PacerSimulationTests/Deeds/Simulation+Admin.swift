@@ -11,7 +11,9 @@ extension Simulation {
     let state: JobsFolder.State = dice.pick(weighted: [
       (14, .sound), (2, .disabled), (file == \.tally ? 2 : 0, .removed), (3, .broken),
     ])
-    if state != .broken { (folder.post, folder.tally) = (.sound, .sound) }
+    if state != .broken {
+      (folder.post, folder.tally, folder.rules.state) = (.sound, .sound, .sound)
+    }
     if state == .sound { folder.schedule = dice.pick(JobsFolder.Schedule.all) }
     folder[keyPath: file] = state
     try install(folder)
@@ -24,6 +26,7 @@ extension Simulation {
     trace.note(
       "edit \(state)", "post \(folder.post), tally \(folder.tally) \(folder.schedule.cron)")
     checker.chores.edit(to: folder, highWater: highWater)
+    checker.carts.edit(to: folder.rules, highWater: highWater)
     catalog = try product.catalog(with: folder)
     for daemon in daemons where !daemon.isRetired {
       if dice.chance(40) {

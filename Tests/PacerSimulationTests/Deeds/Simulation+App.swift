@@ -63,7 +63,7 @@ extension Simulation {
   }
 
   /// Returns whether it committed.
-  private func writeAsApp(_ body: (App) throws -> Void) throws -> Bool {
+  func writeAsApp(_ body: (App) throws -> Void) throws -> Bool {
     let app: App = try runningApp()
     let commits: Bool = dice.chance(95)
     try app.write(commits: commits) {

@@ -9,6 +9,7 @@ final class Checker {
   var studio = Studio()
   var ledger: Ledger
   var chores: Chores
+  var carts: Carts
   var inbox: [Posted] = []
   /// Those whose reports the model has taken since the last look.
   var reported: Set<Int64> = []
@@ -25,6 +26,7 @@ final class Checker {
     self.machine = machine
     ledger = Ledger(on: machine)
     chores = Chores(on: machine)
+    carts = Carts(on: machine, at: start)
     highWater = start
   }
 
@@ -37,6 +39,7 @@ final class Checker {
   /// Accounts for all that was committed since the last look. `asked` made a request meanwhile.
   func look(at db: Transaction, asked: Int64? = nil) throws {
     try chores.look(at: db, highWater: highWater)
+    try carts.look(at: db, highWater: highWater)
     try takeReports(from: db)
     defer { reported = [] }
     let before: Studio = studio
@@ -84,6 +87,7 @@ final class Checker {
         throw Violation(.unsettled, "\(person.name) still waits for the purge, due \(time)")
       }
     }
+    if let undone = carts.undone(at: now) { throw Violation(.lost, undone) }
     if let row = inbox.first { throw Violation(.unsettled, "inbox row \(row.id) still waits") }
     try ledger.requireRest(at: now)
   }

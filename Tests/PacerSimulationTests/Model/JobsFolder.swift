@@ -34,25 +34,27 @@ struct JobsFolder {
   var post: State = .sound
   var tally: State = .sound
   var schedule: Schedule = Schedule.all[0]
+  var rules = Carts.Files()
 
   static let table: String = "CREATE TABLE done (id INTEGER PRIMARY KEY, job, task, due, at)"
 
   var isUsual: Bool { post == .sound && tally == .sound }
-  var isSound: Bool { post != .broken && tally != .broken }
+  var isSound: Bool { post != .broken && tally != .broken && rules.state != .broken }
 
   var files: [(path: String, text: String)] {
     let all: [(String, State, String)] = [
       ("post", post, ""), ("confirm", .sound, "After=post"),
       ("tally", tally, "Schedule=\(schedule.cron)"),
     ]
-    return all.filter { $0.1 != .removed }.map { name, state, when in
-      let text: String = """
-        [Job]
-        SQL=INSERT INTO done VALUES (NULL, '\(name)', CAST(:payload AS INT), :scheduled_at, :now)
-        \(when)
-        \(state == .disabled ? "Enabled=no" : state == .broken ? "Retrys=3" : "")
-        """
-      return (name + ".job", text)
-    }
+    return rules.texts
+      + all.filter { $0.1 != .removed }.map { name, state, when in
+        let text: String = """
+          [Job]
+          SQL=INSERT INTO done VALUES (NULL, '\(name)', CAST(:payload AS INT), :scheduled_at, :now)
+          \(when)
+          \(state == .disabled ? "Enabled=no" : state == .broken ? "Retrys=3" : "")
+          """
+        return (name + ".job", text)
+      }
   }
 }

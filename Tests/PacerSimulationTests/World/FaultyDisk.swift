@@ -55,6 +55,14 @@ enum FaultyDisk {
       file.pointee.pMethods = UnsafePointer(handle.methods)
       return code
     }
+    // A rule's triggers ask SQLite for the time, which it keeps in Julian milliseconds.
+    layer.pointee.xCurrentTimeInt64 = { _, time in
+      guard let now = Process.current?.machine.trace.clock.now else {
+        return FaultyDisk.system.pointee.xCurrentTimeInt64(FaultyDisk.system, time)
+      }
+      time?.pointee = now.milliseconds + 210_866_760_000_000
+      return SQLITE_OK
+    }
     return sqlite3_vfs_register(layer, 1)
   }()
 

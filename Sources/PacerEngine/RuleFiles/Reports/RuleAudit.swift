@@ -40,7 +40,7 @@ package struct RuleAudit {
     guard count > 0 else { return 0 }
     try store.write { db in
       _ = try db.ruleStates.begin(rule.job)
-      var bound: BoundRule = try catalog.bind(rule, in: db).get()
+      let bound: BoundRule = try catalog.bind(rule, in: db).get()
       try bound.load(edition: rule.editionInUse())
       try db.ruleStates.save(bound.state)
       try db.audit.record("verify.repair", on: rule.job.rawValue, by: actor, after: ["rows": count])

@@ -72,7 +72,9 @@ package struct RuleSurvey: Record {
     if case .due = outlook { armed += 1 }
     let firesNow: Bool = bound.firesNow(row, outlook)
     if firesNow { dueNow += 1 }
-    var eager: BoundRule = bound
+    let eager = BoundRule(
+      bound.rule, on: bound.table, state: bound.state, host: bound.host, in: bound.db)
+    eager.now = bound.now
     eager.state.beganAt = .earliest
     let hasPast: Bool = bound.rule.timing.column != nil && !bound.rule.backfills
     if try firesNow

@@ -35,7 +35,7 @@ struct Chain: Equatable, StoredAsText {
 
 extension Chain {
   init(parsing text: String) {
-    let words: [Substring] = text.split(separator: " ")
+    let words: [Substring] = text.utf8.split(separator: UInt8(ascii: " ")).map(Substring.init)
     length = words.first.flatMap { Int16($0) }.map(Int.init) ?? 0
     rules = words.dropFirst().map { JobName(rawValue: String($0)) }
   }

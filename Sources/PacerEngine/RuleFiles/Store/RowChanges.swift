@@ -10,7 +10,11 @@ struct RowChanges {
     let at: Instant?
     let chain: Chain?
 
-    fileprivate init(row: Row) throws { (key, at, chain) = try (row[0], row[1], row[2]) }
+    fileprivate init(row: Row) {
+      key = row.value(at: 0)
+      at = row.integer(at: 1).map(Instant.init(milliseconds:))
+      chain = row.text(at: 2).map(Chain.init(parsing:))
+    }
   }
 
   let rule: RuleKey

@@ -3,7 +3,7 @@ import PacerSystem
 import PacerTime
 
 /// A rule's table as the store has it now, and the queries that read its rows.
-struct RuleTable: Sendable {
+final class RuleTable: Sendable {
   /// What comes before the colon in `TABLE:KEY`.
   let label: String
   let shape: TableShape
@@ -16,6 +16,8 @@ struct RuleTable: Sendable {
   let from: SQL
   let key: SQL
   let member: SQL?
+  /// The columns on which a deadline depends. Nil if that cannot be told.
+  let watchedColumns: [SQL]?
   /// True of every row that can have a deadline.
   let isCandidate: SQL
   /// Each takes the time and a key.
@@ -23,6 +25,8 @@ struct RuleTable: Sendable {
   let readingWithoutCondition: SQL
   private let wholeRow: SQL
 
+  /// By these an integer key can be changed too.
+  static let rowidNames: [String] = ["rowid", "oid", "_rowid_"]
   static let eventsLabel: String = "events"
   /// A longer BLOB, such as an image, is given as null.
   private static let longestBlob: SQL = "256"
@@ -40,6 +44,14 @@ struct RuleTable: Sendable {
       .map { SQL(name: $0.name) }
     (self.shape, self.view, key) = (shape, view, SQL(name: keyColumn.name))
     isRolling = due != nil && due == view?.rollingColumn
+    let named: [String?] = [keyColumn.name, due, zone, rule.member, rule.condition?.text]
+    let text: String = named.compactMap { $0?.lowercased() }.joined(separator: " ")
+    let read: [TableShape.Column] = shape.columns.filter {
+      text.contains($0.name.lowercased()) || $0.name.contains { "\"'`".contains($0) }
+    }
+    watchedColumns =
+      read.contains(where: \.isGenerated) || view != nil
+      ? nil : (read.map(\.name) + Self.rowidNames).map(SQL.init(name:))
     let isKeyNumber: Bool = keyColumn.type.lowercased().contains("int")
     source =
       ([shape.name, keyColumn.name, isKeyNumber, due] as [any JSONValue]).map(\.json).json.text
@@ -62,6 +74,8 @@ struct RuleTable: Sendable {
     try check(rule, in: db)
   }
 
+  /// The names by which an update can change the key. Nil if it follows from other columns.
+  var keyNames: [SQL]? { watchedColumns.map { _ in [key] + Self.rowidNames.map(SQL.init(name:)) } }
   var isEvents: Bool { view?.name == RuleView.events.name }
 
   /// As in `carts:7`.
@@ -142,7 +156,7 @@ extension RowRule {
       guard let name = key ?? view?.key ?? (primary.count == 1 ? primary[0].name : nil) else {
         throw Failure.input("\(shape.name.quoted) has no primary key of one column", remedy: remedy)
       }
-      if ["rowid", "oid", "_rowid_"].contains(name.lowercased()), !unique.contains(name) {
+      if RuleTable.rowidNames.contains(name.lowercased()), !unique.contains(name) {
         throw Failure.input("VACUUM may renumber a rowid", remedy: remedy)
       }
       let column: TableShape.Column = try shape.column(named: name)

@@ -2,7 +2,7 @@ import PacerStore
 import PacerSystem
 import PacerTime
 
-/// The triggers by which a rule hears of changes. They name no column of the app's but the key, so
+/// The triggers by which a rule hears of changes. They read no column of the app's but the key, so
 /// that they never stand in the way of its migrations.
 package struct RuleTriggers {
   private let rule: RuleKey
@@ -32,10 +32,11 @@ package struct RuleTriggers {
           WHERE \(tests.compactMap { $0 }.joined(by: " AND ")) ON CONFLICT DO NOTHING;
           """
       }
-      func add(_ change: SQL, _ body: SQL) {
-        let name: String = "\(Self.prefix)\(rule)_\(index)_\(change.text.lowercased())"
+      func add(_ change: SQL, as role: String? = nil, of columns: [SQL]? = nil, _ body: SQL) {
+        let event: SQL = columns.map { "\(change) OF \($0.joined(by: ", "))" } ?? change
+        let name: String = "\(Self.prefix)\(rule)_\(index)_\(role ?? change.text.lowercased())"
         let trigger: SQL = """
-          CREATE TRIGGER \(SQL(trusted: name)) AFTER \(change) ON \(SQL(name: feed.table)) \
+          CREATE TRIGGER \(SQL(trusted: name)) AFTER \(event) ON \(SQL(name: feed.table)) \
           BEGIN \(body) END
           """
         statements[name] = trigger.text
@@ -47,8 +48,11 @@ package struct RuleTriggers {
       add("INSERT", note("new"))
       add("DELETE", note("old", if: table.view.map { _ in isKnown }))
       guard !table.isEvents else { continue }
-      let rekeyed: SQL = note("old", if: "old.\(table.key) IS NOT new.\(table.key) COLLATE BINARY")
-      add("UPDATE", table.view == nil ? "\(note("new")) \(rekeyed)" : note("new"))
+      add("UPDATE", of: table.watchedColumns, note("new"))
+      guard table.view == nil else { continue }
+      add(
+        "UPDATE", as: "rekey", of: table.keyNames,
+        note("old", if: "old.\(table.key) IS NOT new.\(table.key) COLLATE BINARY"))
     }
   }
 

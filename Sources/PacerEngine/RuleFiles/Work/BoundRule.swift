@@ -3,7 +3,7 @@ import PacerSystem
 import PacerTime
 
 /// A rule with its table and its state, in one transaction.
-struct BoundRule {
+final class BoundRule {
   let rule: RowRule
   let table: RuleTable
   var state: RuleState
@@ -13,7 +13,9 @@ struct BoundRule {
   var now: Instant
 
   /// For a look that changes nothing. A rule that no scheduler has loaded is taken to begin now.
-  init(_ rule: RowRule, host: any RuleHost, at now: Instant? = nil, in db: Transaction) throws {
+  convenience init(_ rule: RowRule, host: any RuleHost, at now: Instant? = nil, in db: Transaction)
+    throws
+  {
     self.init(
       rule, on: try RuleTable(of: rule, views: host.views, in: db),
       state: try db.ruleStates.get(rule.job) ?? RuleState(at: now ?? db.now), host: host, in: db)
@@ -33,7 +35,7 @@ struct BoundRule {
   var triggers: RuleTriggers { RuleTriggers(of: rule, state.key, on: table) }
 
   /// Puts the triggers in place, and starts a scan for whatever they did not see.
-  mutating func load(edition: String) throws {
+  func load(edition: String) throws {
     let isEdited: Bool = state.edition != edition && state.edition != nil
     let wasWatched: Bool = try !state.isAbsent && triggers.areInPlace(in: db)
     if !wasWatched { try triggers.install(in: db) }

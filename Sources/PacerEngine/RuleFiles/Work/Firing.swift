@@ -9,7 +9,7 @@ struct AbortedFiring: Error {
 }
 
 /// Settles a rule's due rows, for as long as one batch lasts.
-struct Firing {
+final class Firing {
   struct Tally {
     var fired: Int = 0
     var dueTimes: ClosedRange<Instant>?
@@ -25,11 +25,13 @@ struct Firing {
   private let actions: RuleActions
   private let subject: SubjectKey?
   /// Rows share a savepoint, which costs as much as the rest of a firing, until one of them fails.
-  private var groupSize: Int = 64
+  private var groupSize: Int = 128
   private var mayHaveToWait: Bool?
+  /// The firings that are yet to be written, which is done for many at once, and those of them that
+  /// need nothing more noted than that they fired.
+  private var unrecorded: (all: [Key<RowDeadline>], plain: [Key<RowDeadline>]) = ([], [])
 
   private var db: Transaction { bound.db }
-  private var rule: RowRule { bound.rule }
 
   init(_ bound: BoundRule, actions: RuleActions, for subject: SubjectKey?) {
     self.bound = bound
@@ -38,7 +40,7 @@ struct Firing {
   }
 
   /// Returns whether there may be more to do in this batch.
-  mutating func settleGroup() throws -> Bool {
+  func settleGroup() throws -> Bool {
     guard tally.waiting.isEmpty else { return false }
     let due: [RowDeadline] = try bound.deadlines.due(of: subject, limit: groupSize)
     guard var current = due.first else { return false }
@@ -51,12 +53,13 @@ struct Firing {
           try settle(deadline)
           if !db.hasTimeLeft { break }
         }
+        try record()
       }
     } catch  where !error.isOfTheMachine {
       throw AbortedFiring(deadline: current, reason: Self.reason(for: error))
     }
     if case .failure(let error) = outcome {
-      (tally, groupSize) = (before, 1)
+      (tally, groupSize, unrecorded) = (before, 1, ([], []))
       try setAside(current, because: Self.reason(for: error))
     }
     return true
@@ -67,7 +70,7 @@ struct Firing {
     if tally.chain != nil { try db.set(.ruleChain, to: nil) }
   }
 
-  private mutating func settle(_ deadline: RowDeadline) throws {
+  private func settle(_ deadline: RowDeadline) throws {
     // The row is read again, since a change may be waiting, or have fired no trigger.
     let found: RuleRow? = try bound.row(deadline.key, isJudged: true)
     guard let row = found.map({ bound.row($0, beforeRollingPast: deadline) ?? $0 }),
@@ -80,25 +83,33 @@ struct Firing {
       let reason: String? = try bound.apply(bound.corrections(for: deadline.key, row, on: occasion))
       return tally.setAside.append(contentsOf: reason.map { [$0] } ?? [])
     }
-    let turns = Turns(rule.timing, from: time, in: row.zone)
-    let turn: Turn = turns.toSettle(from: first, at: db.now, under: rule.policy)
+    let turns = Turns(bound.rule.timing, from: time, in: row.zone)
+    let turn: Turn = turns.toSettle(from: first, at: db.now, under: bound.rule.policy)
     if try hasToWait(row, for: turn) { return }
     var settled: RowDeadline = deadline
     (settled.subject, settled.stranger) = (row.subject, row.stranger)
     if let chain = deadline.chain, chain.isEndless, row.meetsCondition {
-      return try setAside(deadline, because: chain.complaint(at: rule.job))
+      return try setAside(deadline, because: chain.complaint(at: bound.rule.job))
     }
     settled.outcome =
-      !row.meetsCondition ? .unmet : rule.policy.skips(turn.dueAt, at: db.now) ? .missed : .fired
-    if settled.outcome == .fired {
+      !row.meetsCondition
+      ? .unmet : bound.rule.policy.skips(turn.dueAt, at: db.now) ? .missed : .fired
+    let next: Turn? = turns.following(turn)
+    if settled.outcome == .fired, let id = deadline.id {
       try fire(row, deadline, dueAt: turn.dueAt)
       settled.firings += 1
+      unrecorded.all.append(id)
+      let isAsStored: Bool = turn.dueAt == deadline.dueAt && row.subject == deadline.subject
+      if !bound.rule.timing.repeats, deadline.rhythm == nil, isAsStored,
+        row.stranger == deadline.stranger
+      {
+        return unrecorded.plain.append(id)
+      }
     }
-    let next: Turn? = turns.following(turn)
     (settled.dueAt, settled.turn, settled.chain) = (
       next?.dueAt, next?.number ?? turn.number + 1, nil
     )
-    (settled.rhythm, settled.revision) = (rule.timing.rhythm, bound.state.revision)
+    (settled.rhythm, settled.revision) = (bound.rule.timing.rhythm, bound.state.revision)
     (settled.settledFor, settled.settledAt) = (turn.dueAt, db.now)
     try bound.deadlines.save(settled, replacing: deadline)
   }
@@ -106,12 +117,12 @@ struct Firing {
   /// The turn that it waits for, as the row is now. Only a `Where=` that the row alone fails
   /// cancels that: any other may hold again at the next repeat.
   private func turn(of row: RuleRow, _ deadline: RowDeadline) throws -> Turn? {
-    let asked: RuleRow = rule.condition?.looksOutside == true ? row.meetingCondition : row
+    let asked: RuleRow = bound.rule.condition?.looksOutside == true ? row.meetingCondition : row
     let outlook: Outlook = try bound.outlook(of: asked, known: [deadline], on: bound.look)
     return if case .due(let turn) = outlook { turn } else { nil }
   }
 
-  private mutating func hasToWait(_ row: RuleRow, for turn: Turn) throws -> Bool {
+  private func hasToWait(_ row: RuleRow, for turn: Turn) throws -> Bool {
     guard let id = row.memberID else { return false }
     let builtIn: any BuiltInRules = bound.host.builtInRules
     mayHaveToWait = try mayHaveToWait ?? builtIn.mayHaveWork(in: db)
@@ -121,10 +132,13 @@ struct Firing {
     return true
   }
 
-  private mutating func fire(_ row: RuleRow, _ deadline: RowDeadline, dueAt: Instant) throws {
-    let chain: Chain = deadline.chain?.through(rule.job) ?? actions.newChain
-    if chain != tally.chain { try db.set(.ruleChain, to: chain) }
-    tally.chain = chain
+  private func fire(_ row: RuleRow, _ deadline: RowDeadline, dueAt: Instant) throws {
+    let chain: Chain = deadline.chain?.through(bound.rule.job) ?? actions.newChain
+    if chain != tally.chain {
+      try record()
+      try db.set(.ruleChain, to: chain)
+      tally.chain = chain
+    }
     try actions.perform(for: row, deadline, dueAt: dueAt, bound)
     tally.fired += 1
     tally.dueTimes =
@@ -133,7 +147,14 @@ struct Firing {
         tally.dueTimes?.upperBound ?? dueAt, dueAt)
   }
 
-  private mutating func setAside(_ deadline: RowDeadline, because reason: String) throws {
+  private func record() throws {
+    guard !unrecorded.all.isEmpty else { return }
+    try bound.deadlines.markFired(unrecorded.plain)
+    try bound.deadlines.recordFirings(unrecorded.all, of: bound.rule, on: bound.table)
+    unrecorded = ([], [])
+  }
+
+  private func setAside(_ deadline: RowDeadline, because reason: String) throws {
     let text: String? = try bound.apply([.setAside(deadline, replacing: deadline, reason: reason)])
     tally.setAside += text.map { [$0] } ?? []
   }

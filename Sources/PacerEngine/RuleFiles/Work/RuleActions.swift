@@ -2,8 +2,8 @@ import PacerStore
 import PacerSystem
 import PacerTime
 
-/// All that a rule does at one deadline.
-struct RuleActions {
+/// What a rule does at one deadline, besides writing its event.
+final class RuleActions {
   let newChain: Chain
   private let rule: RowRule
   /// Where its command or URL is queued, and for which process if only one may run it.
@@ -27,7 +27,8 @@ struct RuleActions {
     let whole: JSON = needsWholeRow ? try bound.table.json(of: row.key, in: db) : .null
     if let script = rule.script {
       let values: [SQLValue] = [
-        row.key, row.memberID.sqlValue, dueAt.sqlValue, db.now.sqlValue, whole.sqlValue,
+        row.key, row.memberID.stored, dueAt.sqlValue, db.now.sqlValue,
+        needsWholeRow ? whole.sqlValue : .null,
       ]
       try db.within(rule.scriptTimeout) {
         try db.run(script, parameters: RowRule.parameters, values: values)
@@ -51,9 +52,6 @@ struct RuleActions {
     try tasks?.add(
       .task, scheduledAt: dueAt, payload: Payload(parsing: whole.text).text, about: row.subject,
       owner: owner, in: db)
-    try db.events.record(
-      rule.event, about: row.subject, dueAt: dueAt,
-      ["job": rule.job, "table": bound.table.label, "key": row.key])
   }
 
   private func values(for message: RuleMessage, from row: JSON, _ table: RuleTable) throws -> JSON {

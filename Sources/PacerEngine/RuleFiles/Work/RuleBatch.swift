@@ -9,9 +9,9 @@ struct RuleBatch {
     case changes, firing, scan
   }
 
-  private(set) var bound: BoundRule
+  let bound: BoundRule
   /// Nil for a batch that only reconciles.
-  private(set) var firing: Firing?
+  private let firing: Firing?
   /// The reasons for rows that could not be read.
   private var unreadable: [String] = []
 
@@ -27,9 +27,10 @@ struct RuleBatch {
 
   private var db: Transaction { bound.db }
 
-  /// Returns the chore that the next batch should begin with. With `isFiringApart`, firings share
-  /// no commit with the other chores, so that one which ends the transaction undoes none of those.
-  mutating func work(startingWith first: Chore, isFiringApart: Bool = false) throws -> Chore {
+  /// Returns the chore that the next batch should begin with, or nil if all are done. With
+  /// `isFiringApart` no firing comes after another chore, so one that ends the transaction undoes
+  /// none of those.
+  mutating func work(startingWith first: Chore, isFiringApart: Bool = false) throws -> Chore? {
     var (chore, idle): (Chore, Int) = (first, 0)
     var hasWorked: Bool = false
     while idle < Chore.allCases.count, !hasWorked || db.hasTimeLeft {
@@ -49,7 +50,7 @@ struct RuleBatch {
     }
     bound.state.watchedAt = db.now
     try db.ruleStates.save(bound.state)
-    return idle < Chore.allCases.count ? chore : .changes
+    return idle < Chore.allCases.count ? chore : nil
   }
 
   private mutating func followChanges() throws -> Bool {

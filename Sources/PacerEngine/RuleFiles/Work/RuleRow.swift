@@ -38,6 +38,7 @@ extension BoundRule {
       return try read(key, by: table.readingWithoutCondition)
     }
     do {
+      guard condition.looksOutside else { return try read(key, by: table.readingCondition) }
       return try db.within(rule.scriptTimeout) { try read(key, by: table.readingCondition) }
     } catch  where !error.isOfTheMachine {
       var row: RuleRow? = try read(key, by: table.readingWithoutCondition)
@@ -58,27 +59,35 @@ extension BoundRule {
   }
 
   private func read(_ key: SQLValue, by query: SQL) throws -> RuleRow? {
-    try db.first(query.binding(now.sqlValue, key)) { found -> RuleRow? in
+    var (found, ownZone): (RuleRow?, SQLValue) = (nil, .null)
+    try db.each(query.binding(now.sqlValue, key)) { columns in
       // The column's collation or affinity may match another key, which is another row.
-      guard try found[1] == key else { return nil }
-      var row = RuleRow(
-        key: key, written: try found[2], meetsCondition: try found[5], zone: rule.usualZone)
-      row.memberID = (try found[3] as SQLValue).asID
-      let subject: (SubjectKey, SQLValue)? = try row.memberID.flatMap {
-        try db.first(Self.subjectByID.binding(.text($0)))
+      guard columns.value(at: 1) == key else { return }
+      found = RuleRow(
+        key: key, written: columns.value(at: 2), meetsCondition: columns.integer(at: 5) == 1,
+        memberID: columns.value(at: 3).asID, zone: rule.usualZone)
+      ownZone = columns.value(at: 4)
+    }
+    guard var row = found else { return nil }
+    var subjectsZone: String?
+    if let id = row.memberID {
+      try db.each(Self.subjectByID.binding(.text(id))) { columns in
+        row.subject = columns.integer(at: 0).map(SubjectKey.init(rawValue:))
+        subjectsZone = columns.text(at: 1)
       }
-      row.subject = subject?.0
-      do {
-        row.time = try locating(rule.timing.column ?? "") { try StoredTime(stored: row.written) }
-        guard let time = row.time, rule.timing.needsZone || time.isDate,
-          let name = try (found[4] as SQLValue).asID ?? subject?.1.asID
-        else { return row }
+    }
+    do {
+      row.time = try StoredTime(stored: row.written)
+      if let time = row.time, rule.timing.needsZone || time.isDate,
+        let name = ownZone.asID ?? subjectsZone
+      {
         row.zone = try Zone(parsing: name)
-      } catch let failure as Failure where !failure.isPassing {
-        row.fault = failure.description
       }
-      return row
-    } ?? nil
+    } catch let failure as Failure where !failure.isPassing {
+      let column: String? = row.time == nil ? rule.timing.column : rule.zone
+      row.fault = (column.map(failure.at) ?? failure).description
+    }
+    return row
   }
 }
 
@@ -89,7 +98,7 @@ extension StoredTime {
     case .null: return nil
     case .integer(let number): try self.init(unix: Double(number))
     case .real(let number): try self.init(unix: number)
-    case .text(let text) where text.allSatisfy(\.isWhitespace): return nil
+    case .text(let text) where text.trimmed.isEmpty: return nil
     case .text(let text): try self.init(parsing: text)
     case .blob: throw Failure.input("these bytes are not a time", remedy: "Store it as text.")
     }

@@ -21,11 +21,16 @@ final class RuleSweep: Activity {
   /// the two would scan the table in turn for ever.
   private var hasLoaded: Bool = false
   private var loggedFault: Failure?
+  /// Since the last batch, if that left nothing undone.
+  private var sinceIdle: Stopwatch?
   private var isSlow: Bool = false
   private var hasAborted: Bool = false
 
+  /// A daemon lets changes gather for this long, or each commit of the app's would bring one of its
+  /// own.
+  private static let gatheringTime: Span = .milliseconds(40)
   /// After a batch this long, the gaps are those that follow any slow SQL of an admin's.
-  private static let slowBatch: Span = .milliseconds(25)
+  private static let slowBatch: Span = .milliseconds(50)
 
   init(_ rule: RowRule, tasks: RunQueue?, host: any RuleHost, in context: SchedulerContext) throws {
     (name, self.rule, self.host, self.context) = (rule.job, rule, host, context)
@@ -43,7 +48,6 @@ final class RuleSweep: Activity {
   }
 
   func runBatch() throws {
-    let stopwatch = Stopwatch()
     let done: (batch: Summary, recorder: RunRecorder)?
     do {
       done = try write(work)
@@ -51,9 +55,9 @@ final class RuleSweep: Activity {
       (isSlow, hasAborted) = (true, true)
       return try setAside(aborted)
     }
-    isSlow = stopwatch.elapsed > Self.slowBatch
     guard let (batch, updated) = done else { return }
-    (recorder, nextChore, hasLoaded) = (updated, batch.nextChore, true)
+    (recorder, nextChore, hasLoaded) = (updated, batch.nextChore ?? .changes, true)
+    sinceIdle = batch.nextChore == nil ? Stopwatch() : nil
     log(setAside: batch.setAside)
     guard !batch.waiting.isEmpty else { return }
     try context.store.write { db in
@@ -65,7 +69,7 @@ final class RuleSweep: Activity {
   }
 
   private struct Summary {
-    let nextChore: RuleBatch.Chore
+    let nextChore: RuleBatch.Chore?
     let setAside: [String]
     let waiting: [SubjectDeadline]
   }
@@ -75,18 +79,25 @@ final class RuleSweep: Activity {
     guard let bound = try bind(state, in: db) else { return nil }
     guard try isLoaded(bound) else { return db.now }
     hasLoaded = true
-    if try state.scan != nil || !bound.changes.isEmpty() { return db.now }
-    return try bound.deadlines.earliest(of: context.subject)
+    guard state.scan == nil else { return db.now }
+    var due: Instant? = try bound.deadlines.earliest(of: context.subject)
+    guard try !bound.changes.isEmpty() else { return due }
+    let rest: Span = sinceIdle.map { Self.gatheringTime - $0.elapsed } ?? .zero
+    let mayWait: Bool = try rest > .zero && context.isResident && db.get(.fakeNow) == nil
+    due.lower(to: db.now + (mayWait ? rest : .zero))
+    return due
   }
 
   private func work(in db: Transaction) throws -> (Summary, RunRecorder)? {
-    guard var bound = try bind(db.ruleStates.begin(name), in: db) else { return nil }
+    guard let bound = try bind(db.ruleStates.begin(name), in: db) else { return nil }
     if try !isLoaded(bound) {
       try bound.load(edition: edition)
       nextChore = .scan
     }
     var batch = RuleBatch(bound, firing: Firing(bound, actions: actions, for: context.subject))
-    let next: RuleBatch.Chore = try batch.work(startingWith: nextChore, isFiringApart: hasAborted)
+    let stopwatch = Stopwatch()
+    let next: RuleBatch.Chore? = try batch.work(startingWith: nextChore, isFiringApart: hasAborted)
+    isSlow = stopwatch.elapsed > Self.slowBatch
     let tally: Firing.Tally = batch.tally
     let dueAt: Instant = tally.dueTimes?.lowerBound ?? db.now
     if tally.fired > 0 { context.store.noteLateness(db.now - dueAt, of: name) }

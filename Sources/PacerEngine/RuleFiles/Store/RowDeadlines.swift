@@ -1,0 +1,160 @@
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// One rule's deadlines.
+struct RowDeadlines {
+  let rule: RuleKey
+  let db: Transaction
+
+  /// The name under which they are set aside.
+  private static let source: String = "pacer_rule_deadlines"
+  private static let waiting: SQL =
+    "FROM pacer_rule_deadlines WHERE rule = ?1 AND due_at IS NOT NULL AND is_aside = 0"
+  // Those that are used for each row are built once.
+  private static let byKey: SQL =
+    "SELECT \(RowDeadline.columns) FROM pacer_rule_deadlines WHERE rule = ?1 AND key = ?2"
+  private static let first: SQL = "SELECT due_at \(waiting) ORDER BY due_at LIMIT 1"
+
+  func all(of key: SQLValue) throws -> [RowDeadline] {
+    try db.all(Self.byKey.binding(.integer(rule.rawValue), key), as: RowDeadline.init)
+  }
+
+  func get(_ id: Key<RowDeadline>) throws -> RowDeadline? {
+    try db.first(
+      "SELECT \(RowDeadline.columns) FROM pacer_rule_deadlines WHERE id = \(id) AND +rule = \(rule)",
+      as: RowDeadline.init)
+  }
+
+  func earliest(of subject: SubjectKey? = nil) throws -> Instant? {
+    guard let subject else { return try db.value(Self.first.binding(.integer(rule.rawValue))) }
+    return try db.value("SELECT min(due_at) \(waiting(of: subject))")
+  }
+
+  func due(of subject: SubjectKey?, limit: Int) throws -> [RowDeadline] {
+    try db.all(
+      """
+      SELECT \(RowDeadline.columns) \(waiting(of: subject)) AND due_at <= \(db.now)
+      ORDER BY due_at, id LIMIT \(limit)
+      """, as: RowDeadline.init)
+  }
+
+  func count(during period: Range<Instant>) throws -> Int {
+    try db.count("SELECT count(*) \(waiting(of: nil)) AND \("due_at", during: period)")
+  }
+
+  func countDue() throws -> Int {
+    try db.count("SELECT count(*) \(waiting(of: nil)) AND due_at <= \(db.now)")
+  }
+
+  /// Stores `new` in place of `old`, and returns its id.
+  @discardableResult
+  func save(_ new: RowDeadline, replacing old: RowDeadline?) throws -> Key<RowDeadline> {
+    guard let old, let id = old.id else {
+      return try db.insert(
+        SQL(
+          trusted: """
+            INSERT INTO pacer_rule_deadlines
+              (rule, key, value, member, stranger, due_at, is_aside, turn, rhythm, revision, chain)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+            """
+        ).binding(
+          .integer(rule.rawValue), new.key, new.value.stored,
+          new.subject.map { .integer($0.rawValue) } ?? .null, new.stranger.stored,
+          new.dueAt.stored, new.isAside.sqlValue, new.turn.sqlValue, new.rhythm.stored,
+          new.revision.sqlValue, (new.chain?.description).stored))
+    }
+    try db.run(
+      SQL(
+        trusted: """
+          UPDATE pacer_rule_deadlines SET due_at = ?, is_aside = ?, turn = ?, rhythm = ?,
+            revision = ?, chain = ?, outcome = ?, settled_for = ?, settled_at = ?, firings = ?,
+            left_at = ? WHERE id = ?
+          """
+      ).binding(
+        new.dueAt.stored, new.isAside.sqlValue, new.turn.sqlValue, new.rhythm.stored,
+        new.revision.sqlValue, (new.chain?.description).stored, (new.outcome?.rawValue).stored,
+        new.settledFor.stored,
+        new.settledAt.stored, new.firings.sqlValue, new.leftAt.stored, .integer(id.rawValue)))
+    // Apart from the rest, since even the same value would write to a far page of its index.
+    if new.subject != old.subject || new.stranger != old.stranger {
+      try db.run(
+        """
+        UPDATE pacer_rule_deadlines SET member = \(new.subject), stranger = \(new.stranger)
+        WHERE id = \(id)
+        """)
+    }
+    if old.isAside && !new.isAside { try forgetReason(of: id) }
+    return id
+  }
+
+  /// Notes that each of them has fired, at the time that it has, and will not again.
+  func markFired(_ ids: [Key<RowDeadline>]) throws {
+    try db.run(
+      """
+      UPDATE pacer_rule_deadlines SET due_at = NULL, turn = 1, chain = NULL, outcome = 'fired',
+        settled_for = due_at, settled_at = \(db.now), firings = firings + 1
+      WHERE id IN (SELECT value FROM json_each(\(Self.list(ids))))
+      """)
+  }
+
+  /// One event for the latest firing of each, in the order given.
+  func recordFirings(_ ids: [Key<RowDeadline>], of rule: RowRule, on table: RuleTable) throws {
+    try db.events.record(
+      rule.event,
+      forEach: """
+        d.member, d.settled_for, json_object('job', \(rule.job), 'table', \(table.label),
+          'key', iif(typeof(d.key) = 'blob', lower(hex(d.key)), d.key))
+        FROM json_each(\(Self.list(ids))) j CROSS JOIN pacer_rule_deadlines d ON d.id = j.value
+        """)
+  }
+
+  private static func list(_ ids: [Key<RowDeadline>]) -> String {
+    "[\(ids.map { String($0.rawValue) }.joined(separator: ","))]"
+  }
+
+  func remove(_ deadline: RowDeadline) throws {
+    try db.run("DELETE FROM pacer_rule_deadlines WHERE id = \(deadline.id)")
+    if deadline.isAside { try forgetReason(of: deadline.id) }
+  }
+
+  /// Keeps its time, so that it fires when it is tried again.
+  func setAside(_ new: RowDeadline, replacing old: RowDeadline?, job: JobName, reason: String)
+    throws
+  {
+    var aside: RowDeadline = new
+    aside.isAside = true
+    let id: Key<RowDeadline> = try save(aside, replacing: old)
+    try db.run(
+      """
+      REPLACE INTO pacer_set_aside (source, item, due_at, job, member, at, reason)
+      VALUES (\(Self.source), \(id), 0, \(job), \(new.subject), \(db.now), \(reason))
+      """)
+  }
+
+  func reason(forSettingAside deadline: RowDeadline) throws -> String? {
+    try db.value(
+      "SELECT reason FROM pacer_set_aside WHERE source = \(Self.source) AND item = \(deadline.id)")
+  }
+
+  private func forgetReason(of id: Key<RowDeadline>?) throws {
+    try db.run("DELETE FROM pacer_set_aside WHERE source = \(Self.source) AND item = \(id)")
+  }
+
+  private func waiting(of subject: SubjectKey?) -> SQL {
+    let index: SQL = subject == nil ? "waiting" : "by_member"
+    return """
+      FROM pacer_rule_deadlines INDEXED BY pacer_rule_deadlines_\(index)
+      WHERE rule = \(rule) AND due_at IS NOT NULL AND is_aside = 0 AND \("member", ifGiven: subject)
+      """
+  }
+}
+
+// The generic `sqlValue` would look up its type for each of a million rows.
+extension Instant? {
+  fileprivate var stored: SQLValue { map { .integer($0.milliseconds) } ?? .null }
+}
+
+extension String? {
+  var stored: SQLValue { map(SQLValue.text) ?? .null }
+}
