@@ -2,9 +2,10 @@
 
 import re
 import shutil
+import subprocess
 
 import pytest
-from harness import ROOT, ms
+from harness import BINARY, ROOT, ms, until
 from shop import expect
 
 TABLES = [
@@ -98,3 +99,16 @@ def test_the_demos_shop_reminds_only_the_member_who_did_not_pay(bare):
     assert re.findall(r"(\S+)  abandoned-cart +(.*)", timeline) == [
         ("12:45:00", "Layla: abandoned-cart fired for carts:1.")
     ]
+
+
+def test_the_readmes_rule(bare):
+    script = re.findall(r"(?s)```sh\n(.*?)```", (ROOT / "README.md").read_text())[1]
+    steps, last = script.strip().rsplit("\n", 1)
+    (bare.folder / "pacer").symlink_to(BINARY)
+    env = bare.env | {"HOME": str(bare.folder), "PATH": f"{bare.folder}:{bare.env['PATH']}"}
+    del env["PACER_DB"]
+    assert "Due at" in subprocess.check_output(["sh", "-ec", steps], env=env, text=True)
+    bare.db = bare.folder / "studio/pacer.db"
+    bare.serve(*last.split("#")[0].split()[2:], cwd=bare.db.parent, env=env)
+    bare.sql("UPDATE carts SET updated_at = strftime('%Y-%m-%d %H:%M:%f', 'now', '-7199 seconds')")
+    until(lambda: bare.value("SELECT state FROM carts") == "abandoned")
