@@ -23,7 +23,7 @@ def load(pacer, format):
 
 def schema(pacer):
     found = pacer.sql(
-        "SELECT name, sql FROM sqlite_schema WHERE sql NOT NULL AND name GLOB 'pacer*'"
+        "SELECT name, sql FROM sqlite_schema WHERE sql NOT NULL AND tbl_name GLOB 'pacer*'"
     )
     return {name: "".join(re.sub("--.*", "", sql).split()) for name, sql in found}
 

@@ -73,6 +73,7 @@ def test_a_run_by_hand_runs_the_commands_that_it_queues(shop):
         ("SELECT 1", "SQL=UPDATE carts SET state = 'reminded'", None),
         ("SELECT 1", "SQL=UPDATE carts SET updated_at = '2027-02-01'", None),
         ("SELECT 1", "SQL=DELETE FROM carts", None),
+        ("UPDATE carts SET user_id = 'omar'", "", "its row is no longer theirs"),
         ("DELETE FROM carts", "SQL=UPDATE carts SET state = 'reminded'", "its row is gone"),
     ],
 )
@@ -196,6 +197,13 @@ def test_a_rule_may_rearm_its_row_for_later_without_end(shop):
     assert shop.pacer.json("simulate", "--for", "3h")["jobs"]["cart"] == 180
 
 
+def test_a_rule_that_is_catching_up_is_no_loop(shop):
+    shop.add(1, "2026-01-10 12:00:00")
+    sql = "SQL=UPDATE carts SET updated_at = datetime(updated_at, '+1 day')"
+    shop.load("Due=updated_at", "Backfill=yes", sql)
+    assert len(shop.fired()) == 366
+
+
 def test_rules_that_trigger_each_other_are_stopped_and_named(shop):
     pacer = shop.pacer
     shop.add(1, NOON)
@@ -204,7 +212,7 @@ def test_rules_that_trigger_each_other_are_stopped_and_named(shop):
     pacer.add_job("all", "On=all.* cart.*")
     shop.rule("Due=updated_at")
     pacer("tick", status=1)
-    assert "ping and pong trigger each other without end" in pacer.problems()
+    assert "loop: ping and pong trigger each other without end" in pacer.problems()
     assert len(shop.fired("all")) == 1
 
 

@@ -77,7 +77,10 @@ def test_a_condition_on_other_tables_is_judged_at_the_deadline(shop):
     pacer.sql("ALTER TABLE carts ADD COLUMN note")
     pacer("tick")
     assert len(shop.fired()) == 1
-    assert shop.verdict(1)["history"][0]["outcome"] == "unmet"
+    assert shop.verdict(1)["state"] == "condition_false"
+    shop.set(1, updated_at=at(12))
+    pacer("tick")
+    assert shop.fired()[1:] == [(1, at(14))]
 
 
 def test_editing_the_rule_moves_what_waits_and_repeats_nothing(shop):
@@ -106,6 +109,30 @@ def test_editing_a_repeat_does_not_repeat_todays(shop):
     shop.pacer.tick("2027-01-22T12:00:00Z")
     shop.load("Schedule=0 9 * * *")
     shop.expect("2027-01-23T09:00:00Z", 1)
+
+
+def test_a_renamed_table_and_column_keep_their_firings_and_their_backfill(shop):
+    pacer = shop.pacer
+    shop.add(1, at(10))
+    shop.load(DUE, "Backfill=yes")
+    pacer.sql("ALTER TABLE carts RENAME COLUMN updated_at TO 'touched on'")
+    pacer.sql("ALTER TABLE carts RENAME TO baskets")
+    shop.load('Due="touched on"', "Backfill=yes", table="baskets")
+    pacer.sql("INSERT INTO baskets (id, 'touched on') VALUES (2, '2027-01-01')")
+    pacer("tick")
+    assert [key for key, _ in shop.fired()] == [1, 2]
+
+
+def test_a_quoted_column_that_has_gone_is_not_taken_for_text(shop):
+    shop.add(1, at(12), state="paid")
+    shop.load(DUE, """Where="state" != 'paid'""")
+    shop.pacer.sql("ALTER TABLE carts RENAME COLUMN state TO stage")
+    shop.pacer.tick(at(15))
+    assert "cart.job:4: Where: no such column: state" in shop.pacer.problems()
+    assert shop.fired() == []
+    assert [job["state"] for job in shop.pacer.json("jobs") if job["name"] == "cart"] == [
+        "set aside"
+    ]
 
 
 def test_a_new_key_repeats_nothing_even_with_backfill(shop):

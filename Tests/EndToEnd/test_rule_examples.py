@@ -80,7 +80,10 @@ def test_a_time_to_live(app):
     app("tick")
     expect(app, "time-to-live", soon, "new")
     assert app.sql("SELECT id FROM shared_links") == [("kept",)]
-    assert app.sql("SELECT 1 FROM pacer_rule_deadlines WHERE key IN ('old', 'new')") == []
+    assert f"Fired at {soon}" in app("explain", "shared_links:new").stdout
+    app.sql("INSERT INTO shared_links VALUES ('new', ?)", ms(soon))
+    app("tick")
+    assert app.sql("SELECT id FROM shared_links") == [("kept",)]
 
 
 def test_a_survey_after_a_downgrade_unless_they_came_back(app):
@@ -97,7 +100,7 @@ def test_a_survey_after_a_downgrade_unless_they_came_back(app):
 def test_the_demos_shop_reminds_only_the_member_who_did_not_pay(bare):
     timeline = bare("demo").stdout
     assert re.findall(r"(\S+)  abandoned-cart +(.*)", timeline) == [
-        ("12:45:00", "Layla: abandoned-cart fired for carts:1.")
+        ("12:45:00", "Layla: abandoned-cart fired for shop_carts:1.")
     ]
 
 

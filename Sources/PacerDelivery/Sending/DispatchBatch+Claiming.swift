@@ -58,7 +58,7 @@ extension DispatchBatch {
   /// Drops or holds a rule's message unless its row still bears it out.
   private func isStillTrue(_ message: QueuedMessage) throws -> Bool {
     guard let origin = message.origin else { return true }
-    switch try origins?.standing(of: origin, in: db) ?? .unknown {
+    switch try origins?.standing(of: origin, to: message.subject, in: db) ?? .unknown {
     case .holds: return true
     case .lapsed(let reason): try drop(message.key, because: reason)
     case .unknown: try db.heldMessages.hold(message.key, for: .rule(origin.job))

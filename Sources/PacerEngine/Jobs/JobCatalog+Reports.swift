@@ -30,8 +30,10 @@ extension JobCatalog {
     return try store.read { db in
       let paused: Set<JobName> = try db.jobStates.paused()
       return try jobs.map { job in
+        let isUnfit: Bool =
+          try job.isEnabled && job.rule.map { try bind($0, in: db).isFailure } == true
         let state: JobReport.State =
-          if job.fault != nil { .setAside } else {
+          if job.fault != nil || isUnfit { .setAside } else {
             !job.isEnabled ? .disabled : paused.contains(job.name) ? .paused : .active
           }
         return JobReport(
@@ -81,4 +83,8 @@ extension JobCatalog {
         after: move == .earliest ? max(cursor.time, db.now - .milliseconds(1)) : cursor.time))
     return due
   }
+}
+
+extension Result {
+  fileprivate var isFailure: Bool { if case .failure = self { true } else { false } }
 }

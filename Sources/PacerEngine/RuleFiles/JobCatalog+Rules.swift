@@ -52,7 +52,7 @@ extension JobCatalog {
       guard case .failure(let fault) = try bind(rule, in: db) else { return nil }
       return StuckWork(
         .rule, count: 1, "\(rule.job) waits: \(fault.cause)",
-        remedy: [fault.remedy, "It goes on once the store suits it."].compactMap { $0 }
+        remedy: [fault.remedy, "It goes on once the file or the table is mended."].compactMap { $0 }
           .joined(separator: " "))
     }
     return try unfit

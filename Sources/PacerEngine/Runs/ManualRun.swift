@@ -36,6 +36,9 @@ package struct ManualRun {
     (self.subject, self.payload, self.period, self.actor) = (subject, payload, period, actor)
   }
 
+  /// Set in a daemon, whose own runner then does the tasks that a rule queues.
+  package var isInDaemon: Bool = false
+
   package var job: JobDefinition { queue.job }
 
   /// Leaves an action's run for the daemon to start.
@@ -68,7 +71,7 @@ package struct ManualRun {
   package func scheduler(on store: Store, echo: Echo? = nil) throws -> Scheduler {
     var context = SchedulerContext(
       store: store, wakeup: try Wakeup(), trigger: .manual, subject: subject)
-    context.echo = echo
+    (context.echo, context.isResident) = (echo, isInDaemon)
     if job.isSweep { try releaseRows(in: store) }
     let hasTasks: Bool = job.isSweep && job.action != nil
     return Scheduler(

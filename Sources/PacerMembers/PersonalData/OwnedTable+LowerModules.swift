@@ -10,7 +10,10 @@ extension OwnedTable {
     AND typeof(payload) = 'text'
     """
 
-  private static let isOnView: SQL = "json_extract(source, '$[0]') GLOB 'pacer_*'"
+  private static let rulesOnViews: SQL =
+    "(SELECT r.id FROM pacer_rules r WHERE r.source GLOB 'pacer_*')"
+  /// A rule on one of Pacer's views knows a member's row by their id.
+  private static let viewRow: DataLink = .init { "rule IN \(rulesOnViews) AND key = \($0.id)" }
 
   private static let ofEngine: [OwnedTable] = [
     OwnedTable("pacer_meta", [], secret: ["value"]),
@@ -29,16 +32,12 @@ extension OwnedTable {
       DataLink.payloads(in: "payload", where: "+finished_at IS NOT NULL")
         + [DataLink.key("member").batched],
       personal: ["payload", "result"]),
-    OwnedTable("pacer_rule_deadlines", [.history], personal: ["key", "stranger"]),
+    OwnedTable("pacer_rule_deadlines", [.history, viewRow], personal: ["key", "stranger"]),
     OwnedTable("pacer_set_aside", personal: ["reason"]),
-    // A rule on one of Pacer's views knows a member's row by their id.
-    OwnedTable(
-      "pacer_rule_changes",
-      [DataLink { "rule IN (SELECT id FROM pacer_rules WHERE \(isOnView)) AND key = \($0.id)" }],
-      personal: ["key"]),
+    OwnedTable("pacer_rule_changes", [viewRow], personal: ["key"]),
     OwnedTable(
       "pacer_rules",
-      [DataLink { "\(isOnView) AND scan_key = \($0.id)" }.erased(by: "scan_key = NULL")],
+      [DataLink { "id IN \(rulesOnViews) AND scan_key = \($0.id)" }.erased(by: "scan_key = NULL")],
       personal: ["scan_key"]),
     // Every backfill is over the members.
     OwnedTable("pacer_backfill_faults", [.key("item")], personal: ["reason"]),

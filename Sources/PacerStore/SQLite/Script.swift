@@ -41,9 +41,23 @@ extension Store {
 }
 
 extension Transaction {
-  /// Compiles the script without running it, and throws what SQLite would.
+  /// Compiles the script without running it, and throws what SQLite would. It also refuses a name in
+  /// double quotes that is no column's, which SQLite would silently take for text.
   package func check(_ script: Script, parameters: [String]) throws {
     try script.check(parameters: parameters, on: connection)
+    guard script.text.contains("\"") else { return }
+    pacer_sqlite_allow_double_quoted_strings(connection.handle, 0)
+    defer { pacer_sqlite_allow_double_quoted_strings(connection.handle, 1) }
+    do {
+      try script.check(parameters: parameters, on: connection)
+    } catch let error as StoreError where !error.isEnvironmental {
+      // The app's own views and triggers may rely on that.
+      let name: Substring = error.message.trimmingPrefix("no such column: ").drop { $0 == "\"" }
+        .prefix { $0 != "\"" }
+      guard script.text.contains("\"\(name)\"") else { return }
+      throw Failure.input(
+        "no such column: \(name.printable)", remedy: "If it is text, put it in single quotes.")
+    }
   }
 
   /// Returns the number of rows changed. `shouldStop` is asked often, even within a statement.

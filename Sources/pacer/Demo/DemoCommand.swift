@@ -15,7 +15,8 @@ struct DemoCommand: Command {
     summary: "Play five weeks of a small studio through the real engine",
     details: """
       It makes the sandbox store demo.db, or the one that --db names, and replaces only an earlier
-      demo. It uses the default settings and contacts no other machine.
+      demo. It uses the default settings and contacts no other machine. The rule file of its small
+      shop is in a folder beside it, which is that store's jobs folder unless you name another.
       """,
     options: [serve, listen],
     examples: ["pacer demo", "pacer demo --serve", "pacer demo --db /tmp/demo.db --json"])
@@ -53,7 +54,6 @@ struct DemoCommand: Command {
 
   private static func nextSteps(path: String, mail: String) -> String {
     let pacer: String = CommandLine.arguments.first ?? "pacer"
-    let shop: String = "--db \(path) --jobs \(path)\(DemoStore.jobsSuffix)"
     return """
 
       The store is yours to explore, and its mail is in \(mail). Try:
@@ -61,8 +61,8 @@ struct DemoCommand: Command {
         \(pacer) --db \(path) status
         \(pacer) --db \(path) members show layla
         \(pacer) --db \(path) events --member omar
-        \(pacer) \(shop) explain carts:1
-        \(pacer) \(shop) tick --now 2027-03-01T00:00:00Z
+        \(pacer) --db \(path) explain shop_carts:1
+        \(pacer) --db \(path) tick --now 2027-03-01T00:00:00Z
       """
   }
 }

@@ -5,7 +5,12 @@ import PacerSystem
 import PacerTime
 
 enum DemoStore {
-  static let jobsSuffix: String = "-demo-jobs"
+  private static let jobsSuffix: String = "-demo-jobs"
+
+  /// Nil unless the store is a demo's.
+  static func jobsFolder(of location: StoreLocation) -> String? {
+    Files.exists(location.sidecar(jobsSuffix)) ? location.sidecar(jobsSuffix) : nil
+  }
 
   /// An empty sandbox, labelled as a demo, with its clock at the story's start.
   /// The shop's files go into a folder beside it, with `jobs`, which are by their name.

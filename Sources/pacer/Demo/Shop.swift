@@ -8,7 +8,7 @@ enum Shop {
     "abandoned-cart.job": """
     [Job]
     Description=Remind a member of a cart that has sat for two hours
-    Table=carts
+    Table=shop_carts
     Due=updated_at + 2h
     Where=state = 'open'
     Member=user_id
@@ -25,7 +25,8 @@ enum Shop {
   ]
 
   static let table: SQL = """
-    CREATE TABLE carts (id INTEGER PRIMARY KEY, user_id TEXT, product TEXT, state TEXT, updated_at TEXT)
+    CREATE TABLE shop_carts (
+      id INTEGER PRIMARY KEY, user_id TEXT, product TEXT, state TEXT, updated_at TEXT)
     """
 
   static let scenes: [Story.Scene] = [
@@ -48,8 +49,8 @@ extension Stage {
     throws
   {
     try runtime.store.write { db in
-      try db.run(
-        "REPLACE INTO carts VALUES (\(id), \(member), \(product), \(state), \(db.now.description))")
+      let now: String = db.now.description
+      try db.run("REPLACE INTO shop_carts VALUES (\(id), \(member), \(product), \(state), \(now))")
     }
   }
 }

@@ -68,7 +68,9 @@ struct Configuration: Sendable {
       "LongestJump", default: ClockState.usualLongestJump, in: .days(2)...(.days(36_500)))
     givenKeyPath = try store.optional("KeyFile")
     isVolumeEncrypted = try store.value("EncryptedVolume", default: false)
-    let folder: String? = try arguments.value(.jobs) ?? Environment["PACER_JOBS"] ?? usualFolder
+    let folder: String? =
+      try arguments.value(.jobs) ?? Environment["PACER_JOBS"] ?? usualFolder
+      ?? DemoStore.jobsFolder(of: location)
     files = try CustomFiles(in: folder.flatMap { problems.blame($0) ? nil : $0 })
     fitness = try FitnessSettings(settings, files: files.all, for: features)
     delivery = try DeliverySettings(settings)

@@ -16,21 +16,22 @@ struct RuleChecks {
 
   /// Without `now`, it goes by the store's clock.
   init(of catalog: JobCatalog, at location: StoreLocation, now: Instant?) throws {
-    guard !catalog.rules.isEmpty else { return }
+    guard catalog.jobs.contains(where: { $0.rule != nil }) else { return }
     let store: Store
     do {
       store = try location.open()
-    } catch let failure as Failure {
-      warnings = ["no rule was checked against its table: \(failure)"]
+    } catch {
+      warnings = ["no rule was checked against its table: \(error)"]
       return
     }
-    for rule in catalog.rules {
+    for job in catalog.jobs {
+      guard let rule = job.rule else { continue }
       do {
         let survey = try RuleSurvey(of: rule, in: catalog, on: store, at: now ?? store.read(\.now))
         surveys.append(survey)
         warnings += survey.warnings.map { "\(rule.job): \($0)" }
       } catch let failure as Failure where failure.kind == .input {
-        faults.append(failure)
+        if job.isEnabled { faults.append(failure) } else { warnings.append(failure.description) }
       }
     }
   }

@@ -10,7 +10,7 @@ CREATE TABLE pacer_accounts (
   last_sign_in_at INTEGER,
   is_unverified INTEGER NOT NULL DEFAULT 0
 , generation INTEGER NOT NULL DEFAULT 0, is_admitted INTEGER NOT NULL DEFAULT 0) STRICT;
-INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$mCw9XLfZtJk2jswWm4B1iutTGBR2HBmoD6pzSYQEQjxqBuOXUjso.',NULL,X'C0F945B7A8E3D19EA1595D1A959EF53D7BD40463D755838A64DF9DE0424BA626',1802077200000,1802077200000,0,0,0);
+INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$XEcu3mBiXLe/wf.lq7b5TegI.0w7M.hlWgnPIDpFN3FcSqmcab/3S',NULL,X'C7FDAB07D68D8F7DD111B9EF0FD697037D251AD8818A702527A990F373082AD9',1802077200000,1802077200000,0,0,0);
 CREATE TABLE pacer_activity_log (
   member INTEGER NOT NULL REFERENCES pacer_members,
   kind TEXT NOT NULL,
@@ -71,13 +71,12 @@ CREATE TABLE pacer_audit (
   before TEXT,
   after TEXT
 , about INTEGER REFERENCES pacer_members) STRICT;
-INSERT INTO "pacer_audit" VALUES(1,1800871200000,'demo','subscription.edit','subscription',2,'{"tier":"freemium","cycle":null,"started_at":null,"renews_at":null,"next_tier":null,"paid_through":null,"lapses_at":null}','{"tier":"premium","cycle":"monthly","started_at":"2027-01-25T10:00:00Z","renews_at":"2027-02-25T10:00:00Z","next_tier":null,"paid_through":null,"lapses_at":null}',NULL);
-INSERT INTO "pacer_audit" VALUES(3,1801555200000,'demo','availability.edit','availability',1,'{"hours":"off","slot_minutes":30,"capacity":1}','{"hours":"thu 18:00-19:00","slot_minutes":30,"capacity":1}',NULL);
-INSERT INTO "pacer_audit" VALUES(4,1802077200000,'user:root','key.create','service',NULL,NULL,'{"role":"service"}',NULL);
-INSERT INTO "pacer_audit" VALUES(5,1802077200000,'user:root','key.create','admin',NULL,NULL,'{"role":"admin"}',NULL);
-INSERT INTO "pacer_audit" VALUES(6,1802077200000,'user:root','preferences.edit','preferences',6,'{"quiet_hours":"22:00-08:00","all":"auto"}','{"quiet_hours":"23:00-07:00","all":"auto","plan-refreshed":"off"}',NULL);
-INSERT INTO "pacer_audit" VALUES(7,1802077200000,'user:root','override.grant','messages',6,NULL,'{"id":1,"kind":"messages","amount":5,"granted_at":"2027-02-08T09:00:00Z","expires_at":"2027-02-17T09:00:00Z","reason":null}',NULL);
-INSERT INTO "pacer_audit" VALUES(8,1802077200000,'user:root','task.add','kpi-report 82',NULL,NULL,NULL,NULL);
+INSERT INTO "pacer_audit" VALUES(2,1801555200000,'demo','availability.edit','availability',1,'{"hours":"off","slot_minutes":30,"capacity":1}','{"hours":"thu 18:00-19:00","slot_minutes":30,"capacity":1}',NULL);
+INSERT INTO "pacer_audit" VALUES(3,1802077200000,'user:root','key.create','service',NULL,NULL,'{"role":"service"}',NULL);
+INSERT INTO "pacer_audit" VALUES(4,1802077200000,'user:root','key.create','admin',NULL,NULL,'{"role":"admin"}',NULL);
+INSERT INTO "pacer_audit" VALUES(5,1802077200000,'user:root','preferences.edit','preferences',6,'{"quiet_hours":"22:00-08:00","all":"auto"}','{"quiet_hours":"23:00-07:00","all":"auto","plan-refreshed":"off"}',NULL);
+INSERT INTO "pacer_audit" VALUES(6,1802077200000,'user:root','override.grant','messages',6,NULL,'{"id":1,"kind":"messages","amount":5,"granted_at":"2027-02-08T09:00:00Z","expires_at":"2027-02-17T09:00:00Z","reason":null}',NULL);
+INSERT INTO "pacer_audit" VALUES(7,1802077200000,'user:root','task.add','kpi-report 83',NULL,NULL,NULL,NULL);
 CREATE TABLE pacer_availability (
   member INTEGER PRIMARY KEY REFERENCES pacer_members,
   hours TEXT NOT NULL,
@@ -145,7 +144,7 @@ CREATE TABLE pacer_deletions (
   id_digest BLOB,
   leftovers TEXT
 , undone_at INTEGER) STRICT;
-INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'ef50da400ff5105cfb1cf0d714ef3cde',X'7A955B0D7A1F796D7A03043196339666DA6CDF92114479BC7D859BCC52D5B5DE',NULL,NULL);
+INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'cecbf416e4f96f4661b9dc1b67cf07a2',X'A96ED0CF2C0C541D19E74D9E3C9A5D9785292F2706C5324D20FDDE1C0F802D0A',NULL,NULL);
 CREATE TABLE pacer_events (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   type TEXT NOT NULL,
@@ -173,53 +172,54 @@ INSERT INTO "pacer_events" VALUES(16,'quota.warning',3,1799769600000,17997696000
 INSERT INTO "pacer_events" VALUES(17,'message.sent',3,1799769600000,1799769600000,'{"message":5,"kind":"message-quota-warning","channel":"email","attempts":1}');
 INSERT INTO "pacer_events" VALUES(18,'rating.prompted',3,1799771400000,1799771400000,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z"}');
 INSERT INTO "pacer_events" VALUES(19,'message.sent',3,1799771400000,1799771400000,'{"message":6,"kind":"rating-prompt","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(20,'quota.reset',4,1799960400000,1799960400000,'{"messages":0,"calls":0}');
-INSERT INTO "pacer_events" VALUES(21,'plan.refreshed',2,1800219600000,1800219600000,'{"plan":2,"level":0,"logged":0,"planned":6,"carried_on":false}');
-INSERT INTO "pacer_events" VALUES(22,'plan.refreshed',4,1800219600000,1800219600000,'{"plan":2,"level":1,"logged":6,"planned":6,"carried_on":false}');
-INSERT INTO "pacer_events" VALUES(23,'message.sent',2,1800248400000,1800248400000,'{"message":7,"kind":"plan-refreshed","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(24,'message.sent',4,1800248400000,1800248400000,'{"message":8,"kind":"plan-refreshed","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(25,'summary.created',4,1800252000000,1800252000000,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}');
-INSERT INTO "pacer_events" VALUES(26,'message.sent',4,1800252000000,1800252000000,'{"message":9,"kind":"weekly-summary","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(27,'badge.awarded',4,1800291600000,1800291600000,'{"badge":"7_day_streak"}');
-INSERT INTO "pacer_events" VALUES(28,'rating.lapsed',3,1800376200000,1800376200000,'{"prompt":1}');
-INSERT INTO "pacer_events" VALUES(29,'rating.prompted',4,1800545100000,1800545100000,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z"}');
-INSERT INTO "pacer_events" VALUES(30,'message.sent',4,1800545100000,1800545100000,'{"message":10,"kind":"rating-prompt","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(31,'summary.created',4,1800856800000,1800856800000,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}');
-INSERT INTO "pacer_events" VALUES(32,'message.sent',4,1800856800000,1800856800000,'{"message":11,"kind":"weekly-summary","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(33,'subscription.upgraded',2,1800871200000,1800871200000,'{"from":"freemium","to":"premium","unused_share":null,"cause":"request"}');
-INSERT INTO "pacer_events" VALUES(34,'nutrition.unlocked',2,1800871200000,1800871200000,'{"tier":"premium"}');
-INSERT INTO "pacer_events" VALUES(35,'message.sent',2,1800871200000,1800871200000,'{"message":12,"kind":"subscription-changed","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(37,'rating.lapsed',4,1801149900000,1801149900000,'{"prompt":2}');
-INSERT INTO "pacer_events" VALUES(38,'quota.reset',3,1801346400000,1801346400000,'{"messages":16,"calls":0}');
-INSERT INTO "pacer_events" VALUES(39,'plan.refreshed',2,1801429200000,1801429200000,'{"plan":3,"level":0,"logged":0,"planned":6,"carried_on":false}');
-INSERT INTO "pacer_events" VALUES(40,'plan.refreshed',4,1801429200000,1801429200000,'{"plan":3,"level":2,"logged":6,"planned":6,"carried_on":false}');
-INSERT INTO "pacer_events" VALUES(41,'quota.reset',1,1801440000000,1801440000000,'{"messages":0,"calls":0}');
-INSERT INTO "pacer_events" VALUES(42,'quota.reset',2,1801440000000,1801440000000,'{"messages":0,"calls":0}');
-INSERT INTO "pacer_events" VALUES(44,'message.sent',2,1801458000000,1801458000000,'{"message":13,"kind":"plan-refreshed","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(45,'message.sent',4,1801458000000,1801458000000,'{"message":14,"kind":"plan-refreshed","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(46,'summary.created',4,1801461600000,1801461600000,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}');
-INSERT INTO "pacer_events" VALUES(47,'message.sent',4,1801461600000,1801461600000,'{"message":15,"kind":"weekly-summary","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(48,'streak.broken',4,1801515600000,1801515600000,'{"kind":"workout","length":12,"missed_on":"2027-02-01"}');
-INSERT INTO "pacer_events" VALUES(49,'booking.requested',3,1801555200000,1801555200000,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","coach":"selin"}');
-INSERT INTO "pacer_events" VALUES(50,'message.sent',3,1801555200000,1801555200000,'{"message":16,"kind":"booking-update","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(51,'message.sent',1,1801555200000,1801555200000,'{"message":17,"kind":"booking-update","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(52,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"ef50da400ff5105cfb1cf0d714ef3cde"}');
-INSERT INTO "pacer_events" VALUES(53,'reminder.due',3,1801584000000,1801584000000,'{"kind":"workout","date":"2027-02-02","time":"18:00"}');
-INSERT INTO "pacer_events" VALUES(54,'message.sent',3,1801584000000,1801584000000,'{"message":18,"kind":"workout-reminder","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(55,'plan.created',4,1801674000000,1801674000000,'{"plan":4,"level":0,"kind":"customised"}');
-INSERT INTO "pacer_events" VALUES(56,'slots.added',1,1801688400000,1801688400000,'{"slots":2}');
-INSERT INTO "pacer_events" VALUES(57,'subscription.renewed',4,1801731600000,1801731600000,'{"tier":"premium","cycle":"monthly","renews_at":"2027-03-04T09:00:00Z","paid_through":null}');
-INSERT INTO "pacer_events" VALUES(58,'booking.expired',3,1801753200000,1801753200000,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","coach":"selin"}');
-INSERT INTO "pacer_events" VALUES(59,'message.sent',3,1801753200000,1801753200000,'{"message":19,"kind":"booking-update","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(60,'message.sent',1,1801753200000,1801753200000,'{"message":20,"kind":"booking-update","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(61,'summary.created',4,1802066400000,1802066400000,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}');
-INSERT INTO "pacer_events" VALUES(62,'message.sent',4,1802066400000,1802066400000,'{"message":21,"kind":"weekly-summary","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(63,'nutrition.generated',6,1802077200000,1802077200000,'{"expires_at":"2027-02-15T09:00:00Z"}');
-INSERT INTO "pacer_events" VALUES(64,'password.reset_requested',2,1802077200000,1802077200000,'{}');
-INSERT INTO "pacer_events" VALUES(65,'message.sent',2,1802077200000,1802077200000,'{"message":22,"kind":"password-reset","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(66,'account.locked',3,1802077200000,1802077200000,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}');
-INSERT INTO "pacer_events" VALUES(67,'message.sent',3,1802077200000,1802077200000,'{"message":23,"kind":"account-locked","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(68,'override.granted',6,1802077200000,1802077200000,'{"id":1,"kind":"messages","amount":5,"granted_at":"2027-02-08T09:00:00Z","expires_at":"2027-02-17T09:00:00Z"}');
+INSERT INTO "pacer_events" VALUES(20,'abandoned-cart.due',2,1799930700000,1799930700000,'{"job":"abandoned-cart","table":"shop_carts","key":1}');
+INSERT INTO "pacer_events" VALUES(21,'message.sent',2,1799930700000,1799930700000,'{"message":7,"kind":"abandoned-cart","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(22,'quota.reset',4,1799960400000,1799960400000,'{"messages":0,"calls":0}');
+INSERT INTO "pacer_events" VALUES(23,'plan.refreshed',2,1800219600000,1800219600000,'{"plan":2,"level":0,"logged":0,"planned":6,"carried_on":false}');
+INSERT INTO "pacer_events" VALUES(24,'plan.refreshed',4,1800219600000,1800219600000,'{"plan":2,"level":1,"logged":6,"planned":6,"carried_on":false}');
+INSERT INTO "pacer_events" VALUES(25,'message.sent',2,1800248400000,1800248400000,'{"message":8,"kind":"plan-refreshed","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(26,'message.sent',4,1800248400000,1800248400000,'{"message":9,"kind":"plan-refreshed","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(27,'summary.created',4,1800252000000,1800252000000,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}');
+INSERT INTO "pacer_events" VALUES(28,'message.sent',4,1800252000000,1800252000000,'{"message":10,"kind":"weekly-summary","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(29,'badge.awarded',4,1800291600000,1800291600000,'{"badge":"7_day_streak"}');
+INSERT INTO "pacer_events" VALUES(30,'rating.lapsed',3,1800376200000,1800376200000,'{"prompt":1}');
+INSERT INTO "pacer_events" VALUES(31,'rating.prompted',4,1800545100000,1800545100000,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z"}');
+INSERT INTO "pacer_events" VALUES(32,'message.sent',4,1800545100000,1800545100000,'{"message":11,"kind":"rating-prompt","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(33,'summary.created',4,1800856800000,1800856800000,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}');
+INSERT INTO "pacer_events" VALUES(34,'message.sent',4,1800856800000,1800856800000,'{"message":12,"kind":"weekly-summary","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(35,'subscription.upgraded',2,1800871200000,1800871200000,'{"from":"freemium","to":"premium"}');
+INSERT INTO "pacer_events" VALUES(36,'nutrition.unlocked',2,1800871200000,1800871200000,'{"tier":"premium"}');
+INSERT INTO "pacer_events" VALUES(38,'rating.lapsed',4,1801149900000,1801149900000,'{"prompt":2}');
+INSERT INTO "pacer_events" VALUES(39,'quota.reset',3,1801346400000,1801346400000,'{"messages":16,"calls":0}');
+INSERT INTO "pacer_events" VALUES(40,'plan.refreshed',2,1801429200000,1801429200000,'{"plan":3,"level":0,"logged":0,"planned":6,"carried_on":false}');
+INSERT INTO "pacer_events" VALUES(41,'plan.refreshed',4,1801429200000,1801429200000,'{"plan":3,"level":2,"logged":6,"planned":6,"carried_on":false}');
+INSERT INTO "pacer_events" VALUES(42,'quota.reset',1,1801440000000,1801440000000,'{"messages":0,"calls":0}');
+INSERT INTO "pacer_events" VALUES(43,'quota.reset',2,1801440000000,1801440000000,'{"messages":0,"calls":0}');
+INSERT INTO "pacer_events" VALUES(45,'message.sent',2,1801458000000,1801458000000,'{"message":13,"kind":"plan-refreshed","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(46,'message.sent',4,1801458000000,1801458000000,'{"message":14,"kind":"plan-refreshed","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(47,'summary.created',4,1801461600000,1801461600000,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}');
+INSERT INTO "pacer_events" VALUES(48,'message.sent',4,1801461600000,1801461600000,'{"message":15,"kind":"weekly-summary","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(49,'streak.broken',4,1801515600000,1801515600000,'{"kind":"workout","length":12,"missed_on":"2027-02-01"}');
+INSERT INTO "pacer_events" VALUES(50,'booking.requested',3,1801555200000,1801555200000,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","coach":"selin"}');
+INSERT INTO "pacer_events" VALUES(51,'message.sent',3,1801555200000,1801555200000,'{"message":16,"kind":"booking-update","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(52,'message.sent',1,1801555200000,1801555200000,'{"message":17,"kind":"booking-update","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(53,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"cecbf416e4f96f4661b9dc1b67cf07a2"}');
+INSERT INTO "pacer_events" VALUES(54,'reminder.due',3,1801584000000,1801584000000,'{"kind":"workout","date":"2027-02-02","time":"18:00"}');
+INSERT INTO "pacer_events" VALUES(55,'message.sent',3,1801584000000,1801584000000,'{"message":18,"kind":"workout-reminder","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(56,'plan.created',4,1801674000000,1801674000000,'{"plan":4,"level":0,"kind":"customised"}');
+INSERT INTO "pacer_events" VALUES(57,'slots.added',1,1801688400000,1801688400000,'{"slots":2}');
+INSERT INTO "pacer_events" VALUES(58,'subscription.renewed',4,1801731600000,1801731600000,'{"tier":"premium","cycle":"monthly","renews_at":"2027-03-04T09:00:00Z","paid_through":null}');
+INSERT INTO "pacer_events" VALUES(59,'booking.expired',3,1801753200000,1801753200000,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","coach":"selin"}');
+INSERT INTO "pacer_events" VALUES(60,'message.sent',3,1801753200000,1801753200000,'{"message":19,"kind":"booking-update","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(61,'message.sent',1,1801753200000,1801753200000,'{"message":20,"kind":"booking-update","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(62,'summary.created',4,1802066400000,1802066400000,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}');
+INSERT INTO "pacer_events" VALUES(63,'message.sent',4,1802066400000,1802066400000,'{"message":21,"kind":"weekly-summary","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(64,'nutrition.generated',6,1802077200000,1802077200000,'{"expires_at":"2027-02-15T09:00:00Z"}');
+INSERT INTO "pacer_events" VALUES(65,'password.reset_requested',2,1802077200000,1802077200000,'{}');
+INSERT INTO "pacer_events" VALUES(66,'message.sent',2,1802077200000,1802077200000,'{"message":22,"kind":"password-reset","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(67,'account.locked',3,1802077200000,1802077200000,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}');
+INSERT INTO "pacer_events" VALUES(68,'message.sent',3,1802077200000,1802077200000,'{"message":23,"kind":"account-locked","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(69,'override.granted',6,1802077200000,1802077200000,'{"id":1,"kind":"messages","amount":5,"granted_at":"2027-02-08T09:00:00Z","expires_at":"2027-02-17T09:00:00Z"}');
 CREATE TABLE pacer_flags (flag TEXT PRIMARY KEY, enabled INTEGER NOT NULL) STRICT, WITHOUT ROWID;
 INSERT INTO "pacer_flags" VALUES('attachments',1);
 INSERT INTO "pacer_flags" VALUES('rating_prompts',1);
@@ -289,8 +289,8 @@ CREATE TABLE pacer_keys (
   created_at INTEGER NOT NULL,
   revoked_at INTEGER
 ) STRICT;
-INSERT INTO "pacer_keys" VALUES('service','service',X'E990D707834D503E1508D4640B497E01C4507037BFBEC580D50C144C608A3426',1802077200000,NULL);
-INSERT INTO "pacer_keys" VALUES('admin','admin',X'0239169DB4033864442DF45DE85B3D5F64B0D805BE18AEA9FB21CE59A17A73C1',1802077200000,NULL);
+INSERT INTO "pacer_keys" VALUES('service','service',X'BF05E1CD7A3FF91A9EACEF848147B78FB49CAA7E2E353DC936DD16F83F56700C',1802077200000,NULL);
+INSERT INTO "pacer_keys" VALUES('admin','admin',X'54C5CE75A3752719AE43714CFF0AAD449A042969C08C7F1CFCB6F7704B0B7EF2',1802077200000,NULL);
 CREATE TABLE pacer_lockouts (
   subject TEXT NOT NULL,
   method TEXT NOT NULL,
@@ -306,29 +306,29 @@ CREATE TABLE pacer_mail_files (
   address TEXT,
   about TEXT
 ) STRICT;
-INSERT INTO "pacer_mail_files" VALUES('0bdbb851588bab5c2b2b85e558a044c4',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('ead13baa8505e3825dcf42721ad172c7',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('ec30c0288b50b0cb9f1025b9bef3cf18',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('e57b422cbe0e311f51dd45bc5bbde7b4',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('43d72e676d341512b24b3da885ae2814',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('434e5638f578e8afeaeea9d5f76586dd',3,'omar@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('33d0350d7fffcac1f700f28a216c8f91',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('956dd04ac0ef2e17d5ab057dd69e335a',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('d13febfc7fa99451458d2d67237ce65c',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('87c7da4ea12335a83343b9c962848905',4,'emre@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('422ba1242b6f441f0dbd7c796694eb0b',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('a635077f634aa7fa5b737ee8b2c5dc9e',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('f0a8c31fe560f926900ebb4d4e7af632',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('8d9cab7fb22850ffc1a8ba5c8afc2146',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('1617844869af19bf49750a578c711830',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('f74abf25e258e3f22767580af447d294',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('0bda913b1e3df15243212b765bba1ebe',1,'selin@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('f3b362d9afaeb6aed71636940f20965e',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('ee50a3a7ae669438fdb7b9fb274b056d',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('96264eaf4a4f8a841a365b68b3fc178e',1,'selin@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('a4807091e39a4c7dc61070e9cd648dd1',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('1564e02d1f641f459bb9b7e2779ec6a9',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('11729dc7e02a530612efdb9761683915',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('31a26b4137b9d440fcf9038b4520a3c0',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('5a349a957804cfb39a5fba339a120db1',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('6f9ecadfdea619a9fd262f0623cd779f',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('ed9c99816a21800a60328c3c3fb6b2c6',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('e9c2b5e507c61b703ceb38ed085f0d7d',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('5948127e1a5325daa9755c11f227e883',3,'omar@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('e3ac4d18cb1d37caf332885ff5af2075',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('38ae3d1181e784afc3b1b7329b77ca7e',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('fee4838269b92707fc58b1147ba47598',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('fb2a94346ce4cdef66ad713c9bd9d46d',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('4429928966b7efc7ff9e590a26a4175c',4,'emre@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('a9f478de6322125704947970478f17d9',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('457b9de3e7055715c3c3c13d71415fee',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('826a4a7e2560081ea337ddb9d6281cab',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('ff33058df461cd6ab1cb3162bcd45c5b',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('15c8d5fe0cb9abd76e3cb4da54702582',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('b607c568c0fabc85bb36a702652c48e5',1,'selin@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('18adec5151663f7b992b558d5674e1da',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('497c9512a3c6ba9f17cf11a05982a76e',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('4837593481281450cbf6fffb841487e6',1,'selin@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('4fb680781d912e90f3c2003b326d1d5c',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('92b685d3a2f5f73e9ef0566d5fc2c25b',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('39469bed47b46ea2b41f5d928caf5ced',3,'omar@example.com',NULL);
 CREATE TABLE pacer_members (
   key INTEGER PRIMARY KEY AUTOINCREMENT,
   id TEXT NOT NULL UNIQUE,
@@ -350,15 +350,16 @@ INSERT INTO "pacer_members" VALUES(3,'omar','omar@example.com',NULL,'Omar','Afri
 INSERT INTO "pacer_members" VALUES(4,'emre','emre@example.com',NULL,'Emre','Europe/Istanbul','tr','member','premium','active',1,1799053200000,1801242000000);
 INSERT INTO "pacer_members" VALUES(6,'sara','sara@example.com','+966501234567','سارة','Asia/Riyadh','en','member','freemium','active',1,1802077200000,1802077200000);
 CREATE TABLE pacer_meta (key TEXT PRIMARY KEY, value ANY) STRICT;
-INSERT INTO "pacer_meta" VALUES('identity','09389d1bc6979913e87db7bbde8c79c8');
+INSERT INTO "pacer_meta" VALUES('identity','f64d22340c4a57855a90609a3df52353');
 INSERT INTO "pacer_meta" VALUES('members',5);
 INSERT INTO "pacer_meta" VALUES('format',2);
 INSERT INTO "pacer_meta" VALUES('sandbox',1);
 INSERT INTO "pacer_meta" VALUES('demo',1);
-INSERT INTO "pacer_meta" VALUES('key_fingerprint','e509f4b8d9bdeff3');
-INSERT INTO "pacer_meta" VALUES('keyring',X'B77D1AD5A6F106110A5301E2D0CABCCC73873103F583049426C44A93');
+INSERT INTO "pacer_meta" VALUES('key_fingerprint','a734f019d9d3bcf2');
+INSERT INTO "pacer_meta" VALUES('keyring',X'857051F86E96ACBB9B4E88450AA523F78023BCAB565A2BA71A2FB95B');
 INSERT INTO "pacer_meta" VALUES('zone_edition','2025b-835c1ddd1904dd58');
 INSERT INTO "pacer_meta" VALUES('zone_cursor',NULL);
+INSERT INTO "pacer_meta" VALUES('rule_chain',NULL);
 INSERT INTO "pacer_meta" VALUES('last_log_trim_at',1801558800000);
 INSERT INTO "pacer_meta" VALUES('fake_now',1802077200000);
 CREATE TABLE pacer_nutrition (
@@ -408,28 +409,28 @@ CREATE TABLE pacer_outbox (
   owner TEXT,
   finished_at INTEGER,
   result TEXT
-, obstacle TEXT) STRICT;
-INSERT INTO "pacer_outbox" VALUES(3,'ec30c0288b50b0cb9f1025b9bef3cf18','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/ec30c0288b50b0cb9f1025b9bef3cf18.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(4,'e57b422cbe0e311f51dd45bc5bbde7b4','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/e57b422cbe0e311f51dd45bc5bbde7b4.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(5,'43d72e676d341512b24b3da885ae2814','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/43d72e676d341512b24b3da885ae2814.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(6,'434e5638f578e8afeaeea9d5f76586dd','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/434e5638f578e8afeaeea9d5f76586dd.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(7,'33d0350d7fffcac1f700f28a216c8f91','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/33d0350d7fffcac1f700f28a216c8f91.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(8,'956dd04ac0ef2e17d5ab057dd69e335a','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/956dd04ac0ef2e17d5ab057dd69e335a.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(9,'d13febfc7fa99451458d2d67237ce65c','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/d13febfc7fa99451458d2d67237ce65c.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(10,'87c7da4ea12335a83343b9c962848905','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/87c7da4ea12335a83343b9c962848905.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(11,'422ba1242b6f441f0dbd7c796694eb0b','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/422ba1242b6f441f0dbd7c796694eb0b.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(12,'a635077f634aa7fa5b737ee8b2c5dc9e','subscription-changed','email','email',0,2,NULL,'{"tier":"premium","cause":"request"}',NULL,0,NULL,'sent',1800871200000,1800871200000,NULL,1,0,NULL,NULL,NULL,1800871200000,'written to /var/lib/pacer/pacer.db-mail/a635077f634aa7fa5b737ee8b2c5dc9e.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(13,'f0a8c31fe560f926900ebb4d4e7af632','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/f0a8c31fe560f926900ebb4d4e7af632.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(14,'8d9cab7fb22850ffc1a8ba5c8afc2146','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/8d9cab7fb22850ffc1a8ba5c8afc2146.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(15,'1617844869af19bf49750a578c711830','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/1617844869af19bf49750a578c711830.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(16,'f74abf25e258e3f22767580af447d294','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"member"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/f74abf25e258e3f22767580af447d294.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(17,'0bda913b1e3df15243212b765bba1ebe','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"coach"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/0bda913b1e3df15243212b765bba1ebe.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(18,'f3b362d9afaeb6aed71636940f20965e','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/f3b362d9afaeb6aed71636940f20965e.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(19,'ee50a3a7ae669438fdb7b9fb274b056d','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"member"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/ee50a3a7ae669438fdb7b9fb274b056d.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(20,'96264eaf4a4f8a841a365b68b3fc178e','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"coach"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/96264eaf4a4f8a841a365b68b3fc178e.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(21,'a4807091e39a4c7dc61070e9cd648dd1','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/a4807091e39a4c7dc61070e9cd648dd1.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(22,'1564e02d1f641f459bb9b7e2779ec6a9','password-reset','email','email',1,2,NULL,'{"expires_at":"2027-02-08T10:00:00Z","token_key":2}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/1564e02d1f641f459bb9b7e2779ec6a9.eml',NULL);
-INSERT INTO "pacer_outbox" VALUES(23,'11729dc7e02a530612efdb9761683915','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/11729dc7e02a530612efdb9761683915.eml',NULL);
+, obstacle TEXT, origin TEXT) STRICT;
+INSERT INTO "pacer_outbox" VALUES(3,'6f9ecadfdea619a9fd262f0623cd779f','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/6f9ecadfdea619a9fd262f0623cd779f.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(4,'ed9c99816a21800a60328c3c3fb6b2c6','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/ed9c99816a21800a60328c3c3fb6b2c6.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(5,'e9c2b5e507c61b703ceb38ed085f0d7d','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/e9c2b5e507c61b703ceb38ed085f0d7d.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(6,'5948127e1a5325daa9755c11f227e883','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/5948127e1a5325daa9755c11f227e883.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(7,'e3ac4d18cb1d37caf332885ff5af2075','abandoned-cart','email','email',0,2,NULL,'{"id":1,"user_id":"layla","product":"thick yoga mat","state":"open","updated_at":"2027-01-14T10:45:00Z"}',NULL,0,NULL,'sent',1799930700000,1799930700000,NULL,1,0,NULL,NULL,NULL,1799930700000,'written to /var/lib/pacer/pacer.db-mail/e3ac4d18cb1d37caf332885ff5af2075.eml',NULL,'abandoned-cart 3 1799923500000');
+INSERT INTO "pacer_outbox" VALUES(8,'38ae3d1181e784afc3b1b7329b77ca7e','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/38ae3d1181e784afc3b1b7329b77ca7e.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(9,'fee4838269b92707fc58b1147ba47598','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/fee4838269b92707fc58b1147ba47598.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(10,'fb2a94346ce4cdef66ad713c9bd9d46d','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/fb2a94346ce4cdef66ad713c9bd9d46d.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(11,'4429928966b7efc7ff9e590a26a4175c','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/4429928966b7efc7ff9e590a26a4175c.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(12,'a9f478de6322125704947970478f17d9','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/a9f478de6322125704947970478f17d9.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(13,'457b9de3e7055715c3c3c13d71415fee','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/457b9de3e7055715c3c3c13d71415fee.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(14,'826a4a7e2560081ea337ddb9d6281cab','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/826a4a7e2560081ea337ddb9d6281cab.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(15,'ff33058df461cd6ab1cb3162bcd45c5b','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/ff33058df461cd6ab1cb3162bcd45c5b.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(16,'15c8d5fe0cb9abd76e3cb4da54702582','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"member"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/15c8d5fe0cb9abd76e3cb4da54702582.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(17,'b607c568c0fabc85bb36a702652c48e5','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"coach"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/b607c568c0fabc85bb36a702652c48e5.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(18,'18adec5151663f7b992b558d5674e1da','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/18adec5151663f7b992b558d5674e1da.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(19,'497c9512a3c6ba9f17cf11a05982a76e','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"member"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/497c9512a3c6ba9f17cf11a05982a76e.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(20,'4837593481281450cbf6fffb841487e6','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"coach"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/4837593481281450cbf6fffb841487e6.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(21,'4fb680781d912e90f3c2003b326d1d5c','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/4fb680781d912e90f3c2003b326d1d5c.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(22,'92b685d3a2f5f73e9ef0566d5fc2c25b','password-reset','email','email',1,2,NULL,'{"expires_at":"2027-02-08T10:00:00Z","token_key":2}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/92b685d3a2f5f73e9ef0566d5fc2c25b.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(23,'39469bed47b46ea2b41f5d928caf5ced','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/39469bed47b46ea2b41f5d928caf5ced.eml',NULL,NULL);
 CREATE TABLE pacer_outbox_attempts (
   message INTEGER NOT NULL REFERENCES pacer_outbox,
   attempt INTEGER NOT NULL,
@@ -438,27 +439,27 @@ CREATE TABLE pacer_outbox_attempts (
   answer TEXT NOT NULL,
   PRIMARY KEY (message, attempt)
 ) STRICT, WITHOUT ROWID;
-INSERT INTO "pacer_outbox_attempts" VALUES(3,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/ec30c0288b50b0cb9f1025b9bef3cf18.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/e57b422cbe0e311f51dd45bc5bbde7b4.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/43d72e676d341512b24b3da885ae2814.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/434e5638f578e8afeaeea9d5f76586dd.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/33d0350d7fffcac1f700f28a216c8f91.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/956dd04ac0ef2e17d5ab057dd69e335a.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/d13febfc7fa99451458d2d67237ce65c.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/87c7da4ea12335a83343b9c962848905.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/422ba1242b6f441f0dbd7c796694eb0b.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1800871200000,'sent','written to /var/lib/pacer/pacer.db-mail/a635077f634aa7fa5b737ee8b2c5dc9e.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/f0a8c31fe560f926900ebb4d4e7af632.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/8d9cab7fb22850ffc1a8ba5c8afc2146.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/1617844869af19bf49750a578c711830.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/f74abf25e258e3f22767580af447d294.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/0bda913b1e3df15243212b765bba1ebe.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/f3b362d9afaeb6aed71636940f20965e.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/ee50a3a7ae669438fdb7b9fb274b056d.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/96264eaf4a4f8a841a365b68b3fc178e.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/a4807091e39a4c7dc61070e9cd648dd1.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/1564e02d1f641f459bb9b7e2779ec6a9.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(23,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/11729dc7e02a530612efdb9761683915.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(3,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/6f9ecadfdea619a9fd262f0623cd779f.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/ed9c99816a21800a60328c3c3fb6b2c6.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/e9c2b5e507c61b703ceb38ed085f0d7d.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/5948127e1a5325daa9755c11f227e883.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1799930700000,'sent','written to /var/lib/pacer/pacer.db-mail/e3ac4d18cb1d37caf332885ff5af2075.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/38ae3d1181e784afc3b1b7329b77ca7e.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/fee4838269b92707fc58b1147ba47598.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/fb2a94346ce4cdef66ad713c9bd9d46d.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/4429928966b7efc7ff9e590a26a4175c.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/a9f478de6322125704947970478f17d9.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/457b9de3e7055715c3c3c13d71415fee.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/826a4a7e2560081ea337ddb9d6281cab.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/ff33058df461cd6ab1cb3162bcd45c5b.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/15c8d5fe0cb9abd76e3cb4da54702582.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/b607c568c0fabc85bb36a702652c48e5.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/18adec5151663f7b992b558d5674e1da.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/497c9512a3c6ba9f17cf11a05982a76e.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/4837593481281450cbf6fffb841487e6.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/4fb680781d912e90f3c2003b326d1d5c.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/92b685d3a2f5f73e9ef0566d5fc2c25b.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(23,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/39469bed47b46ea2b41f5d928caf5ced.eml');
 CREATE TABLE pacer_outbox_outages (
   route TEXT PRIMARY KEY,
   began_at INTEGER NOT NULL,
@@ -601,7 +602,7 @@ CREATE TABLE pacer_receipts (
   at INTEGER NOT NULL,
   answer TEXT
 ) STRICT;
-INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'054AA225FCA5EF6CFC8C5EE308A92F62FD9AA4A2E19EE01CFC259DD1614A623D',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
+INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'2F04E0FA89DB90CA21E1DBC703231072CBF4F8A02B0EE41765845B54C5820494',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
 CREATE TABLE pacer_reminders (
   member INTEGER NOT NULL REFERENCES pacer_members,
   kind TEXT NOT NULL,
@@ -629,6 +630,55 @@ INSERT INTO "pacer_routines" VALUES(2,X'5D900861273ABDD678DE54AB8D155EA03BA09451
 INSERT INTO "pacer_routines" VALUES(3,X'56E99E947C6CDC805A415E54981DE8E2BD600055D7EF8A34536572EF1E5B4A8A',NULL,'starter','Build muscle at the gym','starter-build-muscle-gym',1,'[{"day":1,"title":"Full body A","exercises":[{"id":"goblet-squat","name":"Goblet squat","muscle":"quads","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":3,"rest_seconds":120,"slot":"goblet-squat","replaced_for":null,"locked":false},{"id":"dumbbell-bench-press","name":"Dumbbell bench press","muscle":"chest","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":3,"rest_seconds":120,"slot":"dumbbell-bench-press","replaced_for":null,"locked":false},{"id":"lat-pulldown","name":"Lat pulldown","muscle":"back","equipment":"cable","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":3,"rest_seconds":90,"slot":"lat-pulldown","replaced_for":null,"locked":false},{"id":"seated-leg-curl","name":"Seated leg curl","muscle":"hamstrings","equipment":"machine","sets":3,"min_reps":10,"max_reps":12,"added_load_percent":3,"rest_seconds":60,"slot":"seated-leg-curl","replaced_for":null,"locked":false},{"id":"lateral-raise","name":"Lateral raise","muscle":"shoulders","equipment":"dumbbell","sets":2,"min_reps":12,"max_reps":15,"added_load_percent":3,"rest_seconds":60,"slot":"lateral-raise","replaced_for":null,"locked":false},{"id":"plank","name":"Plank","muscle":"core","equipment":"bodyweight","sets":2,"seconds":33,"added_load_percent":0,"rest_seconds":45,"slot":"plank","replaced_for":null,"locked":false}]},{"day":3,"title":"Full body B","exercises":[{"id":"dumbbell-romanian-deadlift","name":"Dumbbell Romanian deadlift","muscle":"hamstrings","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":3,"rest_seconds":120,"slot":"dumbbell-romanian-deadlift","replaced_for":null,"locked":false},{"id":"seated-dumbbell-press","name":"Seated dumbbell press","muscle":"shoulders","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":3,"rest_seconds":90,"slot":"seated-dumbbell-press","replaced_for":null,"locked":false},{"id":"seated-cable-row","name":"Seated cable row","muscle":"back","equipment":"cable","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":3,"rest_seconds":90,"slot":"seated-cable-row","replaced_for":null,"locked":false},{"id":"leg-extension","name":"Leg extension","muscle":"quads","equipment":"machine","sets":2,"min_reps":10,"max_reps":15,"added_load_percent":3,"rest_seconds":60,"slot":"leg-extension","replaced_for":null,"locked":false},{"id":"cable-fly","name":"Cable fly","muscle":"chest","equipment":"cable","sets":2,"min_reps":10,"max_reps":15,"added_load_percent":3,"rest_seconds":60,"slot":"cable-fly","replaced_for":null,"locked":false},{"id":"dumbbell-curl","name":"Dumbbell curl","muscle":"biceps","equipment":"dumbbell","sets":2,"min_reps":10,"max_reps":12,"added_load_percent":3,"rest_seconds":60,"slot":"dumbbell-curl","replaced_for":null,"locked":false},{"id":"standing-calf-machine","name":"Standing calf machine","muscle":"calves","equipment":"machine","sets":2,"min_reps":12,"max_reps":15,"added_load_percent":3,"rest_seconds":60,"slot":"standing-calf-machine","replaced_for":null,"locked":false}]},{"day":5,"title":"Full body C","exercises":[{"id":"leg-press","name":"Leg press","muscle":"quads","equipment":"machine","sets":3,"min_reps":10,"max_reps":12,"added_load_percent":3,"rest_seconds":120,"slot":"leg-press","replaced_for":null,"locked":false},{"id":"incline-dumbbell-press","name":"Incline dumbbell press","muscle":"chest","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":3,"rest_seconds":90,"slot":"incline-dumbbell-press","replaced_for":null,"locked":false},{"id":"chest-supported-row","name":"Chest-supported row","muscle":"back","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":3,"rest_seconds":90,"slot":"chest-supported-row","replaced_for":null,"locked":false},{"id":"dumbbell-hip-thrust","name":"Dumbbell hip thrust","muscle":"glutes","equipment":"dumbbell","sets":3,"min_reps":10,"max_reps":12,"added_load_percent":3,"rest_seconds":90,"slot":"dumbbell-hip-thrust","replaced_for":null,"locked":false},{"id":"cable-face-pull","name":"Cable face pull","muscle":"shoulders","equipment":"cable","sets":2,"min_reps":12,"max_reps":15,"added_load_percent":3,"rest_seconds":60,"slot":"cable-face-pull","replaced_for":null,"locked":false},{"id":"rope-pushdown","name":"Rope pushdown","muscle":"triceps","equipment":"cable","sets":2,"min_reps":10,"max_reps":12,"added_load_percent":3,"rest_seconds":60,"slot":"rope-pushdown","replaced_for":null,"locked":false},{"id":"dead-bug","name":"Dead bug","muscle":"core","equipment":"bodyweight","sets":2,"min_reps":9,"max_reps":11,"added_load_percent":0,"rest_seconds":45,"slot":"dead-bug","replaced_for":null,"locked":false}]}]','{"chest":{"sets":8,"target":8},"back":{"sets":9,"target":9},"shoulders":{"sets":7,"target":7},"quads":{"sets":8,"target":8},"hamstrings":{"sets":6,"target":6},"glutes":{"sets":3,"target":3}}',0);
 INSERT INTO "pacer_routines" VALUES(4,X'46DA7078C0D067CEC3D3A4EC5109958E7C1BFC484A8957FBF73F904BF93E91DB',NULL,'starter','Build muscle at the gym','starter-build-muscle-gym',1,'[{"day":1,"title":"Full body A","exercises":[{"id":"goblet-squat","name":"Goblet squat","muscle":"quads","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":6,"rest_seconds":120,"slot":"goblet-squat","replaced_for":null,"locked":false},{"id":"dumbbell-bench-press","name":"Dumbbell bench press","muscle":"chest","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":6,"rest_seconds":120,"slot":"dumbbell-bench-press","replaced_for":null,"locked":false},{"id":"lat-pulldown","name":"Lat pulldown","muscle":"back","equipment":"cable","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":6,"rest_seconds":90,"slot":"lat-pulldown","replaced_for":null,"locked":false},{"id":"seated-leg-curl","name":"Seated leg curl","muscle":"hamstrings","equipment":"machine","sets":3,"min_reps":10,"max_reps":12,"added_load_percent":6,"rest_seconds":60,"slot":"seated-leg-curl","replaced_for":null,"locked":false},{"id":"lateral-raise","name":"Lateral raise","muscle":"shoulders","equipment":"dumbbell","sets":2,"min_reps":12,"max_reps":15,"added_load_percent":6,"rest_seconds":60,"slot":"lateral-raise","replaced_for":null,"locked":false},{"id":"plank","name":"Plank","muscle":"core","equipment":"bodyweight","sets":2,"seconds":36,"added_load_percent":0,"rest_seconds":45,"slot":"plank","replaced_for":null,"locked":false}]},{"day":3,"title":"Full body B","exercises":[{"id":"dumbbell-romanian-deadlift","name":"Dumbbell Romanian deadlift","muscle":"hamstrings","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":6,"rest_seconds":120,"slot":"dumbbell-romanian-deadlift","replaced_for":null,"locked":false},{"id":"seated-dumbbell-press","name":"Seated dumbbell press","muscle":"shoulders","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":6,"rest_seconds":90,"slot":"seated-dumbbell-press","replaced_for":null,"locked":false},{"id":"seated-cable-row","name":"Seated cable row","muscle":"back","equipment":"cable","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":6,"rest_seconds":90,"slot":"seated-cable-row","replaced_for":null,"locked":false},{"id":"leg-extension","name":"Leg extension","muscle":"quads","equipment":"machine","sets":2,"min_reps":10,"max_reps":15,"added_load_percent":6,"rest_seconds":60,"slot":"leg-extension","replaced_for":null,"locked":false},{"id":"cable-fly","name":"Cable fly","muscle":"chest","equipment":"cable","sets":2,"min_reps":10,"max_reps":15,"added_load_percent":6,"rest_seconds":60,"slot":"cable-fly","replaced_for":null,"locked":false},{"id":"dumbbell-curl","name":"Dumbbell curl","muscle":"biceps","equipment":"dumbbell","sets":2,"min_reps":10,"max_reps":12,"added_load_percent":6,"rest_seconds":60,"slot":"dumbbell-curl","replaced_for":null,"locked":false},{"id":"standing-calf-machine","name":"Standing calf machine","muscle":"calves","equipment":"machine","sets":2,"min_reps":12,"max_reps":15,"added_load_percent":6,"rest_seconds":60,"slot":"standing-calf-machine","replaced_for":null,"locked":false}]},{"day":5,"title":"Full body C","exercises":[{"id":"leg-press","name":"Leg press","muscle":"quads","equipment":"machine","sets":3,"min_reps":10,"max_reps":12,"added_load_percent":6,"rest_seconds":120,"slot":"leg-press","replaced_for":null,"locked":false},{"id":"incline-dumbbell-press","name":"Incline dumbbell press","muscle":"chest","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":6,"rest_seconds":90,"slot":"incline-dumbbell-press","replaced_for":null,"locked":false},{"id":"chest-supported-row","name":"Chest-supported row","muscle":"back","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":6,"rest_seconds":90,"slot":"chest-supported-row","replaced_for":null,"locked":false},{"id":"dumbbell-hip-thrust","name":"Dumbbell hip thrust","muscle":"glutes","equipment":"dumbbell","sets":3,"min_reps":10,"max_reps":12,"added_load_percent":6,"rest_seconds":90,"slot":"dumbbell-hip-thrust","replaced_for":null,"locked":false},{"id":"cable-face-pull","name":"Cable face pull","muscle":"shoulders","equipment":"cable","sets":2,"min_reps":12,"max_reps":15,"added_load_percent":6,"rest_seconds":60,"slot":"cable-face-pull","replaced_for":null,"locked":false},{"id":"rope-pushdown","name":"Rope pushdown","muscle":"triceps","equipment":"cable","sets":2,"min_reps":10,"max_reps":12,"added_load_percent":6,"rest_seconds":60,"slot":"rope-pushdown","replaced_for":null,"locked":false},{"id":"dead-bug","name":"Dead bug","muscle":"core","equipment":"bodyweight","sets":2,"min_reps":10,"max_reps":12,"added_load_percent":0,"rest_seconds":45,"slot":"dead-bug","replaced_for":null,"locked":false}]}]','{"chest":{"sets":8,"target":8},"back":{"sets":9,"target":9},"shoulders":{"sets":7,"target":7},"quads":{"sets":8,"target":8},"hamstrings":{"sets":6,"target":6},"glutes":{"sets":3,"target":3}}',0);
 INSERT INTO "pacer_routines" VALUES(5,X'7A80CF34F11A6C7B81DF4849D1A934B83BA64414C583878D8B4B91D269040D6B',NULL,'customised','Upper and lower: 4 days at the gym','customised-4-days-gym',1,'[{"day":1,"title":"Upper A","exercises":[{"id":"bench-press","name":"Bench press","muscle":"chest","equipment":"barbell","sets":4,"min_reps":6,"max_reps":8,"added_load_percent":0,"rest_seconds":150,"slot":"bench-press","replaced_for":null,"locked":false},{"id":"barbell-row","name":"Barbell row","muscle":"back","equipment":"barbell","sets":4,"min_reps":6,"max_reps":10,"added_load_percent":0,"rest_seconds":120,"slot":"barbell-row","replaced_for":null,"locked":false},{"id":"seated-dumbbell-press","name":"Seated dumbbell press","muscle":"shoulders","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":0,"rest_seconds":90,"slot":"seated-dumbbell-press","replaced_for":null,"locked":false},{"id":"lat-pulldown","name":"Lat pulldown","muscle":"back","equipment":"cable","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":0,"rest_seconds":90,"slot":"lat-pulldown","replaced_for":null,"locked":false},{"id":"cable-fly","name":"Cable fly","muscle":"chest","equipment":"cable","sets":2,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":60,"slot":"cable-fly","replaced_for":null,"locked":false},{"id":"dumbbell-curl","name":"Dumbbell curl","muscle":"biceps","equipment":"dumbbell","sets":2,"min_reps":10,"max_reps":12,"added_load_percent":0,"rest_seconds":60,"slot":"dumbbell-curl","replaced_for":null,"locked":false},{"id":"rope-pushdown","name":"Rope pushdown","muscle":"triceps","equipment":"cable","sets":2,"min_reps":10,"max_reps":12,"added_load_percent":0,"rest_seconds":60,"slot":"rope-pushdown","replaced_for":null,"locked":false}]},{"day":2,"title":"Lower A","exercises":[{"id":"band-knee-lockout","name":"Band knee lockout","muscle":"quads","equipment":"band","sets":4,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":150,"slot":"back-squat","replaced_for":"injury","locked":false},{"id":"romanian-deadlift","name":"Romanian deadlift","muscle":"hamstrings","equipment":"barbell","sets":3,"min_reps":8,"max_reps":10,"added_load_percent":0,"rest_seconds":120,"slot":"romanian-deadlift","replaced_for":null,"locked":false},{"id":"straight-leg-raise","name":"Straight-leg raise","muscle":"quads","equipment":"bodyweight","sets":3,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":90,"slot":"dumbbell-lunge","replaced_for":"injury","locked":false},{"id":"hip-abduction-machine","name":"Hip abduction machine","muscle":"glutes","equipment":"machine","sets":3,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":60,"slot":"hip-abduction-machine","replaced_for":null,"locked":false},{"id":"standing-calf-machine","name":"Standing calf machine","muscle":"calves","equipment":"machine","sets":3,"min_reps":10,"max_reps":15,"added_load_percent":0,"rest_seconds":60,"slot":"standing-calf-machine","replaced_for":null,"locked":false},{"id":"plank","name":"Plank","muscle":"core","equipment":"bodyweight","sets":3,"seconds":40,"added_load_percent":0,"rest_seconds":45,"slot":"plank","replaced_for":null,"locked":false}]},{"day":4,"title":"Upper B","exercises":[{"id":"pull-up","name":"Pull-up","muscle":"back","equipment":"bar","sets":3,"min_reps":5,"max_reps":10,"added_load_percent":0,"rest_seconds":120,"slot":"pull-up","replaced_for":null,"locked":false},{"id":"incline-dumbbell-press","name":"Incline dumbbell press","muscle":"chest","equipment":"dumbbell","sets":4,"min_reps":8,"max_reps":12,"added_load_percent":0,"rest_seconds":90,"slot":"incline-dumbbell-press","replaced_for":null,"locked":false},{"id":"seated-cable-row","name":"Seated cable row","muscle":"back","equipment":"cable","sets":3,"min_reps":10,"max_reps":12,"added_load_percent":0,"rest_seconds":90,"slot":"seated-cable-row","replaced_for":null,"locked":false},{"id":"lateral-raise","name":"Lateral raise","muscle":"shoulders","equipment":"dumbbell","sets":3,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":60,"slot":"lateral-raise","replaced_for":null,"locked":false},{"id":"cable-face-pull","name":"Cable face pull","muscle":"shoulders","equipment":"cable","sets":3,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":60,"slot":"cable-face-pull","replaced_for":null,"locked":false},{"id":"hammer-curl","name":"Hammer curl","muscle":"biceps","equipment":"dumbbell","sets":2,"min_reps":10,"max_reps":12,"added_load_percent":0,"rest_seconds":60,"slot":"hammer-curl","replaced_for":null,"locked":false},{"id":"overhead-cable-extension","name":"Overhead cable extension","muscle":"triceps","equipment":"cable","sets":2,"min_reps":10,"max_reps":12,"added_load_percent":0,"rest_seconds":60,"slot":"overhead-cable-extension","replaced_for":null,"locked":false}]},{"day":5,"title":"Lower B","exercises":[{"id":"barbell-hip-thrust","name":"Barbell hip thrust","muscle":"glutes","equipment":"barbell","sets":4,"min_reps":8,"max_reps":12,"added_load_percent":0,"rest_seconds":120,"slot":"barbell-hip-thrust","replaced_for":null,"locked":false},{"id":"band-knee-lockout","name":"Band knee lockout","muscle":"quads","equipment":"band","sets":3,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":120,"slot":"leg-press","replaced_for":"injury","locked":false},{"id":"dumbbell-romanian-deadlift","name":"Dumbbell Romanian deadlift","muscle":"hamstrings","equipment":"dumbbell","sets":4,"min_reps":10,"max_reps":12,"added_load_percent":0,"rest_seconds":60,"slot":"seated-leg-curl","replaced_for":"injury","locked":false},{"id":"straight-leg-raise","name":"Straight-leg raise","muscle":"quads","equipment":"bodyweight","sets":2,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":60,"slot":"leg-extension","replaced_for":"injury","locked":false},{"id":"seated-calf-machine","name":"Seated calf machine","muscle":"calves","equipment":"machine","sets":3,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":60,"slot":"seated-calf-machine","replaced_for":null,"locked":false},{"id":"cable-pallof-press","name":"Cable Pallof press","muscle":"core","equipment":"cable","sets":3,"min_reps":10,"max_reps":12,"added_load_percent":0,"rest_seconds":45,"slot":"cable-pallof-press","replaced_for":null,"locked":false}]}]','{"chest":{"sets":10,"target":10},"back":{"sets":13,"target":13},"shoulders":{"sets":9,"target":9},"quads":{"sets":12,"target":12},"hamstrings":{"sets":7,"target":7},"glutes":{"sets":7,"target":7}}',0);
+CREATE TABLE pacer_rule_changes (
+  rule INTEGER NOT NULL,
+  key ANY NOT NULL,
+  at INTEGER,
+  chain ANY,
+  PRIMARY KEY (rule, key)
+) STRICT, WITHOUT ROWID;
+CREATE TABLE pacer_rule_deadlines (
+  id INTEGER PRIMARY KEY,
+  rule INTEGER NOT NULL,
+  key ANY NOT NULL,
+  value INTEGER,
+  member INTEGER REFERENCES pacer_members,
+  stranger TEXT,
+  due_at INTEGER,
+  is_aside INTEGER NOT NULL DEFAULT 0,
+  turn INTEGER NOT NULL,
+  rhythm TEXT,
+  revision INTEGER NOT NULL,
+  chain TEXT,
+  outcome TEXT,
+  settled_for INTEGER,
+  settled_at INTEGER,
+  firings INTEGER NOT NULL DEFAULT 0,
+  left_at INTEGER
+) STRICT;
+INSERT INTO "pacer_rule_deadlines" VALUES(3,1,1,1799923500000,2,NULL,NULL,0,1,NULL,1,NULL,'fired',1799930700000,1799930700000,1,NULL);
+INSERT INTO "pacer_rule_deadlines" VALUES(4,1,3,1802075400000,3,NULL,1802082600000,0,0,NULL,1,NULL,NULL,NULL,NULL,0,NULL);
+CREATE TABLE pacer_rules (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  job TEXT NOT NULL UNIQUE,
+  began_at INTEGER NOT NULL,
+  edition TEXT,
+  owner TEXT,
+  source TEXT,
+  keying TEXT,
+  shape TEXT,
+  timing TEXT,
+  revision INTEGER NOT NULL DEFAULT 0,
+  fired_through INTEGER,
+  rebased_at INTEGER,
+  rekeyed_at INTEGER,
+  watched_at INTEGER NOT NULL,
+  is_absent INTEGER NOT NULL DEFAULT 0,
+  scan_phase TEXT,
+  scan_key ANY,
+  scan_since INTEGER
+) STRICT;
+INSERT INTO "pacer_rules" VALUES(1,'abandoned-cart',1799053200000,'UKOoLrnsDRjZtKNEU0GRGvrJAq72Q3ftwPDjZqc2YRg= 2025b-835c1ddd1904dd58','2472bc66-3322-41cf-b614-dcd5e214c46c:29577:1279404:4026531836','shop_carts updated_at','id number','eJGKZIldNemWpZA59ALC7cOyLWsqZyLgvMiPhdm4beM=','2 hours after .updated_at false',1,1799930700000,NULL,NULL,1802075400000,0,NULL,NULL,1799053200000);
 CREATE TABLE pacer_run_attempts (
   run INTEGER NOT NULL REFERENCES pacer_runs,
   attempt INTEGER NOT NULL,
@@ -663,7 +713,7 @@ ratings: 0
 average_stars: -
 upgrades: 0
 ');
-INSERT INTO "pacer_run_attempts" VALUES(31,1,1800252000000,1800252000000,'succeeded','reported on the week to 2027-01-18T06:00:00Z',NULL,'from: 2027-01-11T06:00:00Z
+INSERT INTO "pacer_run_attempts" VALUES(33,1,1800252000000,1800252000000,'succeeded','reported on the week to 2027-01-18T06:00:00Z',NULL,'from: 2027-01-11T06:00:00Z
 to: 2027-01-18T06:00:00Z
 active_members: 2
 first_sign_ins: 0
@@ -672,7 +722,7 @@ resets_completed: 0
 reset_percent: -
 reset_median_seconds: -
 lockouts: 0
-messages_sent: 4
+messages_sent: 5
 messages_dead: 0
 delivery_percent: 100
 adherence_percent: 50
@@ -686,7 +736,7 @@ ratings: 0
 average_stars: -
 upgrades: 0
 ');
-INSERT INTO "pacer_run_attempts" VALUES(40,1,1800856800000,1800856800000,'succeeded','reported on the week to 2027-01-25T06:00:00Z',NULL,'from: 2027-01-18T06:00:00Z
+INSERT INTO "pacer_run_attempts" VALUES(42,1,1800856800000,1800856800000,'succeeded','reported on the week to 2027-01-25T06:00:00Z',NULL,'from: 2027-01-18T06:00:00Z
 to: 2027-01-25T06:00:00Z
 active_members: 1
 first_sign_ins: 0
@@ -709,7 +759,7 @@ ratings: 0
 average_stars: -
 upgrades: 0
 ');
-INSERT INTO "pacer_run_attempts" VALUES(54,1,1801461600000,1801461600000,'succeeded','reported on the week to 2027-02-01T06:00:00Z',NULL,'from: 2027-01-25T06:00:00Z
+INSERT INTO "pacer_run_attempts" VALUES(55,1,1801461600000,1801461600000,'succeeded','reported on the week to 2027-02-01T06:00:00Z',NULL,'from: 2027-01-25T06:00:00Z
 to: 2027-02-01T06:00:00Z
 active_members: 1
 first_sign_ins: 0
@@ -718,7 +768,7 @@ resets_completed: 0
 reset_percent: -
 reset_median_seconds: -
 lockouts: 0
-messages_sent: 3
+messages_sent: 2
 messages_dead: 0
 delivery_percent: 100
 adherence_percent: 50
@@ -732,7 +782,7 @@ ratings: 0
 average_stars: -
 upgrades: 1
 ');
-INSERT INTO "pacer_run_attempts" VALUES(78,1,1802066400000,1802066400000,'succeeded','reported on the week to 2027-02-08T06:00:00Z',NULL,'from: 2027-02-01T06:00:00Z
+INSERT INTO "pacer_run_attempts" VALUES(79,1,1802066400000,1802066400000,'succeeded','reported on the week to 2027-02-08T06:00:00Z',NULL,'from: 2027-02-01T06:00:00Z
 to: 2027-02-08T06:00:00Z
 active_members: 1
 first_sign_ins: 0
@@ -773,78 +823,79 @@ CREATE TABLE pacer_runs (
   owner TEXT,
   child TEXT,
   cancel_reason TEXT
-, interruptions INTEGER NOT NULL DEFAULT 0, deaths INTEGER NOT NULL DEFAULT 0, has_effects INTEGER NOT NULL DEFAULT 1, retry_delay INTEGER, timed_at INTEGER) STRICT;
-INSERT INTO "pacer_runs" VALUES(12,'streaks','deadline','succeeded',1799528400000,NULL,1799528400000,1799528400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(13,'nutrition-notice','deadline','succeeded',1799573400000,NULL,1799573400000,1799573400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(14,'outbox','deadline','succeeded',1799573400000,NULL,1799573400000,1799573400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(15,'streaks','deadline','succeeded',1799614800000,NULL,1799614800000,1799614800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(16,'weekly-summary','deadline','succeeded',1799647200000,NULL,1799647200000,1799647200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(17,'kpi-report','schedule','succeeded',1799647200000,NULL,1799647200000,1799647200000,1,0,NULL,'reported on the week to 2027-01-11T06:00:00Z',NULL,NULL,NULL,NULL,NULL,0,0,0,618764,NULL);
-INSERT INTO "pacer_runs" VALUES(18,'outbox','deadline','succeeded',1799647200000,NULL,1799647200000,1799647200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(19,'nutrition-lock','deadline','succeeded',1799659800000,NULL,1799659800000,1799659800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(20,'outbox','deadline','succeeded',1799769600000,NULL,1799769600000,1799769600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(21,'rating-prompt','deadline','succeeded',1799771400000,NULL,1799771400000,1799771400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(22,'outbox','deadline','succeeded',1799771400000,NULL,1799771400000,1799771400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(23,'streaks','deadline','succeeded',1799787600000,NULL,1799787600000,1799787600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(24,'quota-reset','deadline','succeeded',1799960400000,NULL,1799960400000,1799960400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(25,'streaks','deadline','succeeded',1799960400000,NULL,1799960400000,1799960400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(26,'streaks','deadline','succeeded',1800133200000,NULL,1800133200000,1800133200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(27,'plan-refresh','deadline','succeeded',1800219600000,NULL,1800219600000,1800219600000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(28,'streaks','deadline','succeeded',1800219600000,NULL,1800219600000,1800219600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(29,'outbox','deadline','succeeded',1800248400000,NULL,1800248400000,1800248400000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(30,'weekly-summary','deadline','succeeded',1800252000000,NULL,1800252000000,1800252000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(31,'kpi-report','schedule','succeeded',1800252000000,NULL,1800252000000,1800252000000,1,0,NULL,'reported on the week to 2027-01-18T06:00:00Z',NULL,NULL,NULL,NULL,NULL,0,0,0,717620,NULL);
-INSERT INTO "pacer_runs" VALUES(32,'outbox','deadline','succeeded',1800252000000,NULL,1800252000000,1800252000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(33,'rating-prompt','deadline','succeeded',1800376200000,NULL,1800376200000,1800376200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(34,'streaks','deadline','succeeded',1800392400000,NULL,1800392400000,1800392400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(35,'outbox','deadline','succeeded',1800545100000,NULL,1800545100000,1800545100000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(36,'streaks','deadline','succeeded',1800565200000,NULL,1800565200000,1800565200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(37,'streaks','deadline','succeeded',1800738000000,NULL,1800738000000,1800738000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(38,'streaks','deadline','succeeded',1800824400000,NULL,1800824400000,1800824400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(39,'weekly-summary','deadline','succeeded',1800856800000,NULL,1800856800000,1800856800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(40,'kpi-report','schedule','succeeded',1800856800000,NULL,1800856800000,1800856800000,1,0,NULL,'reported on the week to 2027-01-25T06:00:00Z',NULL,NULL,NULL,NULL,NULL,0,0,0,641088,NULL);
-INSERT INTO "pacer_runs" VALUES(41,'outbox','deadline','succeeded',1800856800000,NULL,1800856800000,1800856800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(42,'plan-generation','deadline','succeeded',1800871200000,NULL,1800871200000,1800871200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(43,'outbox','deadline','succeeded',1800871200000,NULL,1800871200000,1800871200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(44,'streaks','deadline','succeeded',1800997200000,NULL,1800997200000,1800997200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(45,'rating-prompt','deadline','succeeded',1801149900000,NULL,1801149900000,1801149900000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(46,'streaks','deadline','succeeded',1801170000000,NULL,1801170000000,1801170000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(47,'streaks','deadline','succeeded',1801342800000,NULL,1801342800000,1801342800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(48,'quota-reset','deadline','succeeded',1801346400000,NULL,1801346400000,1801346400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(49,'plan-refresh','deadline','succeeded',1801429200000,NULL,1801429200000,1801429200000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(50,'streaks','deadline','succeeded',1801429200000,NULL,1801429200000,1801429200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(51,'quota-reset','deadline','succeeded',1801440000000,NULL,1801440000000,1801440000000,1,0,3,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(52,'outbox','deadline','succeeded',1801458000000,NULL,1801458000000,1801458000000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(53,'weekly-summary','deadline','succeeded',1801461600000,NULL,1801461600000,1801461600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(54,'kpi-report','schedule','succeeded',1801461600000,NULL,1801461600000,1801461600000,1,0,NULL,'reported on the week to 2027-02-01T06:00:00Z',NULL,NULL,NULL,NULL,NULL,0,0,0,616439,NULL);
-INSERT INTO "pacer_runs" VALUES(55,'outbox','deadline','succeeded',1801461600000,NULL,1801461600000,1801461600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(56,'streaks','deadline','succeeded',1801515600000,NULL,1801515600000,1801515600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(57,'outbox','deadline','succeeded',1801555200000,NULL,1801555200000,1801555200000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(58,'account-purge','deadline','succeeded',1801558800000,NULL,1801558800000,1801558800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(59,'reminders','deadline','succeeded',1801584000000,NULL,1801584000000,1801584000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(60,'outbox','deadline','succeeded',1801584000000,NULL,1801584000000,1801584000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(61,'coach-slots','deadline','succeeded',1801602000000,NULL,1801602000000,1801602000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(62,'retention','deadline','succeeded',1801645200000,NULL,1801645200000,1801645200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(63,'plan-generation','deadline','succeeded',1801674000000,NULL,1801674000000,1801674000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(64,'coach-slots','deadline','succeeded',1801688400000,NULL,1801688400000,1801688400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(65,'subscription-renewal','deadline','succeeded',1801731600000,NULL,1801731600000,1801731600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(66,'booking-expiry','deadline','succeeded',1801753200000,NULL,1801753200000,1801753200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(67,'outbox','deadline','succeeded',1801753200000,NULL,1801753200000,1801753200000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(68,'coach-slots','deadline','succeeded',1801774800000,NULL,1801774800000,1801774800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(69,'retention','deadline','succeeded',1801774800000,NULL,1801774800000,1801774800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(70,'retention','deadline','succeeded',1801854000000,NULL,1801854000000,1801854000000,1,0,7,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(71,'retention','deadline','succeeded',1801857600000,NULL,1801857600000,1801857600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(72,'coach-slots','deadline','succeeded',1801861200000,NULL,1801861200000,1801861200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(73,'retention','deadline','succeeded',1801940400000,NULL,1801940400000,1801940400000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(74,'coach-slots','deadline','succeeded',1801947600000,NULL,1801947600000,1801947600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(75,'retention','deadline','succeeded',1801947600000,NULL,1801947600000,1801947600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(76,'coach-slots','deadline','succeeded',1802034000000,NULL,1802034000000,1802034000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(77,'weekly-summary','deadline','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(78,'kpi-report','schedule','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,NULL,'reported on the week to 2027-02-08T06:00:00Z',NULL,NULL,NULL,NULL,NULL,0,0,0,683478,NULL);
-INSERT INTO "pacer_runs" VALUES(79,'outbox','deadline','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(80,'outbox','deadline','succeeded',1802077200000,NULL,1802077200000,1802077200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(81,'outbox','deadline','succeeded',1802077200000,NULL,1802077200000,1802077200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(82,'kpi-report','task','queued',1803081600000,1803081600000,NULL,NULL,0,0,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+, member INTEGER REFERENCES pacer_members, interruptions INTEGER NOT NULL DEFAULT 0, deaths INTEGER NOT NULL DEFAULT 0, has_effects INTEGER NOT NULL DEFAULT 1, retry_delay INTEGER, timed_at INTEGER) STRICT;
+INSERT INTO "pacer_runs" VALUES(12,'streaks','deadline','succeeded',1799528400000,NULL,1799528400000,1799528400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(13,'nutrition-notice','deadline','succeeded',1799573400000,NULL,1799573400000,1799573400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(14,'outbox','deadline','succeeded',1799573400000,NULL,1799573400000,1799573400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(15,'streaks','deadline','succeeded',1799614800000,NULL,1799614800000,1799614800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(16,'weekly-summary','deadline','succeeded',1799647200000,NULL,1799647200000,1799647200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(17,'kpi-report','schedule','succeeded',1799647200000,NULL,1799647200000,1799647200000,1,0,NULL,'reported on the week to 2027-01-11T06:00:00Z',NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,618764,NULL);
+INSERT INTO "pacer_runs" VALUES(18,'outbox','deadline','succeeded',1799647200000,NULL,1799647200000,1799647200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(19,'nutrition-lock','deadline','succeeded',1799659800000,NULL,1799659800000,1799659800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(20,'outbox','deadline','succeeded',1799769600000,NULL,1799769600000,1799769600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(21,'rating-prompt','deadline','succeeded',1799771400000,NULL,1799771400000,1799771400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(22,'outbox','deadline','succeeded',1799771400000,NULL,1799771400000,1799771400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(23,'streaks','deadline','succeeded',1799787600000,NULL,1799787600000,1799787600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(24,'abandoned-cart','deadline','succeeded',1799930700000,NULL,1799930700000,1799930700000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(25,'outbox','deadline','succeeded',1799930700000,NULL,1799930700000,1799930700000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(26,'quota-reset','deadline','succeeded',1799960400000,NULL,1799960400000,1799960400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(27,'streaks','deadline','succeeded',1799960400000,NULL,1799960400000,1799960400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(28,'streaks','deadline','succeeded',1800133200000,NULL,1800133200000,1800133200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(29,'plan-refresh','deadline','succeeded',1800219600000,NULL,1800219600000,1800219600000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(30,'streaks','deadline','succeeded',1800219600000,NULL,1800219600000,1800219600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(31,'outbox','deadline','succeeded',1800248400000,NULL,1800248400000,1800248400000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(32,'weekly-summary','deadline','succeeded',1800252000000,NULL,1800252000000,1800252000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(33,'kpi-report','schedule','succeeded',1800252000000,NULL,1800252000000,1800252000000,1,0,NULL,'reported on the week to 2027-01-18T06:00:00Z',NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,717620,NULL);
+INSERT INTO "pacer_runs" VALUES(34,'outbox','deadline','succeeded',1800252000000,NULL,1800252000000,1800252000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(35,'rating-prompt','deadline','succeeded',1800376200000,NULL,1800376200000,1800376200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(36,'streaks','deadline','succeeded',1800392400000,NULL,1800392400000,1800392400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(37,'outbox','deadline','succeeded',1800545100000,NULL,1800545100000,1800545100000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(38,'streaks','deadline','succeeded',1800565200000,NULL,1800565200000,1800565200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(39,'streaks','deadline','succeeded',1800738000000,NULL,1800738000000,1800738000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(40,'streaks','deadline','succeeded',1800824400000,NULL,1800824400000,1800824400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(41,'weekly-summary','deadline','succeeded',1800856800000,NULL,1800856800000,1800856800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(42,'kpi-report','schedule','succeeded',1800856800000,NULL,1800856800000,1800856800000,1,0,NULL,'reported on the week to 2027-01-25T06:00:00Z',NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,641088,NULL);
+INSERT INTO "pacer_runs" VALUES(43,'outbox','deadline','succeeded',1800856800000,NULL,1800856800000,1800856800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(44,'plan-generation','deadline','succeeded',1800871200000,NULL,1800871200000,1800871200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(45,'streaks','deadline','succeeded',1800997200000,NULL,1800997200000,1800997200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(46,'rating-prompt','deadline','succeeded',1801149900000,NULL,1801149900000,1801149900000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(47,'streaks','deadline','succeeded',1801170000000,NULL,1801170000000,1801170000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(48,'streaks','deadline','succeeded',1801342800000,NULL,1801342800000,1801342800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(49,'quota-reset','deadline','succeeded',1801346400000,NULL,1801346400000,1801346400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(50,'plan-refresh','deadline','succeeded',1801429200000,NULL,1801429200000,1801429200000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(51,'streaks','deadline','succeeded',1801429200000,NULL,1801429200000,1801429200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(52,'quota-reset','deadline','succeeded',1801440000000,NULL,1801440000000,1801440000000,1,0,3,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(53,'outbox','deadline','succeeded',1801458000000,NULL,1801458000000,1801458000000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(54,'weekly-summary','deadline','succeeded',1801461600000,NULL,1801461600000,1801461600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(55,'kpi-report','schedule','succeeded',1801461600000,NULL,1801461600000,1801461600000,1,0,NULL,'reported on the week to 2027-02-01T06:00:00Z',NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,616439,NULL);
+INSERT INTO "pacer_runs" VALUES(56,'outbox','deadline','succeeded',1801461600000,NULL,1801461600000,1801461600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(57,'streaks','deadline','succeeded',1801515600000,NULL,1801515600000,1801515600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(58,'outbox','deadline','succeeded',1801555200000,NULL,1801555200000,1801555200000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(59,'account-purge','deadline','succeeded',1801558800000,NULL,1801558800000,1801558800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(60,'reminders','deadline','succeeded',1801584000000,NULL,1801584000000,1801584000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(61,'outbox','deadline','succeeded',1801584000000,NULL,1801584000000,1801584000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(62,'coach-slots','deadline','succeeded',1801602000000,NULL,1801602000000,1801602000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(63,'retention','deadline','succeeded',1801645200000,NULL,1801645200000,1801645200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(64,'plan-generation','deadline','succeeded',1801674000000,NULL,1801674000000,1801674000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(65,'coach-slots','deadline','succeeded',1801688400000,NULL,1801688400000,1801688400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(66,'subscription-renewal','deadline','succeeded',1801731600000,NULL,1801731600000,1801731600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(67,'booking-expiry','deadline','succeeded',1801753200000,NULL,1801753200000,1801753200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(68,'outbox','deadline','succeeded',1801753200000,NULL,1801753200000,1801753200000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(69,'coach-slots','deadline','succeeded',1801774800000,NULL,1801774800000,1801774800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(70,'retention','deadline','succeeded',1801774800000,NULL,1801774800000,1801774800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(71,'retention','deadline','succeeded',1801854000000,NULL,1801854000000,1801854000000,1,0,7,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(72,'retention','deadline','succeeded',1801857600000,NULL,1801857600000,1801857600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(73,'coach-slots','deadline','succeeded',1801861200000,NULL,1801861200000,1801861200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(74,'retention','deadline','succeeded',1801940400000,NULL,1801940400000,1801940400000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(75,'coach-slots','deadline','succeeded',1801947600000,NULL,1801947600000,1801947600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(76,'retention','deadline','succeeded',1801947600000,NULL,1801947600000,1801947600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(77,'coach-slots','deadline','succeeded',1802034000000,NULL,1802034000000,1802034000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(78,'weekly-summary','deadline','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(79,'kpi-report','schedule','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,NULL,'reported on the week to 2027-02-08T06:00:00Z',NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,683478,NULL);
+INSERT INTO "pacer_runs" VALUES(80,'outbox','deadline','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(81,'outbox','deadline','succeeded',1802077200000,NULL,1802077200000,1802077200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(82,'outbox','deadline','succeeded',1802077200000,NULL,1802077200000,1802077200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(83,'kpi-report','task','queued',1803081600000,1803081600000,NULL,NULL,0,0,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
 CREATE TABLE pacer_security_scans (due_at INTEGER PRIMARY KEY) STRICT;
 INSERT INTO "pacer_security_scans" VALUES(1802077260000);
 CREATE TABLE pacer_sessions (
@@ -862,7 +913,7 @@ CREATE TABLE pacer_sessions (
   refresh_until INTEGER,
   forget_at INTEGER
 , method TEXT) STRICT;
-INSERT INTO "pacer_sessions" VALUES(1,6,X'8314B6169FBDA115AE5CFC611C2783F4D3DD19F04CBABD9FD9DEC6D432164591',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL,'password');
+INSERT INTO "pacer_sessions" VALUES(1,6,X'297AA23F7921FD1BB7AEC5817DBC25F1B2E2B331F1D22C8E2E7E49627716BF77',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL,'password');
 CREATE TABLE pacer_set_aside (
   source TEXT NOT NULL,
   item INTEGER NOT NULL,
@@ -984,7 +1035,7 @@ CREATE TABLE pacer_tokens (
   ends_at INTEGER NOT NULL,
   ending TEXT NOT NULL DEFAULT 'expired'
 , address TEXT, session INTEGER) STRICT;
-INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'F62F0C974EE2451833A26B62FA1656801EDF3B450C66284E857C032D48CCFCDC',1802077200000,1802080800000,'expired','layla@example.com',NULL);
+INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'6D91250EFDB450DDB6F05E971E3C88DA78B341D555F39CF68E342B64EB3E7230',1802077200000,1802080800000,'expired','layla@example.com',NULL);
 CREATE TABLE pacer_usage_receipts (
   member INTEGER NOT NULL REFERENCES pacer_members,
   key TEXT NOT NULL,
@@ -994,6 +1045,11 @@ CREATE TABLE pacer_usage_receipts (
   UNIQUE (member, key)
 ) STRICT;
 INSERT INTO "pacer_usage_receipts" VALUES(6,'one','message',1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
+CREATE TABLE shop_carts (
+  id INTEGER PRIMARY KEY, user_id TEXT, product TEXT, state TEXT, updated_at TEXT);
+INSERT INTO "shop_carts" VALUES(1,'layla','thick yoga mat','open','2027-01-14T10:45:00Z');
+INSERT INTO "shop_carts" VALUES(2,'emre','kettlebell','paid','2027-01-14T10:45:00Z');
+INSERT INTO "shop_carts" VALUES(3,'omar','skipping rope','open','2027-02-08T08:30:00Z');
 CREATE INDEX pacer_runs_by_job ON pacer_runs (job);
 CREATE INDEX pacer_runs_queued ON pacer_runs (job, run_at) WHERE state = 'queued';
 CREATE INDEX pacer_runs_finished ON pacer_runs (finished_at) WHERE finished_at IS NOT NULL;
@@ -1210,6 +1266,23 @@ CREATE INDEX pacer_arrivals_reports ON pacer_arrivals (rejected_at)
   WHERE rejected_at IS NULL AND inbox NOT IN ('tasks', 'messages');
 CREATE INDEX pacer_audit_about ON pacer_audit (about) WHERE about IS NOT NULL;
 CREATE INDEX pacer_set_aside_by_member ON pacer_set_aside (member) WHERE member IS NOT NULL;
+CREATE INDEX pacer_rule_deadlines_by_key ON pacer_rule_deadlines (rule, key);
+CREATE INDEX pacer_rule_deadlines_waiting ON pacer_rule_deadlines (rule, due_at)
+  WHERE due_at IS NOT NULL AND is_aside = 0;
+CREATE INDEX pacer_rule_deadlines_by_member ON pacer_rule_deadlines (member)
+  WHERE member IS NOT NULL;
+CREATE INDEX pacer_rule_deadlines_by_stranger ON pacer_rule_deadlines (stranger)
+  WHERE stranger IS NOT NULL;
+CREATE INDEX pacer_rule_deadlines_oldest ON pacer_rule_deadlines (left_at)
+  WHERE left_at IS NOT NULL;
+CREATE INDEX pacer_set_aside_by_job ON pacer_set_aside (job);
+CREATE TRIGGER pacer_set_aside_release AFTER DELETE ON pacer_set_aside
+WHEN old.source = 'pacer_rule_deadlines' BEGIN
+  INSERT INTO pacer_rule_changes (rule, key)
+  SELECT rule, key FROM pacer_rule_deadlines WHERE id = old.item AND is_aside
+  ON CONFLICT DO NOTHING;
+END;
+CREATE INDEX pacer_runs_by_member ON pacer_runs (member) WHERE member IS NOT NULL;
 CREATE INDEX pacer_runs_interrupted ON pacer_runs (job)
   WHERE state = 'queued' AND interruptions > 0;
 CREATE INDEX pacer_runs_owned ON pacer_runs (state, job) WHERE owner IS NOT NULL;
@@ -1245,7 +1318,7 @@ SELECT 'activity', entry,
   iif(typeof(member) = 'real', CAST(CAST(member AS INTEGER) AS TEXT),
     trim(CAST(member AS TEXT), char(9, 10, 11, 12, 13, 32, 133, 160, 8239, 12288)))
 FROM pacer_inbox_activity;
-CREATE VIEW pacer_subjects AS SELECT key, id FROM pacer_members;
+CREATE VIEW pacer_subjects AS SELECT key, id, zone FROM pacer_members;
 CREATE INDEX pacer_outbox_by_address ON pacer_outbox (address)
   WHERE member IS NULL AND channel != 'webhook';
 CREATE INDEX pacer_outbox_naming_member ON pacer_outbox (CAST(json_extract(data, '$.member') AS TEXT))
@@ -1280,14 +1353,29 @@ CREATE INDEX pacer_receipts_naming_phone ON pacer_receipts
     CAST(json_extract(answer, '$.payload.phone') AS TEXT), ' ', ''), '-', ''), '(', ''), ')', ''), '.', ''), '+0'))
   WHERE instr(answer, '"payload"') AND json_valid(answer);
 CREATE INDEX pacer_ratings_new ON pacer_ratings (coach) WHERE is_new;
+CREATE TRIGGER pacer_members_wake_rules AFTER INSERT ON pacer_members BEGIN
+  INSERT INTO pacer_rule_changes (rule, key)
+  SELECT rule, key FROM pacer_rule_deadlines WHERE stranger = new.id ON CONFLICT DO NOTHING;
+END;
+CREATE TRIGGER pacer_members_move_rules AFTER UPDATE OF zone ON pacer_members
+WHEN new.zone != old.zone BEGIN
+  INSERT INTO pacer_rule_changes (rule, key)
+  SELECT rule, key FROM pacer_rule_deadlines WHERE member = new.key AND +due_at IS NOT NULL
+  ON CONFLICT DO NOTHING;
+END;
+CREATE TRIGGER pacer_rule_1_0_delete AFTER DELETE ON "shop_carts" BEGIN INSERT INTO pacer_rule_changes SELECT 1, old."id", NULL, (SELECT value FROM pacer_meta WHERE key = 'rule_chain') WHERE old."id" IS NOT NULL ON CONFLICT DO NOTHING; END;
+CREATE TRIGGER pacer_rule_1_0_insert AFTER INSERT ON "shop_carts" BEGIN INSERT INTO pacer_rule_changes SELECT 1, new."id", NULL, (SELECT value FROM pacer_meta WHERE key = 'rule_chain') WHERE new."id" IS NOT NULL ON CONFLICT DO NOTHING; END;
+CREATE TRIGGER pacer_rule_1_0_rekey AFTER UPDATE OF "id", "rowid", "oid", "_rowid_" ON "shop_carts" BEGIN INSERT INTO pacer_rule_changes SELECT 1, old."id", NULL, (SELECT value FROM pacer_meta WHERE key = 'rule_chain') WHERE old."id" IS NOT NULL AND old."id" IS NOT new."id" COLLATE BINARY ON CONFLICT DO NOTHING; END;
+CREATE TRIGGER pacer_rule_1_0_update AFTER UPDATE OF "id", "user_id", "state", "updated_at", "rowid", "oid", "_rowid_" ON "shop_carts" BEGIN INSERT INTO pacer_rule_changes SELECT 1, new."id", NULL, (SELECT value FROM pacer_meta WHERE key = 'rule_chain') WHERE new."id" IS NOT NULL ON CONFLICT DO NOTHING; END;
 DELETE FROM "sqlite_sequence";
+INSERT INTO "sqlite_sequence" VALUES('pacer_rules',1);
 INSERT INTO "sqlite_sequence" VALUES('pacer_members',6);
-INSERT INTO "sqlite_sequence" VALUES('pacer_events',68);
-INSERT INTO "sqlite_sequence" VALUES('pacer_runs',82);
+INSERT INTO "sqlite_sequence" VALUES('pacer_events',69);
+INSERT INTO "sqlite_sequence" VALUES('pacer_runs',83);
 INSERT INTO "sqlite_sequence" VALUES('pacer_outbox',23);
 INSERT INTO "sqlite_sequence" VALUES('pacer_tokens',2);
 INSERT INTO "sqlite_sequence" VALUES('pacer_rating_prompts',2);
-INSERT INTO "sqlite_sequence" VALUES('pacer_audit',8);
+INSERT INTO "sqlite_sequence" VALUES('pacer_audit',7);
 INSERT INTO "sqlite_sequence" VALUES('pacer_slots',10);
 INSERT INTO "sqlite_sequence" VALUES('pacer_bookings',1);
 INSERT INTO "sqlite_sequence" VALUES('pacer_sessions',1);

@@ -56,7 +56,7 @@ extension Parser {
       let number = step.firstNumber(notBefore: start, from: anchor)
       try require(
         "no earlier repeat comes from \(start) on",
-        number == 0 || step.time(number: number - 1, from: anchor) ?? .latest < start)
+        number == 0 || step.time(number: number - 1, from: anchor) ?? .earliest < start)
     }
   }
 

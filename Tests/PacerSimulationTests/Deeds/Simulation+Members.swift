@@ -51,7 +51,7 @@ extension Simulation {
 
   func changeContact(of key: Int64) throws {
     let devices: [String] = checker.people[key]?.contact.devices ?? []
-    if dice.chance(45) {
+    if dice.chance(devices.isEmpty ? 45 : 20) {
       let topic: String = dice.pick(["all", "all", "all", "plan-refreshed", "booking-update"])
       let choice: String = dice.pick(["auto", "off", "email", "sms", "sms", "whatsapp", "push"])
       try ask(.prefer(topic: topic, choice: choice), of: key)

@@ -60,9 +60,10 @@ enum JobEndpoints {
   }
 
   private static func run(_ exchange: Exchange) throws -> Repeatable<StartedJob> {
-    let request = try ManualRun(
+    var request = try ManualRun(
       of: exchange.required("job"), in: exchange.backend.catalog,
       subject: exchange.memberKey(in: "member"), payload: exchange.payload(), by: exchange.actor)
+    request.isInDaemon = true
     let job: JobName = request.job.name
     guard request.job.isSweep else {
       return try exchange.write { scope in

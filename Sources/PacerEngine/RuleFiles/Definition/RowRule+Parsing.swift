@@ -27,6 +27,12 @@ extension RowRule {
     try policy.readLateness(job)
     try readActions(job, task: task, host: host)
     try job.refuse("Jitter", "a rule fires at each row's own time")
+    for key in task == nil ? ["Retries", "Concurrency", "Notify", "Ping"] : [] {
+      try job.refuse(key, "it is for the task of a Command= or URL=")
+    }
+    if zone?.contains("/") == true {
+      try job.refuse("Zone", "it names a column, and TimeZone= a zone")
+    }
     guard case .events = source else { return }
     for key in ["Key", "Zone"] { try job.refuse(key, "On= has no use for it") }
     if case .anchored(let due, _, _) = timing, due.offset >= host.eventsKeptFor {

@@ -39,8 +39,9 @@ package struct RowRule: Sendable {
   func blaming<Value>(_ key: String, _ body: () throws -> Value) throws -> Value {
     do {
       return try body()
-    } catch let failure as Failure {
-      throw failure.at(key).at(places[key] ?? job.rawValue)
+    } catch let failure as Failure where !failure.isPassing {
+      throw Failure.input(failure.cause, remedy: failure.remedy).at(key).at(
+        places[key] ?? job.rawValue)
     } catch let error as StoreError where !error.isEnvironmental {
       throw Failure.input(error.message.printable).at(key).at(places[key] ?? job.rawValue)
     }
@@ -56,7 +57,8 @@ struct Condition: Sendable {
   init(_ text: String) {
     self.text = text
     let lower: String = text.lowercased()
-    looksOutside = ["select", ":now"].contains(where: lower.contains) || lower.asksSQLiteTheTime
+    let words: [Substring] = lower.split { !$0.isLetter && !"_:".contains($0) }
+    looksOutside = words.contains("select") || words.contains(":now") || lower.asksSQLiteTheTime
   }
 
   /// The line break ends any comment in it.
@@ -73,6 +75,12 @@ extension String {
 struct RuleMessage: Sendable {
   let kind: String
   let placeholders: [Placeholder]
+
+  func requireValues(among names: [String]) throws {
+    let known: [String] = names + (names.contains("name") ? [] : ["name"])
+    guard let missing = placeholders.first(where: { !known.contains($0.name) }) else { return }
+    throw Failure.unknown("value", missing.name, among: known).at("\(kind).message")
+  }
 }
 
 extension RowRule {

@@ -29,7 +29,7 @@ enum Timing: Sendable {
         self = .scheduled(schedule)
         return
       }
-      guard let given: Due = try job.optional("Due") else {
+      guard let given = try Due(job) else {
         throw Failure.input("the rule has no time", remedy: "Add Due= or Schedule=.")
           .at(job.place(of: "Table"))
       }
@@ -73,6 +73,19 @@ enum Timing: Sendable {
 }
 
 extension Timing.Due: Parsable {
+  /// Quotes around the whole value are either the file's, or those of a column's name.
+  fileprivate init?(_ job: SettingsSection) throws {
+    do {
+      guard let due: Self = try job.optional("Due") else { return nil }
+      self = due
+    } catch {
+      guard let text = try job.verbatim("Due"), text.first == "\"", text.last == "\"",
+        !text.contains(where: Self.signs.contains)
+      else { throw error }
+      try self.init(parsing: text)
+    }
+  }
+
   /// `updated_at`, `updated_at + 2h` or `"ends on" - 3d`.
   init(parsing text: String) throws {
     var (name, rest): (String, Substring)

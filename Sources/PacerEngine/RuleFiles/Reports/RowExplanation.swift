@@ -114,10 +114,12 @@ extension BoundRule {
   }
 
   fileprivate func explain(_ typed: String, to verdict: inout RowExplanation.RuleVerdict) throws {
+    let readings: [SQLValue] = Self.readings(of: typed)
+    let stored: [SQLValue] = try readings.compactMap {
+      try db.value("SELECT \(table.key) FROM \(table.from) WHERE \(table.key) = \($0)")
+    }
     let key: SQLValue =
-      try Self.readings(of: typed).first {
-        try self.row($0, isJudged: false) != nil || !deadlines.all(of: $0).isEmpty
-      } ?? .text(typed)
+      try stored.first ?? readings.first { try !deadlines.all(of: $0).isEmpty } ?? .text(typed)
     let (row, known): (RuleRow?, [RowDeadline]) = try (
       self.row(key, isJudged: true), deadlines.all(of: key)
     )
@@ -133,13 +135,19 @@ extension BoundRule {
     if case .unmet = outlook, known.contains(where: { $0.value == row?.value && $0.isSpent }) {
       (verdict.state, verdict.text) = words(for: .over, in: .utc)
     }
+    if case .over = outlook,
+      known.contains(where: { $0.value == row?.value && $0.outcome == .unmet })
+    {
+      verdict.state = .conditionFalse
+      verdict.text = "Nothing will fire: the condition was false at the deadline."
+    }
     guard case .due(let turn) = outlook else { return }
     verdict.dueAt = turn.dueAt
     if let aside = known.first(where: \.isAside), try !changes.contains(key) {
       verdict.state = .setAside
       verdict.text =
-        "It is set aside: \(try deadlines.reason(forSettingAside: aside) ?? ""). "
-        + "Mend that, then run 'pacer run \(rule.job)'."
+        "It is set aside until it changes, or 'pacer run \(rule.job)': "
+        + (try deadlines.reason(forSettingAside: aside) ?? "")
     } else if row?.meetsCondition == false {
       verdict.state = .conditionFalse
       verdict.text = "The condition is false now, and is checked again at \(turn.dueAt)."
@@ -159,7 +167,9 @@ extension BoundRule {
     return switch outlook {
     case .due(let turn):
       (.waiting, "\(turn.dueAt <= now ? "Due since" : "Due at") \(both(turn.dueAt)).")
+    case .gone where table.isEvents: (.gone, "Nothing will fire: it is no event that this is on.")
     case .gone: (.gone, "Nothing will fire: there is no such row.")
+    case .over where table.isEvents: (.done, "Nothing more will fire.")
     case .noDate: (.noDate, "Nothing will fire: there is no date in \(column).")
     case .unmet: (.conditionFalse, "Nothing will fire: the condition is false.")
     case .purged: (.memberPurged, "Nothing will fire: its member was purged.")

@@ -151,7 +151,7 @@ extension Outlook {
     case .noDate: "no date"
     case .unmet: "condition false"
     case .purged: "member purged"
-    case .tooOld: "before the rule began"
+    case .tooOld: "before the rule's time"
     case .over: "done"
     case .unreadable: "unreadable"
     }

@@ -8,19 +8,24 @@ struct Chain: Equatable, StoredAsText {
   /// The latest last.
   private(set) var rules: [JobName] = []
 
-  private static let longest: Int = 100
-  /// A loop through new rows may multiply them at each step, so it is stopped sooner.
-  private static let costOfNewRow: Int = 10
+  /// What a step adds to its length.
+  enum Link: Int {
+    /// A row that moves on through the past will reach the present by itself.
+    case catchingUp = 1
+    case sameRow = 10
+    /// A loop through new rows may multiply them at each step.
+    case newRow = 100
+  }
 
-  var isEndless: Bool { length > Self.longest }
+  var isEndless: Bool { length > 1000 }
 
+  /// Coming round to a rule again drops those before it, which only led into the loop.
   func through(_ job: JobName) -> Chain {
-    Chain(length: length, rules: rules.filter { $0 != job } + [job])
+    let start: Int = rules.firstIndex(of: job).map { $0 + 1 } ?? 0
+    return Chain(length: length, rules: rules[start...] + [job])
   }
 
-  func reaching(newRow isNew: Bool) -> Chain {
-    Chain(length: length + (isNew ? Self.costOfNewRow : 1), rules: rules)
-  }
+  func adding(_ link: Link) -> Chain { Chain(length: length + link.rawValue, rules: rules) }
 
   /// Why it is stopped on coming to `job`.
   func complaint(at job: JobName) -> String {

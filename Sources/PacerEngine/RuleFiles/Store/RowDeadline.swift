@@ -16,7 +16,7 @@ struct RowDeadline: Equatable {
   /// Nil until it is stored.
   var id: Key<RowDeadline>?
   let key: SQLValue
-  let value: Instant?
+  var value: Instant?
   var subject: SubjectKey?
   var stranger: String?
   var dueAt: Instant?

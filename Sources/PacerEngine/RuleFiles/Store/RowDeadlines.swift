@@ -67,12 +67,13 @@ struct RowDeadlines {
     try db.run(
       SQL(
         trusted: """
-          UPDATE pacer_rule_deadlines SET due_at = ?, is_aside = ?, turn = ?, rhythm = ?,
+          UPDATE pacer_rule_deadlines SET value = ?, due_at = ?, is_aside = ?, turn = ?, rhythm = ?,
             revision = ?, chain = ?, outcome = ?, settled_for = ?, settled_at = ?, firings = ?,
             left_at = ? WHERE id = ?
           """
       ).binding(
-        new.dueAt.stored, new.isAside.sqlValue, new.turn.sqlValue, new.rhythm.stored,
+        new.value.stored, new.dueAt.stored, new.isAside.sqlValue, new.turn.sqlValue,
+        new.rhythm.stored,
         new.revision.sqlValue, (new.chain?.description).stored, (new.outcome?.rawValue).stored,
         new.settledFor.stored,
         new.settledAt.stored, new.firings.sqlValue, new.leftAt.stored, .integer(id.rawValue)))

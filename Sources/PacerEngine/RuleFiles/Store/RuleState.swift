@@ -22,11 +22,13 @@ struct RuleState {
   var edition: String?
   var owner: ProcessIdentity?
   var source: String?
+  var keying: String?
   var shape: String?
   var timing: String?
   var revision: Int = 0
   var firedThrough: Instant?
   var rebasedAt: Instant?
+  var rekeyedAt: Instant?
   var watchedAt: Instant
   var isAbsent: Bool = false
   var scan: ScanPlace?
@@ -44,11 +46,13 @@ struct RuleState {
     edition = try row["edition"]
     owner = try row["owner"]
     source = try row["source"]
+    keying = try row["keying"]
     shape = try row["shape"]
     timing = try row["timing"]
     revision = try row["revision"]
     firedThrough = try row["fired_through"]
     rebasedAt = try row["rebased_at"]
+    rekeyedAt = try row["rekeyed_at"]
     watchedAt = try row["watched_at"]
     isAbsent = try row["is_absent"]
     scan = try (row["scan_phase"] as ScanPhase?).map {
@@ -59,11 +63,12 @@ struct RuleState {
 
   /// Takes up the rule as it is written now.
   mutating func follow(_ rule: RowRule, on table: RuleTable) {
-    // Firings are no longer recognised, so none may come from the time that they cover.
-    if source != table.source { rebasedAt = firedThrough.map { $0 + .milliseconds(1) } }
+    let afterLastFiring: Instant? = firedThrough.map { $0 + .milliseconds(1) }
+    if source != table.source { rebasedAt = afterLastFiring }
+    if keying != table.keying { rekeyedAt = afterLastFiring }
     let words: String = "\(rule.timing.inWords(of: "")) \(rule.backfills)"
     if timing != words { revision += 1 }
-    (source, timing) = (table.source, words)
+    (source, keying, timing) = (table.source, table.keying, words)
   }
 }
 
@@ -88,6 +93,7 @@ struct RuleStates {
       """
       UPDATE pacer_rules SET edition = \(state.edition), owner = \(state.owner),
         source = \(state.source), shape = \(state.shape), timing = \(state.timing),
+        keying = \(state.keying), rekeyed_at = \(state.rekeyedAt),
         revision = \(state.revision), fired_through = \(state.firedThrough),
         rebased_at = \(state.rebasedAt), watched_at = \(state.watchedAt),
         is_absent = \(state.isAbsent), scan_phase = \(state.scan?.phase),

@@ -9,8 +9,9 @@ final class RuleTable: Sendable {
   let shape: TableShape
   /// Nil for one of the app's tables.
   let view: RuleView?
-  /// The table and columns that tell one firing from another.
+  /// The table and column, and the key, that tell one firing from another.
   let source: String
+  let keying: String
   /// Whether the product moves the rule's column on as soon as its time comes.
   let isRolling: Bool
   let from: SQL
@@ -52,9 +53,8 @@ final class RuleTable: Sendable {
     watchedColumns =
       read.contains(where: \.isGenerated) || view != nil
       ? nil : (read.map(\.name) + Self.rowidNames).map(SQL.init(name:))
-    let isKeyNumber: Bool = keyColumn.type.lowercased().contains("int")
-    source =
-      ([shape.name, keyColumn.name, isKeyNumber, due] as [any JSONValue]).map(\.json).json.text
+    source = "\(shape.name) \(due ?? "")"
+    keying = keyColumn.name + (keyColumn.type.lowercased().contains("int") ? " number" : "")
     let isEvent: SQL? = rule.eventFilter
     label = isEvent == nil ? shape.name : Self.eventsLabel
     from = isEvent == nil ? SQL(name: shape.name) : "\(SQL(name: shape.name)) AS event"
@@ -93,6 +93,8 @@ final class RuleTable: Sendable {
   }
 
   private func check(_ rule: RowRule, in db: Transaction) throws {
+    // A column may need a collation or a function that only the app has.
+    try rule.blaming("Table") { _ = try db.exists(readingWithoutCondition.binding(.null, .null)) }
     if let condition = rule.condition {
       let query: SQL = "SELECT iif(\(condition.sql), 1, 0) FROM \(from)"
       try rule.blaming("Where") {
@@ -111,80 +113,5 @@ final class RuleTable: Sendable {
       guard !isEvents else { return }
       try message.requireValues(among: shape.columns.map(\.name))
     }
-  }
-}
-
-extension RuleMessage {
-  func requireValues(among names: [String]) throws {
-    let known: [String] = names + ["name"]
-    guard let missing = placeholders.first(where: { !known.contains($0.name) }) else { return }
-    throw Failure.unknown("value", missing.name, among: known).at("\(kind).message")
-  }
-}
-
-extension RowRule {
-  fileprivate func findTable(among views: [RuleView], in db: Transaction) throws
-    -> (TableShape, RuleView?)
-  {
-    let (name, key, allowed): (String, String, [RuleView]) =
-      if case .table(let name) = source { (name, "Table", views) } else {
-        (RuleView.events.name, "On", [.events])
-      }
-    return try blaming(key) {
-      guard let shape = try TableShape(named: name, in: db) else {
-        throw Failure.unknown(
-          "table", name, among: try TableShape.namesOfTheApps(in: db) + views.map(\.name))
-      }
-      if let view = allowed.first(where: { $0.name == shape.name }) { return (shape, view) }
-      guard shape.isOrdinaryTable, !shape.name.hasPrefix("sqlite_"), !shape.name.hasPrefix("pacer_")
-      else {
-        throw Failure.input(
-          "a rule cannot follow the changes of \(shape.name.quoted)",
-          remedy: "Name one of the app's ordinary tables, or \(views.map(\.name).asEnglishList).")
-      }
-      return (shape, nil)
-    }
-  }
-
-  fileprivate func findKey(of shape: TableShape, _ view: RuleView?) throws -> TableShape.Column {
-    let unique: [String] = view.map { [$0.key] } ?? shape.uniqueColumns
-    let remedy: String =
-      unique.isEmpty
-      ? "Give the table a column with a unique index." : "Set Key= to \(unique.asEnglishList)."
-    return try blaming(key == nil ? "Table" : "Key") {
-      let primary: [TableShape.Column] = shape.columns.filter(\.isKey)
-      guard let name = key ?? view?.key ?? (primary.count == 1 ? primary[0].name : nil) else {
-        throw Failure.input("\(shape.name.quoted) has no primary key of one column", remedy: remedy)
-      }
-      if RuleTable.rowidNames.contains(name.lowercased()), !unique.contains(name) {
-        throw Failure.input("VACUUM may renumber a rowid", remedy: remedy)
-      }
-      let column: TableShape.Column = try shape.column(named: name)
-      guard unique.contains(column.name) else {
-        throw Failure.input("\(column.name.quoted) is not unique", remedy: remedy)
-      }
-      return column
-    }
-  }
-
-  /// The events that it is on. It never hears of what it brought about, unless it names its own
-  /// event in full.
-  fileprivate var eventFilter: SQL? {
-    guard let isOfType = eventTypes(of: "type") else { return nil }
-    return """
-      \(isOfType) AND NOT CASE WHEN type = 'job.failed'
-        THEN json_extract(data, '$.job') IS \(SQL(literal: job.rawValue))
-        WHEN type GLOB 'message.*'
-        THEN json_extract(data, '$.kind') IS \(SQL(literal: message?.kind ?? "")) ELSE 0 END
-      """
-  }
-
-  func eventTypes(of column: SQL) -> SQL? {
-    guard case .events(let patterns) = source else { return nil }
-    let tests: [SQL] = patterns.map { pattern in
-      let match: SQL = "\(column) GLOB \(SQL(literal: pattern.text))"
-      return pattern.isFamily ? "\(match) AND \(column) != \(SQL(literal: event.rawValue))" : match
-    }
-    return "(\(tests.joined(by: " OR ")))"
   }
 }

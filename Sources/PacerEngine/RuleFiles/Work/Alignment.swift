@@ -11,14 +11,13 @@ enum Correction {
 
 extension BoundRule {
   /// Reads the row as it is now, and sets, moves or cancels its deadline. It is safe to repeat.
-  /// Returns the reason, if that sets the row aside.
-  @discardableResult
-  func align(_ key: SQLValue, on occasion: Occasion) throws -> String? {
+  /// Returns 1 if that sets the row aside.
+  func align(_ key: SQLValue, on occasion: Occasion) throws -> Int {
     try apply(corrections(for: key, row(key, isJudged: false), on: occasion))
   }
 
-  func apply(_ corrections: [Correction]) throws -> String? {
-    var newReason: String?
+  func apply(_ corrections: [Correction]) throws -> Int {
+    var setAside: Int = 0
     for correction in corrections {
       switch correction {
       case .save(let new, let old): try deadlines.save(new, replacing: old)
@@ -26,10 +25,10 @@ extension BoundRule {
       case .setAside(let new, let old, let reason):
         let text: String = "\(table.name(of: new.key)): \(reason)"
         try deadlines.setAside(new, replacing: old, job: rule.job, reason: text)
-        if old?.isAside != true { newReason = text }
+        if old?.isAside != true { setAside += 1 }
       }
     }
-    return newReason
+    return setAside
   }
 
   func corrections(for key: SQLValue, _ row: RuleRow?, on occasion: Occasion) throws -> [Correction]
@@ -38,11 +37,17 @@ extension BoundRule {
     let outlook: Outlook = try outlook(of: row, known: known, on: occasion)
     switch outlook {
     case .purged: return known.map(Correction.remove)
-    // A deleted event never comes back. Nor does a row that the rule itself deleted: one that takes
-    // its key is a new row.
-    case .gone
-    where table.isEvents ? occasion.kind == .write : occasion.chain?.rules.last == rule.job:
-      return known.map(Correction.remove)
+    case .gone where table.isEvents && occasion.kind == .write: return known.map(Correction.remove)
+    // A row that takes the key of one that the rule itself deleted is a new row. Only the last
+    // firing is kept, to be explained.
+    case .gone where occasion.chain?.rules.last == rule.job:
+      let last: RowDeadline? = known.filter { $0.firings > 0 }
+        .max { $0.settledAt ?? now < $1.settledAt ?? now }
+      return known.map { old in
+        var new: RowDeadline = old.cancelled
+        (new.value, new.leftAt) = (nil, now)
+        return old.id == last?.id ? .save(new, replacing: old) : .remove(old)
+      }
     case .unreadable(let reason):
       let old: RowDeadline? = known.first { $0.dueAt != nil || $0.isAside }
       if old?.isAside == true && occasion.kind == .look { return [] }
@@ -83,9 +88,15 @@ extension BoundRule {
       // A scan tries a row again, but does not let a loop start afresh.
       (new.chain, new.isAside) = (old.chain, old.isAside && occasion.kind == .look)
     } else if turn.dueAt <= now {
-      new.chain = occasion.chain?.reaching(newRow: known.allSatisfy { $0.outcome == nil })
+      new.chain = occasion.chain?.adding(link(to: turn, after: known))
     }
     return Correction(new, replacing: old)
+  }
+
+  private func link(to turn: Turn, after known: [RowDeadline]) -> Chain.Link {
+    guard let last = known.compactMap(\.settledFor).max() else { return .newRow }
+    return turn.dueAt - last >= .minutes(1) && now - turn.dueAt >= .minutes(1)
+      ? .catchingUp : .sameRow
   }
 }
 

@@ -15,7 +15,7 @@ final class Firing {
     var dueTimes: ClosedRange<Instant>?
     /// Deadlines that have to wait for built-in work, which this connection may not do.
     var waiting: [SubjectDeadline] = []
-    var setAside: [String] = []
+    var setAside: Int = 0
     /// What the store's triggers would copy now.
     fileprivate var chain: Chain?
   }
@@ -80,8 +80,8 @@ final class Firing {
       let isFaulty: Bool = found?.fault != nil
       let row: RuleRow? = isFaulty ? found : try bound.row(deadline.key, isJudged: false)
       let occasion: Occasion = try bound.pendingWrite(to: deadline.key) ?? bound.look
-      let reason: String? = try bound.apply(bound.corrections(for: deadline.key, row, on: occasion))
-      return tally.setAside.append(contentsOf: reason.map { [$0] } ?? [])
+      tally.setAside += try bound.apply(bound.corrections(for: deadline.key, row, on: occasion))
+      return
     }
     let turns = Turns(bound.rule.timing, from: time, in: row.zone)
     let turn: Turn = turns.toSettle(from: first, at: db.now, under: bound.rule.policy)
@@ -155,8 +155,7 @@ final class Firing {
   }
 
   private func setAside(_ deadline: RowDeadline, because reason: String) throws {
-    let text: String? = try bound.apply([.setAside(deadline, replacing: deadline, reason: reason)])
-    tally.setAside += text.map { [$0] } ?? []
+    tally.setAside += try bound.apply([.setAside(deadline, replacing: deadline, reason: reason)])
   }
 
   private static func reason(for error: any Error) -> String {

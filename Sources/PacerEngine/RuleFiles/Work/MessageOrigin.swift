@@ -41,12 +41,15 @@ package final class OriginCheck {
     try bind(job, in: db) != nil
   }
 
-  package func standing(of origin: MessageOrigin, in db: Transaction) throws -> Standing {
+  package func standing(of origin: MessageOrigin, to subject: SubjectKey?, in db: Transaction)
+    throws -> Standing
+  {
     guard let bound = try bind(origin.job, in: db) else { return .unknown }
     guard let key = try bound.deadlines.get(origin.deadline)?.key,
       let row = try bound.row(key, isJudged: true)
     else { return .lapsed(reason: "its row is gone") }
     guard row.value == origin.value else { return .lapsed(reason: "its row has a new deadline") }
+    guard row.subject == subject else { return .lapsed(reason: "its row is no longer theirs") }
     // SQL commonly marks the row as done, which is just what makes `Where=` false.
     return row.meetsCondition || bound.rule.script != nil
       ? .holds : .lapsed(reason: "its row no longer meets the rule's condition")

@@ -50,9 +50,7 @@ extension BoundRule {
       // A change of zone never moves a deadline into the past.
       return .due(Turn(number: turn.number, dueAt: max(turn.dueAt, min(old, now))))
     }
-    let isWaiting: Bool = known.contains { $0.dueAt != nil }
-    let floor: Instant = max(
-      rule.backfills ? .earliest : state.beganAt, (isWaiting ? nil : state.rebasedAt) ?? .earliest)
+    let floor: Instant = floor(for: own, among: known)
     guard case .once(let dueAt) = turns else {
       return next(of: turns, after: own, notBefore: floor, on: occasion).map(Outlook.due) ?? .over
     }
@@ -62,6 +60,16 @@ extension BoundRule {
       guard outcome == .unmet, own.firings == 0, isRevived else { return .over }
     }
     return dueAt >= floor ? .due(Turn(number: 0, dueAt: dueAt)) : .tooOld(dueAt)
+  }
+
+  /// The earliest time that may fire. An edit of the rule's column or key leaves old firings
+  /// unrecognised, so a row that may have had one gets none from the time that they cover.
+  private func floor(for own: RowDeadline?, among known: [RowDeadline]) -> Instant {
+    let start: Instant = rule.backfills ? .earliest : state.beganAt
+    guard !known.contains(where: { $0.dueAt != nil }) else { return start }
+    let hasFiredOtherwise: Bool = own == nil && known.contains { $0.firings > 0 && $0.value != nil }
+    return max(
+      start, state.rekeyedAt ?? start, (hasFiredOtherwise ? state.rebasedAt : nil) ?? start)
   }
 
   /// The repeat to wait for, when the row is new to the rule or the rule's times were edited.

@@ -36,14 +36,15 @@ final class RuleActions {
     }
     if let message = rule.message, let id = row.memberID {
       guard let subject = row.subject else {
-        throw Failure.work("no member has the id \(id.quoted)", remedy: "It fires when one does.")
+        throw Failure.work("no member has the id \(id.quoted) yet")
       }
       // What the rule's own SQL did to the row is no reason to drop the message. Nor is a column
       // that has rolled on, unless the message was to come before that.
       let isReread: Bool = row.hasRolledOn ? row.value ?? dueAt <= dueAt : rule.script != nil
       let left: RuleRow? = isReread ? try bound.row(row.key, isJudged: false) : row
       let origin: MessageOrigin? = deadline.id.flatMap { id in
-        left.map { MessageOrigin(job: rule.job, deadline: id, value: $0.value) }
+        left?.subject == subject
+          ? MessageOrigin(job: rule.job, deadline: id, value: left?.value) : nil
       }
       try bound.host.queue(
         message.kind, to: subject, values: values(for: message, from: whole, bound.table),

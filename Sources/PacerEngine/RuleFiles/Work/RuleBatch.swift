@@ -12,8 +12,7 @@ struct RuleBatch {
   let bound: BoundRule
   /// Nil for a batch that only reconciles.
   private let firing: Firing?
-  /// The reasons for rows that could not be read.
-  private var unreadable: [String] = []
+  private var unreadable: Int = 0
 
   private static let changesAtOnce: Int = 64
 
@@ -22,7 +21,7 @@ struct RuleBatch {
     self.firing = firing
   }
 
-  var setAside: [String] { unreadable + tally.setAside }
+  var setAside: Int { unreadable + tally.setAside }
   var tally: Firing.Tally { firing?.tally ?? .init() }
 
   private var db: Transaction { bound.db }
@@ -56,7 +55,7 @@ struct RuleBatch {
   private mutating func followChanges() throws -> Bool {
     var count: Int = 0
     for change in try bound.changes.first(Self.changesAtOnce) where count == 0 || db.hasTimeLeft {
-      try align(change.key, on: bound.occasion(of: change))
+      unreadable += try bound.align(change.key, on: bound.occasion(of: change))
       count += 1
     }
     try bound.changes.removeFirst(count)
@@ -69,16 +68,14 @@ struct RuleBatch {
     let hasChanges: Bool = try !bound.changes.isEmpty()
     for key in window.keys {
       // A row with a change waiting is left to that, which knows what caused it.
-      if try !hasChanges || !bound.changes.contains(key) { try align(key, on: bound.scanning) }
+      if try !hasChanges || !bound.changes.contains(key) {
+        unreadable += try bound.align(key, on: bound.scanning)
+      }
       if db.hasTimeLeft { continue }
       bound.state.scan?.key = key
       return true
     }
     bound.state.scan = window.next
     return true
-  }
-
-  private mutating func align(_ key: SQLValue, on occasion: Occasion) throws {
-    if let reason = try bound.align(key, on: occasion) { unreadable.append(reason) }
   }
 }

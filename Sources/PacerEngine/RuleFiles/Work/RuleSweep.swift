@@ -36,7 +36,8 @@ final class RuleSweep: Activity {
     (name, self.rule, self.host, self.context) = (rule.job, rule, host, context)
     edition = try rule.editionInUse()
     actions = RuleActions(
-      of: rule, tasks: tasks, reservedFor: context.trigger == .manual ? .current : nil)
+      of: rule, tasks: tasks,
+      reservedFor: context.trigger == .manual && !context.isResident ? .current : nil)
     table = TableWatch(rule, views: host.views)
     recorder = RunRecorder(job: name, in: context)
   }
@@ -70,7 +71,7 @@ final class RuleSweep: Activity {
 
   private struct Summary {
     let nextChore: RuleBatch.Chore?
-    let setAside: [String]
+    let setAside: Int
     let waiting: [SubjectDeadline]
   }
 
@@ -144,19 +145,20 @@ final class RuleSweep: Activity {
   }
 
   private func setAside(_ aborted: AbortedFiring) throws {
-    let reason: String? = try context.store.write { db in
+    let count: Int = try context.store.write { db in
       let deadline: RowDeadline = aborted.deadline
       // If the rollback took the deadline too, a later batch sets it again.
       guard let bound = try db.ruleStates.get(name).flatMap({ try bind($0, in: db) }),
         try deadline.id.flatMap(bound.deadlines.get) == deadline
-      else { return nil }
+      else { return 0 }
       return try bound.apply([.setAside(deadline, replacing: deadline, reason: aborted.reason)])
     }
-    log(setAside: reason.map { [$0] } ?? [])
+    log(setAside: count)
   }
 
-  private func log(setAside reasons: [String]) {
-    guard let first = reasons.first else { return }
-    context.store.log.error("row set aside", ["job": name, "rows": reasons.count, "reason": first])
+  /// Without their reasons, which name a key that may be one of the app's secrets.
+  private func log(setAside count: Int) {
+    guard count > 0 else { return }
+    context.store.log.error("row set aside", ["job": name, "rows": count, "see": "pacer status"])
   }
 }

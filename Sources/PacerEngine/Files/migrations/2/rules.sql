@@ -6,15 +6,17 @@ CREATE TABLE pacer_rules (
   -- A digest of the file that the deadlines follow, and the process that brought it.
   edition TEXT,
   owner TEXT,
-  -- The table and columns that tell one firing from another, and the table's fingerprint.
+  -- The table and column, and the key, that tell one firing from another; the table's fingerprint.
   source TEXT,
+  keying TEXT,
   shape TEXT,
   -- The keys that set the times, and how often they have been edited.
   timing TEXT,
   revision INTEGER NOT NULL DEFAULT 0,
-  -- The latest deadline that has fired, and where that stood when the source last changed.
+  -- The latest deadline that has fired, and where that stood when the source or key last changed.
   fired_through INTEGER,
   rebased_at INTEGER,
+  rekeyed_at INTEGER,
   -- The last time at which its triggers were known to be in place.
   watched_at INTEGER NOT NULL,
   is_absent INTEGER NOT NULL DEFAULT 0,
@@ -41,7 +43,7 @@ CREATE TABLE pacer_rule_deadlines (
   id INTEGER PRIMARY KEY,
   rule INTEGER NOT NULL,
   key ANY NOT NULL,
-  -- NULL for a row that could never be read.
+  -- NULL for a row that could never be read, or that the rule itself deleted.
   value INTEGER,
   member INTEGER REFERENCES pacer_members,
   -- The id that the row gives, for as long as no member has it.
