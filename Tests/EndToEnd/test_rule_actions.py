@@ -197,6 +197,17 @@ def test_a_rule_may_rearm_its_row_for_later_without_end(shop):
     assert shop.pacer.json("simulate", "--for", "3h")["jobs"]["cart"] == 180
 
 
+def test_a_row_with_a_long_history_still_knows_each_value(shop):
+    shop.add(1, ms(NOON))
+    shop.load("Due=updated_at", "SQL=UPDATE carts SET updated_at = :due_at + 60000")
+    shop.pacer.tick(TWO)
+    assert len(shop.fired()) == 121
+    assert len(shop.pacer.json("explain", "carts:1", "--limit", 9)["rules"][0]["history"]) == 9
+    shop.set(1, updated_at=ms(NOON) + 7 * 60_000)
+    shop.pacer("tick")
+    assert (len(shop.fired()), shop.verdict(1)["state"]) == (121, "done")
+
+
 def test_a_rule_that_is_catching_up_is_no_loop(shop):
     shop.add(1, "2026-01-10 12:00:00")
     sql = "SQL=UPDATE carts SET updated_at = datetime(updated_at, '+1 day')"

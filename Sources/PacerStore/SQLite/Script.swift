@@ -41,8 +41,8 @@ extension Store {
 }
 
 extension Transaction {
-  /// Compiles the script without running it, and throws what SQLite would. It also refuses a name in
-  /// double quotes that is no column's, which SQLite would silently take for text.
+  /// Compiles the script without running it, and throws what SQLite would. It also refuses a name
+  /// in double quotes that is no column's, which SQLite would silently take for text.
   package func check(_ script: Script, parameters: [String]) throws {
     try script.check(parameters: parameters, on: connection)
     guard script.text.contains("\"") else { return }

@@ -10,7 +10,7 @@ CREATE TABLE pacer_accounts (
   last_sign_in_at INTEGER,
   is_unverified INTEGER NOT NULL DEFAULT 0
 , generation INTEGER NOT NULL DEFAULT 0, is_admitted INTEGER NOT NULL DEFAULT 0) STRICT;
-INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$XEcu3mBiXLe/wf.lq7b5TegI.0w7M.hlWgnPIDpFN3FcSqmcab/3S',NULL,X'C7FDAB07D68D8F7DD111B9EF0FD697037D251AD8818A702527A990F373082AD9',1802077200000,1802077200000,0,0,0);
+INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$piENzBGFBR9W1ss8KbgP4OYvT1i5t4fmzZ8EdGrUzpiPE8ESB2dYG',NULL,X'B8F6BA00CDB4C22502BE7AACF04F7060553029A06A4746B7746E09CA24C4EF5D',1802077200000,1802077200000,0,0,0);
 CREATE TABLE pacer_activity_log (
   member INTEGER NOT NULL REFERENCES pacer_members,
   kind TEXT NOT NULL,
@@ -144,7 +144,7 @@ CREATE TABLE pacer_deletions (
   id_digest BLOB,
   leftovers TEXT
 , undone_at INTEGER) STRICT;
-INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'cecbf416e4f96f4661b9dc1b67cf07a2',X'A96ED0CF2C0C541D19E74D9E3C9A5D9785292F2706C5324D20FDDE1C0F802D0A',NULL,NULL);
+INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'af16e121abe7e13f238733819f14ba3e',X'2274022F84B751387860E2C85167C43E4D7665468641E363523F649EA308ACFA',NULL,NULL);
 CREATE TABLE pacer_events (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   type TEXT NOT NULL,
@@ -203,7 +203,7 @@ INSERT INTO "pacer_events" VALUES(49,'streak.broken',4,1801515600000,18015156000
 INSERT INTO "pacer_events" VALUES(50,'booking.requested',3,1801555200000,1801555200000,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","coach":"selin"}');
 INSERT INTO "pacer_events" VALUES(51,'message.sent',3,1801555200000,1801555200000,'{"message":16,"kind":"booking-update","channel":"email","attempts":1}');
 INSERT INTO "pacer_events" VALUES(52,'message.sent',1,1801555200000,1801555200000,'{"message":17,"kind":"booking-update","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(53,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"cecbf416e4f96f4661b9dc1b67cf07a2"}');
+INSERT INTO "pacer_events" VALUES(53,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"af16e121abe7e13f238733819f14ba3e"}');
 INSERT INTO "pacer_events" VALUES(54,'reminder.due',3,1801584000000,1801584000000,'{"kind":"workout","date":"2027-02-02","time":"18:00"}');
 INSERT INTO "pacer_events" VALUES(55,'message.sent',3,1801584000000,1801584000000,'{"message":18,"kind":"workout-reminder","channel":"email","attempts":1}');
 INSERT INTO "pacer_events" VALUES(56,'plan.created',4,1801674000000,1801674000000,'{"plan":4,"level":0,"kind":"customised"}');
@@ -289,8 +289,8 @@ CREATE TABLE pacer_keys (
   created_at INTEGER NOT NULL,
   revoked_at INTEGER
 ) STRICT;
-INSERT INTO "pacer_keys" VALUES('service','service',X'BF05E1CD7A3FF91A9EACEF848147B78FB49CAA7E2E353DC936DD16F83F56700C',1802077200000,NULL);
-INSERT INTO "pacer_keys" VALUES('admin','admin',X'54C5CE75A3752719AE43714CFF0AAD449A042969C08C7F1CFCB6F7704B0B7EF2',1802077200000,NULL);
+INSERT INTO "pacer_keys" VALUES('service','service',X'B8CE340487904D158CA5F9564B6367A63D85C9F12B27C41A2021B98C0BF777FD',1802077200000,NULL);
+INSERT INTO "pacer_keys" VALUES('admin','admin',X'1DB4141E4C5B31A5212CE5FE9DF6FBFDF0D847FB52B7B5B4C076713449D21126',1802077200000,NULL);
 CREATE TABLE pacer_lockouts (
   subject TEXT NOT NULL,
   method TEXT NOT NULL,
@@ -306,29 +306,29 @@ CREATE TABLE pacer_mail_files (
   address TEXT,
   about TEXT
 ) STRICT;
-INSERT INTO "pacer_mail_files" VALUES('31a26b4137b9d440fcf9038b4520a3c0',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('5a349a957804cfb39a5fba339a120db1',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('6f9ecadfdea619a9fd262f0623cd779f',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('ed9c99816a21800a60328c3c3fb6b2c6',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('e9c2b5e507c61b703ceb38ed085f0d7d',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('5948127e1a5325daa9755c11f227e883',3,'omar@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('e3ac4d18cb1d37caf332885ff5af2075',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('38ae3d1181e784afc3b1b7329b77ca7e',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('fee4838269b92707fc58b1147ba47598',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('fb2a94346ce4cdef66ad713c9bd9d46d',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('4429928966b7efc7ff9e590a26a4175c',4,'emre@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('a9f478de6322125704947970478f17d9',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('457b9de3e7055715c3c3c13d71415fee',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('826a4a7e2560081ea337ddb9d6281cab',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('ff33058df461cd6ab1cb3162bcd45c5b',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('15c8d5fe0cb9abd76e3cb4da54702582',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('b607c568c0fabc85bb36a702652c48e5',1,'selin@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('18adec5151663f7b992b558d5674e1da',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('497c9512a3c6ba9f17cf11a05982a76e',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('4837593481281450cbf6fffb841487e6',1,'selin@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('4fb680781d912e90f3c2003b326d1d5c',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('92b685d3a2f5f73e9ef0566d5fc2c25b',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('39469bed47b46ea2b41f5d928caf5ced',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('70b40938f74a9525e2b0229f42bfc708',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('9d528c555269f47fc63700e54f5094fe',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('7bdd87d9b7ca1ab8992cce8931cb7901',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('2888b4f626896b7823f6a5d5f0152eb0',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('199cad96917a7fcb3837cc674aa1926d',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('0f098db63534a96128a6f82f9a3c8559',3,'omar@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('53aaecd9260547596c839eefc8775547',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('51716f273b0786f5404bec0910068af6',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('e0c32b21e1daf3793c64852f71438f8b',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('ef298700b1ba0de0a581c05df34f8b1d',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('90459ed05b07a5cc56699bda37037ac0',4,'emre@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('c0bc48d607fa4f4d79fda5091b135f45',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('fa02d42a5271cc2b55261f385f24b664',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('f4c0934eb8cd9c1250f5f7186a75e585',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('52732da11288325d8e96b6eefa3ff4da',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('f7c5a726a1fef82ba3a3e80d802ecf3e',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('359ba622e81ed67af480690063ee2d04',1,'selin@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('ffaa5be4a4dc346794bb8ff5ef33a885',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('d068f4fe7555a36a32a687a82b6e2881',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('ecaaef11fd4c6708d8df609609338cd6',1,'selin@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('5dd82dabddab96682c9b8c652f444399',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('8b0dba4d4579a84a4a1e809476fdd579',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('60f68e7836ee5bf05350c6570d39451e',3,'omar@example.com',NULL);
 CREATE TABLE pacer_members (
   key INTEGER PRIMARY KEY AUTOINCREMENT,
   id TEXT NOT NULL UNIQUE,
@@ -350,13 +350,13 @@ INSERT INTO "pacer_members" VALUES(3,'omar','omar@example.com',NULL,'Omar','Afri
 INSERT INTO "pacer_members" VALUES(4,'emre','emre@example.com',NULL,'Emre','Europe/Istanbul','tr','member','premium','active',1,1799053200000,1801242000000);
 INSERT INTO "pacer_members" VALUES(6,'sara','sara@example.com','+966501234567','سارة','Asia/Riyadh','en','member','freemium','active',1,1802077200000,1802077200000);
 CREATE TABLE pacer_meta (key TEXT PRIMARY KEY, value ANY) STRICT;
-INSERT INTO "pacer_meta" VALUES('identity','f64d22340c4a57855a90609a3df52353');
+INSERT INTO "pacer_meta" VALUES('identity','664cb26818a62a766ba9b019679fa2d9');
 INSERT INTO "pacer_meta" VALUES('members',5);
 INSERT INTO "pacer_meta" VALUES('format',2);
 INSERT INTO "pacer_meta" VALUES('sandbox',1);
 INSERT INTO "pacer_meta" VALUES('demo',1);
-INSERT INTO "pacer_meta" VALUES('key_fingerprint','a734f019d9d3bcf2');
-INSERT INTO "pacer_meta" VALUES('keyring',X'857051F86E96ACBB9B4E88450AA523F78023BCAB565A2BA71A2FB95B');
+INSERT INTO "pacer_meta" VALUES('key_fingerprint','08ca90371e8ea418');
+INSERT INTO "pacer_meta" VALUES('keyring',X'8507D5ECAAD82379BC2C3F5A6E8249CCF5F40C6040A9464FA87A7C6B');
 INSERT INTO "pacer_meta" VALUES('zone_edition','2025b-835c1ddd1904dd58');
 INSERT INTO "pacer_meta" VALUES('zone_cursor',NULL);
 INSERT INTO "pacer_meta" VALUES('rule_chain',NULL);
@@ -410,27 +410,27 @@ CREATE TABLE pacer_outbox (
   finished_at INTEGER,
   result TEXT
 , obstacle TEXT, origin TEXT) STRICT;
-INSERT INTO "pacer_outbox" VALUES(3,'6f9ecadfdea619a9fd262f0623cd779f','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/6f9ecadfdea619a9fd262f0623cd779f.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(4,'ed9c99816a21800a60328c3c3fb6b2c6','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/ed9c99816a21800a60328c3c3fb6b2c6.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(5,'e9c2b5e507c61b703ceb38ed085f0d7d','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/e9c2b5e507c61b703ceb38ed085f0d7d.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(6,'5948127e1a5325daa9755c11f227e883','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/5948127e1a5325daa9755c11f227e883.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(7,'e3ac4d18cb1d37caf332885ff5af2075','abandoned-cart','email','email',0,2,NULL,'{"id":1,"user_id":"layla","product":"thick yoga mat","state":"open","updated_at":"2027-01-14T10:45:00Z"}',NULL,0,NULL,'sent',1799930700000,1799930700000,NULL,1,0,NULL,NULL,NULL,1799930700000,'written to /var/lib/pacer/pacer.db-mail/e3ac4d18cb1d37caf332885ff5af2075.eml',NULL,'abandoned-cart 3 1799923500000');
-INSERT INTO "pacer_outbox" VALUES(8,'38ae3d1181e784afc3b1b7329b77ca7e','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/38ae3d1181e784afc3b1b7329b77ca7e.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(9,'fee4838269b92707fc58b1147ba47598','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/fee4838269b92707fc58b1147ba47598.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(10,'fb2a94346ce4cdef66ad713c9bd9d46d','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/fb2a94346ce4cdef66ad713c9bd9d46d.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(11,'4429928966b7efc7ff9e590a26a4175c','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/4429928966b7efc7ff9e590a26a4175c.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(12,'a9f478de6322125704947970478f17d9','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/a9f478de6322125704947970478f17d9.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(13,'457b9de3e7055715c3c3c13d71415fee','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/457b9de3e7055715c3c3c13d71415fee.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(14,'826a4a7e2560081ea337ddb9d6281cab','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/826a4a7e2560081ea337ddb9d6281cab.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(15,'ff33058df461cd6ab1cb3162bcd45c5b','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/ff33058df461cd6ab1cb3162bcd45c5b.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(16,'15c8d5fe0cb9abd76e3cb4da54702582','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"member"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/15c8d5fe0cb9abd76e3cb4da54702582.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(17,'b607c568c0fabc85bb36a702652c48e5','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"coach"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/b607c568c0fabc85bb36a702652c48e5.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(18,'18adec5151663f7b992b558d5674e1da','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/18adec5151663f7b992b558d5674e1da.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(19,'497c9512a3c6ba9f17cf11a05982a76e','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"member"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/497c9512a3c6ba9f17cf11a05982a76e.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(20,'4837593481281450cbf6fffb841487e6','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"coach"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/4837593481281450cbf6fffb841487e6.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(21,'4fb680781d912e90f3c2003b326d1d5c','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/4fb680781d912e90f3c2003b326d1d5c.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(22,'92b685d3a2f5f73e9ef0566d5fc2c25b','password-reset','email','email',1,2,NULL,'{"expires_at":"2027-02-08T10:00:00Z","token_key":2}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/92b685d3a2f5f73e9ef0566d5fc2c25b.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(23,'39469bed47b46ea2b41f5d928caf5ced','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/39469bed47b46ea2b41f5d928caf5ced.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(3,'7bdd87d9b7ca1ab8992cce8931cb7901','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/7bdd87d9b7ca1ab8992cce8931cb7901.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(4,'2888b4f626896b7823f6a5d5f0152eb0','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/2888b4f626896b7823f6a5d5f0152eb0.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(5,'199cad96917a7fcb3837cc674aa1926d','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/199cad96917a7fcb3837cc674aa1926d.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(6,'0f098db63534a96128a6f82f9a3c8559','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/0f098db63534a96128a6f82f9a3c8559.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(7,'53aaecd9260547596c839eefc8775547','abandoned-cart','email','email',0,2,NULL,'{"id":1,"user_id":"layla","product":"thick yoga mat","state":"open","updated_at":"2027-01-14T10:45:00Z"}',NULL,0,NULL,'sent',1799930700000,1799930700000,NULL,1,0,NULL,NULL,NULL,1799930700000,'written to /var/lib/pacer/pacer.db-mail/53aaecd9260547596c839eefc8775547.eml',NULL,'abandoned-cart 3 1799923500000');
+INSERT INTO "pacer_outbox" VALUES(8,'51716f273b0786f5404bec0910068af6','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/51716f273b0786f5404bec0910068af6.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(9,'e0c32b21e1daf3793c64852f71438f8b','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/e0c32b21e1daf3793c64852f71438f8b.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(10,'ef298700b1ba0de0a581c05df34f8b1d','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/ef298700b1ba0de0a581c05df34f8b1d.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(11,'90459ed05b07a5cc56699bda37037ac0','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/90459ed05b07a5cc56699bda37037ac0.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(12,'c0bc48d607fa4f4d79fda5091b135f45','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/c0bc48d607fa4f4d79fda5091b135f45.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(13,'fa02d42a5271cc2b55261f385f24b664','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/fa02d42a5271cc2b55261f385f24b664.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(14,'f4c0934eb8cd9c1250f5f7186a75e585','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/f4c0934eb8cd9c1250f5f7186a75e585.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(15,'52732da11288325d8e96b6eefa3ff4da','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/52732da11288325d8e96b6eefa3ff4da.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(16,'f7c5a726a1fef82ba3a3e80d802ecf3e','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"member"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/f7c5a726a1fef82ba3a3e80d802ecf3e.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(17,'359ba622e81ed67af480690063ee2d04','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"coach"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/359ba622e81ed67af480690063ee2d04.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(18,'ffaa5be4a4dc346794bb8ff5ef33a885','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/ffaa5be4a4dc346794bb8ff5ef33a885.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(19,'d068f4fe7555a36a32a687a82b6e2881','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"member"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/d068f4fe7555a36a32a687a82b6e2881.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(20,'ecaaef11fd4c6708d8df609609338cd6','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"coach"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/ecaaef11fd4c6708d8df609609338cd6.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(21,'5dd82dabddab96682c9b8c652f444399','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/5dd82dabddab96682c9b8c652f444399.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(22,'8b0dba4d4579a84a4a1e809476fdd579','password-reset','email','email',1,2,NULL,'{"expires_at":"2027-02-08T10:00:00Z","token_key":2}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/8b0dba4d4579a84a4a1e809476fdd579.eml',NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(23,'60f68e7836ee5bf05350c6570d39451e','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/60f68e7836ee5bf05350c6570d39451e.eml',NULL,NULL);
 CREATE TABLE pacer_outbox_attempts (
   message INTEGER NOT NULL REFERENCES pacer_outbox,
   attempt INTEGER NOT NULL,
@@ -439,27 +439,27 @@ CREATE TABLE pacer_outbox_attempts (
   answer TEXT NOT NULL,
   PRIMARY KEY (message, attempt)
 ) STRICT, WITHOUT ROWID;
-INSERT INTO "pacer_outbox_attempts" VALUES(3,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/6f9ecadfdea619a9fd262f0623cd779f.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/ed9c99816a21800a60328c3c3fb6b2c6.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/e9c2b5e507c61b703ceb38ed085f0d7d.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/5948127e1a5325daa9755c11f227e883.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1799930700000,'sent','written to /var/lib/pacer/pacer.db-mail/e3ac4d18cb1d37caf332885ff5af2075.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/38ae3d1181e784afc3b1b7329b77ca7e.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/fee4838269b92707fc58b1147ba47598.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/fb2a94346ce4cdef66ad713c9bd9d46d.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/4429928966b7efc7ff9e590a26a4175c.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/a9f478de6322125704947970478f17d9.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/457b9de3e7055715c3c3c13d71415fee.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/826a4a7e2560081ea337ddb9d6281cab.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/ff33058df461cd6ab1cb3162bcd45c5b.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/15c8d5fe0cb9abd76e3cb4da54702582.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/b607c568c0fabc85bb36a702652c48e5.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/18adec5151663f7b992b558d5674e1da.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/497c9512a3c6ba9f17cf11a05982a76e.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/4837593481281450cbf6fffb841487e6.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/4fb680781d912e90f3c2003b326d1d5c.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/92b685d3a2f5f73e9ef0566d5fc2c25b.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(23,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/39469bed47b46ea2b41f5d928caf5ced.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(3,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/7bdd87d9b7ca1ab8992cce8931cb7901.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/2888b4f626896b7823f6a5d5f0152eb0.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/199cad96917a7fcb3837cc674aa1926d.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/0f098db63534a96128a6f82f9a3c8559.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1799930700000,'sent','written to /var/lib/pacer/pacer.db-mail/53aaecd9260547596c839eefc8775547.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/51716f273b0786f5404bec0910068af6.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/e0c32b21e1daf3793c64852f71438f8b.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/ef298700b1ba0de0a581c05df34f8b1d.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/90459ed05b07a5cc56699bda37037ac0.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/c0bc48d607fa4f4d79fda5091b135f45.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/fa02d42a5271cc2b55261f385f24b664.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/f4c0934eb8cd9c1250f5f7186a75e585.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/52732da11288325d8e96b6eefa3ff4da.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/f7c5a726a1fef82ba3a3e80d802ecf3e.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/359ba622e81ed67af480690063ee2d04.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/ffaa5be4a4dc346794bb8ff5ef33a885.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/d068f4fe7555a36a32a687a82b6e2881.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/ecaaef11fd4c6708d8df609609338cd6.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/5dd82dabddab96682c9b8c652f444399.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/8b0dba4d4579a84a4a1e809476fdd579.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(23,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/60f68e7836ee5bf05350c6570d39451e.eml');
 CREATE TABLE pacer_outbox_outages (
   route TEXT PRIMARY KEY,
   began_at INTEGER NOT NULL,
@@ -602,7 +602,7 @@ CREATE TABLE pacer_receipts (
   at INTEGER NOT NULL,
   answer TEXT
 ) STRICT;
-INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'2F04E0FA89DB90CA21E1DBC703231072CBF4F8A02B0EE41765845B54C5820494',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
+INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'4F2EF5030CF540BEA99D1CC6D4114E560BED0B21390BEB2821C9FC6EA03DC4FB',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
 CREATE TABLE pacer_reminders (
   member INTEGER NOT NULL REFERENCES pacer_members,
   kind TEXT NOT NULL,
@@ -678,7 +678,7 @@ CREATE TABLE pacer_rules (
   scan_key ANY,
   scan_since INTEGER
 ) STRICT;
-INSERT INTO "pacer_rules" VALUES(1,'abandoned-cart',1799053200000,'UKOoLrnsDRjZtKNEU0GRGvrJAq72Q3ftwPDjZqc2YRg= 2025b-835c1ddd1904dd58','2472bc66-3322-41cf-b614-dcd5e214c46c:29577:1279404:4026531836','shop_carts updated_at','id number','eJGKZIldNemWpZA59ALC7cOyLWsqZyLgvMiPhdm4beM=','2 hours after .updated_at false',1,1799930700000,NULL,NULL,1802075400000,0,NULL,NULL,1799053200000);
+INSERT INTO "pacer_rules" VALUES(1,'abandoned-cart',1799053200000,'UKOoLrnsDRjZtKNEU0GRGvrJAq72Q3ftwPDjZqc2YRg= 2025b-835c1ddd1904dd58','2472bc66-3322-41cf-b614-dcd5e214c46c:31541:1312054:4026531836','shop_carts updated_at','id number','I3cgHM1VMrg8zUHIdgxICkRrvkwYtSUcLM0oxinuUZg=','2 hours after .updated_at false',1,1799930700000,NULL,NULL,1802075400000,0,NULL,NULL,1799053200000);
 CREATE TABLE pacer_run_attempts (
   run INTEGER NOT NULL REFERENCES pacer_runs,
   attempt INTEGER NOT NULL,
@@ -913,7 +913,7 @@ CREATE TABLE pacer_sessions (
   refresh_until INTEGER,
   forget_at INTEGER
 , method TEXT) STRICT;
-INSERT INTO "pacer_sessions" VALUES(1,6,X'297AA23F7921FD1BB7AEC5817DBC25F1B2E2B331F1D22C8E2E7E49627716BF77',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL,'password');
+INSERT INTO "pacer_sessions" VALUES(1,6,X'9E243354D33216F7E91E89919C61C4522980AE4D02724D3E0740A7E149301042',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL,'password');
 CREATE TABLE pacer_set_aside (
   source TEXT NOT NULL,
   item INTEGER NOT NULL,
@@ -1035,7 +1035,7 @@ CREATE TABLE pacer_tokens (
   ends_at INTEGER NOT NULL,
   ending TEXT NOT NULL DEFAULT 'expired'
 , address TEXT, session INTEGER) STRICT;
-INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'6D91250EFDB450DDB6F05E971E3C88DA78B341D555F39CF68E342B64EB3E7230',1802077200000,1802080800000,'expired','layla@example.com',NULL);
+INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'93C34CF0BB1B9391061637127231A41FCD9AB8058FE49F2B572A009F10CD971A',1802077200000,1802080800000,'expired','layla@example.com',NULL);
 CREATE TABLE pacer_usage_receipts (
   member INTEGER NOT NULL REFERENCES pacer_members,
   key TEXT NOT NULL,
@@ -1266,7 +1266,9 @@ CREATE INDEX pacer_arrivals_reports ON pacer_arrivals (rejected_at)
   WHERE rejected_at IS NULL AND inbox NOT IN ('tasks', 'messages');
 CREATE INDEX pacer_audit_about ON pacer_audit (about) WHERE about IS NOT NULL;
 CREATE INDEX pacer_set_aside_by_member ON pacer_set_aside (member) WHERE member IS NOT NULL;
-CREATE INDEX pacer_rule_deadlines_by_key ON pacer_rule_deadlines (rule, key);
+CREATE INDEX pacer_rule_deadlines_by_key ON pacer_rule_deadlines (rule, key, left_at);
+CREATE INDEX pacer_rule_deadlines_by_former_value ON pacer_rule_deadlines (rule, key, value)
+  WHERE left_at IS NOT NULL;
 CREATE INDEX pacer_rule_deadlines_waiting ON pacer_rule_deadlines (rule, due_at)
   WHERE due_at IS NOT NULL AND is_aside = 0;
 CREATE INDEX pacer_rule_deadlines_by_member ON pacer_rule_deadlines (member)

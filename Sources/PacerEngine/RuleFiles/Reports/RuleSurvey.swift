@@ -36,7 +36,7 @@ package struct RuleSurvey: Record {
     var strangerCount: Int = 0
     try catalog.eachKey(of: rule, on: store, at: now, phases: [.rows]) { key, bound in
       guard let row = try bound.row(key, isJudged: true) else { return }
-      let known: [RowDeadline] = try bound.deadlines.all(of: key)
+      let known: [RowDeadline] = try bound.deadlines.known(of: key, value: row.value)
       let outlook: Outlook = try bound.outlook(of: row, known: known, on: bound.look)
       try count(row, known, outlook, bound)
       latestEvent = bound.table.isEvents ? key : nil

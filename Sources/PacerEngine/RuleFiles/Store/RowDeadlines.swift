@@ -11,19 +11,32 @@ struct RowDeadlines {
   private static let source: String = "pacer_rule_deadlines"
   private static let waiting: SQL =
     "FROM pacer_rule_deadlines WHERE rule = ?1 AND due_at IS NOT NULL AND is_aside = 0"
-  // Those that are used for each row are built once.
-  private static let byKey: SQL =
+  private static let ofKey: SQL =
     "SELECT \(RowDeadline.columns) FROM pacer_rule_deadlines WHERE rule = ?1 AND key = ?2"
+  private static let few: Int = 4
+  // Those that are used for each row or step are built once.
+  private static let fewOfKey: SQL = "\(ofKey) LIMIT \(SQL(trusted: String(few + 1)))"
   private static let first: SQL = "SELECT due_at \(waiting) ORDER BY due_at LIMIT 1"
 
-  func all(of key: SQLValue) throws -> [RowDeadline] {
-    try db.all(Self.byKey.binding(.integer(rule.rawValue), key), as: RowDeadline.init)
+  /// What bears on a row that has `value`. Of a row's former values, which may be very many,
+  /// that is the same one if it has had it before, and the `latest` few.
+  func known(of key: SQLValue, value: Instant?, latest: Int = 1) throws -> [RowDeadline] {
+    let own: SQLValue = .integer(rule.rawValue)
+    let some: [RowDeadline] = try db.all(Self.fewOfKey.binding(own, key), as: RowDeadline.init)
+    guard some.count > Self.few else { return some }
+    let former: SQL = "\(Self.ofKey) AND left_at IS NOT NULL"
+    let query: SQL = """
+      \(Self.ofKey) AND left_at IS NULL UNION \(former) AND value = ?3
+      UNION SELECT * FROM (\(former) ORDER BY left_at DESC, id DESC LIMIT ?4)
+      """
+    return try db.all(query.binding(own, key, value.stored, latest.sqlValue), as: RowDeadline.init)
   }
 
   func get(_ id: Key<RowDeadline>) throws -> RowDeadline? {
     try db.first(
-      "SELECT \(RowDeadline.columns) FROM pacer_rule_deadlines WHERE id = \(id) AND +rule = \(rule)",
-      as: RowDeadline.init)
+      """
+      SELECT \(RowDeadline.columns) FROM pacer_rule_deadlines WHERE id = \(id) AND +rule = \(rule)
+      """, as: RowDeadline.init)
   }
 
   func earliest(of subject: SubjectKey? = nil) throws -> Instant? {
@@ -67,23 +80,20 @@ struct RowDeadlines {
     try db.run(
       SQL(
         trusted: """
-          UPDATE pacer_rule_deadlines SET value = ?, due_at = ?, is_aside = ?, turn = ?, rhythm = ?,
-            revision = ?, chain = ?, outcome = ?, settled_for = ?, settled_at = ?, firings = ?,
-            left_at = ? WHERE id = ?
+          UPDATE pacer_rule_deadlines SET due_at = ?, is_aside = ?, turn = ?, rhythm = ?,
+            revision = ?, chain = ?, outcome = ?, settled_for = ?, settled_at = ?, firings = ?
+          WHERE id = ?
           """
       ).binding(
-        new.value.stored, new.dueAt.stored, new.isAside.sqlValue, new.turn.sqlValue,
-        new.rhythm.stored,
+        new.dueAt.stored, new.isAside.sqlValue, new.turn.sqlValue, new.rhythm.stored,
         new.revision.sqlValue, (new.chain?.description).stored, (new.outcome?.rawValue).stored,
-        new.settledFor.stored,
-        new.settledAt.stored, new.firings.sqlValue, new.leftAt.stored, .integer(id.rawValue)))
-    // Apart from the rest, since even the same value would write to a far page of its index.
+        new.settledFor.stored, new.settledAt.stored, new.firings.sqlValue, .integer(id.rawValue)))
+    // These stand apart, since even the same value would write to a far page of their indexes.
     if new.subject != old.subject || new.stranger != old.stranger {
-      try db.run(
-        """
-        UPDATE pacer_rule_deadlines SET member = \(new.subject), stranger = \(new.stranger)
-        WHERE id = \(id)
-        """)
+      try update(id, set: "member = \(new.subject), stranger = \(new.stranger)")
+    }
+    if new.value != old.value || new.leftAt != old.leftAt {
+      try update(id, set: "value = \(new.value.stored), left_at = \(new.leftAt.stored)")
     }
     if old.isAside && !new.isAside { try forgetReason(of: id) }
     return id
@@ -136,6 +146,10 @@ struct RowDeadlines {
   func reason(forSettingAside deadline: RowDeadline) throws -> String? {
     try db.value(
       "SELECT reason FROM pacer_set_aside WHERE source = \(Self.source) AND item = \(deadline.id)")
+  }
+
+  private func update(_ id: Key<RowDeadline>, set assignments: SQL) throws {
+    try db.run("UPDATE pacer_rule_deadlines SET \(assignments) WHERE id = \(id)")
   }
 
   private func forgetReason(of id: Key<RowDeadline>?) throws {

@@ -84,7 +84,9 @@ struct RuleStates {
     try get(job)
       ?? RuleState(
         key: db.insert(
-          "INSERT INTO pacer_rules (job, began_at, watched_at) VALUES (\(job), \(db.now), \(db.now))"
+          """
+          INSERT INTO pacer_rules (job, began_at, watched_at) VALUES (\(job), \(db.now), \(db.now))
+          """
         ), at: db.now)
   }
 

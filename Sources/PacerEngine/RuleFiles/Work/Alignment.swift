@@ -33,7 +33,7 @@ extension BoundRule {
 
   func corrections(for key: SQLValue, _ row: RuleRow?, on occasion: Occasion) throws -> [Correction]
   {
-    let known: [RowDeadline] = try deadlines.all(of: key)
+    let known: [RowDeadline] = try deadlines.known(of: key, value: row?.value)
     let outlook: Outlook = try outlook(of: row, known: known, on: occasion)
     switch outlook {
     case .purged: return known.map(Correction.remove)

@@ -21,7 +21,7 @@ struct ExplainCommand: Command {
   func run(_ call: Call) throws {
     let limit: Int = try call.limit(default: 50)
     let runtime: Runtime = try call.open()
-    if let row = try explain(row: call.operands[0], in: runtime) {
+    if let row = try explain(row: call.operands[0], limit: limit, in: runtime) {
       return try call.show(row, orText: Self.text(of: row))
     }
     let report: Explanation = try runtime.read(runtime.member(call.operands[0])) {
@@ -31,13 +31,16 @@ struct ExplainCommand: Command {
   }
 
   /// Nil for a member, whose id may have a colon too.
-  private func explain(row text: String, in runtime: Runtime) throws -> RowExplanation? {
+  private func explain(row text: String, limit: Int, in runtime: Runtime) throws -> RowExplanation?
+  {
     guard let table = text.cut(at: ":")?.before else { return nil }
     do {
       _ = try runtime.member(text)
       return nil
     } catch let refusal as Refusal where refusal.code == "member_not_found" {
-      if let row = try runtime.store.read({ try runtime.catalog.explain(row: text, in: $0) }) {
+      if let row = try runtime.store.read({
+        try runtime.catalog.explain(row: text, limit: limit, in: $0)
+      }) {
         return row
       }
       let tables: [String] = runtime.catalog.ruleTables

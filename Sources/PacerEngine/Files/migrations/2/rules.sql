@@ -64,7 +64,9 @@ CREATE TABLE pacer_rule_deadlines (
   left_at INTEGER
 ) STRICT;
 
-CREATE INDEX pacer_rule_deadlines_by_key ON pacer_rule_deadlines (rule, key);
+CREATE INDEX pacer_rule_deadlines_by_key ON pacer_rule_deadlines (rule, key, left_at);
+CREATE INDEX pacer_rule_deadlines_by_former_value ON pacer_rule_deadlines (rule, key, value)
+  WHERE left_at IS NOT NULL;
 CREATE INDEX pacer_rule_deadlines_waiting ON pacer_rule_deadlines (rule, due_at)
   WHERE due_at IS NOT NULL AND is_aside = 0;
 CREATE INDEX pacer_rule_deadlines_by_member ON pacer_rule_deadlines (member)
