@@ -17,7 +17,7 @@ def at(hour):
 
 
 def test_a_new_value_is_a_new_deadline_and_an_old_one_never_fires_again(shop):
-    shop.load(DUE, OPEN)
+    shop.load(DUE, """Where="state = 'open'" """)
     for key in range(1, 5):
         shop.add(key, at(12))
     shop.pacer("tick")

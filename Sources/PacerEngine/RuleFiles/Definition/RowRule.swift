@@ -54,8 +54,12 @@ struct Condition: Sendable {
   /// Whether it may change with no write to the row, so that only the deadline can tell.
   let looksOutside: Bool
 
-  init(_ text: String) {
-    self.text = text
+  init(_ written: String) {
+    // Double quotes around a whole comparison are the file's, and not a column's.
+    let inner: Substring = written.dropFirst().dropLast()
+    let isQuoted: Bool =
+      written == "\"\(inner)\"" && !inner.contains("\"") && inner.contains(where: "=<>(".contains)
+    text = isQuoted ? String(inner) : written
     let lower: String = text.lowercased()
     let words: [Substring] = lower.split { !$0.isLetter && !"_:".contains($0) }
     looksOutside = words.contains("select") || words.contains(":now") || lower.asksSQLiteTheTime
