@@ -161,6 +161,20 @@ def test_a_rule_that_is_away_keeps_what_has_fired_and_loses_nothing(shop, how):
     assert shop.fired() == [(1, at(12)), (2, at(14))]
 
 
+def test_a_repeat_is_not_lost_when_an_old_deadline_is_first_to_find_the_new_value(shop):
+    pacer = shop.pacer
+    pacer.sql(
+        """WITH RECURSIVE n(id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n LIMIT 999)
+        INSERT INTO carts (id) SELECT id FROM n"""
+    )
+    shop.add(1000, "1990-01-11")
+    shop.load("Due=updated_at", "Every=1y")
+    pacer.sql("DROP TRIGGER pacer_rule_1_0_update")
+    shop.set(1000, updated_at="1990-01-12")
+    pacer.tick("2027-01-13T00:00:00Z")
+    assert shop.fired() == [(1000, "2027-01-12T00:00:00Z")]
+
+
 def test_a_daemon_goes_on_after_ticks_with_other_files(shop):
     pacer = shop.pacer
     shop.rule(DUE)

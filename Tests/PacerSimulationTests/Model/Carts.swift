@@ -54,8 +54,9 @@ struct Carts {
   private let machine: Machine
   /// The number of the latest repeat that has fired.
   private var fired: [Deadline: Int64] = [:]
-  /// Since when each cart, and the files, have been as they are.
-  private var steadySince: [Int: Instant] = [:]
+  /// Since when each cart and the files have been as they are, and the shortest span under which
+  /// it may have been armed. An edit moves the repeat that waits, and brings back no earlier one.
+  private var steadySince: [Int: (time: Instant, hours: Int)] = [:]
   private var lastRow = 0
 
   init(on machine: Machine, at start: Instant) {
@@ -65,14 +66,16 @@ struct Carts {
 
   mutating func write(_ new: [Int: Cart], highWater: Instant) {
     for (id, cart) in new where cart != rows[id] {
-      steadySince[id] = highWater
+      steadySince[id] = (highWater, files.hours)
       times[id, default: []].append(cart.time)
     }
     rows = new
   }
 
   mutating func edit(to new: Files, highWater: Instant) {
-    if new != files { steadySince = steadySince.mapValues { _ in highWater } }
+    if new != files {
+      steadySince = steadySince.mapValues { (highWater, min($0.hours, new.hours)) }
+    }
     files = new
   }
 
@@ -111,7 +114,8 @@ struct Carts {
       let number = (now - first).milliseconds / Self.week.milliseconds
       let latest = first + Self.week * Int(number)
       let done = fired[Deadline(job: "renew", cart: id, time: cart.time)]
-      if done == nil || latest > steadySince[id] ?? .latest, done ?? -1 < number {
+      let isOwed = steadySince[id].map { latest - .hours(files.hours - $0.hours) > $0.time }
+      if done == nil || isOwed == true, done ?? -1 < number {
         return "cart \(id) was never renewed for \(latest)"
       }
     }

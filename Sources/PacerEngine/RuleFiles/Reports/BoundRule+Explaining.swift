@@ -68,11 +68,6 @@ extension BoundRule {
     }
   }
 
-  /// The one on which a scheduler will next look at the row.
-  private func occasion(for key: SQLValue) throws -> Occasion {
-    try pendingWrite(to: key) ?? (state.scan == nil ? look : scanning)
-  }
-
   private func words(for outlook: Outlook, in zone: Zone) -> (RowExplanation.State, String) {
     func both(_ time: Instant) -> String {
       zone == .utc ? "\(time)" : "\(time) (\(zone.describe(time)))"

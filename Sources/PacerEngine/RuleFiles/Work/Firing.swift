@@ -79,7 +79,7 @@ final class Firing {
     else {
       let isFaulty: Bool = found?.fault != nil
       let row: RuleRow? = isFaulty ? found : try bound.row(deadline.key, isJudged: false)
-      let occasion: Occasion = try bound.pendingWrite(to: deadline.key) ?? bound.look
+      let occasion: Occasion = try bound.occasion(for: deadline.key)
       tally.setAside += try bound.apply(bound.corrections(for: deadline.key, row, on: occasion))
       return
     }

@@ -30,7 +30,10 @@ extension BoundRule {
   var look: Occasion { Occasion(kind: .look, at: now) }
   var scanning: Occasion { Occasion(kind: .scan, at: min(state.scanSince ?? now, now)) }
 
-  func pendingWrite(to key: SQLValue) throws -> Occasion? { try changes.get(key).map(occasion) }
+  /// The one on which the row is next to be looked at. Whoever comes to it sooner takes that over.
+  func occasion(for key: SQLValue) throws -> Occasion {
+    try changes.get(key).map(occasion(of:)) ?? (state.scan == nil ? look : scanning)
+  }
 
   func occasion(of change: RowChanges.Change) -> Occasion {
     Occasion(kind: .write, at: min(change.at ?? now, now), chain: change.chain)
