@@ -10,6 +10,7 @@ final class SQLAction: Action {
 
   /// SQL that writes keeps every other writer waiting, and the app commonly gives up after 5 s.
   static let usualTimeout: Span = .seconds(3)
+  static let foreignKeyRemedy: String = "Mend the SQL, or set ForeignKeys=no."
   static let lineComment: Failure = .input(
     "all that follows -- is a comment, continued lines too", remedy: "Use /* and */.")
   private static let parameters: [String] = [":now", ":scheduled_at", ":payload", ":run_id"]
@@ -33,7 +34,7 @@ final class SQLAction: Action {
       attempt.show(outcome.output)
       return outcome
     } catch let error as StoreError where error.breaksForeignKey {
-      throw Failure.work("\(error)", remedy: "Mend the SQL, or set ForeignKeys=no.")
+      throw Failure.work("\(error)", remedy: Self.foreignKeyRemedy)
     }
   }
 

@@ -34,15 +34,9 @@ struct DueTimes {
 
   var first: Instant? { next(after: start) }
 
-  /// It looks back from the end, so a year's outage of a job that runs every second costs no more
-  /// than a minute's.
   func last(_ count: Int) -> [Instant] {
-    var window: Span = .seconds(1)
-    while true {
-      let from: Instant = max(start, end - window)
-      let found: [Instant] = Array(sequence(first: from, next: next).dropFirst())
-      if found.count >= count || from == start { return found.suffix(count) }
-      window = window * 2
+    lookBack(from: end, to: start, for: count) {
+      Array(sequence(first: $0, next: next).dropFirst())
     }
   }
 

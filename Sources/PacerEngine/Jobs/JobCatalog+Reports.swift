@@ -30,8 +30,13 @@ extension JobCatalog {
     return try store.read { db in
       let paused: Set<JobName> = try db.jobStates.paused()
       return try jobs.map { job in
-        let isUnfit: Bool =
-          try job.isEnabled && job.rule.map { try bind($0, in: db).isFailure } == true
+        var (due, isUnfit): (Instant?, Bool) = (nil, false)
+        if job.isRunnable { due = try nextDue(of: job, in: context, in: db) }
+        switch try (job.isEnabled ? job.rule : nil).map({ try bind($0, in: db) }) {
+        case .success(let bound) where job.isRunnable: due.lower(to: try bound.deadlines.earliest())
+        case .failure: isUnfit = true
+        default: break
+        }
         let state: JobReport.State =
           if job.fault != nil || isUnfit { .setAside } else {
             !job.isEnabled ? .disabled : paused.contains(job.name) ? .paused : .active
@@ -39,7 +44,7 @@ extension JobCatalog {
         return JobReport(
           name: job.name, description: job.description, state: state,
           when: job.whenInWords, schedule: job.timetable?.schedule.description,
-          nextDueAt: job.isRunnable ? try nextDue(of: job, in: context, in: db) : nil,
+          nextDueAt: due,
           lastRun: try db.runs.last(of: job.name), setAside: try db.setAside.count(job: job.name))
       }
     }
@@ -63,6 +68,7 @@ extension JobCatalog {
     }
   }
 
+  /// Of a rule, only its runs.
   func nextDue(of job: JobDefinition, in context: SchedulerContext, in db: Transaction) throws
     -> Instant?
   {
@@ -70,9 +76,6 @@ extension JobCatalog {
       return try activity(job, in: context).nextDue(in: db)
     }
     var due: Instant? = try queue(of: job).nextStart(in: db)
-    if let rule = job.rule, case .success(let bound) = try bind(rule, in: db) {
-      due.lower(to: try bound.deadlines.earliest())
-    }
     guard let timetable = job.timetable else { return due }
     let cursor: ScheduleCursor = try db.jobStates.cursor(of: job.name)
     let move: Instant = cursor.nextMove(under: timetable)
@@ -83,8 +86,4 @@ extension JobCatalog {
         after: move == .earliest ? max(cursor.time, db.now - .milliseconds(1)) : cursor.time))
     return due
   }
-}
-
-extension Result {
-  fileprivate var isFailure: Bool { if case .failure = self { true } else { false } }
 }

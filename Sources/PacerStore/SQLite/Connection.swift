@@ -97,13 +97,16 @@ final class Connection {
     return code == SQLITE_ROW
   }
 
-  /// Interrupts the statements of `body` once `shouldStop`, which is asked often, says so.
-  func stopping<Value>(when shouldStop: @escaping () -> Bool, _ body: () throws -> Value) rethrows
+  /// Interrupts the statements of `body` once `shouldStop`, which is asked every so many of
+  /// SQLite's steps, says so.
+  func stopping<Value>(
+    when shouldStop: @escaping () -> Bool, every steps: Int32 = 1000, _ body: () throws -> Value
+  ) rethrows
     -> Value
   {
     self.shouldStop = shouldStop
     sqlite3_progress_handler(
-      handle, 1000, { Connection.from($0)?.shouldStop?() == true ? 1 : 0 },
+      handle, steps, { Connection.from($0)?.shouldStop?() == true ? 1 : 0 },
       Unmanaged.passUnretained(self).toOpaque())
     defer {
       sqlite3_progress_handler(handle, 0, nil, nil)

@@ -4,7 +4,7 @@ import PacerSystem
 extension Connection {
   /// Throws if the file, or one table of it, is damaged. `checkStop` may throw to end the check.
   func checkIntegrity(of table: String? = nil, checkStop: () throws -> Void) throws {
-    let subject: String = table.map { "('\($0.replacing("'", with: "''"))')" } ?? ""
+    let subject: String = table.map { "(\(SQL(literal: $0).text))" } ?? ""
     func faults(foundBy pragma: String) throws -> [String] {
       let db = Transaction(connection: self, now: .earliest)
       return try polling(checkStop) { try db.all(SQL(trusted: "PRAGMA \(pragma)\(subject)")) }
@@ -32,25 +32,14 @@ extension Connection {
     -> Value
   {
     try withoutActuallyEscaping(checkStop) { checkStop in
-      let poll = Poll(checkStop)
-      sqlite3_progress_handler(
-        handle, 10_000,
-        { $0.map { Unmanaged<Poll>.fromOpaque($0).takeUnretainedValue().mustStop() } ?? 0 },
-        Unmanaged.passUnretained(poll).toOpaque())
-      defer { withExtendedLifetime(poll) { sqlite3_progress_handler(handle, 0, nil, nil) } }
-      do { return try body() } catch { throw poll.reason ?? error }
+      var reason: (any Error)?
+      func mustStop() -> Bool {
+        do { try checkStop() } catch { reason = error }
+        return reason != nil
+      }
+      do { return try stopping(when: mustStop, every: 10_000, body) } catch {
+        throw reason ?? error
+      }
     }
-  }
-}
-
-private final class Poll {
-  private let check: () throws -> Void
-  private(set) var reason: (any Error)?
-
-  init(_ check: @escaping () throws -> Void) { self.check = check }
-
-  func mustStop() -> Int32 {
-    do { try check() } catch { reason = error }
-    return reason == nil ? 0 : 1
   }
 }

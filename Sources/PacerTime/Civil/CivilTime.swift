@@ -14,7 +14,7 @@ package struct CivilTime: Hashable, Comparable, Sendable, CustomStringConvertibl
   }
 
   /// Seconds since the same wall showed 1970-01-01 00:00, had its clock never been changed.
-  package var seconds: Int { date.dayNumber * 86_400 + time.secondsSinceMidnight }
+  var seconds: Int { date.dayNumber * 86_400 + time.secondsSinceMidnight }
 
   package var description: String { "\(date) \(time)" }
 

@@ -35,15 +35,19 @@ package struct RowRule: Sendable {
 
   static let parameters: [String] = [":key", ":member", ":due_at", ":now", ":row"]
 
-  /// Runs `body`, and leads any failure with the key and its line.
+  /// Leads the failure with the key and its line.
+  func blame(_ key: String, for failure: Failure) -> Failure {
+    failure.at(key).at(places[key] ?? job.rawValue)
+  }
+
+  /// Runs `body`, and blames the key for any failure.
   func blaming<Value>(_ key: String, _ body: () throws -> Value) throws -> Value {
     do {
       return try body()
     } catch let failure as Failure where !failure.isPassing {
-      throw Failure.input(failure.cause, remedy: failure.remedy).at(key).at(
-        places[key] ?? job.rawValue)
+      throw blame(key, for: .input(failure.cause, remedy: failure.remedy))
     } catch let error as StoreError where !error.isEnvironmental {
-      throw Failure.input(error.message.printable).at(key).at(places[key] ?? job.rawValue)
+      throw blame(key, for: .input(error.message.printable))
     }
   }
 }

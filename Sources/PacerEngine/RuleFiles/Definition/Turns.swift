@@ -60,20 +60,15 @@ enum Turns {
   }
 
   /// The one to settle now, when `first` is due: of those that have passed, `Missed=` keeps only
-  /// the latest, or the latest `Backlog=`. It looks back from now, so a long outage costs no more.
+  /// the latest, or the latest `Backlog=`.
   func toSettle(from first: Turn, at now: Instant, under policy: RunPolicy) -> Turn {
     guard let second = following(first), second.dueAt <= now else { return first }
     let count: Int = policy.missed == .all ? policy.backlog : 1
-    var window: Span = .seconds(1)
-    while true {
-      let start: Instant = max(second.dueAt, now - window)
-      let passed: [Turn] =
-        self.first(notBefore: start).map {
-          sequence(first: $0, next: following).prefix { $0.dueAt <= now }
-        } ?? []
-      if passed.count >= count { return passed[passed.count - count] }
-      if start == second.dueAt { return first }
-      window = window * 2
+    let kept: [Turn] = lookBack(from: now, to: second.dueAt, for: count) { start in
+      self.first(notBefore: start).map {
+        sequence(first: $0, next: following).prefix { $0.dueAt <= now }
+      } ?? []
     }
+    return kept.count == count ? kept[0] : first
   }
 }

@@ -40,8 +40,7 @@ extension BoundRule {
     let history: [RowExplanation.PastDeadline] = known.compactMap(past)
     (verdict.history, verdict.member) = (history.sorted { $0.at < $1.at }, row?.memberID)
     verdict.value = rule.timing.column == nil ? .null : row?.written.json ?? .null
-    var asked: RuleRow? = rule.condition?.looksOutside == true ? row?.meetingCondition : row
-    asked = asked.map { row in
+    let asked: RuleRow? = row.map(unjudged).map { row in
       known.compactMap { self.row(row, beforeRollingPast: $0) }.first ?? row
     }
     let outlook: Outlook = try outlook(of: asked, known: known, on: occasion(for: key))

@@ -74,7 +74,7 @@ extension JobCatalog {
   package func deadlines(ofSubject id: String, limit: Int, in db: Transaction) throws
     -> [ComingDeadline]
   {
-    try jobs.filter(\.isRunnable).compactMap(\.rule).flatMap { rule -> [ComingDeadline] in
+    try rules.flatMap { rule -> [ComingDeadline] in
       guard case .success(let bound) = try bind(rule, in: db) else { return [] }
       return Array(try bound.coming(for: id).sorted { $0.dueAt < $1.dueAt }.prefix(limit))
     }

@@ -45,10 +45,15 @@ package struct RuleAudit {
       try db.ruleStates.save(bound.state)
       try db.audit.record("verify.repair", on: rule.job.rawValue, by: actor, after: ["rows": count])
     }
+    let host: any RuleHost = catalog.services.ruleHost
+    var table = TableWatch(rule, views: host.views)
     while try store.write({ db in
-      var batch = RuleBatch(try catalog.bind(rule, in: db).get(), firing: nil)
+      let bound = try BoundRule(
+        rule, on: table.current(in: db).get(), state: db.ruleStates.begin(rule.job), host: host,
+        in: db)
+      var batch = RuleBatch(bound, firing: nil)
       _ = try batch.work(startingWith: .scan)
-      return batch.bound.state.scan != nil
+      return bound.state.scan != nil
     }) {
       store.leaveLongGapIfDue()
     }

@@ -32,7 +32,7 @@ package struct RuleSurvey: Record {
   package init(of rule: RowRule, in catalog: JobCatalog, on store: Store, at now: Instant) throws {
     (job, when, does) = (rule.job, rule.whenInWords, rule.whatInWords)
     var forms: Set<String> = []
-    var (strangers, latestEvent): ([String], SQLValue?) = ([], nil)
+    var (firstStranger, latestEvent): (String?, SQLValue?) = (nil, nil)
     var strangerCount: Int = 0
     try catalog.eachKey(of: rule, on: store, at: now, phases: [.rows]) { key, bound in
       guard let row = try bound.row(key, isJudged: true) else { return }
@@ -41,7 +41,7 @@ package struct RuleSurvey: Record {
       try count(row, known, outlook, bound)
       latestEvent = bound.table.isEvents ? key : nil
       if case .due = outlook, let id = row.stranger {
-        strangers = strangers.isEmpty ? [id] : strangers
+        firstStranger = firstStranger ?? id
         strangerCount += 1
       }
       // One of each form that the column has, and of each thing that can come of it.
@@ -53,7 +53,7 @@ package struct RuleSurvey: Record {
     if unreadable > 0 {
       found.append(.input("\(unreadable.counting("row")) cannot be read, and would be set aside"))
     }
-    if let id = strangers.first {
+    if let id = firstStranger {
       found.append(
         .input(
           "Member: no member has the id in \(strangerCount.counting("row")), such as \(id.quoted)"))
@@ -70,17 +70,15 @@ package struct RuleSurvey: Record {
   ) throws {
     if case .unreadable = outlook { unreadable += 1 }
     if case .due = outlook { armed += 1 }
-    let firesNow: Bool = bound.firesNow(row, outlook)
-    if firesNow { dueNow += 1 }
-    let eager = BoundRule(
-      bound.rule, on: bound.table, state: bound.state, host: bound.host, in: bound.db)
-    eager.now = bound.now
-    eager.state.beganAt = .earliest
-    let hasPast: Bool = bound.rule.timing.column != nil && !bound.rule.backfills
-    if try firesNow
-      || hasPast && eager.firesNow(row, eager.outlook(of: row, known: known, on: bound.look))
-    {
-      backfill += 1
+    if bound.firesNow(row, outlook) {
+      (dueNow, backfill) = (dueNow + 1, backfill + 1)
+    } else if bound.rule.timing.column != nil, !bound.rule.backfills {
+      let eager = BoundRule(
+        bound.rule, on: bound.table, state: bound.state, host: bound.host, in: bound.db)
+      (eager.now, eager.state.beganAt) = (bound.now, .earliest)
+      if try eager.firesNow(row, eager.outlook(of: row, known: known, on: bound.look)) {
+        backfill += 1
+      }
     }
   }
 }
@@ -126,7 +124,7 @@ extension BoundRule {
       let row: JSON = try table.json(of: latestEvent, in: db)
       do {
         try rule.blaming("Message") {
-          try message.requireValues(among: row["data"].merging(row).fields.map(\.name))
+          try message.requireValues(among: table.values(in: row).fields.map(\.name))
         }
       } catch let failure as Failure {
         warnings.append(failure)
@@ -176,6 +174,6 @@ extension RowRule {
         found.append((key, SQLAction.lineComment))
       }
     }
-    return found.map { $0.warning.at($0.key).at(places[$0.key] ?? job.rawValue) }
+    return found.map { blame($0.key, for: $0.warning) }
   }
 }

@@ -92,6 +92,9 @@ final class RuleTable: Sendable {
     return row
   }
 
+  /// What a message may use of a row from `json(of:in:)`.
+  func values(in row: JSON) -> JSON { isEvents ? row["data"].merging(row) : row }
+
   private func check(_ rule: RowRule, in db: Transaction) throws {
     // A column may need a collation or a function that only the app has.
     try rule.blaming("Table") { _ = try db.exists(readingWithoutCondition.binding(.null, .null)) }

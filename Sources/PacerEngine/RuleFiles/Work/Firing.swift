@@ -117,8 +117,8 @@ final class Firing {
   /// The turn that it waits for, as the row is now. Only a `Where=` that the row alone fails
   /// cancels that: any other may hold again at the next repeat.
   private func turn(of row: RuleRow, _ deadline: RowDeadline) throws -> Turn? {
-    let asked: RuleRow = bound.rule.condition?.looksOutside == true ? row.meetingCondition : row
-    let outlook: Outlook = try bound.outlook(of: asked, known: [deadline], on: bound.look)
+    let outlook: Outlook = try bound.outlook(
+      of: bound.unjudged(row), known: [deadline], on: bound.look)
     return if case .due(let turn) = outlook { turn } else { nil }
   }
 
@@ -141,10 +141,8 @@ final class Firing {
     }
     try actions.perform(for: row, deadline, dueAt: dueAt, bound)
     tally.fired += 1
-    tally.dueTimes =
-      min(
-        tally.dueTimes?.lowerBound ?? dueAt, dueAt)...max(
-        tally.dueTimes?.upperBound ?? dueAt, dueAt)
+    let times: ClosedRange<Instant> = tally.dueTimes ?? dueAt...dueAt
+    tally.dueTimes = min(times.lowerBound, dueAt)...max(times.upperBound, dueAt)
   }
 
   private func record() throws {
@@ -160,6 +158,6 @@ final class Firing {
 
   private static func reason(for error: any Error) -> String {
     guard let error = error as? StoreError, error.breaksForeignKey else { return "\(error)" }
-    return "\(error.message). Mend the SQL, or set ForeignKeys=no."
+    return "\(error.message). \(SQLAction.foreignKeyRemedy)"
   }
 }

@@ -56,7 +56,7 @@ final class RuleActions {
   }
 
   private func values(for message: RuleMessage, from row: JSON, _ table: RuleTable) throws -> JSON {
-    let all: JSON = table.isEvents ? row["data"].merging(row) : row
+    let all: JSON = table.values(in: row)
     try message.requireValues(among: all.fields.map(\.name))
     return .object(
       try all.fields.compactMap { field in

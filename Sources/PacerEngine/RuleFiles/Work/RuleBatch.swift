@@ -9,7 +9,7 @@ struct RuleBatch {
     case changes, firing, scan
   }
 
-  let bound: BoundRule
+  private let bound: BoundRule
   /// Nil for a batch that only reconciles.
   private let firing: Firing?
   private var unreadable: Int = 0

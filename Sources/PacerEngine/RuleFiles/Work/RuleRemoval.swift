@@ -40,8 +40,10 @@ final class RuleRemoval: Activity {
       try db.ruleStates.save(state)
       let (limit, stopwatch): (Int, Stopwatch) = (size.rows(in: db), Stopwatch())
       let changes = RowChanges(rule: state.key, db: db)
-      let count: Int = try db.setAside.release(job: job, limit: limit) + changes.first(limit).count
-      try changes.removeFirst(changes.first(limit).count)
+      let released: Int = try db.setAside.release(job: job, limit: limit)
+      let waiting: Int = try changes.first(limit).count
+      try changes.removeFirst(waiting)
+      let count: Int = released + waiting
       size.learn(rows: count, took: stopwatch)
       return count == 0
     }

@@ -20,11 +20,6 @@ struct RuleRow {
 
   /// Its time in one form, however the app wrote it and whatever its zone.
   var value: Instant? { time?.instant(in: .utc) }
-  var meetingCondition: RuleRow {
-    var row: RuleRow = self
-    row.meetsCondition = true
-    return row
-  }
   var stranger: String? { subject == nil ? memberID : nil }
 }
 
@@ -45,6 +40,13 @@ extension BoundRule {
       row?.fault = "Where: \((error as? StoreError)?.message ?? "\(error)")"
       return row
     }
+  }
+
+  /// A row that was read as `isJudged`, as it would have been read without.
+  func unjudged(_ row: RuleRow) -> RuleRow {
+    var row: RuleRow = row
+    if rule.condition?.looksOutside == true { row.meetsCondition = true }
+    return row
   }
 
   /// The row with the value that `deadline` waits on, if the product has only moved the column on

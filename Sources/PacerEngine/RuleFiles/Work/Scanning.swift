@@ -13,10 +13,10 @@ extension BoundRule {
 
   /// It reads a bounded number of rows, however few of them matter.
   func window(at place: RuleState.ScanPlace) throws -> ScanWindow {
+    let rest: SQL = place.key == .null ? "IS NOT NULL" : "> \(place.key)"
     let query: SQL
     switch place.phase {
     case .rows:
-      let rest: SQL = place.key == .null ? "IS NOT NULL" : "> \(place.key)"
       query = """
         SELECT \(table.key), iif(\(table.isCandidate), 1, 0), typeof(\(table.key)) = 'text'
         FROM \(table.from)
@@ -28,7 +28,7 @@ extension BoundRule {
           SELECT 1 FROM \(table.from) WHERE \(table.key) = +pacer_known.key AND \(table.isCandidate)
             AND +\(table.key) = pacer_known.key COLLATE BINARY), 0
         FROM pacer_rule_deadlines pacer_known WHERE pacer_known.rule = \(state.key)
-          AND pacer_known.key \(place.key == .null ? "IS NOT NULL" : "> \(place.key)" as SQL)
+          AND pacer_known.key \(rest)
         GROUP BY pacer_known.key ORDER BY pacer_known.key LIMIT \(Self.windowSize)
         """
     }
