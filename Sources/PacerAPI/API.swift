@@ -14,7 +14,8 @@ package final class API: Service {
   let phrases: Phrases
   let consoleSessions: ConsoleSessions = .init()
   let latency: Histogram
-  private let endpoints: [Endpoint]
+  /// Mailed links and monitors need their pages whichever groups are served, so those have no tag.
+  private let endpoints: [(tag: EndpointGroup.Tag?, endpoint: Endpoint)]
   private let pools: WorkloadPools = .init()
   private let log: Log
 
@@ -22,16 +23,25 @@ package final class API: Service {
     self.host = host
     groups = EndpointGroup.all(of: host)
     endpoints =
-      groups.flatMap(\.endpoints) + MonitoringEndpoints.all + Page.endpoints + Console.endpoints
+      groups.flatMap { group in group.endpoints.map { (group.tag, $0) } }
+      + (MonitoringEndpoints.all + Page.endpoints).map { (nil, $0) }
+      + Console.endpoints.map { (.admin, $0) }
     log = host.backend.location.log
     latency = host.backend.location.metrics.histogram(.latency)
     phrases = try Phrases(log: log)
   }
 
   package func respond(to request: Request) -> Response {
+    let backend: Backend = host.backend
+    let sites: CrossOrigin = backend.settings.crossOrigin
+    return sites.sharing(
+      sites.preflight(request) ?? respond(to: request, from: backend), with: request)
+  }
+
+  private func respond(to request: Request, from backend: Backend) -> Response {
     do {
-      let (endpoint, variables): (Endpoint, JSON) = try route(request)
-      let backend: Backend = host.backend
+      let (endpoint, variables): (Endpoint, JSON) = try route(
+        request, among: backend.settings.groups)
       let stopwatch = Stopwatch()
       let response: Response = try pools.lend(in: endpoint.workload, from: backend.location) {
         store in
@@ -53,12 +63,16 @@ package final class API: Service {
 
   package func respond(to error: ProtocolError) -> Response { refuse(error, in: .en) }
 
-  private func route(_ request: Request) throws -> (Endpoint, variables: JSON) {
+  private func route(_ request: Request, among served: Set<EndpointGroup.Tag>) throws -> (
+    Endpoint, variables: JSON
+  ) {
     let segments: [String] = try request.segments()
     let wanted: String = request.method == "HEAD" ? "GET" : request.method
     var allowed: [String] = []
-    for endpoint in endpoints {
-      guard let variables = endpoint.match(segments) else { continue }
+    for (tag, endpoint) in endpoints {
+      guard let variables = endpoint.match(segments), tag.map(served.contains) ?? true else {
+        continue
+      }
       let method: String = endpoint.method.rawValue.uppercased()
       if method == wanted { return (endpoint, .object(variables)) }
       allowed.append(method)

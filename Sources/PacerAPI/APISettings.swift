@@ -8,6 +8,9 @@ package struct APISettings: Sendable {
   package let address: ListenAddress?
   package let limits: Limits
   let proxies: TrustedProxies
+  let crossOrigin: CrossOrigin
+  /// The groups of routes that are served.
+  let groups: Set<EndpointGroup.Tag>
   private let isPublicAllowed: Bool
 
   package static let usualAddress: ListenAddress = .tcp(host: "127.0.0.1", port: 8080)
@@ -17,6 +20,9 @@ package struct APISettings: Sendable {
     address = try section.optional("Listen")
     isPublicAllowed = try section.value("AllowPublic", default: false)
     proxies = TrustedProxies(networks: try section.list("TrustedProxies"))
+    crossOrigin = CrossOrigin(origins: try section.list("AllowOrigins"))
+    let named: [EndpointGroup.Tag] = try section.list("Groups")
+    groups = Set(named.isEmpty ? EndpointGroup.Tag.allCases : named + [.meta])
     var limits = Limits()
     limits.connections = try section.value(
       "Connections", default: limits.connections, in: 1...10_000)

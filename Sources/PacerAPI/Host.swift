@@ -22,6 +22,10 @@ package protocol Host: Sendable {
   /// all that is due by then is done.
   func moveClock(jumping: Bool, to destination: @escaping @Sendable (Instant) throws -> Instant)
     throws -> Instant
+  /// Keeps a copy of a sandbox, once all that is due is done. Returns its time.
+  func takeSnapshot() throws -> Instant
+  /// Ends the work in flight, and goes back to that copy. Returns its time.
+  func resetToSnapshot() throws -> Instant
 }
 
 /// The product as it is configured now. A class, so that a request need not copy it.

@@ -16,7 +16,8 @@ struct OpenAPI {
     "getOpenAPI", .get, "/openapi.json", "This document", access: .anyone
   ) { exchange in
     var writer = OpenAPI()
-    return try writer.document(of: exchange.api.groups)
+    return try writer.document(
+      of: exchange.api.groups.filter { exchange.backend.settings.groups.contains($0.tag) })
   }
 
   /// The named objects that have been referred to so far.
@@ -27,7 +28,7 @@ struct OpenAPI {
     for group in groups {
       for endpoint in group.endpoints {
         paths[endpoint.path, default: [:]][endpoint.method.rawValue] = try operation(
-          for: endpoint, tag: group.tag)
+          for: endpoint, tag: group.tag.rawValue)
       }
     }
     let bearer: JSON = ["type": "http", "scheme": "bearer"]
@@ -54,6 +55,9 @@ struct OpenAPI {
       "parameters": try parameters(of: endpoint),
       "responses": [String(endpoint.status): success, "default": failure] as JSON,
     ]
+    if endpoint.traits.contains(.mayUpdate) {
+      operation["responses"]["200"] = success.merging(["description": Response.phrase(for: 200)])
+    }
     let isOpen: Bool = endpoint.traits.contains(.openBody)
     if isOpen || !endpoint.body.isEmpty {
       let required: [String] = endpoint.body.filter(\.isRequired).map(\.name)

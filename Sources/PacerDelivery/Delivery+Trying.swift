@@ -14,7 +14,7 @@ extension Delivery {
       subject: nil, channel: channel, address: recipient.address, values: ["sent_at": now],
       createdAt: now)
     let wording: Wording = try texts.wording(
-      of: message.kind, values: message.values, for: recipient)
+      of: message.textKind, values: message.values, for: recipient)
     let route = Route(channel, address: recipient.address)
     if writesToFolder(route) {
       try store.atLastKnownTime {

@@ -12,7 +12,7 @@ extension Request {
   init(lines: [[UInt8]]) throws {
     let parts: [ArraySlice<UInt8>] =
       lines.first?.split(separator: 0x20, omittingEmptySubsequences: false) ?? []
-    guard parts.count == 3, Self.isToken(parts[0]), parts[1].first == UInt8(ascii: "/"),
+    guard parts.count == 3, Self.isToken(parts[0]), let target = Self.originForm(of: parts[1]),
       parts[1].allSatisfy({ $0 > 0x20 && $0 < 0x7F }), parts[2].starts(with: "HTTP/".utf8)
     else { throw ProtocolError(400, "the request line is not METHOD /path HTTP/1.1") }
     let isCurrent: Bool = parts[2].elementsEqual("HTTP/1.1".utf8)
@@ -25,11 +25,11 @@ extension Request {
     guard suitsVersion else {
       throw ProtocolError(400, isCurrent ? "the Host header is missing" : "HTTP/1.0 has no chunks")
     }
-    let path: ArraySlice<UInt8> = parts[1].prefix { $0 != UInt8(ascii: "?") }
+    let path: ArraySlice<UInt8> = target.prefix { $0 != UInt8(ascii: "?") }
     let wantsClose: Bool = headers["connection"]?.lowercased().contains("close") ?? false
     self.init(
       method: String(utf8: parts[0]), path: String(utf8: path),
-      query: String(utf8: parts[1].dropFirst(path.count + 1)), headers: headers,
+      query: String(utf8: target.dropFirst(path.count + 1)), headers: headers,
       keepsAlive: isCurrent && !wantsClose)
   }
 
@@ -48,6 +48,17 @@ extension Request {
       throw ProtocolError(400, "Content-Length is not a number")
     }
     return .length(Int(length) ?? .max)
+  }
+
+  /// The path and query, also of a target that is a whole URL, as a client sends it to a proxy.
+  private static func originForm(of target: ArraySlice<UInt8>) -> ArraySlice<UInt8>? {
+    if target.first == UInt8(ascii: "/") { return target }
+    let start: String = String(utf8: target.prefix(8)).lowercased()
+    guard let scheme = ["http://", "https://"].first(where: start.hasPrefix) else { return nil }
+    let host: ArraySlice<UInt8> = target.dropFirst(scheme.count).prefix { !"/?".utf8.contains($0) }
+    guard !host.isEmpty, !host.contains(where: "@#\\".utf8.contains) else { return nil }
+    let rest: ArraySlice<UInt8> = target[host.endIndex...]
+    return rest.first == UInt8(ascii: "/") ? rest : ArraySlice("/".utf8) + rest
   }
 
   private static let singletons: Set<String> = [

@@ -56,6 +56,12 @@ package final class Fitness: Sendable {
     scope(db, .done).at(min(time, db.now))
   }
 
+  /// A change cannot slip in before something that has already happened to the member.
+  package func scope(_ db: Transaction, changing member: Member, asOf time: Instant) throws -> Scope
+  {
+    scope(db, asOf: max(time, try db.events.lastEffect(on: member.key) ?? time))
+  }
+
   /// `body` is undone and run again if it comes to a member whose reports are still waiting.
   package func write<Value>(to store: Store, _ body: (Scope) throws -> Value) throws -> Value {
     try InboxJob.goingFirst(inboxes, on: store) { inboxFirst in
@@ -92,5 +98,15 @@ private struct BoundInbox: Inbox {
 
   var name: InboxName { inbox.name }
 
-  func apply(_ entry: InboxEntry, in db: Transaction) throws { try inbox.apply(entry, app, db) }
+  func apply(_ entry: InboxEntry, in db: Transaction) throws {
+    do {
+      try inbox.apply(entry, app, db)
+    } catch let refusal as Refusal {
+      let scope: Scope = app.scope(db, asOf: try entry.time())
+      guard let id: MemberID = try entry.value("member"), try scope.members.find(id) == nil,
+        try scope.askHooks(StrangerNamed(id: id))
+      else { throw refusal }
+      try inbox.apply(entry, app, db)
+    }
+  }
 }

@@ -32,6 +32,8 @@ package struct Refusal: Error, Equatable, CustomStringConvertible {
 extension Refusal {
   package static let memberDeleted: Refusal = .init(
     .forbidden, "member_deleted", "this account has been deleted")
+  package static let contactRequired: Refusal = .init(
+    .invalid, "contact_required", "a member needs an email or a phone")
   package static let keyReused: Refusal = .init(
     .conflict, "idempotency_key_reused", "this key was used for another request")
 }

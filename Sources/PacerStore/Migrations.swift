@@ -22,7 +22,9 @@ package struct Migrations: Sendable {
 
   private static let prefix: String = "migrations/"
 
-  func apply(to db: Transaction) throws {
+  func apply(to db: Transaction) throws { try apply(to: db, upTo: latest) }
+
+  func apply(to db: Transaction, upTo latest: Int) throws {
     try db.run("CREATE TABLE IF NOT EXISTS pacer_meta (key TEXT PRIMARY KEY, value ANY) STRICT")
     let current: Int = try db.get(.format) ?? 0
     guard current < latest else { return }

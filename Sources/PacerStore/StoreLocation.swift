@@ -53,6 +53,7 @@ package struct StoreLocation: Sendable {
     let earlyPresence: FileLock? = Files.exists(lockPath) ? try announcePresence() : nil
     let (connection, format): (Connection, Int?) = try inspect()
     guard let format else {
+      try refuseRemains(in: Transaction(connection: connection, now: .earliest))
       throw Failure.input(
         "\(path) is not a Pacer store",
         remedy: "Check --db, or add Pacer to this file with 'pacer init --db \(path)'.")
@@ -85,6 +86,7 @@ package struct StoreLocation: Sendable {
     let db = Transaction(connection: connection, now: clock.now)
     let isNew: Bool = try connection.transaction("BEGIN IMMEDIATE") {
       let isNew: Bool = try db.storedFormat() == nil
+      if isNew { try refuseRemains(in: db) }
       try migrations.apply(to: db)
       if isNew { try db.set(.isSandbox, to: sandbox) }
       if isNew && !sandbox { try db.trustClock() }
@@ -96,6 +98,32 @@ package struct StoreLocation: Sendable {
       return isNew
     }
     return (try Store(location: self, connection: connection, presence: presence), isNew)
+  }
+
+  /// Makes again what has been dropped of Pacer's. Returns the tables, which are now as new.
+  package func repair(sandbox: Bool) throws -> [String] {
+    guard Files.exists(path) else { return [] }
+    return try whileAlone {
+      let (connection, format): (Connection, Int?) = try inspect()
+      let db = Transaction(connection: connection, now: clock.now)
+      return try connection.transaction("BEGIN IMMEDIATE") {
+        let lost: [String] = try StoreSchema(migrations, format: format).rebuild(in: db)
+        guard format == nil else { return lost }
+        try db.set(.isSandbox, to: sandbox)
+        if !sandbox { try db.trustClock() }
+        return lost
+      }
+    }
+  }
+
+  private func refuseRemains(in db: Transaction) throws {
+    let hasRemains: Bool = try db.exists(
+      """
+      SELECT 1 FROM sqlite_schema WHERE name IN ('pacer_meta', 'pacer_members', 'pacer_view_members')
+      """)
+    guard hasRemains, try db.storedFormat() == nil else { return }
+    throw Failure.input(
+      "Pacer's tables were dropped from \(path)", remedy: Failure.droppedTablesRemedy)
   }
 
   package func hasOlderFormat() throws -> Bool {
@@ -114,14 +142,15 @@ package struct StoreLocation: Sendable {
   }
 
   /// Opens a store of any known format. No other Pacer process can open it while this one lives.
-  package func openAlone() throws -> Store {
+  package func openAlone(orElse remedy: String? = nil) throws -> Store {
     _ = try open(ifOlder: .accept)
-    return try Store(location: self, connection: inspect().0, presence: soleLock())
+    return try Store(location: self, connection: inspect().0, presence: soleLock(orElse: remedy))
   }
 
-  private func soleLock() throws -> FileLock {
+  private func soleLock(orElse remedy: String? = nil) throws -> FileLock {
     guard let lock = try FileLock(path: lockPath, exclusive: true) else {
-      throw Failure.work("another pacer process has \(path) open", remedy: "Stop it first.")
+      throw Failure.work(
+        "another pacer process has \(path) open", remedy: remedy ?? "Stop it first.")
     }
     return lock
   }

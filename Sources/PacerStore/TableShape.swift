@@ -10,7 +10,7 @@ package struct TableShape: Sendable {
   }
 
   package let name: String
-  package let isOrdinaryTable: Bool
+  private let isOrdinaryTable: Bool
   package let columns: [Column]
   /// The columns that are unique on their own.
   package let uniqueColumns: [String]
@@ -42,6 +42,10 @@ package struct TableShape: Sendable {
         SELECT c.name FROM pragma_index_list(\(name)) i, pragma_index_info(i.name) c
         WHERE i."unique" AND NOT i.partial GROUP BY i.name HAVING count(*) = 1 AND c.name NOT NULL
         """)
+  }
+
+  package var isTheApps: Bool {
+    isOrdinaryTable && !name.hasPrefix("sqlite_") && !name.hasPrefix("pacer_")
   }
 
   package func column(named wanted: String) throws -> Column {

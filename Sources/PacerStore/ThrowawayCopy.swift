@@ -29,6 +29,19 @@ package final class ThrowawayCopy {
     }
   }
 
+  /// Writes it out as a store of its own, with nothing left in it of what was deleted.
+  package func keep(as path: String) throws {
+    try store.write { try $0.set(.identity, to: Random.bytes(16).hex) }
+    let kept = try TemporaryDatabase(in: Files.folder(of: path), isAlive: store.isAlive)
+    try withExtendedLifetime(kept) {
+      try temporary.connect(calling: "the copy").query("VACUUM INTO \(Files.resolved(kept.path))")
+      try kept.connect(calling: path).useWriteAheadLog()
+      try Files.setPermissions(0o660, of: kept.path)
+      try Descriptor(reading: kept.path).flushToDisk()
+      try Files.addName(path, to: kept.path)
+    }
+  }
+
   /// The copy must never take the space that the app needs.
   private static func requireRoom(for location: StoreLocation, in folder: String) throws {
     let needed: Int = 2 * ((Files.status(of: location.path)?.size ?? 0) + location.walBytes)

@@ -50,7 +50,8 @@ enum Program {
     (
       "Members",
       [
-        ImportCommand(), ListMembersCommand(), ShowMemberCommand(), PreferencesCommand(),
+        ImportCommand(), ReconcileCommand(), ListMembersCommand(), ShowMemberCommand(),
+        PreferencesCommand(),
         RemindersCommand(), PlanCommand(),
         InviteCommand(),
         UnlockMemberCommand(),
@@ -73,6 +74,10 @@ enum Program {
         ListBookingsCommand(name: "bookings list"), HoursCommand(), SlotsCommand(),
         AddBookingCommand(), MarkBookingCommand(),
       ]
+    ),
+    (
+      "Tests and staging",
+      [SchemaCommand(), CopyToSandboxCommand(), SnapshotCommand.take, SnapshotCommand.reset]
     ),
     ("Keep it safe", [BackupCommand(), RestoreCommand(), RotateKeyCommand(), DoctorCommand()]),
     ("Set up", [CheckCommand(), CompletionCommand(), ManualCommand(), UninstallCommand()]),

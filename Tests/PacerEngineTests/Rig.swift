@@ -101,7 +101,7 @@ final class Rig: StandInSystem {
   func addTasks(_ job: JobName, _ count: Int = 1) throws {
     let queue = try catalog([job.rawValue: builtIn.isEmpty ? "SQL=SELECT 1" : ""]).queue(ofAny: job)
     try store.write { db in
-      for _ in 0..<count { _ = try queue.addTask(at: nil, payload: nil, uniqueKey: nil, in: db) }
+      for _ in 0..<count { try queue.addTask(in: db) }
     }
   }
 

@@ -28,8 +28,8 @@ extension Exchange {
     return entry
   }
 
-  /// Another site cannot add a header without a CORS preflight, and Pacer grants none. Requiring
-  /// the header therefore protects even the sign-in, when there is no token to compare yet.
+  /// Another site cannot add a header without a CORS preflight, and none grants this one.
+  /// Requiring it therefore protects even the sign-in, when there is no token to compare yet.
   @discardableResult
   func csrfToken() throws -> String {
     let isSameOrigin: Bool = (request.headers["sec-fetch-site"] ?? "same-origin") == "same-origin"

@@ -8,14 +8,18 @@ import PacerTime
 enum MemberEndpoints {
   static let all: [Endpoint] = [
     Endpoint(
-      "createMember", .post, "/v1/members", "Add a member; any column of an import is accepted",
+      "createMember", .post, "/v1/members",
+      "Add or update a member; any column of an import is accepted",
       access: .service,
       body: [.text("id", "The app's own id; made up if left out")] + profile + ConsentEndpoints.age
         + [
           .text("password", "Their first password"),
           Parameter(
             "invite", .boolean, "Send the welcome mail; by default, if there is no password"),
-        ], status: 201, workload: .hashing, traits: [.idempotent, .openBody], handler: create),
+          Parameter(
+            "upsert", .boolean, "Update the member if there is one, and by default mail nobody"),
+        ], status: 201, workload: .hashing, traits: [.idempotent, .openBody, .mayUpdate],
+      handler: create),
     Endpoint(
       "listMembers", .get, "/v1/members",
       "Members in the order they joined; for a coach, only their own",
@@ -34,7 +38,8 @@ enum MemberEndpoints {
       }
     },
     Endpoint(
-      "updateMember", .patch, "/v1/members/{id}", "Change the fields that are given",
+      "updateMember", .patch, "/v1/members/{id}",
+      "Change the fields that are given; empty text clears one",
       access: .member,
       body: editable, handler: edit),
     Endpoint(
@@ -67,23 +72,47 @@ enum MemberEndpoints {
     ]
 
   private static func create(_ exchange: Exchange) throws -> Repeatable<MemberReport> {
-    let apart: [String] = ["password", "invite"] + ConsentEndpoints.age.map(\.name)
+    let apart: [String] = ["password", "invite", "upsert"] + ConsentEndpoints.age.map(\.name)
     let given: JSON = .object(exchange.body.fields.filter { !apart.contains($0.name) })
     var fields = try MemberFields(json: given, among: exchange.fitness.features)
-    try exchange.authority.requireToGrant(fields.role)
+    let mayUpdate: Bool = try exchange.value("upsert") ?? false
+    let changes: MemberFields = try fields.clearingEmptied(mayCreate: true)
+    if !mayUpdate { try exchange.authority.requireToGrant(fields.role) }
     if exchange.json("password") != .null {
       fields.passwordHash = try exchange.fitness.settings.accounts.passwords.hash(
         exchange.secret("password"))
     }
     let age: StatedAge? = try exchange.statedAge()
     let invites: Bool =
-      try exchange.value("invite") ?? (fields.passwordHash == nil && fields.email != nil)
+      try exchange.value("invite")
+      ?? (!mayUpdate && fields.passwordHash == nil && fields.email != nil)
     return try exchange.write { scope in
+      if mayUpdate, let known = try scope.roster.find(changes) {
+        exchange.status = 200
+        return try update(known, with: changes, age: age, for: exchange, in: scope)
+      }
+      try exchange.authority.requireToGrant(fields.role)
       let member: SettledMember = try scope.members.create(fields)
       if let age { try scope.guardians.state(age, of: member, mayCorrect: false) }
       if invites { try scope.accounts.invite(member) }
       return try scope.members.report(on: scope.members.reread(member))
     }
+  }
+
+  /// An app may resend all its users, so what changes nothing is accepted even for an admin.
+  private static func update(
+    _ known: Member, with fields: MemberFields, age: StatedAge?, for exchange: Exchange,
+    in scope: Scope
+  ) throws -> MemberReport {
+    guard known.status != .deleted else { throw Refusal.memberDeleted }
+    var member: SettledMember = try scope.settled(known.key)
+    if try age != nil || scope.members.isChanged(member, by: fields) {
+      try exchange.authority.require(.alter, on: member.key, in: scope)
+      try exchange.authority.requireToGrant(fields.role)
+      member = try scope.roster.edit(member.key, with: fields, by: exchange.actor, notifying: false)
+      if let age { try scope.guardians.state(age, of: member, mayCorrect: true) }
+    }
+    return try scope.members.report(on: scope.members.reread(member))
   }
 
   private static func edit(_ exchange: Exchange) throws -> Repeatable<MemberReport> {
@@ -94,6 +123,7 @@ enum MemberEndpoints {
         throw Failure.input("a key assigns a phone without a code", remedy: "Leave out phone_code.")
       }
       let fields = try MemberFields(json: changes, among: exchange.fitness.features)
+        .clearingEmptied()
       try exchange.authority.requireToGrant(fields.role)
       return try exchange.writeMember { scope, member in
         try scope.members.report(

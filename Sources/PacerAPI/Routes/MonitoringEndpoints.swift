@@ -36,6 +36,7 @@ enum MonitoringEndpoints {
   private static func stuckWork(of backend: Backend, in store: Store) throws -> String {
     let stuckWork: [StuckWork] =
       try backend.catalog.stuckWork(in: store) + backend.delivery.stuckWork(in: store)
+      + backend.fitness.read(from: store) { try $0.memberTable.stuckWork() }
     return Exposition.gauge(
       "pacer_stuck", "Runs, messages and schedules that wait with nobody to do them, by reason.",
       StuckWork.Reason.allCases.map { reason in

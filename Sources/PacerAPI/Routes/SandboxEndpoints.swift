@@ -32,6 +32,15 @@ enum SandboxEndpoints {
       }
     },
     Endpoint(
+      "takeSnapshot", .post, "/v1/admin/snapshot", "Keep the whole file as it is, to reset to",
+      access: .sandbox, workload: .slow
+    ) { SandboxClock(now: try $0.api.host.takeSnapshot()) },
+    Endpoint(
+      "resetSandbox", .post, "/v1/admin/reset",
+      "Put the file and its clock back as they were at the snapshot",
+      access: .sandbox, workload: .slow
+    ) { SandboxClock(now: try $0.api.host.resetToSnapshot()) },
+    Endpoint(
       "resetDemo", .post, "/v1/admin/demo/reset", "Put a demo store back as it was seeded",
       access: .sandbox, status: 202, handler: resetDemo),
   ]
@@ -63,7 +72,7 @@ enum SandboxEndpoints {
       }
       let queue: RunQueue = try exchange.backend.catalog.queue(named: "demo-reset")
       return QueuedReset(
-        run: try queue.addTask(at: nil, payload: nil, uniqueKey: nil, in: scope.db).task)
+        run: try queue.addTask(in: scope.db))
     }
   }
 }

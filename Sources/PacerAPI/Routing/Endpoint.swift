@@ -44,6 +44,8 @@ final class Endpoint: Sendable {
     static let openBody: Traits = .init(rawValue: 4)
     /// It is open even to a session whose password must be changed.
     static let takesTemporaryPassword: Traits = .init(rawValue: 8)
+    /// It answers 200 where it finds what it would have created.
+    static let mayUpdate: Traits = .init(rawValue: 16)
   }
 
   /// The type that the handler returns gives the schema of the answer.
@@ -53,10 +55,16 @@ final class Endpoint: Sendable {
     query: [Parameter] = [], body: [Parameter] = [], status: Int = 200, workload: Workload? = nil,
     traits: Traits = [], handler: @escaping @Sendable (Exchange) throws -> Result
   ) {
+    let isListing: Bool = method == .get && Result.self is any Sliceable.Type
     self.init(
-      id, method, path, summary, access: access, act: act, query: query, body: body, status: status,
+      id, method, path, summary, access: access, act: act,
+      query: query + (isListing ? Parameter.slicing : []), body: body, status: status,
       workload: workload, traits: traits, writing: Result.self
-    ) { Response(status, json: try handler($0)) }
+    ) { exchange in
+      let result: Result = try handler(exchange)
+      let slice: JSON? = isListing ? try (result as? any Sliceable)?.slice(for: exchange) : nil
+      return Response(exchange.status ?? status, json: slice ?? result.json)
+    }
   }
 
   /// For a handler that makes the response itself.

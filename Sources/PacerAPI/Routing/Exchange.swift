@@ -18,6 +18,8 @@ final class Exchange {
 
   private(set) var caller: Caller?
   private(set) var body: JSON = [:]
+  /// Set by a handler whose success is not the endpoint's usual one.
+  var status: Int?
   private var query: JSON = [:]
   private let variables: JSON
   private var admitted: MemberKey?

@@ -6,13 +6,30 @@ extension Parameter {
     .integer("limit", in: 1...1000, "How many items to return; 100 by default"),
     .text("cursor", "The next_cursor of the page before"),
   ]
+  /// For a list that is short, and so comes whole unless a page is asked for.
+  static let slicing: [Parameter] = [
+    .integer("limit", in: 1...1000, "How many items to return; all by default"), paging[1],
+  ]
+}
+
+protocol Sliceable {
+  func slice(for exchange: Exchange) throws -> JSON
 }
 
 /// A list that is always short.
-struct Listing<Item: JSONCodable>: Record {
+struct Listing<Item: JSONCodable>: Record, Sliceable {
   let items: [Item]
+  /// Nil at the end.
+  var nextCursor: String?
 
   static var schemaName: String { "\(Item.self)List" }
+
+  func slice(for exchange: Exchange) throws -> JSON {
+    let start: Int = try (exchange.value("cursor") ?? 0).clamped(to: 0...items.count)
+    let part: ArraySlice<Item> = items[start...].prefix(try exchange.value("limit") ?? .max)
+    let next: String? = part.endIndex < items.count ? String(part.endIndex) : nil
+    return Listing(items: Array(part), nextCursor: next).json
+  }
 }
 
 struct Paged<Item: Record>: Record {

@@ -1,8 +1,9 @@
 import PacerSystem
+import PacerTime
 
 /// A country's numbers, named by its two letters (`SA`) or by how they start (`+966`).
-struct Country: Parsable, Sendable {
-  private let prefixes: [String]
+package struct Country: Parsable, Sendable {
+  let prefixes: [String]
   /// Longer codes that are another country's, as +1 876 is Jamaica's and not the United States'.
   private let others: [String]
 
@@ -11,7 +12,15 @@ struct Country: Parsable, Sendable {
     (EmbeddedFiles.all["calling-codes.txt"] ?? "").split(whereSeparator: \.isWhitespace)
     .map { (String($0.prefix(2)), "+" + $0.dropFirst(2)) }
 
-  init(parsing text: String) throws {
+  /// Nil if the zone is not that of one country with a calling code.
+  package init?(of zone: Zone) throws {
+    guard let letters = try ZoneDatabase.country(of: zone),
+      Self.codes.contains(where: { $0.country == letters })
+    else { return nil }
+    try self.init(parsing: letters)
+  }
+
+  package init(parsing text: String) throws {
     let word: String = text.trimmed.uppercased()
     let digits: Substring = word.trimmingPrefix("+").drop { $0 == "0" }
     if (1...6).contains(digits.utf8.count), digits.utf8.allSatisfy(\.isDigit),

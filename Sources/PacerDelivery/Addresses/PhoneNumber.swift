@@ -10,7 +10,19 @@ package struct PhoneNumber: StoredAsText, JSONText, Hashable, Sendable {
   /// Egypt, Saudi Arabia and Turkey, where a national number starts with a 0 that E.164 omits.
   private static let codesWithTrunkZero: [String] = ["20", "966", "90"]
 
-  package init(parsing text: String) throws {
+  /// How many digits follow a calling code. In these countries a number is recognised even without
+  /// its leading 0, and a foreign one is not mistaken for it.
+  private static let nationalLengths: [String: ClosedRange<Int>] = [
+    "1": 10...10, "20": 8...10, "33": 9...9, "34": 9...9, "39": 9...11, "44": 9...10, "7": 10...10,
+    "90": 10...10, "91": 10...10, "212": 9...9, "213": 8...9, "216": 8...8, "961": 7...8,
+    "962": 8...9, "964": 8...10, "965": 8...8, "966": 9...9, "968": 8...8, "971": 8...9,
+    "973": 8...8, "974": 8...8,
+  ]
+
+  package init(parsing text: String) throws { try self.init(parsing: text, in: nil) }
+
+  /// Also reads a number as it is dialled within `country`.
+  package init(parsing text: String, in country: Country?) throws {
     if Self.isPlain(text) {
       description = text
       return
@@ -31,10 +43,19 @@ package struct PhoneNumber: StoredAsText, JSONText, Hashable, Sendable {
       }
     }
     guard !compact.isEmpty else { throw refusal("is not a phone number") }
-    guard let prefix = ["+", "00"].first(where: { compact.hasPrefix($0) }) else {
+    var digits: String
+    if let prefix = ["+", "00"].first(where: { compact.hasPrefix($0) }) {
+      digits = String(compact.dropFirst(prefix.count))
+    } else if let prefix = country?.prefixes.first?.dropFirst() {
+      // The countries under +1 are all dialled with their area code.
+      let code: String = prefix.first == "1" ? "1" : prefix.first == "7" ? "7" : String(prefix)
+      guard let national = Self.national(compact, under: code) else {
+        throw refusal("is not a number of the country +\(code)")
+      }
+      digits = code + national
+    } else {
       throw refusal("is ambiguous without + and a country code")
     }
-    var digits = String(compact.dropFirst(prefix.count))
     if let code = Self.codesWithTrunkZero.first(where: { digits.hasPrefix($0 + "0") }) {
       digits = code + digits.dropFirst(code.count + 1)
     }
@@ -45,6 +66,20 @@ package struct PhoneNumber: StoredAsText, JSONText, Hashable, Sendable {
   }
 
   package static var schema: Schema { .string(example: "+201001234567") }
+
+  /// What follows the calling code, if the digits can be read in just one way.
+  private static func national(_ digits: String, under code: String) -> Substring? {
+    // Hungary dials 06 first, Russia 8, and Italy keeps its 0.
+    let trunk: String = ["36": "06", "7": "8", "39": "+"][code] ?? "0"
+    let dialled: Substring? = digits.hasPrefix(trunk) ? digits.dropFirst(trunk.count) : nil
+    guard let lengths = nationalLengths[code] else { return dialled }
+    let bare: Substring? = digits.first == "0" && code != "39" ? nil : digits[...]
+    let led: Substring? = digits.hasPrefix(code) ? digits.dropFirst(code.count) : nil
+    let readings: [Substring] = [dialled, bare, led].compactMap { $0 }.filter {
+      lengths.contains($0.count)
+    }
+    return readings.count == 1 ? readings[0] : nil
+  }
 
   /// Whether the text is in E.164 form already, as every stored number is.
   private static func isPlain(_ text: String) -> Bool {

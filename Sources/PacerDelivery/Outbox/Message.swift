@@ -39,6 +39,8 @@ package struct Message: Sendable {
   package var sendAt: Instant?
   /// Set if a rule file sends it, and it holds only while that row does.
   package var origin: MessageOrigin?
+  /// The kind whose text file words it, if that is not its own.
+  package var wordedAs: MessageKind?
 
   package init(
     _ kind: MessageKind, to subject: SubjectKey?, channel: Channel = .email, address: String? = nil,

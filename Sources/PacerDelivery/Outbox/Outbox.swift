@@ -9,25 +9,30 @@ package struct Outbox: Sendable {
 
   package init(key: SealingKey) { self.key = key }
 
-  package func queue(_ message: Message, in db: Transaction) throws {
+  /// Nil if its `dedupKey` makes it a repeat.
+  @discardableResult
+  package func queue(_ message: Message, in db: Transaction) throws -> MessageKey? {
     let kind: MessageKind = message.kind
-    try db.run(
+    let changes: Int64 = db.changeCount
+    let key: MessageKey = try db.insert(
       """
       INSERT INTO pacer_outbox (
         id, kind, channel, route, is_security, maximum_attempts, member, address, data, secrets,
-        had_secrets, dedup_key, created_at, due_at, expires_at, origin)
+        had_secrets, dedup_key, created_at, due_at, expires_at, origin, worded_as)
       VALUES (
         \(Random.bytes(16).hex), \(kind.name), \(message.channel),
         \(Route(message.channel, address: message.address)), \(kind.isSecurity),
         \(kind.maximumAttempts), \(message.subject), \(message.address), \(message.values),
         \(try seal(message.secrets)), \(!message.secrets.isEmpty), \(message.dedupKey), \(db.now),
-        \(message.sendAt ?? db.now), \(message.expiresAt), \(message.origin))
+        \(message.sendAt ?? db.now), \(message.expiresAt), \(message.origin),
+        \(message.wordedAs?.name))
       ON CONFLICT DO NOTHING
       """)
+    return db.changeCount > changes ? key : nil
   }
 
-  /// A message that is already with its provider cannot be called back.
-  package func dropWaiting(for subject: SubjectKey, because reason: String, in db: Transaction)
+  /// A message that is already with its provider cannot be called back. Nil is for everyone.
+  package func dropWaiting(for subject: SubjectKey?, because reason: String, in db: Transaction)
     throws
   {
     try db.run(
@@ -35,7 +40,7 @@ package struct Outbox: Sendable {
       UPDATE pacer_outbox
       SET state = \(DispatchBatch.Ending.dropped), result = \(reason), finished_at = \(db.now),
         secrets = NULL
-      WHERE member = \(subject) AND state = 'waiting'
+      WHERE \("member", ifGiven: subject) AND state = 'waiting'
       """)
   }
 

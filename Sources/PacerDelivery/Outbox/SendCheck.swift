@@ -59,6 +59,10 @@ package struct QueuedMessage: Sendable {
   package let values: JSON
   package let createdAt: Instant
   package var origin: MessageOrigin?
+  var wordedAs: String?
+
+  /// The kind whose text file words it.
+  package var textKind: String { wordedAs ?? kind }
 }
 
 extension QueuedMessage {
@@ -73,5 +77,6 @@ extension QueuedMessage {
     values = try row["data"]
     createdAt = try row["created_at"]
     origin = try row["origin"]
+    wordedAs = try row["worded_as"]
   }
 }

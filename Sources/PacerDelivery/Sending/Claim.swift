@@ -21,7 +21,7 @@ struct Claim: Sendable {
         message.isEvent
         ? try Wording(event: EventBody(json: message.values))
         : try delivery.texts.wording(
-          of: message.kind, values: message.values.merging(secrets.json), for: recipient)
+          of: message.textKind, values: message.values.merging(secrets.json), for: recipient)
       let outgoing = OutgoingMessage(
         message: message, recipient: recipient, wording: wording, attempt: attempt,
         validFor: validFor)

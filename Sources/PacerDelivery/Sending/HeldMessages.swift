@@ -108,7 +108,7 @@ extension Transaction {
 
 extension Delivery {
   func obstacle(to message: QueuedMessage, sealing secrets: [UInt8]?) -> Obstacle? {
-    if texts.faults[message.kind] != nil { return .text(kind: message.kind) }
+    if texts.faults[message.textKind] != nil { return .text(kind: message.textKind) }
     return outbox.canOpen(secrets) ? nil : .key(tried: outbox.keyName)
   }
 

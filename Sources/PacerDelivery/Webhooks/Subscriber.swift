@@ -9,6 +9,7 @@ package struct Subscriber: Sendable {
   let patterns: [EventPattern]
   /// The current secret, and during a rotation the old one.
   let secrets: [WebhookSecret]
+  let headers: OwnHeaders
   let timeout: Span
   let limits: SendLimits
   private let allowsInternal: Bool
@@ -36,6 +37,7 @@ package struct Subscriber: Sendable {
         try locating("\(section.place(of: key)): \(key)") { try WebhookSecret(secret) }
       }
     }
+    headers = try OwnHeaders(section)
     timeout = try section.value(
       "Timeout", default: Span.seconds(15), in: Span.seconds(1)...Span.minutes(2))
     limits = try SendLimits(section, usualConcurrency: 8)

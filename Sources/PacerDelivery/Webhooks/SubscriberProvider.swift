@@ -11,7 +11,7 @@ struct SubscriberProvider: Provider {
   private static let gone: Int = 410
   private static let quotedBytes: Int = 200
 
-  var credentials: [Secret] { subscriber.url.credentials }
+  var credentials: [Secret] { subscriber.url.credentials + subscriber.headers.credentials }
 
   func send(_ outgoing: OutgoingMessage) throws -> SendResult {
     let message: QueuedMessage = outgoing.message
@@ -21,7 +21,7 @@ struct SubscriberProvider: Provider {
       id: "msg_" + message.id, unixSeconds: SystemClock().now.unixSeconds, body: body,
       secrets: subscriber.secrets)
     let call = HTTPCall(
-      url: subscriber.url, headers: headers, body: body,
+      url: subscriber.url, headers: subscriber.headers.joining(headers), body: body,
       timeoutSeconds: subscriber.timeout.secondsRoundedUp, reach: subscriber.reach)
     switch client.send(call) {
     case .success(let reply): return Self.result(of: reply)

@@ -5,6 +5,7 @@ import PacerTime
 struct URLAction: Action {
   let url: WebAddress
   let secrets: [WebhookSecret]
+  let ownHeaders: OwnHeaders
   let reach: Reach
 
   static let usualTimeout: Span = .seconds(30)
@@ -23,12 +24,12 @@ struct URLAction: Action {
       id: "run_" + run.fingerprint.hex, unixSeconds: SystemClock().now.unixSeconds, body: body,
       secrets: secrets)
     let call = HTTPCall(
-      url: url, headers: headers, body: body,
+      url: url, headers: ownHeaders.joining(headers), body: body,
       timeoutSeconds: max(1, attempt.timeLeft.secondsRoundedUp), reach: reach)
     let reply: HTTPReply = try HTTPClient().send(call).get()
     var tail = OutputTail()
     tail.append(reply.body)
-    let output: String = tail.text.redacting(call.credentials)
+    let output: String = tail.text.redacting(call.credentials + ownHeaders.credentials)
     attempt.echo?.show(output)
     return Outcome(
       ending: (200..<300).contains(reply.status) ? .succeeded : .failed,

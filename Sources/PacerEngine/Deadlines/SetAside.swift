@@ -22,6 +22,22 @@ package struct SetAside {
     db.log.error("row set aside", ["job": job, "row": deadline.item, "reason": reason])
   }
 
+  /// For a row that has no deadline of its own. Without a `reason`, it is no longer set aside.
+  package func mark(
+    _ item: some Storable, of source: String, job: JobName, subject: SubjectKey?, reason: String?
+  ) throws {
+    guard let reason else { return try forget(item, of: source) }
+    try db.run(
+      """
+      REPLACE INTO pacer_set_aside (source, item, due_at, job, member, at, reason)
+      VALUES (\(source), \(item), 0, \(job), \(subject), \(db.now), \(reason))
+      """)
+  }
+
+  package func forget(_ item: some Storable, of source: String) throws {
+    try db.run("DELETE FROM pacer_set_aside WHERE source = \(source) AND item = \(item)")
+  }
+
   func contains(_ range: DeadlineRange, in column: DeadlineColumn) throws -> Bool {
     try db.exists(
       """
@@ -34,12 +50,13 @@ package struct SetAside {
     try db.count("SELECT count(*) FROM pacer_set_aside WHERE \("job", ifGiven: job)")
   }
 
-  package func list(subject: SubjectKey? = nil, limit: Int) throws -> [Entry] {
+  package func list(job: JobName? = nil, subject: SubjectKey? = nil, limit: Int) throws -> [Entry] {
     try db.records(
       """
       SELECT s.job, m.id AS member, s.reason
       FROM pacer_set_aside s LEFT JOIN pacer_subjects m ON m.key = s.member
-      WHERE \("s.member", ifGiven: subject) ORDER BY s.at LIMIT \(limit)
+      WHERE \("s.member", ifGiven: subject) AND \("s.job", ifGiven: job)
+      ORDER BY s.at LIMIT \(limit)
       """)
   }
 

@@ -86,7 +86,3 @@ package struct RunDetail: Record {
 }
 
 /// With `created` false, it is the task that already had the unique key.
-package struct AddedTask: Record {
-  @Inline package var detail: RunDetail
-  package let created: Bool
-}

@@ -15,6 +15,7 @@ package struct StuckWork: Sendable {
     case parkedSchedule = "parked_schedule"
     case backfill
     case rule
+    case memberTable = "member_table"
   }
 
   package let reason: Reason

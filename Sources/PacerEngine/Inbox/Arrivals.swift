@@ -112,6 +112,20 @@ package struct Arrivals {
       """)
   }
 
+  /// Oldest first.
+  func waiting(among rows: SQL) throws -> [Arrival] {
+    try db.all(
+      """
+      SELECT a.* FROM (\(rows)) CROSS JOIN pacer_arrivals a USING (inbox, entry)
+      WHERE +a.rejected_at IS NULL ORDER BY +a.id
+      """, as: Arrival.init)
+  }
+
+  /// Whether one of `rows`, which select `inbox` and `entry`, waits behind `arrival`.
+  package func isWaiting(among rows: SQL, behind arrival: ArrivalKey) throws -> Bool {
+    try last(of: rows, upTo: nil).map { $0 > arrival } ?? false
+  }
+
   func latest() throws -> ArrivalKey {
     try db.value("SELECT max(id) FROM pacer_arrivals") ?? ArrivalKey(rawValue: 0)
   }

@@ -68,6 +68,15 @@ package struct InboxJob: DeadlineJob {
     return isCaughtUp
   }
 
+  /// Applies those of `rows` that wait, ahead of their turn. They select `inbox` and `entry`.
+  /// Returns whether there were any.
+  func apply(_ rows: SQL, in db: Transaction) throws -> Bool {
+    let waiting: [Arrival] = try db.arrivals.waiting(among: rows)
+    for arrival in waiting { try applyOrReject(arrival, in: db) }
+    try db.runs.credit(waiting.count, to: name, dueAt: db.now)
+    return !waiting.isEmpty
+  }
+
   private func applyOrReject(_ arrival: Arrival, in db: Transaction) throws {
     if case .failure(let error) = try db.isolating({ try apply(arrival, in: db) }) {
       try db.arrivals.reject(arrival, reason: "\(error)")

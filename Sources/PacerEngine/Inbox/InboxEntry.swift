@@ -24,6 +24,14 @@ package struct InboxEntry {
     self.now = now
   }
 
+  /// What a request gives in place of a row.
+  package init(fields: JSON, now: Instant) {
+    let texts: [(String, SQLValue)] = fields.fields.map { ($0.name, .text($0.value.plainText)) }
+    values = Dictionary(texts) { _, last in last }
+    arrival = ArrivalKey(rawValue: 0)
+    self.now = now
+  }
+
   /// Nil if NULL or empty. Drivers differ in how they bind, so 7, 7.0 and '7' all read as `7`.
   package func text(_ column: String) throws -> String? {
     switch values[column] {
@@ -65,6 +73,14 @@ package struct InboxEntry {
     return key
   }
 
+  /// The day, if the column gives one without a time.
+  package func date(_ column: String) throws -> CivilDate? {
+    guard try instant(column) != nil, case .text(let text) = values[column],
+      case .date(let date) = try StoredTime(parsing: text)
+    else { return nil }
+    return date
+  }
+
   /// When the reported thing happened: the `at` column, or else now. Never later than now.
   package func time() throws -> Instant {
     min(try instant("at", within: Self.clockTolerance) ?? now, now)
@@ -84,11 +100,17 @@ package struct InboxEntry {
     }
     guard let written else { return nil }
     func refusal(_ fault: String) -> Failure {
-      .input("\(column): \(written.quoted) \(fault)", remedy: "Write Unix time in milliseconds.")
+      .input(
+        "\(column): \(written.quoted) \(fault)",
+        remedy: "Write Unix time in milliseconds, or text like 2027-01-31T09:30:00Z.")
     }
-    guard let time = Int64(written).map(Instant.init(milliseconds:)) else {
-      throw refusal("is not a time")
-    }
+    // A number is never taken for seconds, so that each has one meaning.
+    let isText: Bool = written.dropFirst().contains("-")
+    guard
+      let time = isText
+        ? (try? StoredTime(parsing: written))?.instant(in: .utc)
+        : Int64(written).map(Instant.init(milliseconds:))
+    else { throw refusal("is not a time") }
     guard time >= Self.earliest else { throw refusal("is before the year 2000, or in seconds") }
     guard time <= now + reach else { throw refusal("is in the future, beyond \(now + reach)") }
     return time

@@ -2,15 +2,17 @@ import PacerStore
 import PacerSystem
 import PacerTime
 
-/// Queues one run of a job. A repeated unique key adds nothing.
+/// Adds, moves or cancels one task of a job.
 struct TaskInbox: Inbox {
   let name: InboxName = "tasks"
   let catalog: JobCatalog
 
   func apply(_ entry: InboxEntry, in db: Transaction) throws {
-    _ = try queue(named: entry.required("job"), in: db).addTask(
-      at: entry.instant("run_at"), payload: entry.value("payload"),
-      uniqueKey: entry.key("unique_key"), in: db)
+    let queue: RunQueue = try queue(named: entry.required("job"), in: db)
+    let request = try TaskRequest(
+      entry.value("action") ?? .add, at: entry.instant("run_at"), payload: entry.value("payload"),
+      key: entry.key("unique_key"))
+    try queue.apply(request, in: db)
   }
 
   /// Another process may have the file of a job that only the store knows.

@@ -117,7 +117,8 @@ struct JobFile {
       try locating(job.place(of: "Secret")) { try WebhookSecret(secret) }
     }
     let action = URLAction(
-      url: url, secrets: secret.map { [$0] } ?? services.secrets, reach: services.reach)
+      url: url, secrets: secret.map { [$0] } ?? services.secrets, ownHeaders: try OwnHeaders(job),
+      reach: services.reach)
     return (action, URLAction.usualTimeout)
   }
 

@@ -29,6 +29,8 @@ package struct RunPolicy: Sendable {
   package var backoff: Backoff = .init(first: .seconds(30), longest: .hours(1))
   package var jitter: Span = .zero
   package var alertsAdmins: Bool = false
+  /// Whether a service key may add, move and cancel its tasks.
+  package var allowsService: Bool = false
 }
 
 extension RunPolicy {
@@ -54,5 +56,6 @@ extension RunPolicy {
       longest: try job.value("LongestRetryDelay", default: backoff.longest, in: Self.spans))
     jitter = try job.value("Jitter", default: jitter, in: .zero...(.days(1)))
     alertsAdmins = try job.value("Notify", default: alertsAdmins)
+    allowsService = try job.value("AllowService", default: allowsService)
   }
 }

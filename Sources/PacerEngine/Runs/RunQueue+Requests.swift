@@ -67,32 +67,6 @@ extension RunQueue {
         """)
   }
 
-  /// Returns the task with this `uniqueKey` instead, if there is one.
-  package func addTask(
-    at time: Instant?, after delay: Span = .zero, payload: Payload?, uniqueKey: String?,
-    in db: Transaction
-  ) throws -> (task: RunKey, isNew: Bool) {
-    let added: RunKey? = try add(
-      .task, scheduledAt: time ?? db.now + delay, isRelative: time == nil, payload: payload?.text,
-      uniqueKey: uniqueKey, in: db)
-    if let added { return (added, true) }
-    let known: RunKey? = try db.value(
-      "SELECT id FROM pacer_runs WHERE job = \(job.name) AND unique_key = \(uniqueKey)")
-    guard let known else { throw Failure.work("the task could not be added") }
-    return (known, false)
-  }
-
-  /// Adds a task by hand.
-  package func requestTask(
-    at time: Instant?, after delay: Span?, payload: Payload?, uniqueKey: String?, by actor: Actor,
-    in db: Transaction
-  ) throws -> AddedTask {
-    let (task, isNew): (RunKey, Bool) = try addTask(
-      at: time, after: delay ?? .zero, payload: payload, uniqueKey: uniqueKey, in: db)
-    if isNew { try db.audit.record("task.add", on: "\(job.name) \(task)", by: actor) }
-    return AddedTask(detail: try db.runs.detail(of: task), created: isNew)
-  }
-
   /// Stops the job's runs that are going. Returns how many.
   package func cancelRunning(by actor: Actor, in db: Transaction) throws -> Int {
     let count: Int = try db.runs.cancel(where: running, reason: "cancelled by \(actor)")

@@ -47,14 +47,17 @@ package struct RunQueue: Sendable {
   )
     throws -> [Run]
   {
-    let due: [(RunKey, Int)] = try db.all(
+    let due: [(key: RunKey, deaths: Int, uniqueKey: String?)] = try db.all(
       """
-      SELECT id, deaths FROM pacer_runs
+      SELECT id, deaths, unique_key FROM pacer_runs
       WHERE \(queued) AND owner IS \(owner) AND run_at <= \(db.now)
       ORDER BY run_at, id LIMIT \(capacity.room(for: job))
-      """)
+      """
+    ) { (try $0[0], try $0[1], try $0[2]) }
     var claimed: [Run] = []
-    for (key, deaths) in due {
+    for (key, deaths, uniqueKey) in due {
+      // The app may have moved or cancelled it. If it is still due, the next batch starts it.
+      if try applyWaitingRows(keyed: uniqueKey, in: db) { continue }
       guard capacity.admit(runOf: job.name, deaths: deaths) else { break }
       claimed += try db.all(
         """

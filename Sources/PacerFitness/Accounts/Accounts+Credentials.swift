@@ -36,16 +36,36 @@ extension Accounts {
     return try text.map(PasswordHash.init(parsing:))
   }
 
-  /// The highest bcrypt cost among the stored hashes. In each, the cost's two digits start 56
-  /// characters from the end.
-  func highestPasswordCost() throws -> Int {
+  /// A bcrypt hash's cost starts 56 characters from its end. Any other's follows its scheme.
+  func costliestHashes() throws -> CostliestHashes {
     let cost: String? = try db.value(
       """
-      SELECT substr(password_hash, -56, 2) FROM pacer_accounts WHERE password_hash IS NOT NULL
+      SELECT substr(password_hash, -56, 2) FROM pacer_accounts
+      WHERE substr(password_hash, -60, 2) = '$2'
         AND substr(password_hash, -56, 2) <= \(String(PasswordHash.costs.upperBound))
       ORDER BY 1 DESC LIMIT 1
       """)
-    return cost.flatMap { Int($0) } ?? 0
+    let derived: [String] = try DerivedKey.Scheme.allCases.compactMap { scheme in
+      try db.value(
+        """
+        SELECT password_hash FROM pacer_accounts WHERE substr(password_hash, 1, 1) IN ('p', 's')
+          AND substr(password_hash, 1, instr(password_hash, '$')) = \(scheme.rawValue + "$")
+        ORDER BY CAST(substr(password_hash, instr(password_hash, '$') + 1) AS INTEGER) DESC LIMIT 1
+        """)
+    }
+    // A damaged hash must not stop everyone else from signing in.
+    return CostliestHashes(
+      bcrypt: cost.flatMap { Int($0) } ?? 0,
+      derived: derived.compactMap { (try? PasswordHash(parsing: $0))?.derivedKey })
+  }
+
+  /// Returns whether they had one.
+  func removePassword(of member: MemberKey) throws -> Bool {
+    try db.run(
+      """
+      UPDATE pacer_accounts SET password_hash = NULL, temporary_until = NULL, imported_digest = NULL
+      WHERE member = \(member) AND password_hash IS NOT NULL
+      """) > 0
   }
 
   /// With an `end`, the password is a temporary one.

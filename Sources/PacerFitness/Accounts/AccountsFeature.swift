@@ -7,24 +7,23 @@ extension Feature {
   static let accounts: Feature = .init(
     "Accounts", settings: [AccountSettings.self],
     tables: [
-      OwnedTable("pacer_accounts", secret: ["password_hash"]),
+      OwnedTable(
+        "pacer_accounts", secret: ["password_hash"],
+        anonymised: .changed("password_hash = NULL, temporary_until = NULL, imported_digest = NULL")
+      ),
       OwnedTable("pacer_attempts", personal: ["client"]),
       OwnedTable("pacer_lockouts"),
       OwnedTable("pacer_tokens", personal: ["address"]),
       OwnedTable("pacer_sessions", personal: ["device", "client"]),
       OwnedTable("pacer_sign_ins", personal: ["device", "client"], speaksForOwner: true),
-      OwnedTable("pacer_identities", speaksForOwner: true),
+      OwnedTable("pacer_identities", speaksForOwner: true, anonymised: .deleted),
       OwnedTable("pacer_security_scans", []),
       OwnedTable("pacer_suspicions", []),
     ],
     retention: [RetentionPolicy("SignIns", days: 397, table: "pacer_sign_ins", by: "at")],
     rules: [.lockoutExpiry, .sessionExpiry, .sessionCleanup, .tokenCleanup, .attemptCleanup],
     jobs: [{ BuiltInJob(SecurityScan($0, delivery: $1)) }],
-    fields: [
-      MemberField(
-        "password_hash", or: ["bcrypt hash"],
-        .text { $0.passwordHash = try PasswordHash(parsing: $1) })
-    ],
+    fields: [.passwordHash],
     events: [
       EventKind(
         "account.address_changed", "The new {kind} was proved, and took the old one's place."),
@@ -66,14 +65,17 @@ extension Feature {
       },
       .on(MemberWillUpdate.self) { try $1.accounts.claim($0.member, ifNamedBy: $0.fields) },
       .on(MemberUpdated.self) { update, scope in
-        guard let hash = update.fields.passwordHash,
-          try scope.accounts.adopt(hash, for: update.member.key)
-        else { return }
-        try scope.accounts.voidCredentials(of: update.member.key)
+        let (fields, member): (MemberFields, MemberKey) = (update.fields, update.member.key)
+        let isChanged: Bool =
+          try fields.passwordHash.map { try scope.accounts.adopt($0, for: member) }
+          ?? (fields.cleared.contains(.passwordHash) && scope.accounts.removePassword(of: member))
+        if isChanged { try scope.accounts.voidCredentials(of: member) }
       },
       .answering(WouldUpdateChange.self) {
         try $1.accounts.isClaimed($0.member, by: $0.fields)
           || $1.accounts.isNew($0.fields.passwordHash, for: $0.member.key)
+          || $0.fields.cleared.contains(.passwordHash)
+            && $1.accounts.passwordHash(of: $0.member.key) != nil
       },
       .answering(IsUnverified.self) { try $1.accounts.isUnverified($0.member) },
       .on(AddressWanted.self) { try $1.accounts.evictUnproved(from: $0.address, for: $0.newcomer) },
@@ -83,6 +85,20 @@ extension Feature {
       .on(RoleChanged.self) { try $1.accounts.voidCredentials(of: $0.member) },
       .on(MemberDeleted.self) { try $1.accounts.voidCredentials(of: $0.member) },
     ])
+}
+
+extension MemberField {
+  static let passwordHash: MemberField = .init(
+    "password_hash",
+    or: [
+      "bcrypt hash", "encrypted password", "password digest", "hashed password", "password",
+    ], likeness: .byLooks { $0.contains("$") && $0.utf8.count > 40 || $0.hasPrefix("!") },
+    isClearable: true,
+    .text { fields, text in
+      // Django's mark for an account that has no password.
+      guard !text.hasPrefix("!") else { return }
+      fields.passwordHash = try PasswordHash(parsing: text)
+    })
 }
 
 extension MemberFields {

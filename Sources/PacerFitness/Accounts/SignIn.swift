@@ -29,8 +29,8 @@ extension Fitness {
   ) throws -> Value {
     let rules: PasswordRules = settings.accounts.passwords
     while true {
-      let (checked, cost): (Credential, Int) = try read(from: store) {
-        (try $0.accounts.credential(for: email), try $0.accounts.highestPasswordCost())
+      let (checked, cost): (Credential, CostliestHashes) = try read(from: store) {
+        (try $0.accounts.credential(for: email), try $0.accounts.costliestHashes())
       }
       let match: Secret? = try rules.match(password, against: checked.hash, costliest: cost)
       let upgrade: PasswordHash? = try match.flatMap {

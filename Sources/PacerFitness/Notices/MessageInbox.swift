@@ -6,15 +6,17 @@ import PacerSystem
 import PacerTime
 
 /// Queues the app's own messages, such as an order's status or a coach's reply.
-struct MessageInbox: Operations {
-  let scope: Scope
+package struct MessageInbox: Operations {
+  package let scope: Scope
 
   /// For one that brings its own subject and body.
   private static let custom: MessageKind = .init("custom")
 
   private var texts: MessageTexts { scope.app.texts }
 
-  func apply(_ entry: InboxEntry) throws {
+  /// Returns the messages that it queued, one for each destination.
+  @discardableResult
+  package func apply(_ entry: InboxEntry) throws -> [MessageKey] {
     let topic: Topic = try entry.value("kind") ?? Topic(rawValue: Self.custom.name)
     let (kind, values): (MessageKind, JSON) = try content(of: entry, about: topic)
     // A missing value is found now, while the app can still be told, and not at send time.
@@ -23,13 +25,17 @@ struct MessageInbox: Operations {
     }
     let id: MemberID? = try entry.value("member")
     let member: Member? = try id.map { try scope.members.get(scope.members.key(of: $0)) }
-    for (channel, address) in try destinations(of: entry, member: member, topic: topic) {
+    // The kinds of Pacer's own alerts have ways of their own.
+    let own: MessageKind = MessageTexts.isDeliverys(topic.rawValue) ? kind : .init(topic.rawValue)
+    return try destinations(of: entry, member: member, topic: topic).compactMap {
+      channel, address in
       var message = Message(
-        kind, to: member?.key, channel: channel, address: address, values: values,
+        own, to: member?.key, channel: channel, address: address, values: values,
         expiresAt: try entry.instant("expires_at"),
         dedupKey: try entry.key("dedup_key").map { "\(topic) \($0)" })
       message.sendAt = try entry.instant("send_at")
-      try scope.outbox.queue(message, in: db)
+      message.wordedAs = own == kind ? nil : kind
+      return try scope.outbox.queue(message, in: db)
     }
   }
 
@@ -78,4 +84,8 @@ struct MessageInbox: Operations {
 struct AppMessage: Record {
   let topic: Topic?
   let urgent: Bool?
+}
+
+extension Scope {
+  package var messageInbox: MessageInbox { MessageInbox(scope: self) }
 }

@@ -12,6 +12,6 @@ extension Feature {
       OwnedTable("pacer_preferences", speaksForOwner: true),
       OwnedTable("pacer_quiet_hours", speaksForOwner: true),
     ],
-    inboxes: [FeatureInbox("messages") { try MessageInbox(scope: $1.scope($2)).apply($0) }],
+    inboxes: [FeatureInbox("messages") { try $1.scope($2).messageInbox.apply($0) }],
     events: [EventKind("member.unsubscribed", "Unsubscribed from {kind} messages.")])
 }

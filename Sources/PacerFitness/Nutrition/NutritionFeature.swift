@@ -6,7 +6,9 @@ extension Feature {
     "Nutrition", settings: [NutritionSettings.self],
     tables: [
       OwnedTable("pacer_nutrition"),
-      OwnedTable("pacer_nutrition_plans", [.history], personal: ["note"]),
+      OwnedTable(
+        "pacer_nutrition_plans", [.history], personal: ["note"], anonymised: .changed("note = NULL")
+      ),
     ],
     rules: [.nutritionNotice, .nutritionLock, .nutritionPublishing],
     events: [

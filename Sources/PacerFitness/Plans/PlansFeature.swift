@@ -8,9 +8,18 @@ extension Feature {
     tables: [
       OwnedTable(
         "pacer_intakes",
-        personal: ["gender", "age", "weight_kg", "height_cm", "injuries", "experience", "goal"]),
-      OwnedTable("pacer_coach_plans", personal: ["plan"]),
-      OwnedTable("pacer_routines", [.own, sharedRoutines]),
+        personal: ["gender", "age", "weight_kg", "height_cm", "injuries", "experience", "goal"],
+        anonymised: .changed(
+          """
+          gender = iif(gender IS NULL, NULL, 'unspecified'), age = NULL, weight_kg = NULL,
+          height_cm = NULL, injuries = NULL
+          """)),
+      OwnedTable(
+        "pacer_coach_plans", personal: ["plan"],
+        anonymised: .changed("plan = json_set(plan, '$.title', 'Coached plan')")),
+      OwnedTable(
+        "pacer_routines", [.own, sharedRoutines],
+        anonymised: .changed("title = iif(member IS NULL, title, 'Coached plan')")),
       OwnedTable("pacer_plans"), OwnedTable("pacer_plan_rhythms"),
       OwnedTable("pacer_plan_requests"), OwnedTable("pacer_plan_slots"),
     ],
@@ -18,6 +27,8 @@ extension Feature {
     fields: Intake.Question.allCases.map { question in
       MemberField(
         question.rawValue, or: question.headerAliases,
+        // Passing over an injury would give the member a plan that can hurt them.
+        likeness: question == .injuries ? .certain : .byValues,
         .list { try $0.intake.answer(question, with: $1) })
     },
     events: [

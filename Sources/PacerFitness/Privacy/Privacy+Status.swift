@@ -55,14 +55,15 @@ extension Privacy {
     try db.run("UPDATE pacer_deletions SET id_digest = \(digest) WHERE member = \(member)")
   }
 
-  func wasPurged(_ id: MemberID) throws -> Bool {
+  /// The key that the last purged member with this id had.
+  func purgedKey(of id: MemberID) throws -> MemberKey? {
     // Spares a signature for each stranger's id in a store that has purged nobody.
-    try db.exists("SELECT 1 FROM pacer_deletions WHERE id_digest > x''")
-      && db.exists(
-        """
-        SELECT 1 FROM pacer_deletions WHERE purged_at IS NOT NULL
-          AND id_digest IN \(list: scope.app.key.signatures(of: Self.forgotten(id)))
-        """)
+    guard try db.exists("SELECT 1 FROM pacer_deletions WHERE id_digest > x''") else { return nil }
+    return try db.value(
+      """
+      SELECT max(+member) FROM pacer_deletions WHERE purged_at IS NOT NULL
+        AND id_digest IN \(list: scope.app.key.signatures(of: Self.forgotten(id)))
+      """)
   }
 
   /// The text that is signed to make `id_digest`. With the key file, that digest lets a deletion be

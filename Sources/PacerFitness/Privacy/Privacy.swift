@@ -56,8 +56,17 @@ package struct Privacy: Operations {
     return deletion
   }
 
+  /// On the word of an inbox row, which may be a repeat from after the purge.
+  func delete(_ id: MemberID) throws {
+    if try scope.members.find(id) == nil, try purgedKey(of: id) != nil { return }
+    let member: Member = try scope.members.get(scope.members.key(of: id))
+    try Authority.service.require(.delete, on: member.key, in: scope)
+    // It counts from now, so that an outage does not cut the grace period short.
+    try scope.app.scope(db, asOf: db.now).privacy.requestDeletion(member.key, by: "app")
+  }
+
   /// Takes a deletion back, until its purge begins. Sessions and cancelled calls do not return.
-  package func undoDeletion(of key: MemberKey, by actor: Actor) throws {
+  package func undoDeletion(of key: MemberKey, by actor: Actor, needsAddress: Bool = true) throws {
     let changed: Int = try db.run(
       """
       UPDATE pacer_deletions SET purge_at = NULL, undone_at = \(now)
@@ -67,8 +76,8 @@ package struct Privacy: Operations {
       throw Refusal(.conflict, "wrong_state", "the member is not deleted, or the purge has begun")
     }
     guard try scope.members.exists(key) else { return }
-    guard try scope.settled(key).firstAddress != nil else {
-      throw Refusal(.conflict, "wrong_state", "the sign-up's only address went to someone else")
+    guard try scope.settled(key).firstAddress != nil || !needsAddress else {
+      throw Refusal(.conflict, "wrong_state", "the member's only address went to someone else")
     }
     try scope.members.markUndeleted(key)
     try scope.record("account.undeleted", about: key)
@@ -90,7 +99,7 @@ package struct Privacy: Operations {
     var later: Deletion = deletion
     let isInForce: Bool = own != nil && own?.undoneAt == nil
     if later.undoneAt != nil {
-      if isInForce { try undoDeletion(of: later.member, by: actor) }
+      if isInForce { try undoDeletion(of: later.member, by: actor, needsAddress: false) }
     } else if try scope.members.exists(later.member) {
       // A purge that has begun is not to be undone by way of a restore.
       later.isUnderWay = later.isFinal

@@ -20,6 +20,13 @@ extension Feature {
       EventKind("account.deleted", "The account was deleted. Its data is purged at {purge_at}."),
       EventKind("account.purged", job: "account-purge", "A deleted account's data was removed."),
       EventKind("account.undeleted", "The deletion was undone."),
+    ],
+    hooks: [
+      .answering(MemberActionAsked.self) { asked, scope in
+        guard asked.action == "delete" else { return false }
+        try scope.privacy.delete(asked.member)
+        return true
+      }
     ])
 }
 

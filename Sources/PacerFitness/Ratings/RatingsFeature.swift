@@ -6,7 +6,9 @@ extension Feature {
   static let ratings: Feature = .init(
     "Ratings", settings: [RatingSettings.self],
     tables: [
-      OwnedTable("pacer_ratings", [.history, .link("coach")], personal: ["stars", "comment"]),
+      OwnedTable(
+        "pacer_ratings", [.history, .link("coach")], personal: ["stars", "comment"],
+        anonymised: .changed("comment = NULL")),
       OwnedTable("pacer_rating_summaries"),
       OwnedTable("pacer_rating_prompts", [.history, .link("coach")]),
       OwnedTable("pacer_chats", [.history, DataLink.key("coach").batched]),

@@ -81,6 +81,6 @@ package struct FitnessRuleHost: RuleHost {
   }
 
   package func wasPurged(_ id: String, in db: Transaction) throws -> Bool {
-    try app.scope(db).privacy.wasPurged(MemberID(rawValue: id))
+    try app.scope(db).privacy.purgedKey(of: MemberID(rawValue: id)) != nil
   }
 }

@@ -45,9 +45,10 @@ extension Fitness {
     }
     let hash: PasswordHash? = try password.map(settings.accounts.passwords.hash)
     try write(to: store) { scope in
-      if let email = wishes.email, try scope.members.find(email) != nil {
+      if let email = wishes.email, try scope.members.find(email)?.status ?? .deleted != .deleted {
         try scope.accounts.requestReset(for: email, from: client)
-      } else if let holder = try wishes.phone.flatMap(scope.members.find) {
+      } else if let holder = try wishes.phone.flatMap(scope.members.find), holder.status != .deleted
+      {
         try Registration(scope: scope).registerAgain(holder, with: wishes, age: age)
       } else {
         try Registration(scope: scope).register(wishes, age: age, hash: hash)
@@ -77,7 +78,7 @@ private struct Registration: Operations {
   func registerAgain(_ holder: Member, with wishes: MemberFields, age: StatedAge?)
     throws
   {
-    guard holder.email == nil, holder.status != .deleted, try !scope.accounts.isVerified(holder)
+    guard holder.email == nil, try !scope.accounts.isVerified(holder)
     else { return }
     try scope.accounts.clearSignUp(of: scope.settled(holder.key))
     var fields = MemberFields()

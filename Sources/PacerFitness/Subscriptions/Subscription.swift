@@ -26,6 +26,13 @@ struct RenewalDate: Sendable {
     return RenewalDate(local: CivilTime(date: date, time: local.time), zone: zone, day: day)
   }
 
+  /// A month's last day stands for a later one that it lacks, if the member joined on that.
+  func keepingDay(of joined: LocalMoment?) -> RenewalDate {
+    guard let joined, local.date.adding(days: 1).day == 1 else { return self }
+    let joinedOn: Int = zone.date(at: joined.instant(in: zone)).day
+    return RenewalDate(local: local, zone: zone, day: max(day, joinedOn))
+  }
+
   /// This one if it is later than `time`, or else the first of its rhythm that is.
   func first(after time: Instant, every cycle: BillingCycle) -> RenewalDate {
     let years: Int = max(0, zone.date(at: time).year - local.date.year - 1)

@@ -40,23 +40,29 @@ extension Subscriptions {
     try save(subscription, of: member)
   }
 
-  func setRenewal(_ moment: LocalMoment?, for member: Member) throws {
-    if let moment, let moved = try moving(to: moment, for: member) {
-      try save(moved, of: member.key)
-    }
+  func setRenewal(from fields: MemberFields, for member: Member) throws {
+    if let moved = try moving(by: fields, for: member) { try save(moved, of: member.key) }
+  }
+
+  func moving(by fields: MemberFields, for member: Member) throws -> Subscription? {
+    try fields.renews.flatMap { try moving(to: $0, since: fields.joined, for: member) }
   }
 
   /// The subscription with this renewal date, or nil if that changes nothing. A date that has
   /// passed only sets the rhythm, so loading an old file renews nobody.
-  func moving(to moment: LocalMoment, for member: Member) throws -> Subscription? {
+  func moving(to moment: LocalMoment, since joined: LocalMoment? = nil, for member: Member) throws
+    -> Subscription?
+  {
     guard var subscription = try find(member.key) else { return nil }
-    let given = RenewalDate(moment, in: member.zone)
+    let given = RenewalDate(moment, in: member.zone).keepingDay(of: joined)
     let next: RenewalDate = given.first(after: now, every: subscription.cycle)
     let previous: Instant = subscription.renewal.adding(months: -subscription.cycle.months).instant
     // Ignore the date of the last renewal. If a subscription for the 31st last renewed on 28
     // February, taking that date would move all later renewals to the 28th.
     let isLastRenewal: Bool = given.instant == previous && previous <= now
-    guard next.instant != subscription.renewal.instant, !isLastRenewal else { return nil }
+    let isSame: Bool =
+      next.instant == subscription.renewal.instant && next.day <= subscription.renewal.day
+    guard !isSame, !isLastRenewal else { return nil }
     let start: Instant = next.adding(months: -subscription.cycle.months).instant
     subscription.startsAt = start <= now ? start : subscription.startsAt
     subscription.renewal = next

@@ -8,7 +8,10 @@ extension Feature {
     rules: [.subscriptionLapse, .subscriptionRenewal],
     fields: [
       MemberField(
-        "renews", or: ["renews at", "renews on", "renewal", "renewal date"],
+        "renews",
+        or: [
+          "renews at", "renews on", "renewal", "renewal date", "yenileme tarihi", "تاريخ التجديد",
+        ], likeness: .certain,
         .date { $0.renews = $1 })
     ],
     events: [
@@ -35,7 +38,7 @@ extension Feature {
       .on(MemberCreated.self) { created, scope in
         let member: Member = created.member
         if member.tier != .freemium { try scope.subscriptions.align(member.key, with: member.tier) }
-        try scope.subscriptions.setRenewal(created.fields.renews, for: member)
+        try scope.subscriptions.setRenewal(from: created.fields, for: member)
       },
       .on(MemberUpdated.self) { update, scope in
         if let tier = update.fields.tier, tier != update.member.tier {
@@ -44,15 +47,13 @@ extension Feature {
             try scope.subscriptions.tell(update.member, of: tier, because: .request)
           }
         }
-        try scope.subscriptions.setRenewal(update.fields.renews, for: update.member)
+        try scope.subscriptions.setRenewal(from: update.fields, for: update.member)
       },
-      .answering(WouldUpdateChange.self) { question, scope in
-        try question.fields.renews.flatMap {
-          try scope.subscriptions.moving(to: $0, for: question.member)
-        } != nil
+      .answering(WouldUpdateChange.self) {
+        try $1.subscriptions.moving(by: $0.fields, for: $0.member) != nil
       },
       .on(MemberRowRead.self) { row, _ in
-        row.fields.renews = try row.entry.instant("renews_at").map(LocalMoment.exact)
+        row.fields.renews = try row.entry.moment("renews_at")
       },
       .on(ZoneDataChanged.self) { try $1.subscriptions.followZoneData(for: $0.member) },
     ])

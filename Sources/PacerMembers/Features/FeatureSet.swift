@@ -35,7 +35,7 @@ package final class FeatureSet: Sendable {
     }
     fieldsByFoldedName = Lazy { [allFields] in
       let names: [(String, MemberField)] = allFields.value.flatMap { field in
-        ([field.name] + field.aliases).map { ($0.folded, field) }
+        ([field.name] + field.aliases).map { ($0.looselyFolded, field) }
       }
       return Dictionary(names) { first, _ in first }
     }
@@ -48,6 +48,15 @@ package final class FeatureSet: Sendable {
   package func event(_ type: EventType) -> EventKind? { eventKinds[type] }
   package func notice(named name: String) -> (any AnyNotice)? { notices.value[name] }
 
+  package func knownField(_ name: String) throws -> MemberField {
+    guard let field = field(named: name) else {
+      throw Failure.unknown("field", name, among: fields.map(\.name))
+    }
+    return field
+  }
+
   /// Case, spaces and punctuation do not matter.
-  package func field(named name: String) -> MemberField? { fieldsByFoldedName.value[name.folded] }
+  package func field(named name: String) -> MemberField? {
+    fieldsByFoldedName.value[name.looselyFolded]
+  }
 }

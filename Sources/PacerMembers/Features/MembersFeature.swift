@@ -15,7 +15,8 @@ extension Feature {
       OwnedTable("pacer_former_addresses", personal: ["address"], speaksForOwner: true),
       OwnedTable(
         "pacer_members", [.link("coach"), DataLink.key("key").exported],
-        personal: ["email", "phone", "name"]),
+        personal: ["email", "phone", "name"],
+        anonymised: .changed("name = iif(name IS NULL, NULL, 'Member ' || key)")),
     ],
     inboxes: [
       FeatureInbox("members", apply: MemberInbox.apply),
@@ -23,8 +24,9 @@ extension Feature {
     ],
     activities: [ActivityKind("seen") { try $1.members.noteActivity(of: $0.member, at: $1.now) }],
     fields: [.id, .email, .phone, .fullName, .timezone, .locale, .tier, .joined, .role, .coach],
-    // The engine and delivery record these.
     events: [
+      EventKind("member.language_lacking", "Pacer lacks the language {given}, and uses {used}."),
+      // The engine and delivery record the rest.
       EventKind(.inboxRejected, job: InboxJob.name, "A row of the {inbox} inbox was rejected."),
       EventKind(.jobFailed, "A run of {job} failed for good."),
       EventKind(

@@ -32,9 +32,9 @@ extension MemberFields {
     return try MemberID(parsing: unrounded(text))
   }
 
-  static func phone(_ text: String) throws -> PhoneNumber {
+  package static func phone(_ text: String, in country: Country? = nil) throws -> PhoneNumber {
     do {
-      return try PhoneNumber(parsing: text)
+      return try PhoneNumber(parsing: text, in: country)
     } catch {
       guard let number = Int(try unrounded(text).withoutZeroFraction), text.first != "0",
         number > 9_999_999_999, text.first != "+"
@@ -63,11 +63,20 @@ extension MemberFields {
   }
 
   package static func dayOfMonth(_ text: String) throws -> Int {
-    try (Int(text) ?? Int(parsing: text.withPlainDigits.withoutZeroFraction)).within(1...31)
+    let plain: Int? = Int(text) ?? text.scientificValue.flatMap(Int.init(exactly:))
+    return try (plain ?? Int(parsing: text.withPlainDigits.withoutZeroFraction)).within(1...31)
   }
 }
 
 extension String {
+  /// A number as a spreadsheet's scientific format shows it: `7.50E+01` or `7,50E+01`.
+  package var scientificValue: Double? {
+    guard utf8.first?.isDigit == true, utf8.contains(where: { $0 | 0x20 == UInt8(ascii: "e") }),
+      allSatisfy({ $0.isNumber || "Ee+-.,".contains($0) })
+    else { return nil }
+    return Double(replacing(",", with: "."))
+  }
+
   /// A whole number as a column of decimals shows it: `15.0` or `15,00`.
   fileprivate var withoutZeroFraction: String {
     guard let (whole, fraction) = cut(at: ".") ?? cut(at: ","), ["0", "00"].contains(fraction)

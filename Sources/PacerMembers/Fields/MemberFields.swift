@@ -14,6 +14,12 @@ package struct MemberFields: Sendable {
   package var coach: MemberID?
   package var tier: Tier?
   package var joined: LocalMoment?
+  /// What was given in place of `language`.
+  package private(set) var lackingLanguage: String?
+  /// The fields to take away, or to put back to their default.
+  package private(set) var cleared: [MemberField] = []
+  /// Those that were given as empty text. What that means is for the caller to say.
+  private var emptied: [MemberField] = []
   private var ofFeatures: [ObjectIdentifier: any Sendable] = [:]
 
   package init() {}
@@ -26,14 +32,59 @@ package struct MemberFields: Sendable {
     }
     var given: Set<String> = []
     for entry in entries {
-      guard let field = features.field(named: entry.name) else {
-        throw Failure.unknown("field", entry.name, among: features.fields.map(\.name))
-      }
+      let field: MemberField = try features.knownField(entry.name)
       guard given.insert(field.name).inserted else {
         throw Failure.input("\(field.name) is given twice", remedy: "Keep one of them.")
       }
+      if entry.value.string?.trimmed == "" { emptied.append(field) }
       try locating(field.name) { try set(field, to: field.text(of: entry.value).trimmed) }
     }
+  }
+
+  package mutating func clear(_ field: MemberField) throws {
+    guard field.isClearable else {
+      throw Failure.input("\(field.name) cannot be cleared", remedy: "Give it another value.")
+    }
+    cleared.append(field)
+    if field == .tier { tier = .freemium }
+    if field == .role { role = .member }
+  }
+
+  /// For an edit, in which empty text clears a field. A form's empty box must not cost a member
+  /// their tier or role, so those are refused. A record that `mayCreate` them skips such fields.
+  package func clearingEmptied(mayCreate: Bool = false) throws -> MemberFields {
+    var fields: MemberFields = self
+    for field in emptied {
+      let isGuarded: Bool = field == .tier || field == .role
+      if mayCreate, isGuarded || !field.isClearable { continue }
+      guard !isGuarded else {
+        throw Failure.input("\(field.name) is empty", remedy: "Name one, or leave it out.")
+      }
+      try fields.clear(field)
+    }
+    return fields
+  }
+
+  /// What a field comes to for a member who has `held`.
+  package func value<Value>(_ field: MemberField, _ given: Value?, or held: Value?) -> Value? {
+    given ?? (cleared.contains(field) ? nil : held)
+  }
+
+  /// As `set`, for a source that cannot be asked again: a language that Pacer lacks gives the
+  /// `usual` one.
+  package mutating func set(_ field: MemberField, to text: String, orLanguage usual: Language)
+    throws
+  {
+    do {
+      try set(field, to: text)
+    } catch is Failure where field == .locale {
+      (language, lackingLanguage) = (usual, text)
+    }
+  }
+
+  /// Only for a field that `isDate`.
+  package mutating func set(_ field: MemberField, to moment: LocalMoment) {
+    if case .date(let read) = field.reader { read(&self, moment) }
   }
 
   /// A feature keeps its own fields here, under a type of its own.
@@ -43,13 +94,18 @@ package struct MemberFields: Sendable {
   }
 
   /// Blank text leaves the field as it is.
-  package mutating func set(_ field: MemberField, to text: String, dateOrder: DateOrder? = nil)
+  package mutating func set(
+    _ field: MemberField, to text: String, dateOrder: DateOrder? = nil, isInUTC: Bool = false
+  )
     throws
   {
     guard !Self.isBlank(text) else { return }
     switch field.reader {
     case .text(let read), .list(let read): try read(&self, text)
-    case .date(let read): read(&self, try WrittenDate(parsing: text).moment(order: dateOrder))
+    case .date(let read):
+      let moment: LocalMoment = try WrittenDate(parsing: text).moment(order: dateOrder)
+      // A bare date is the same day everywhere.
+      read(&self, isInUTC && text.contains(":") ? .exact(moment.instant(in: .utc)) : moment)
     }
   }
 
@@ -74,6 +130,13 @@ extension Optional where Wrapped: Equatable {
 package enum LocalMoment: Sendable, Equatable {
   case exact(Instant)
   case local(CivilTime)
+
+  package init(_ time: StoredTime) {
+    switch time {
+    case .instant(let instant): self = .exact(instant)
+    case .date(let date): self = .local(CivilTime(date: date, time: .midnight))
+    }
+  }
 
   package func instant(in zone: Zone) -> Instant {
     switch self {

@@ -14,32 +14,49 @@ package enum DateOrder: String, Choice {
 package struct WrittenDate: Parsable {
   private static let maximumBytes: Int = 80
 
+  private static let hijriYears: ClosedRange<Int> = 1300...1500
+  private static let earliestYear: Int = 1900
+
   private let text: String
-  private let year: Int
+  /// Set if it is Unix time, and then the rest is not.
+  private var exact: Instant?
+  private var year: Int = 0
   /// Month and day, unless `hasOpenOrder`.
-  private let numbers: (first: Int, second: Int)
-  private let hasOpenOrder: Bool
-  private let hasShortYear: Bool
-  private let clock: Substring
+  private var numbers: (first: Int, second: Int) = (0, 0)
+  private var hasOpenOrder: Bool = false
+  private var hasShortYear: Bool = false
+  private var clock: Substring = ""
 
   package init(parsing text: String) throws {
     guard text.utf8.count <= Self.maximumBytes else { throw Self.malformed(text) }
+    self.text = text
+    if text.utf8.count == 10 || text.utf8.count == 13, let number = Int64(text),
+      (946_684_800..<4_000_000_000).contains(text.utf8.count == 10 ? number : number / 1000)
+    {
+      exact = try StoredTime(unix: Double(number)).instant(in: .utc)
+      return
+    }
     var rest: Substring = text.withPlainDigits[...]
     var parts: [Substring] = (0..<3).map { _ in rest.takeDatePart() }
-    let month: Int? = parts.prefix(2).lazy.compactMap(Self.month).first
+    let month: Int? = parts.prefix(2).lazy.compactMap(MonthName.number).first
     let startsWithYear: Bool = parts[0].count == 4 && Int(parts[0]) != nil
     if startsWithYear { parts.append(parts.removeFirst()) }
     let digits: [Int] = parts.prefix(2).compactMap { $0.count <= 2 ? Int($0) : nil }
-    guard let year = Int(parts[2]), [2, 4].contains(parts[2].count), let last = digits.last,
-      digits.count == (month == nil ? 2 : 1)
+    guard !Self.hijriYears.contains(Int(parts[2]) ?? 0), !rest.hasSuffix("هـ") else {
+      throw Failure.input(
+        "\(text.quoted) is a Hijri date", remedy: "Give the Gregorian one, like 2026-01-31.")
+    }
+    guard let year = Int(parts[2]), let last = digits.last, digits.count == (month == nil ? 2 : 1),
+      parts[2].count == 2 || parts[2].count == 4 && year >= Self.earliestYear
     else { throw Self.malformed(text) }
-    self.text = text
     hasShortYear = parts[2].count == 2
     // POSIX reads two digits as a year from 1969 to 2068.
     self.year = hasShortYear ? year + (year < 69 ? 2000 : 1900) : year
     numbers = (month ?? digits[0], last)
     hasOpenOrder = month == nil && !startsWithYear
-    clock = rest.drop { $0 == "T" || $0 == "t" || $0 == "," || $0.isWhitespace }
+    clock = rest.drop { "Tt,،".contains($0) || $0.isWhitespace }
+    // After a year, this letter says that it is Gregorian.
+    if clock == "م" { clock = "" }
   }
 
   /// The order that this date proves, by a number too large for a month.
@@ -55,6 +72,7 @@ package struct WrittenDate: Parsable {
   }
 
   package func moment(order: DateOrder?) throws -> LocalMoment {
+    if let exact { return .exact(exact) }
     guard order != nil || !isAmbiguous else {
       throw Failure.input(
         "\(text.quoted) is ambiguous: the day or the month may come first",
@@ -75,26 +93,26 @@ package struct WrittenDate: Parsable {
   }
 
   private func moment(on date: CivilDate) throws -> LocalMoment {
-    let digits: Substring = clock.prefix { $0.isNumber || $0 == ":" }
-    let fraction: Substring = clock[digits.endIndex...].prefix { $0.isNumber || $0 == "." }
-    let suffix: String = clock[fraction.endIndex...].trimmed.uppercased()
+    let before: Substring = clock.prefix(while: \.isLetter)
+    let timed: Substring = clock[before.endIndex...].drop(while: \.isWhitespace)
+    let digits: Substring = timed.prefix { $0.isNumber || $0 == ":" }
+    let fraction: Substring = timed[digits.endIndex...].prefix { $0.isNumber || $0 == "." }
+    let words: String = before + timed[fraction.endIndex...].trimmed
     let time = try TimeOfDay(parsing: String(digits))
-    if suffix.isEmpty { return .local(CivilTime(date: date, time: time)) }
-    guard suffix == "AM" || suffix == "PM" else {
+    if words.isEmpty { return .local(CivilTime(date: date, time: time)) }
+    guard let start = Self.halvesOfDay[words.looselyFolded] else {
       return .exact(try Instant(parsing: "\(date)T\(clock)"))
     }
-    let hour: Int = time.hour % 12 + (suffix == "PM" ? 12 : 0)
     guard time.hour <= 12,
-      let time = TimeOfDay(hour: hour, minute: time.minute, second: time.second)
+      let time = TimeOfDay(hour: time.hour % 12 + start, minute: time.minute, second: time.second)
     else { throw Self.malformed(text) }
     return .local(CivilTime(date: date, time: time))
   }
 
-  private static func month(_ word: Substring) -> Int? {
-    guard word.count >= 3, word.first?.isLetter == true else { return nil }
-    let start: String = word.lowercased()
-    return CivilDate.monthNames.firstIndex { $0.lowercased().hasPrefix(start) }.map { $0 + 1 }
-  }
+  /// The hour at which each begins, by its word in English, Turkish or Arabic.
+  private static let halvesOfDay: [String: Int] = [
+    "am": 0, "pm": 12, "oo": 0, "os": 12, "ص": 0, "م": 12, "صباحا": 0, "مساء": 12,
+  ]
 
   private static func malformed(_ text: String) -> Failure {
     guard Double(text) == nil else {
@@ -114,11 +132,11 @@ extension LocalMoment: Parsable {
 }
 
 extension Substring {
-  /// The next number or word, after any separators.
+  /// The next number, or words, after any separators.
   fileprivate mutating func takeDatePart() -> Substring {
-    self = drop { $0 == "-" || $0 == "/" || $0 == "." || $0 == "," || $0.isWhitespace }
+    self = drop { "-/.,،".contains($0) || $0.isWhitespace }
     let part: Substring =
-      first?.isNumber == true ? prefix(while: \.isNumber) : prefix { $0.isLetter }
+      first?.isNumber == true ? prefix(while: \.isNumber) : prefix { $0.isLetter || $0 == " " }
     self = self[part.endIndex...]
     return part
   }

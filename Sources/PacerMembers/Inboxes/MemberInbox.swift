@@ -3,15 +3,15 @@ import PacerStore
 import PacerSystem
 import PacerTime
 
-/// Adds a member, or changes the columns that are given.
+/// Adds a member or changes the columns that are given, unless the row names another action.
 package enum MemberInbox {
   package static let allRows: SQL = "SELECT 'members' AS inbox, entry FROM pacer_inbox_members"
 
-  /// The inbox rows that give this id, email or phone. The match is loose, which is harmless: a row
-  /// that matches by mistake is only applied sooner.
+  /// The inbox rows that give this id, email or phone, or whose action may bring it. The match is
+  /// loose, which is harmless: a row that matches by mistake is only applied sooner.
   static func rows(naming name: String) -> SQL {
     """
-    \(allRows) WHERE lower(\(name.trimmed)) IN (
+    \(allRows) WHERE action IS NOT NULL OR lower(\(name.trimmed)) IN (
       lower(trim(member)), CAST(CAST(member AS INTEGER) AS TEXT), lower(trim(email)),
       replace(replace(replace(replace(phone, ' ', ''), '-', ''), '(', ''), ')', ''))
     """
@@ -19,24 +19,29 @@ package enum MemberInbox {
 
   static func apply(_ entry: InboxEntry, app: Fitness, in db: Transaction) throws {
     let id: MemberID = try entry.required("member")
+    if let action = try entry.text("action"), action.folded != "save" {
+      let asked = MemberActionAsked(action: action.folded, member: id, entry: entry)
+      guard try app.scope(db).askHooks(asked) else {
+        throw Failure.unknown("action", action, among: ["save", "delete"])
+      }
+      return
+    }
     var fields: MemberFields = try fields(of: entry, in: app.scope(db))
     fields.id = id
     let time: Instant = try entry.time()
     guard let member = try app.scope(db).members.find(id) else {
       try Authority.service.requireToGrant(fields.role)
-      try app.scope(db, asOf: time).members.create(fields)
-      return
+      let scope: Scope = app.scope(db, asOf: time)
+      return try scope.members.warn(scope.members.create(fields), of: fields)
     }
-    // A change cannot slip in before something that has already happened to the member.
-    let latest: Instant = try db.events.lastEffect(on: member.key) ?? time
-    let scope: Scope = app.scope(db, asOf: max(time, latest))
+    let scope: Scope = try app.scope(db, changing: member, asOf: time)
     // An app may resend all its users. A row that changes nothing is accepted even for an admin or
     // a deleted member, whom the app may not alter.
     let isGuarded: Bool = member.role == .admin || member.status == .deleted
     if isGuarded, try !scope.members.isChanged(scope.settled(member.key), by: fields) { return }
     try Authority.service.require(.alter, on: member.key, in: scope)
     try Authority.service.requireToGrant(fields.role)
-    try scope.members.update(member.key, with: fields)
+    try scope.members.warn(scope.members.update(member.key, with: fields), of: fields)
   }
 
   private static func fields(of entry: InboxEntry, in scope: Scope) throws -> MemberFields {
@@ -44,10 +49,31 @@ package enum MemberInbox {
     try scope.runHooks(on: row)
     for field in scope.app.features.fields {
       guard let text = try entry.text(field.name) else { continue }
-      try locating(field.name) { try row.fields.set(field, to: text.trimmed) }
+      try locating(field.name) {
+        try row.fields.set(field, to: text.trimmed, orLanguage: scope.app.settings.members.language)
+      }
     }
-    row.fields.joined = try entry.instant("joined_at").map(LocalMoment.exact)
+    for name in try entry.text("clear")?.split(whereSeparator: ", ".contains) ?? [] {
+      try locating("clear") { try row.fields.clear(scope.app.features.knownField(String(name))) }
+    }
+    row.fields.joined = try entry.moment("joined_at")
     return row.fields
   }
+}
 
+extension InboxEntry {
+  /// A bare date is the member's own.
+  package func moment(_ column: String) throws -> LocalMoment? {
+    try date(column).map { LocalMoment(.date($0)) } ?? instant(column).map(LocalMoment.exact)
+  }
+}
+
+extension Members {
+  /// Tells the app of a language that the fields gave and Pacer lacks.
+  package func warn(_ member: Member, of fields: MemberFields) throws {
+    guard let language = fields.lackingLanguage?.clipped(to: 20) else { return }
+    try scope.record(
+      "member.language_lacking", about: member.key, ["given": language, "used": member.language])
+    db.log.warn("no such language, so the default is used", ["locale": language])
+  }
 }

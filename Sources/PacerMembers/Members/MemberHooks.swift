@@ -36,6 +36,19 @@ package final class MemberRowRead {
   init(_ entry: InboxEntry) { self.entry = entry }
 }
 
+/// A question: did a feature carry out the `action` of this row of the members inbox?
+package struct MemberActionAsked {
+  /// Folded.
+  package let action: String
+  package let member: MemberID
+  package let entry: InboxEntry
+}
+
+/// A question, when an inbox row names an id that no member has: did a feature add them now?
+package struct StrangerNamed {
+  package let id: MemberID
+}
+
 package struct TierChanged {
   /// As they were, with the old tier.
   package let before: Member

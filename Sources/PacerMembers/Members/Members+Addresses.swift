@@ -52,9 +52,20 @@ extension Members {
       || !db.exists("SELECT 1 FROM pacer_members WHERE key = \(member) AND role = 'member'")
   }
 
+  /// Takes an address from whoever has it, and keeps it on record for their purge.
+  package func release(_ address: String, of holder: Member) throws {
+    try readdress(
+      holder, email: holder.email?.description == address ? nil : holder.email,
+      phone: holder.phone?.description == address ? nil : holder.phone)
+  }
+
   func makeRoom(email: EmailAddress?, phone: PhoneNumber?, for member: MemberKey?) throws {
     for case let address? in [email?.description, phone?.description] {
       try scope.runHooks(on: AddressWanted(address: address, newcomer: member))
+      // A deleted member keeps an address only until someone else wants it.
+      if let key = try owner(of: address), key != member, try standing(of: key).status == .deleted {
+        try release(address, of: get(key))
+      }
     }
     try refuseTaken("email", email, by: member)
     try refuseTaken("phone", phone, by: member)

@@ -5,10 +5,11 @@ import PacerSystem
 import PacerTime
 
 extension Members {
+  /// Only the app's own table may have a member without an address, as its user is.
   @discardableResult
-  package func create(_ fields: MemberFields) throws -> SettledMember {
-    guard fields.email != nil || fields.phone != nil else {
-      throw Refusal(.invalid, "contact_required", "a member needs an email or a phone")
+  package func create(_ fields: MemberFields, needsAddress: Bool = true) throws -> SettledMember {
+    guard fields.email != nil || fields.phone != nil || !needsAddress else {
+      throw Refusal.contactRequired
     }
     let id: MemberID = fields.id ?? .random()
     let zone: Zone = fields.zone ?? settings.members.zone
@@ -37,40 +38,40 @@ extension Members {
   /// Changes the fields that are given, on staff's word. What was already due is settled under the
   /// old values.
   @discardableResult
-  package func update(_ key: MemberKey, with fields: MemberFields, notifying: Bool = true) throws
-    -> SettledMember
-  {
+  package func update(
+    _ key: MemberKey, with fields: MemberFields, notifying: Bool = true, needsAddress: Bool = true
+  ) throws -> SettledMember {
     let stale: Member = try scope.settled(key)
     guard stale.status != .deleted else { throw Refusal.memberDeleted }
     try scope.runHooks(on: MemberWillUpdate(member: stale, fields: fields))
     let before: Member = try get(key)
-    try readdress(before, email: fields.email ?? before.email, phone: fields.phone ?? before.phone)
-    let zone: Zone = fields.zone ?? before.zone
+    let new = Profile(of: before, with: fields, usually: settings.members)
+    guard new.email != nil || new.phone != nil || before.firstAddress == nil || !needsAddress else {
+      throw Refusal.contactRequired
+    }
+    try readdress(before, email: new.email, phone: new.phone)
+    let coach: MemberKey? = fields.value(.coach, try fields.coach.map(coachKey), or: before.coach)
     try db.run(
       """
-      UPDATE pacer_members SET name = \(fields.name ?? before.name),
-        zone = \(zone), language = \(fields.language ?? before.language),
-        coach = \(try fields.coach.map(coachKey) ?? before.coach),
-        joined_at = \(fields.joined?.instant(in: zone) ?? before.joinedAt)
+      UPDATE pacer_members SET name = \(new.name), zone = \(new.zone), language = \(new.language),
+        coach = \(coach), joined_at = \(new.joinedAt)
       WHERE key = \(key)
       """)
     if let role = fields.role, role != before.role { try setRole(role, of: before) }
     try scope.runHooks(on: MemberUpdated(member: get(key), fields: fields, isNotified: notifying))
     let member: SettledMember = try assumingSettled(key)
-    if zone != before.zone { try scope.runHooks(on: ZoneChanged(member: member)) }
+    if new.zone != before.zone { try scope.runHooks(on: ZoneChanged(member: member)) }
     return member
   }
 
   /// Whether saving `fields` would make any difference to `member`.
   package func isChanged(_ member: Member, by fields: MemberFields) throws -> Bool {
-    let zone: Zone = fields.zone ?? member.zone
-    let own: [Bool] = try [
-      fields.email.differs(from: member.email), fields.phone.differs(from: member.phone),
-      fields.name.differs(from: member.name), fields.zone.differs(from: member.zone),
-      fields.language.differs(from: member.language), fields.role.differs(from: member.role),
-      fields.tier.differs(from: member.tier),
-      fields.coach.differs(from: member.coach.map { try get($0).id }),
-      (fields.joined?.instant(in: zone)).differs(from: member.joinedAt),
+    let coach: MemberID? = try member.coach.map { try get($0).id }
+    let own: [Bool] = [
+      Profile(of: member, with: fields, usually: settings.members)
+        != Profile(of: member, with: MemberFields(), usually: settings.members),
+      fields.role.differs(from: member.role), fields.tier.differs(from: member.tier),
+      fields.value(.coach, fields.coach, or: coach) != coach,
     ]
     return try own.contains(true)
       || scope.askHooks(WouldUpdateChange(member: member, fields: fields))
@@ -131,11 +132,36 @@ extension Members {
       """)
   }
 
-  private func coachKey(_ id: MemberID) throws -> MemberKey {
+  /// Frees a deleted member's id for someone else.
+  package func retireID(of member: Member) throws {
+    try db.run(
+      "UPDATE pacer_members SET id = \("deleted:\(member.key)" as String) WHERE key = \(member.key)"
+    )
+  }
+
+  package func coachKey(_ id: MemberID) throws -> MemberKey {
     guard let coach = try find(id), coach.role != .member else {
       throw Refusal(.invalid, "coach_not_found", "no coach has the id \(id.rawValue.quoted)")
     }
     return coach.key
   }
+}
 
+/// A member's own columns, as they would be with some fields saved.
+private struct Profile: Equatable {
+  let email: EmailAddress?
+  let phone: PhoneNumber?
+  let name: String?
+  let zone: Zone
+  let language: Language
+  let joinedAt: Instant
+
+  init(of member: Member, with fields: MemberFields, usually usual: MemberSettings) {
+    email = fields.value(.email, fields.email, or: member.email)
+    phone = fields.value(.phone, fields.phone, or: member.phone)
+    name = fields.value(.fullName, fields.name, or: member.name)
+    zone = fields.value(.timezone, fields.zone, or: member.zone) ?? usual.zone
+    language = fields.value(.locale, fields.language, or: member.language) ?? usual.language
+    joinedAt = fields.joined?.instant(in: zone) ?? member.joinedAt
+  }
 }

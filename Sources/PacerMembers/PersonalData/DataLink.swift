@@ -36,7 +36,7 @@ package struct DataSubject {
 /// One way in which a table's rows are about a member. Outside the inboxes, an index finds them.
 package struct DataLink: Sendable {
   /// What a purge does to the rows.
-  package enum Fate {
+  package enum Fate: Sendable {
     case deleted, kept
     /// After these assignments, `rows` no longer finds them.
     case changed(SQL)

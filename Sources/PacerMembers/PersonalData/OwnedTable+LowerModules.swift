@@ -16,7 +16,7 @@ extension OwnedTable {
   private static let viewRow: DataLink = .init { "rule IN \(rulesOnViews) AND key = \($0.id)" }
 
   private static let ofEngine: [OwnedTable] = [
-    OwnedTable("pacer_meta", [], secret: ["value"]),
+    OwnedTable("pacer_meta", [], secret: ["value"], anonymised: .kept),
     OwnedTable("pacer_jobs", []),
     OwnedTable(
       "pacer_inbox_tasks", DataLink.payloads(in: "payload", where: isRejectedTask),
@@ -32,17 +32,18 @@ extension OwnedTable {
       DataLink.payloads(in: "payload", where: "+finished_at IS NOT NULL")
         + [DataLink.key("member").batched],
       personal: ["payload", "result"]),
-    OwnedTable("pacer_rule_deadlines", [.history, viewRow], personal: ["key", "stranger"]),
+    OwnedTable(
+      "pacer_rule_deadlines", [.history, viewRow], personal: ["key", "stranger"], anonymised: .kept),
     OwnedTable("pacer_set_aside", personal: ["reason"]),
-    OwnedTable("pacer_rule_changes", [viewRow], personal: ["key"]),
+    OwnedTable("pacer_rule_changes", [viewRow], personal: ["key"], anonymised: .kept),
     OwnedTable(
       "pacer_rules",
       [DataLink { "id IN \(rulesOnViews) AND scan_key = \($0.id)" }.erased(by: "scan_key = NULL")],
-      personal: ["scan_key"]),
+      personal: ["scan_key"], anonymised: .changed("scan_key = NULL")),
     // Every backfill is over the members.
     OwnedTable("pacer_backfill_faults", [.key("item")], personal: ["reason"]),
     // A trigger deletes each of these with its inbox row or its run.
-    OwnedTable("pacer_arrivals", [], personal: ["reason"]),
+    OwnedTable("pacer_arrivals", [], personal: ["reason"], anonymised: .changed("reason = NULL")),
     OwnedTable("pacer_run_attempts", [], personal: ["result", "output"]),
   ]
 

@@ -9,6 +9,9 @@ package struct OwnedTable: Sendable {
   /// Whether its rows let someone sign in, steer messages, or state something in the member's name.
   /// Such rows are deleted when an unproved sign-up passes to the real owner of its address.
   let speaksForOwner: Bool
+  /// What becomes of its rows in an anonymised copy. Unless it says, any that may hold something
+  /// personal or secret are deleted.
+  package let anonymised: DataLink.Fate
 
   package var sql: SQL { SQL(trusted: name) }
 
@@ -16,8 +19,9 @@ package struct OwnedTable: Sendable {
   /// or a keyed digest.
   package init(
     _ name: String, _ links: [DataLink] = [.own], personal: [String] = [], secret: [String] = [],
-    speaksForOwner: Bool = false
+    speaksForOwner: Bool = false, anonymised: DataLink.Fate? = nil
   ) {
+    self.anonymised = anonymised ?? (personal.isEmpty && secret.isEmpty ? .kept : .deleted)
     self.name = name
     self.links = links
     sensitivity = Sensitivity(personal: personal, secret: secret)

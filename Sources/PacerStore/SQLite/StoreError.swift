@@ -30,7 +30,10 @@ package struct StoreError: PassingError, CustomStringConvertible {
   package var description: String {
     if let remedy { return "\(path): \(message). \(remedy)" }
     let summary: String = statement.split(whereSeparator: \.isWhitespace).joined(separator: " ")
+    let table: Substring = message.trimmingPrefix("no such table: ").trimmingPrefix("main.")
+    let isOwn: Bool = table.hasPrefix("pacer_") && !table.hasPrefix("pacer_view")
     return "\(message) (in \(summary.clipped(to: 100)))"
+      + (isOwn ? ". If it was dropped, 'pacer doctor' has the way back." : "")
   }
 
   private var primaryCode: Int32 { code & 0xFF }

@@ -10,6 +10,8 @@ package struct Restore {
   private let checkStop: () throws -> Void
   /// With links followed.
   private let path: String
+  /// Whether only Pacer's tables go back, and the app's stay as they are now.
+  package var isPacerOnly: Bool = false
 
   /// `key` is asked for only if the backup is encrypted.
   package init(
@@ -28,13 +30,14 @@ package struct Restore {
     -> (value: Value, keptAt: String?)
   {
     try refuseMistakenPaths()
-    let temporary: TemporaryDatabase = try checkedCopy()
+    let copy: TemporaryDatabase = try checkedCopy()
     let old: Files.Status? = Files.status(of: path)
     let owner: Files.Status? =
       old ?? Files.status(of: location.lockPath) ?? Files.status(of: Files.folder(of: path))
     return try location.whileAlone {
       try Files.giveIfRoot(location.lockPath, toOwnerOf: owner)
       _ = try soleUse()
+      let temporary: TemporaryDatabase = isPacerOnly ? try graft(copy) : copy
       let value: Value = try prepare(temporary, adjust)
       try Files.setPermissions(old?.permissions ?? 0o660, of: temporary.path)
       try Files.giveIfRoot(temporary.path, toOwnerOf: owner)
@@ -81,6 +84,26 @@ package struct Restore {
     } catch let error as StoreError where error.isBadFile {
       throw Failure.input("\(backup) cannot be restored: \(error.message)", remedy: remedy)
     }
+  }
+
+  /// A copy of the present file, with the backup's tables in place of Pacer's.
+  private func graft(_ backup: TemporaryDatabase) throws -> TemporaryDatabase {
+    guard Files.exists(path) else {
+      throw Failure.input(
+        "there is no file at \(location.path)", remedy: "Restore the whole backup.")
+    }
+    let present = try TemporaryDatabase(
+      of: Connection(path: path), in: Files.folder(of: path), checkStop: checkStop)
+    let source = Transaction(connection: try backup.connect(calling: self.backup), now: .earliest)
+    let target: Connection = try present.connect(calling: "the copy of \(location.path)")
+    try source.connection.transaction("BEGIN IMMEDIATE") {
+      try location.migrations.apply(to: source)
+    }
+    _ = try target.transaction("BEGIN IMMEDIATE") {
+      try StoreSchema(location.migrations).rebuild(
+        in: Transaction(connection: target, now: .earliest), from: source)
+    }
+    return present
   }
 
   private func soleUse() throws -> SoleUse? {

@@ -17,7 +17,7 @@ extension Store {
   package func backUp(
     to path: String, sealedWith key: SealingKey? = nil, checkStop: () throws -> Void
   ) throws -> Int {
-    try refuseAsBackup(path)
+    try refuseAsCopy(path)
     let folder: String = Files.folder(of: path)
     let temporary: TemporaryDatabase =
       try key.map { try sealedCopy(in: folder, with: $0, checkStop: checkStop) }
@@ -109,7 +109,7 @@ extension Store {
   private static let largeLogBytes: Int = 4 << 20
   private static let trimmedLogBytes: Int = 1 << 20
 
-  private func refuseAsBackup(_ path: String) throws {
+  package func refuseAsCopy(_ path: String) throws {
     let folder: String = Files.folder(of: path)
     guard !path.hasSuffix("/"), !path.isEmpty, Files.status(of: path)?.isFolder != true else {
       throw Failure.input("\(path) is a folder", remedy: "Name a new file in it.")
@@ -117,7 +117,8 @@ extension Store {
     guard Files.status(of: folder)?.isFolder == true else {
       throw Failure.input("there is no folder \(folder)", remedy: "Create it, or check the path.")
     }
-    let own: [String] = StoreLocation.sqliteSuffixes + ["", "-lock", "-daemon", "-mail", ".key"]
+    let own: [String] =
+      StoreLocation.sqliteSuffixes + ["", "-lock", "-daemon", "-mail", "-snapshot", ".key"]
     guard !own.map(location.sidecar).contains("\(Files.resolved(folder))/\(Files.name(of: path))")
     else {
       throw Failure.input("\(path) is one of the store's own files", remedy: "Choose another name.")

@@ -7,7 +7,6 @@ final class TemporaryDatabase {
   let path: String
 
   private static let prefix: String = "pacer-draft."
-  private static let pagesPerStep: Int32 = 1000
 
   /// An empty file.
   init(in folder: String, isAlive: (ProcessIdentity) throws -> Bool = \.isSeenRunning) throws {
@@ -52,21 +51,7 @@ final class TemporaryDatabase {
   private func copyPages(from source: Connection, checkStop: () throws -> Void) throws {
     let target: Connection = try connect(calling: "the copy in \(Files.folder(of: path))")
     try target.execute(script: "PRAGMA journal_mode = OFF")
-    // One read transaction spans every step, so that others' commits neither show nor restart it.
-    try source.transaction("BEGIN") {
-      try source.query("SELECT count(*) FROM sqlite_schema")
-      guard let copying = sqlite3_backup_init(target.handle, "main", source.handle, "main") else {
-        return try target.check(sqlite3_errcode(target.handle), in: "backup")
-      }
-      defer { sqlite3_backup_finish(copying) }
-      while case let code = sqlite3_backup_step(copying, Self.pagesPerStep), code != SQLITE_DONE {
-        guard code == SQLITE_OK else {
-          let message = String(cString: sqlite3_errstr(code))
-          throw StoreError(code: code, message: message, path: target.path, statement: "backup")
-        }
-        try checkStop()
-      }
-    }
+    try target.copyPages(from: source, checkStop: checkStop)
   }
 
   /// A process that is killed cannot clear up after itself.
@@ -78,6 +63,29 @@ final class TemporaryDatabase {
         .flatMap { [UInt8](base64: $0.before) }
         .flatMap { ProcessIdentity(rawValue: String(utf8: $0)) }
       if try maker.map(isAlive) == false { try Files.remove("\(folder)/\(name)") }
+    }
+  }
+}
+
+extension Connection {
+  private static let pagesPerStep: Int32 = 1000
+
+  /// Makes this database the same as `source`.
+  func copyPages(from source: Connection, checkStop: () throws -> Void) throws {
+    // One read transaction spans every step, so that others' commits neither show nor restart it.
+    try source.transaction("BEGIN") {
+      try source.query("SELECT count(*) FROM sqlite_schema")
+      guard let copying = sqlite3_backup_init(handle, "main", source.handle, "main") else {
+        return try check(sqlite3_errcode(handle), in: "backup")
+      }
+      defer { sqlite3_backup_finish(copying) }
+      while case let code = sqlite3_backup_step(copying, Self.pagesPerStep), code != SQLITE_DONE {
+        guard code == SQLITE_OK else {
+          let message = String(cString: sqlite3_errstr(code))
+          throw StoreError(code: code, message: message, path: path, statement: "backup")
+        }
+        try checkStop()
+      }
     }
   }
 }

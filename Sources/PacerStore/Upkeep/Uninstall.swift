@@ -2,13 +2,7 @@ import PacerSystem
 
 /// Takes Pacer out of a file that it shares with an app.
 package struct Uninstall {
-  /// A table, view or trigger.
-  package struct Part: Decodable {
-    package let type: String
-    package let name: String
-    fileprivate let owner: String
-    fileprivate let sql: String
-  }
+  package typealias Part = StoreSchema.Part
 
   /// Triggers first, since a trigger whose table has gone fails every write that fires it.
   package let parts: [Part]
@@ -18,11 +12,8 @@ package struct Uninstall {
   /// Pacer has made since. Throws if anything of the app's depends on any of it.
   package init(from store: Store, isOwn: (Part) -> Bool) throws {
     self.store = store
-    let fresh = Transaction(
-      connection: try Connection(filename: ":memory:", calling: "memory"), now: .earliest)
-    try store.location.migrations.apply(to: fresh)
-    let known = Set<String>(try Self.parts(in: fresh).map(\.name))
-    let all: [Part] = try store.read(Self.parts)
+    let known = Set<String>(try StoreSchema(store.location.migrations).parts.map(\.name))
+    let all: [Part] = try store.read(Part.all).filter { $0.type != "index" }.reversed()
     parts = all.filter { known.contains($0.name) || isOwn($0) }
     let leaving = Set<String>(parts.map(\.name))
     for part in all where !leaving.contains(part.name) && !leaving.contains(part.owner) {
@@ -43,16 +34,7 @@ package struct Uninstall {
   /// In one commit.
   package func perform() throws {
     try store.writeDespiteHold { db in
-      for part in parts { try db.run("DROP \(SQL(trusted: part.type)) \(SQL(name: part.name))") }
+      for part in parts { try part.drop(in: db) }
     }
-  }
-
-  private static func parts(in db: Transaction) throws -> [Part] {
-    try db.records(
-      """
-      SELECT type, name, tbl_name AS owner, sql FROM sqlite_schema
-      WHERE type != 'index' AND name NOT GLOB 'sqlite_*'
-      ORDER BY type != 'trigger', type != 'view', name
-      """)
   }
 }

@@ -25,8 +25,14 @@ package final class CSVReader {
   private var isSourceEmpty: Bool = false
 
   /// The header is the first line that `isHeader` accepts, split by any of the usual delimiters.
-  package convenience init(path: String, isHeader: ([String]) -> Bool) throws {
-    try self.init(TextReader(path: path), isHeader: isHeader)
+  package convenience init(path: String, codePage: CodePage? = nil, isHeader: ([String]) -> Bool)
+    throws
+  {
+    let source = try TextReader(path: path, codePage: codePage)
+    source.codePageAdvice =
+      "Or name its own, as --encoding windows-1256 (Arabic), windows-1254 (Turkish) or "
+      + "windows-1252 (Western)."
+    try self.init(source, isHeader: isHeader)
   }
 
   init(_ source: TextReader, isHeader: ([String]) -> Bool) throws {
@@ -50,7 +56,7 @@ package final class CSVReader {
     throw Failure.input(
       "\(path):1: no header with known column names in the first \(Self.headerSearchLines) lines"
         + (firstText.map { ", which start with \($0.quoted)" } ?? ""),
-      remedy: remedy)
+      remedy: remedy + " If it has one, say which is which, as --column email=HEADER.")
   }
 
   /// The next row that holds anything, or nil at the end.

@@ -73,6 +73,13 @@ package struct SettingsSection {
     return try locating("[\(name)]: \(key)") { try SecretFile(parsing: path).secret }
   }
 
+  /// As `secret`, for a key that may be on several lines.
+  func secrets(_ key: String) throws -> [Secret] {
+    let inline: [INIEntry] = entries(key)
+    return inline.count > 1
+      ? inline.map { Secret($0.value.unquoted) } : [try secret(key)].compactMap { $0 }
+  }
+
   /// Where the key is set. For an unset key, its section's first entry, or failing that the file.
   package func place(of key: String) -> String {
     entries(key).first?.place ?? settings.place(ofSection: name) ?? "[\(name)]"

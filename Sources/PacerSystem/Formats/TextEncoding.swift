@@ -2,6 +2,7 @@
 enum TextEncoding: Equatable {
   case utf8
   case utf16(isBigEndian: Bool)
+  case codePage(CodePage)
 
   static let sampleBytes: Int = 512
 
@@ -35,7 +36,9 @@ enum TextEncoding: Equatable {
     return (.utf8, 0)
   }
 
-  var name: String { self == .utf8 ? "UTF-8" : "UTF-16" }
+  var name: String {
+    if case .codePage(let page) = self { page.name } else { self == .utf8 ? "UTF-8" : "UTF-16" }
+  }
 
   /// The valid start of `bytes` as UTF-8, and how many of them that took.
   func decodeStart(of bytes: [UInt8]) -> (text: [UInt8], usedBytes: Int) {
@@ -51,6 +54,7 @@ enum TextEncoding: Equatable {
         text.append($0)
       }
       return (text, text.count)
+    case .codePage(let page): return page.decodeStart(of: bytes)
     case .utf16(let isBigEndian):
       let high: Int = isBigEndian ? 0 : 1
       let units: [UInt16] = stride(from: 0, to: bytes.count - 1, by: 2).map {

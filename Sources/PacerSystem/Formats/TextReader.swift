@@ -7,18 +7,21 @@ package final class TextReader {
   let name: String
   private let read: () throws -> [UInt8]
   private let encoding: TextEncoding
+  /// Another way out, for a file that is not UTF-8.
+  var codePageAdvice: String?
+  private var hasLeftASCII: Bool = false
   private var undecoded: [UInt8]
   private var isAtEnd: Bool = false
   private var line: Int = 1
   private var followsReturn: Bool = false
 
-  package convenience init(path: String) throws {
+  package convenience init(path: String, codePage: CodePage? = nil) throws {
     let file = try Descriptor(reading: path)
-    try self.init(name: path) { try file.read(upTo: Self.chunkBytes) }
+    try self.init(name: path, codePage: codePage) { try file.read(upTo: Self.chunkBytes) }
   }
 
-  /// `read` gives more bytes, or none at the end.
-  init(name: String, read: @escaping () throws -> [UInt8]) throws {
+  /// `read` gives more bytes, or none at the end. A byte order mark overrules the `codePage`.
+  init(name: String, codePage: CodePage? = nil, read: @escaping () throws -> [UInt8]) throws {
     self.name = name
     self.read = read
     var start: [UInt8] = []
@@ -28,7 +31,8 @@ package final class TextReader {
       isAtEnd = chunk.isEmpty
     }
     let (encoding, markBytes): (TextEncoding, Int) = try TextEncoding.detect(in: start, path: name)
-    self.encoding = encoding
+    self.encoding =
+      encoding == .utf8 && markBytes == 0 ? codePage.map(TextEncoding.codePage) ?? .utf8 : encoding
     undecoded = Array(start.dropFirst(markBytes))
     bytesRead = start.count
   }
@@ -42,6 +46,7 @@ package final class TextReader {
         undecoded += chunk
         isAtEnd = chunk.isEmpty
       }
+      try refuseUTF8AsCodePage()
       var (text, usedBytes): ([UInt8], Int) = encoding.decodeStart(of: undecoded)
       undecoded.removeFirst(usedBytes)
       try normalizeLineEnds(in: &text)
@@ -49,6 +54,18 @@ package final class TextReader {
       if !text.isEmpty { return text }
     }
     return nil
+  }
+
+  /// A code page reads any bytes, and would garble every name in silence.
+  private func refuseUTF8AsCodePage() throws {
+    guard case .codePage = encoding, !hasLeftASCII, undecoded.contains(where: { $0 >= 0x80 })
+    else { return }
+    hasLeftASCII = true
+    let asUTF8: [UInt8] = TextEncoding.utf8.decodeStart(of: undecoded).text
+    guard undecoded.count - asUTF8.count < Self.longestCharacterBytes,
+      asUTF8.contains(where: { $0 >= 0x80 })
+    else { return }
+    throw Failure.input("\(name) is UTF-8, not \(encoding.name)", remedy: "Give no encoding.")
   }
 
   private func normalizeLineEnds(in text: inout [UInt8]) throws {
@@ -83,7 +100,8 @@ package final class TextReader {
     return .input(
       "\(name):\(line): the text is not valid \(encoding.name)",
       remedy: "Save the file as UTF-8 (in a spreadsheet, 'CSV UTF-8'): "
-        + "older code pages give the same bytes different letters.")
+        + "older code pages give the same bytes different letters."
+        + (codePageAdvice.map { " \($0)" } ?? ""))
   }
 }
 

@@ -28,6 +28,18 @@ extension StringProtocol {
     }
   }
 
+  /// Folded, and without the marks that Turkish and Arabic are as often typed without.
+  package var looselyFolded: String {
+    let text: String = folded
+    if text.utf8.allSatisfy({ $0 < 0x80 }) { return text }
+    let plain: [Unicode.Scalar: Unicode.Scalar] = Dictionary(
+      uniqueKeysWithValues: zip("ıçğöşüâîأإآةى".unicodeScalars, "icgosuaiاااهي".unicodeScalars))
+    let letters: [Unicode.Scalar] = text.composed.unicodeScalars.filter {
+      $0.properties.generalCategory != .nonspacingMark && $0 != "ـ"
+    }
+    return String(String.UnicodeScalarView(letters.map { plain[$0] ?? $0 }))
+  }
+
   /// The text with control characters spelled out, so it cannot forge a line or steer a terminal.
   package var printable: String {
     let text = String(self)

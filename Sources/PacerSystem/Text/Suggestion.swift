@@ -1,4 +1,7 @@
 extension Failure {
+  /// Whether it is about text that comes close to a known name.
+  package var isNearMiss: Bool { remedy?.hasPrefix("Did you mean") == true }
+
   /// Says that `name` is no known `noun`, and offers the nearest known name or else the list.
   package static func unknown(_ noun: String, _ name: String, among known: [String]) -> Failure {
     let cause: String = "unknown \(noun) \(name.quoted)"

@@ -16,6 +16,7 @@ struct ZoneCatalog {
   /// Refusals are kept too, because finding a suggestion is slow and an import repeats its slips.
   private var otherSpellings: [String: Result<String, Failure>] = [:]
   private var knownFiles: [(name: String, status: Files.Status)] = []
+  private var countries: [String: String]?
   private var knownEdition: ZoneEdition?
 
   init(folder: String) { self.folder = folder }
@@ -44,6 +45,18 @@ struct ZoneCatalog {
       name: name, rules: try locating(path) { try TZifReader.rules(from: bytes) })
     zones[name] = zone
     return zone
+  }
+
+  mutating func country(ofZone name: String) throws -> String? {
+    if let countries { return countries[name] }
+    let path: String = "\(folder)/zone.tab"
+    var found: [String: String] = [:]
+    for line in try (Files.exists(path) ? Files.readText(path) : "").split(separator: "\n") {
+      let cells: [Substring] = line.split(separator: "\t")
+      if cells.count > 2, cells[0].count == 2 { found[String(cells[2])] = String(cells[0]) }
+    }
+    countries = found
+    return found[name]
   }
 
   /// As it was when first asked for.

@@ -25,6 +25,11 @@ package enum ZoneDatabase {
   /// Makes later lookups read the files again. A `Zone` in hand keeps the rules it has.
   package static func forgetCached() { catalog.withLock { $0 = ZoneCatalog(folder: folder) } }
 
+  /// Its two letters. Nil for a zone such as UTC, and for an old name.
+  package static func country(of zone: Zone) throws -> String? {
+    try catalog.withLock { try $0.country(ofZone: zone.name) }
+  }
+
   static func zone(named text: String) throws -> Zone {
     try catalog.withLock { try $0.zone(named: text) }
   }

@@ -4,12 +4,16 @@ import PacerSystem
 struct Arguments {
   var operands: [String] = []
   /// By option name. A switch has an empty value.
-  var values: [String: String] = [:]
+  var values: [String: [String]] = [:]
 
   func has(_ option: Option) -> Bool { values[option.name] != nil }
 
   func value<Value: Parsable>(_ option: Option) throws -> Value? {
-    try values[option.name].map { text in try locating(option.flag) { try Value(parsing: text) } }
+    try (all(option) as [Value]).first
+  }
+
+  func all<Value: Parsable>(_ option: Option) throws -> [Value] {
+    try locating(option.flag) { try values[option.name, default: []].map(Value.init(parsing:)) }
   }
 
   func value<Value: Parsable & Comparable>(_ option: Option, in range: ClosedRange<Value>) throws

@@ -26,8 +26,10 @@ struct Option: Sendable {
   /// What help calls its value. A switch has none.
   let value: String?
   let help: String
+  let mayRepeat: Bool
 
-  init(_ name: String, _ value: String? = nil, help: String) {
+  init(_ name: String, _ value: String? = nil, help: String, mayRepeat: Bool = false) {
+    self.mayRepeat = mayRepeat
     self.name = name
     self.value = value
     self.help = help

@@ -39,7 +39,7 @@ struct Completer {
 
   private mutating func read(_ word: String) {
     if let option = awaitingValue {
-      arguments.values[option.name] = word
+      arguments.values[option.name] = [word]
       awaitingValue = nil
     } else if word.hasPrefix("-") {
       let attached: (before: String, after: String)? = word.cut(at: "=")

@@ -109,8 +109,10 @@ private struct Reader {
         throw Failure.input("\(flag) needs a value", remedy: "Write \(option.synopsis).")
       }
     }
-    let earlier: String? = arguments.values.updateValue(value, forKey: option.name)
-    guard earlier == nil || earlier == value else {
+    let earlier: [String] = arguments.values[option.name] ?? []
+    guard !earlier.contains(value) else { return }
+    arguments.values[option.name] = earlier + [value]
+    guard earlier.isEmpty || option.mayRepeat else {
       throw Failure.input("\(flag) is given twice", remedy: "Keep one of them.")
     }
   }

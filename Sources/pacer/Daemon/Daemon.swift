@@ -74,7 +74,7 @@ final class Daemon {
         waitUntilReadable(wakers, milliseconds: rest.milliseconds)
       }
       link.beat(stall: sinceStop == nil ? health.stall : "the daemon is stopping")
-      link.runPendingCalls(with: schedulers.active)
+      link.runPendingCalls(with: schedulers)
       handleSignals()
       watchZoneData()
       beat()

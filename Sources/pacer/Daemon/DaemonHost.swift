@@ -40,12 +40,27 @@ struct DaemonHost: Host {
   func moveClock(jumping: Bool, to destination: @escaping @Sendable (Instant) throws -> Instant)
     throws -> Instant
   {
-    try link.ask { scheduler in
-      let store: Store = scheduler.context.store
+    try link.ask { schedulers in
+      let store: Store = schedulers.store
       let end: Instant = try destination(store.read(\.now))
       if jumping { try store.moveClock(to: end) }
-      try scheduler.travel(to: end) { _ in link.beat(stall: nil) }
+      try schedulers.active.travel(to: end) { _ in link.beat(stall: nil) }
       return end
+    }
+  }
+
+  func takeSnapshot() throws -> Instant {
+    try link.ask { schedulers in
+      try schedulers.active.settleAll()
+      return try Snapshot(of: schedulers.store).take()
+    }
+  }
+
+  func resetToSnapshot() throws -> Instant {
+    try link.ask { schedulers in
+      let snapshot = try Snapshot(of: schedulers.store)
+      try snapshot.requireOne()
+      return try schedulers.startingAfresh(after: snapshot.restoreWithoutMail)
     }
   }
 

@@ -7,7 +7,7 @@ import Synchronization
 /// heartbeat.
 final class DaemonLink: Sendable {
   let wakeup: Wakeup
-  private let pendingCalls: Mailbox<@Sendable (Scheduler) -> Void> = Mailbox()
+  private let pendingCalls: Mailbox<@Sendable (SchedulerSet) -> Void> = Mailbox()
   private let pulse: Mutex<(since: Stopwatch, stall: String?)> = Mutex((Stopwatch(), nil))
 
   /// The loop comes round every second, or every five while the store is locked.
@@ -25,17 +25,18 @@ final class DaemonLink: Sendable {
   func beat(stall: String?) { pulse.withLock { $0 = (Stopwatch(), stall) } }
 
   /// Runs `work` on the daemon's thread, which alone knows what is in flight, and waits for it.
-  func ask<Value: Sendable>(_ work: @escaping @Sendable (Scheduler) throws -> Value) throws -> Value
+  func ask<Value: Sendable>(_ work: @escaping @Sendable (SchedulerSet) throws -> Value) throws
+    -> Value
   {
     let answer: Mailbox<Result<Value, any Error>> = Mailbox()
-    pendingCalls.post { scheduler in answer.post(Result { try work(scheduler) }) }
+    pendingCalls.post { schedulers in answer.post(Result { try work(schedulers) }) }
     wakeup.wake()
     guard let result = answer.take() else { throw Failure.work("the daemon gave no answer") }
     return try result.get()
   }
 
-  func runPendingCalls(with scheduler: Scheduler) {
+  func runPendingCalls(with schedulers: SchedulerSet) {
     wakeup.reset()
-    for call in pendingCalls.takeAll() { call(scheduler) }
+    for call in pendingCalls.takeAll() { call(schedulers) }
   }
 }

@@ -26,7 +26,7 @@ final class SchedulerSet {
 
   /// Puts `configuration` in force. If this throws, nothing has changed. Bad files are refused only
   /// if it `isNew`, since the configuration already in force may have had some from the start.
-  func reconfigure(to configuration: Configuration, isNew: Bool) throws {
+  func reconfigure(to configuration: Configuration, isNew: Bool, keepsSentLog: Bool = true) throws {
     let old: Configuration = current.get().configuration
     guard configuration.location.path == old.location.path, configuration.keyPath == old.keyPath
     else {
@@ -35,7 +35,8 @@ final class SchedulerSet {
         remedy: "Restart the daemon.")
     }
     let runtime = try Runtime(
-      configuration, store: store, sentLog: current.get().product.delivery.sentLog)
+      configuration, store: store,
+      sentLog: keepsSentLog ? current.get().product.delivery.sentLog : nil)
     if isNew {
       try runtime.product.refuseBadFiles()
       try configuration.keyFile(of: store).establish()
@@ -47,6 +48,17 @@ final class SchedulerSet {
     active = successor
     store.allow(jumpsUpTo: configuration.location.longestJump)
     current.replace(with: runtime)
+  }
+
+  /// Ends the work in flight, runs `change`, and goes on with nothing remembered from before it.
+  func startingAfresh<Value>(after change: () throws -> Value) throws -> Value {
+    shutDown()
+    let outcome: Result<Value, any Error> = Result {
+      for scheduler in all where scheduler.inFlight > 0 { try scheduler.settleAll() }
+      return try change()
+    }
+    try reconfigure(to: current.get().configuration, isNew: false, keepsSentLog: false)
+    return try outcome.get()
   }
 
   func step() throws -> Scheduler.Step {

@@ -36,9 +36,7 @@ struct DemoReset: Action {
           return try Members.count(in: db)
         }
       }
-    // Not the configured folder, which another store may share.
-    let mail = MailFolder(attempt.location.sidecar("-mail"))
-    for id in try mail.messageIDs() { try mail.remove(id) }
+    try attempt.location.emptyOwnMailFolder()
     return .success("restored \(members.counting("member"))", items: members)
   }
 
@@ -57,6 +55,6 @@ struct DemoIdleness {
     sinceChange = Stopwatch()
     let queue: RunQueue = try catalog.queue(named: DemoReset.name.rawValue)
     guard try catalog.job(named: DemoReset.name.rawValue).isEnabled else { return }
-    try store.write { try queue.addTask(at: nil, payload: nil, uniqueKey: nil, in: $0) }
+    try store.write { try queue.addTask(in: $0) }
   }
 }

@@ -23,8 +23,8 @@ enum DemoStore {
       path: path, migrations: FeatureSet.fitness.migrations)
     try removeEarlierDemo(at: location)
     var arguments = Arguments()
-    arguments.values[Option.jobs.name] = try write(jobs, beside: location)
-    arguments.values[Option.database.name] = path
+    arguments.values[Option.jobs.name] = [try write(jobs, beside: location)]
+    arguments.values[Option.database.name] = [path]
     let configuration = try Configuration(Settings([]), arguments: arguments)
     let store: Store = try configuration.location.initialise(sandbox: true).store
     try store.write { db in

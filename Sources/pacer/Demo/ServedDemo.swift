@@ -17,8 +17,8 @@ struct ServedDemo {
     if !call.wantsJSON { try Output.line("DEMO: playing five weeks at a busy studio...") }
     guard let (key, jobs) = try seed(unlessStoppedBy: signals) else { return }
     var arguments = Arguments()
-    arguments.values = [Option.database.name: path, Option.config.name: "/dev/null"]
-    arguments.values[Option.jobs.name] = jobs
+    arguments.values = [Option.database.name: [path], Option.config.name: ["/dev/null"]]
+    arguments.values[Option.jobs.name] = jobs.map { [$0] }
     let daemon = try Daemon(Call(arguments), address: address, signals: signals)
     let url: String = "http://\(daemon.address ?? address)/admin"
     try call.show(

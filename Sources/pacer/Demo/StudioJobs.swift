@@ -30,8 +30,8 @@ enum StudioJobs {
       let queue: RunQueue = try stage.runtime.catalog.queue(named: "send-invoice")
       try stage.runtime.write { scope in
         try queue.requestTask(
-          at: nil, after: nil, payload: Payload(parsing: #"{"invoice":"2027-0142"}"#),
-          uniqueKey: nil, by: Crowd.admin, in: scope.db)
+          TaskRequest(payload: Payload(parsing: #"{"invoice":"2027-0142"}"#)), by: Crowd.admin,
+          in: scope.db)
       }
     }
   ]

@@ -16,6 +16,7 @@ struct Doctor {
     findings += EncryptionChecks(configuration: configuration).all()
     let inside: [Finding]? = attempt("store") {
       let store: Store = try configuration.location.open()
+      try StoreChecks.requireWhole(store)
       if let now { try store.moveClock(to: now) }
       return try StoreChecks(Runtime(configuration, store: store)).all()
     }

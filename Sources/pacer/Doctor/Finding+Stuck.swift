@@ -1,5 +1,6 @@
 import PacerDelivery
 import PacerEngine
+import PacerFitness
 import PacerStore
 import PacerSystem
 
@@ -28,6 +29,7 @@ extension Finding {
   static func all(aboutWorkStuckIn runtime: Runtime) throws -> [Finding] {
     let store: Store = runtime.store
     return try runtime.catalog.stuckWork(in: store).map { Finding("jobs", $0) }
+      + runtime.read { try $0.memberTable.stuckWork() }.map { Finding("members", $0) }
       + runtime.product.delivery.stuckWork(in: store).map { Finding("outbox", $0) }
   }
 

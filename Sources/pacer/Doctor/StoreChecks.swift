@@ -16,6 +16,16 @@ struct StoreChecks {
     status = try Status(of: runtime, tryingLock: true)
   }
 
+  /// Throws if anything that the migrations made has been dropped.
+  static func requireWhole(_ store: Store) throws {
+    let missing: [StoreSchema.Part] = try store.read(StoreSchema(store.location.migrations).missing)
+    guard let first = missing.first else { return }
+    let others: String = missing.count > 1 ? ", and \(missing.count - 1) more of Pacer's" : ""
+    throw Failure.input(
+      "\(store.location.path) has lost the \(first.type) \(first.name)\(others)",
+      remedy: Failure.droppedTablesRemedy)
+  }
+
   func all() throws -> [Finding] {
     let unlessFlagged: [Finding] = [
       daemon, .ok("jobs", "nothing is overdue, paused or failing"), .ok("set-aside", "no rows"),
@@ -28,7 +38,14 @@ struct StoreChecks {
     let problems: [Finding] =
       status.problems + warnings.map { .warn("files", $0.cause, remedy: $0.remedy ?? "Mend it.") }
     let flagged = Set<String>(problems.map(\.check))
-    return try [.ok("store", runtime.store.location.path), backup()] + Channel.personal.map(finding)
+    // Whether the app follows the advice cannot be seen from here.
+    let orms: [Finding] = try runtime.store.read(ORM.all).map {
+      Finding(
+        check: "orm", level: .ok, detail: "\($0.name) manages this file; see docs/orms.md",
+        remedy: $0.needs)
+    }
+    return try orms + [.ok("store", runtime.store.location.path), backup()]
+      + Channel.personal.map(finding)
       + unlessFlagged.filter { !flagged.contains($0.check) } + problems
   }
 

@@ -86,6 +86,12 @@ struct KeyFile {
     try record(key, in: copy)
   }
 
+  /// For a copy, which is to have a key of its own.
+  static func forget(in copy: Transaction) throws {
+    try copy.set(fingerprint, to: nil)
+    try copy.set(keyring, to: nil)
+  }
+
   /// Takes the file that is there as the store's key, or else makes one.
   func adopt(by actor: Actor) throws {
     _ = try SealingKey.loadOrCreate(at: path)

@@ -7,20 +7,7 @@ import PacerTime
 
 enum HistoryEndpoints {
   static let all: [Endpoint] = [
-    Endpoint(
-      "listEvents", .get, "/v1/admin/events", "Events, oldest first; any event's id is a cursor",
-      access: .admin,
-      query: Parameter.paging + [.member, .text("type", "Only this type, such as quota.reset")]
-    ) { exchange in
-      let filter = Events.Filter(
-        type: exchange.json("type").string.map(EventType.init(rawValue:)),
-        subject: try exchange.memberKey(in: "member"))
-      return try exchange.page(by: \Event.id) { cursor, limit in
-        try exchange.store.read {
-          try $0.events.page(after: cursor, matching: filter, limit: limit)
-        }
-      }
-    },
+    events("listEvents", at: "/v1/admin/events", for: .admin),
     Endpoint(
       "explainMember", .get, "/v1/admin/members/{id}/explain",
       "What happened to a member and why, and what is next",
@@ -43,4 +30,20 @@ enum HistoryEndpoints {
       }
     },
   ]
+
+  static func events(_ id: String, at path: String, for access: Access) -> Endpoint {
+    Endpoint(
+      id, .get, path, "Events, oldest first; any event's id is a cursor", access: access,
+      query: Parameter.paging + [.member, .text("type", "Only this type, such as quota.reset")]
+    ) { exchange in
+      let filter = Events.Filter(
+        type: exchange.json("type").string.map(EventType.init(rawValue:)),
+        subject: try exchange.memberKey(in: "member"))
+      return try exchange.page(by: \Event.id) { cursor, limit in
+        try exchange.store.read {
+          try $0.events.page(after: cursor, matching: filter, limit: limit)
+        }
+      }
+    }
+  }
 }

@@ -1,5 +1,6 @@
 import PacerEngine
 import PacerFitness
+import PacerMembers
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -37,13 +38,7 @@ enum RunEndpoints {
     ) {
       try list(for: $0, trigger: .task)
     },
-    Endpoint(
-      "addTask", .post, "/v1/admin/tasks", "Run a job once, later", access: .admin,
-      body: [
-        .text("job", "A job with a Command, SQL or URL").required, .payload,
-        .time("run_at", "When to run; now by default"), .text("delay", "Or how long from now: 2h"),
-        .text("unique_key", "Add no second task with this key"),
-      ], status: 201, traits: .idempotent, handler: addTask),
+    adding("addTask", at: "/v1/admin/tasks", for: .admin),
     Endpoint(
       "retryTask", .post, "/v1/admin/tasks/{task}/retry", "Give a task fresh attempts",
       access: .admin
@@ -56,6 +51,17 @@ enum RunEndpoints {
       try steer(exchange.named("task"), by: exchange) { try $0.cancel($1, by: exchange.actor) }
     },
   ]
+
+  static func adding(_ id: String, at path: String, for access: Access) -> Endpoint {
+    Endpoint(
+      id, .post, path, "Run a job once, later; or move or cancel such a task", access: access,
+      body: [
+        .text("job", "A job with a Command, SQL or URL").required, .payload,
+        .time("run_at", "When to run; now by default"), .text("delay", "Or how long from now: 2h"),
+        .text("unique_key", "Add no second task with this key"),
+        .choice("action", TaskRequest.Action.self, "add by default; the others need the key"),
+      ], status: 201, traits: [.idempotent, .mayUpdate], handler: addTask)
+  }
 
   private static func list(for exchange: Exchange, trigger: Run.Trigger?) throws -> Paged<
     RunSummary
@@ -85,11 +91,17 @@ enum RunEndpoints {
       throw Failure.input("run_at and delay are both given", remedy: "Keep one of them.")
     }
     let queue: RunQueue = try exchange.backend.catalog.queue(named: exchange.required("job"))
+    guard queue.job.policy.allowsService || exchange.caller?.key?.role == .admin else {
+      throw Refusal(.forbidden, "forbidden", "\(queue.job.name).job needs AllowService=yes")
+    }
+    let action: TaskRequest.Action = try exchange.value("action") ?? .add
+    let request = try TaskRequest(
+      action, at: time, after: delay, payload: exchange.payload(), key: exchange.value("unique_key")
+    )
     return try exchange.write { scope in
-      try queue.requestTask(
-        at: time, after: delay, payload: exchange.payload(),
-        uniqueKey: exchange.value("unique_key"),
-        by: exchange.actor, in: scope.db)
+      let task: AddedTask = try queue.requestTask(request, by: exchange.actor, in: scope.db)
+      if action != .add, !task.created { exchange.status = 200 }
+      return task
     }
   }
 }

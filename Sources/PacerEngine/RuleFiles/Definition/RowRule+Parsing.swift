@@ -27,7 +27,9 @@ extension RowRule {
     try policy.readLateness(job)
     try readActions(job, task: task, host: host)
     try job.refuse("Jitter", "a rule fires at each row's own time")
-    for key in task == nil ? ["Retries", "Concurrency", "Notify", "Ping"] : [] {
+    for key in task == nil
+      ? ["Retries", "Concurrency", "Notify", "Ping", "Header", "AllowService"] : []
+    {
       try job.refuse(key, "it is for the task of a Command= or URL=")
     }
     if zone?.contains("/") == true {

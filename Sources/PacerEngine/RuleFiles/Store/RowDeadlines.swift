@@ -136,11 +136,7 @@ struct RowDeadlines {
     var aside: RowDeadline = new
     aside.isAside = true
     let id: Key<RowDeadline> = try save(aside, replacing: old)
-    try db.run(
-      """
-      REPLACE INTO pacer_set_aside (source, item, due_at, job, member, at, reason)
-      VALUES (\(Self.source), \(id), 0, \(job), \(new.subject), \(db.now), \(reason))
-      """)
+    try db.setAside.mark(id, of: Self.source, job: job, subject: new.subject, reason: reason)
   }
 
   func reason(forSettingAside deadline: RowDeadline) throws -> String? {
@@ -153,7 +149,7 @@ struct RowDeadlines {
   }
 
   private func forgetReason(of id: Key<RowDeadline>?) throws {
-    try db.run("DELETE FROM pacer_set_aside WHERE source = \(Self.source) AND item = \(id)")
+    try db.setAside.forget(id, of: Self.source)
   }
 
   private func waiting(of subject: SubjectKey?) -> SQL {

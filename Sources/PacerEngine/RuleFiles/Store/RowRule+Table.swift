@@ -16,8 +16,7 @@ extension RowRule {
           "table", name, among: try TableShape.namesOfTheApps(in: db) + views.map(\.name))
       }
       if let view = allowed.first(where: { $0.name == shape.name }) { return (shape, view) }
-      guard shape.isOrdinaryTable, !shape.name.hasPrefix("sqlite_"), !shape.name.hasPrefix("pacer_")
-      else {
+      guard shape.isTheApps else {
         throw Failure.input(
           "a rule cannot follow the changes of \(shape.name.quoted)",
           remedy: "Name one of the app's ordinary tables, or \(views.map(\.name).asEnglishList).")
@@ -36,7 +35,7 @@ extension RowRule {
       guard let name = key ?? view?.key ?? (primary.count == 1 ? primary[0].name : nil) else {
         throw Failure.input("\(shape.name.quoted) has no primary key of one column", remedy: remedy)
       }
-      if RuleTable.rowidNames.contains(name.lowercased()), !unique.contains(name) {
+      if TableTriggers.rowidNames.contains(name.lowercased()), !unique.contains(name) {
         throw Failure.input("VACUUM may renumber a rowid", remedy: remedy)
       }
       let column: TableShape.Column = try shape.column(named: name)

@@ -26,8 +26,6 @@ final class RuleTable: Sendable {
   let readingWithoutCondition: SQL
   private let wholeRow: SQL
 
-  /// By these an integer key can be changed too.
-  static let rowidNames: [String] = ["rowid", "oid", "_rowid_"]
   static let eventsLabel: String = "events"
   /// A longer BLOB, such as an image, is given as null.
   private static let longestBlob: SQL = "256"
@@ -52,7 +50,7 @@ final class RuleTable: Sendable {
     }
     watchedColumns =
       read.contains(where: \.isGenerated) || view != nil
-      ? nil : (read.map(\.name) + Self.rowidNames).map(SQL.init(name:))
+      ? nil : (read.map(\.name) + TableTriggers.rowidNames).map(SQL.init(name:))
     source = "\(shape.name) \(due ?? "")"
     keying = keyColumn.name + (keyColumn.type.lowercased().contains("int") ? " number" : "")
     let isEvent: SQL? = rule.eventFilter
@@ -75,7 +73,9 @@ final class RuleTable: Sendable {
   }
 
   /// The names by which an update can change the key. Nil if it follows from other columns.
-  var keyNames: [SQL]? { watchedColumns.map { _ in [key] + Self.rowidNames.map(SQL.init(name:)) } }
+  var keyNames: [SQL]? {
+    watchedColumns.map { _ in [key] + TableTriggers.rowidNames.map(SQL.init(name:)) }
+  }
   var isEvents: Bool { view?.name == RuleView.events.name }
 
   /// As in `carts:7`.

@@ -32,7 +32,7 @@ final class BoundRule {
 
   var deadlines: RowDeadlines { RowDeadlines(rule: state.key, db: db) }
   var changes: RowChanges { RowChanges(rule: state.key, db: db) }
-  var triggers: RuleTriggers { RuleTriggers(of: rule, state.key, on: table) }
+  var triggers: TableTriggers { TableTriggers(of: rule, state.key, on: table) }
 
   /// Puts the triggers in place, and starts a scan for whatever they did not see.
   func load(edition: String) throws {

@@ -35,7 +35,7 @@ final class RuleRemoval: Activity {
     guard let job = departed?.last else { return }
     let isDone: Bool = try store.write { db in
       guard var state = try db.ruleStates.get(job) else { return true }
-      try RuleTriggers.drop(of: state.key, in: db)
+      try TableTriggers(ofRule: state.key.rawValue).install(in: db)
       state.isAbsent = true
       try db.ruleStates.save(state)
       let (limit, stopwatch): (Int, Stopwatch) = (size.rows(in: db), Stopwatch())

@@ -95,7 +95,7 @@ extension BoundRule {
 
 extension StoredTime {
   /// Nil for NULL, and for the empty text that some apps write in its place.
-  init?(stored: SQLValue) throws {
+  package init?(stored: SQLValue) throws {
     switch stored {
     case .null: return nil
     case .integer(let number): try self.init(unix: Double(number))
@@ -111,7 +111,7 @@ extension StoredTime {
 
 extension SQLValue {
   /// Drivers differ in how they bind, so 7, 7.0 and '7' all read as `7`.
-  fileprivate var asID: String? {
+  package var asID: String? {
     switch self {
     case .null: nil
     case .text(let text): text.trimmed.nonEmpty

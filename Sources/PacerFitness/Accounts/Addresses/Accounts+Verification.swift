@@ -92,7 +92,8 @@ extension Fitness {
     let claimant = Claimant(member.key)
     var isWrong: Bool = false
     if let password, let hash {
-      isWrong = try settings.accounts.passwords.match(password, against: hash, costliest: 0) == nil
+      isWrong =
+        try settings.accounts.passwords.match(password, against: hash, costliest: .init()) == nil
     } else if let password {
       isWrong = !member.hasAddress(password.revealed)
     }

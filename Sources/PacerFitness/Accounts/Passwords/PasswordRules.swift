@@ -51,16 +51,19 @@ package struct PasswordRules: Sendable {
   }
 
   /// Returns the form of the password that the hash was made from, if either is: composed, or as it
-  /// was typed. A refusal takes as long with any hash, or none, as with the `costliest` one.
-  func match(_ password: Secret, against hash: PasswordHash?, costliest: Int) throws -> Secret? {
+  /// was typed. A refusal takes as long with any hash, or none, as with the `costliest` ones.
+  func match(_ password: Secret, against hash: PasswordHash?, costliest: CostliestHashes) throws
+    -> Secret?
+  {
     let composed = Secret(password.revealed.composed)
     let forms: [Secret] =
       composed.revealed.bytes == password.revealed.bytes ? [composed] : [composed, password]
     if let form = try forms.first(where: { try hash?.matches($0) == true }) { return form }
     for form in forms {
-      for cost in padding(after: hash, costliest: costliest) {
+      for cost in padding(after: hash, costliest: costliest.bcrypt) {
         _ = try PasswordHash(hashing: form, cost: cost)
       }
+      for key in costliest.derived { try key.outlast(hash?.derivedKey, with: form) }
     }
     return nil
   }
@@ -70,7 +73,7 @@ package struct PasswordRules: Sendable {
   /// difference.
   func padding(after hash: PasswordHash?, costliest: Int) -> Range<Int> {
     let most: Int = max(cost, costliest)
-    return hash.map { min($0.cost, most)..<most } ?? most..<most + 1
+    return hash?.cost.map { min($0, most)..<most } ?? most..<most + 1
   }
 
   /// A new hash for a password that matched, if the old hash is imported, too cheap, or made from
@@ -93,4 +96,11 @@ package struct PasswordRules: Sendable {
     if needs.mixedCase && !isMixed { return "both capital and small letters" }
     return needs.digit && !password.contains(where: \.isNumber) ? "a digit" : nil
   }
+}
+
+/// The costliest stored hash of each scheme. A refused sign-in does the work of them all, so that
+/// its time does not tell whose address it was.
+struct CostliestHashes {
+  var bcrypt: Int = 0
+  var derived: [DerivedKey] = []
 }

@@ -79,15 +79,15 @@ extension Intake {
     /// Other names for its column. Compare them folded.
     package var headerAliases: [String] {
       switch self {
-      case .gender: ["sex"]
-      case .goal: ["fitness goal", "main goal", "objective"]
+      case .gender: ["sex", "cinsiyet", "الجنس"]
+      case .goal: ["fitness goal", "main goal", "objective", "hedef", "الهدف"]
       case .location: ["workout location", "training location", "home or gym"]
-      case .age: ["age years"]
-      case .weight: ["weight kg", "body weight"]
-      case .height: ["height cm"]
+      case .age: ["age years", "yaş", "العمر"]
+      case .weight: ["weight kg", "body weight", "kilo", "الوزن"]
+      case .height: ["height cm", "boy", "الطول"]
       case .experience: ["experience level", "fitness level"]
       case .days: ["days per week", "days a week", "workout days", "training days"]
-      case .injuries: ["injury"]
+      case .injuries: ["injury", "sakatlık", "الإصابات"]
       case .activity: ["activity level"]
       }
     }

@@ -48,7 +48,10 @@ struct Measure: Sendable {
   }
 
   private func convert(_ text: String) -> Double? {
-    guard let (number, rest) = Self.leadingNumber(in: text[...]) else { return nil }
+    guard
+      let (number, rest) = text.scientificValue.map({ ($0, "") })
+        ?? Self.leadingNumber(in: text[...])
+    else { return nil }
     let isLength: Bool = unit == "cm"
     if isLength, let inches = Self.inches(afterFeet: rest) {
       return (number * 12 + inches) * Self.inch

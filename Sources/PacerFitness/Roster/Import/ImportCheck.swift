@@ -1,3 +1,4 @@
+import PacerDelivery
 import PacerEngine
 import PacerMembers
 import PacerStore
@@ -7,37 +8,41 @@ import PacerSystem
 struct ImportCheck {
   private struct ParsedRow {
     let line: Int
-    let values: [String]
+    var values: [String]
+    /// Which of them is a phone number that needs a country.
+    var localPhone: Int?
     var fields: MemberFields = .init()
     var isReadable: Bool = true
   }
 
-  private static let rowsPerRead: Int = 1000
+  static let rowsPerRead: Int = 1000
 
   private let job: MemberImport
-  private let columns: ImportColumns
+  private var columns: ListColumns
+  /// Those that the rows are staged with.
+  private let fields: [MemberField]
   private let staged: StagedRows
   /// One for each known column; nil where it holds no dates.
   private var dates: [DateColumn?]
   private var rowCount: Int = 0
   private var deletedLines: [Int] = []
+  private var foreignLanguages: (line: Int, text: String, count: Int)?
 
-  init(for job: MemberImport, columns: ImportColumns) throws {
+  init(for job: MemberImport, columns: ListColumns) throws {
     self.job = job
     self.columns = columns
     staged = try StagedRows()
-    dates = columns.known.map {
-      $0.field.isDate
-        ? DateColumn(statedOrder: job.dateOrder) : nil
-    }
+    fields = columns.fields
+    dates = fields.map { $0.isDate ? DateColumn(statedOrder: job.dateOrder) : nil }
   }
 
-  mutating func run(_ reader: CSVReader, named file: String) throws -> CheckedList {
+  /// `next` gives each row in turn.
+  mutating func run(named file: String, next: () throws -> CSVRow?) throws -> CheckedList {
     var breakdown: Failure?
     var rows: [ParsedRow] = []
     while true {
       do {
-        guard let row = try reader.next() else { break }
+        guard let row = try next() else { break }
         if !columns.isRepeatedHeader(row), let parsed = try parse(row) { rows.append(parsed) }
       } catch let failure as Failure where failure.kind == .input {
         breakdown = failure
@@ -49,15 +54,26 @@ struct ImportCheck {
     try staged.rejectDuplicates()
     // These checks need the whole file. If reading broke off, the unread rows might have settled
     // the order of dates or listed a coach.
-    if breakdown == nil { try checkDatesAndCoaches() }
+    if breakdown == nil { try checkDatesAndCoaches(in: file) }
     try refuseIfFaulty(file, breakdown: breakdown)
     if let line = deletedLines.first {
       job.onWarning(
         "\(file):\(line): leaving \(deletedLines.count.counting("deleted member")) unchanged")
     }
+    guard rowCount > 0 else {
+      throw Failure.input(
+        "\(file) has no rows under its header", remedy: "Check that the export is complete.")
+    }
+    if let (line, text, count) = foreignLanguages {
+      job.onWarning(
+        "\(file):\(line): Pacer lacks the language of \(count.counting("row")), such as "
+          + "\(text.quoted), and uses \(job.app.settings.members.language.rawValue)")
+    }
     return CheckedList(
-      file: file, rows: staged, rowCount: rowCount,
-      columns: zip(columns.known, dates).map { ($0.field, $1?.order) })
+      file: file, rows: staged, rowCount: rowCount, mapping: columns.mapping,
+      columns: zip(fields, dates).map { field, dates in
+        columns.map.source(of: field).map { (field, dates?.order, columns.isInUTC($0)) }
+      })
   }
 
   /// Nil for a row that says nothing, or whose cells cannot be told apart.
@@ -71,11 +87,17 @@ struct ImportCheck {
       return nil
     }
     for (index, text) in parsed.values.enumerated() where !MemberFields.isBlank(text) {
-      let field: MemberField = columns.known[index].field
+      let field: MemberField = fields[index]
+      let usual: Language = job.app.settings.members.language
       do {
-        if try dates[index]?.check(text, line: row.line) == nil {
-          try parsed.fields.set(field, to: text)
-        }
+        guard try dates[index]?.check(text, line: row.line) == nil else { continue }
+        try parsed.fields.set(field, to: text, orLanguage: usual)
+        guard field == .locale, parsed.fields.lackingLanguage != nil else { continue }
+        parsed.values[index] = usual.rawValue
+        foreignLanguages = foreignLanguages ?? (row.line, text, 0)
+        foreignLanguages?.count += 1
+      } catch is Failure where field == .phone {
+        parsed.localPhone = index
       } catch let failure as Failure where failure.kind == .input {
         try staged.reject(line: row.line, failure.at(field.name))
         parsed.isReadable = false
@@ -90,6 +112,10 @@ struct ImportCheck {
       let scope: Scope = job.app.scope(db)
       for var row in rows {
         do {
+          if let index = row.localPhone {
+            let phone: PhoneNumber = try localPhone(row.values[index], of: row.fields, in: scope)
+            (row.fields.phone, row.values[index]) = (phone, phone.description)
+          }
           if row.isReadable, let key = try scope.roster.match(row.fields) {
             let member: Member = try scope.members.get(key)
             if member.status == .deleted { deletedLines.append(row.line) }
@@ -107,14 +133,30 @@ struct ImportCheck {
     job.onProgress(.checking(rows: rowCount))
   }
 
-  private func checkDatesAndCoaches() throws {
-    for (column, dates) in zip(columns.known, dates) {
-      guard let (line, failure) = dates?.fault else { continue }
-      try staged.reject(line: line, failure.at(column.field.name))
+  private func localPhone(_ text: String, of fields: MemberFields, in scope: Scope) throws
+    -> PhoneNumber
+  {
+    do {
+      return try scope.roster.phone(text, of: fields, in: job.country)
+    } catch let failure as Failure where failure.kind == .input {
+      let isLocal: Bool = text.withPlainDigits.trimmingPrefix("(").first == "0"
+      let advice: String = isLocal ? " For local numbers, give --country, such as SA." : ""
+      throw Failure.input(failure.cause, remedy: (failure.remedy ?? "") + advice).at("phone")
     }
-    try job.store.read { db in
-      let scope: Scope = job.app.scope(db)
-      try staged.rejectUnknownCoaches { (try scope.members.find($0)?.role ?? .member) != .member }
+  }
+
+  private mutating func checkDatesAndCoaches(in file: String) throws {
+    for (field, dates) in zip(fields, dates) {
+      guard let (line, failure) = dates?.fault else { continue }
+      try staged.reject(line: line, failure.at(field.name))
+    }
+    let namesNobody: Bool = try job.store.read { db in
+      try staged.lookUpCoaches { try job.app.scope(db).members.find($0)?.role }
+    }
+    if namesNobody, columns.map.drop(.coach, because: "none of its values is a member's id") {
+      job.onWarning("\(file): \(columns.map.warnings.last ?? "")")
+    } else {
+      try staged.rejectUnknownCoaches()
     }
   }
 
@@ -139,12 +181,14 @@ struct CheckedList {
   let file: String
   let rows: StagedRows
   let rowCount: Int
-  let columns: [(field: MemberField, dateOrder: DateOrder?)]
+  let mapping: [MemberImport.Column]
+  /// One for each of a row's values. Nil if it is passed over.
+  let columns: [(field: MemberField, dateOrder: DateOrder?, isInUTC: Bool)?]
 
   func fields(of entry: StagedRows.Entry) throws -> MemberFields {
     var fields = MemberFields()
-    for (column, text) in zip(columns, entry.values) {
-      try fields.set(column.field, to: text, dateOrder: column.dateOrder)
+    for case (let column?, let text) in zip(columns, entry.values) {
+      try fields.set(column.field, to: text, dateOrder: column.dateOrder, isInUTC: column.isInUTC)
     }
     return fields
   }

@@ -1,3 +1,4 @@
+import PacerDelivery
 import PacerEngine
 import PacerMembers
 import PacerStore
@@ -10,10 +11,18 @@ package struct MemberImport {
     case saving(rows: Int, of: Int)
   }
 
-  package struct Summary: Record, Equatable {
+  package struct Column: Record {
+    package let header: String
+    /// Nil if it is ignored.
+    package let field: String?
+  }
+
+  package struct Summary: Record {
     package var created: Int = 0
     package var updated: Int = 0
     package var unchanged: Int = 0
+    /// Only in a dry run.
+    @Omitted package var columns: [Column]? = nil
 
     package var total: Int { created + updated + unchanged }
 
@@ -38,6 +47,10 @@ package struct MemberImport {
   package var invites: Bool = false
   /// Nil lets each column of dates show its own order.
   package var dateOrder: DateOrder?
+  package var choices: ColumnChoices = .init()
+  /// Of phone numbers without a country code. Nil goes by each member's zone.
+  package var country: Country?
+  package var codePage: CodePage?
   package var onWarning: (String) -> Void = { _ in }
   package var onProgress: (Progress) -> Void = { _ in }
 
@@ -53,25 +66,42 @@ package struct MemberImport {
   package func run(path: String) throws -> Summary {
     if let hold = try store.clockState().hold { throw hold }
     let file: String = path == "-" ? "/dev/stdin" : path
-    let reader = try CSVReader(
-      path: file, isHeader: { ImportColumns.isHeader($0, among: app.features) })
+    var search = HeaderSearch(choices: choices, among: app.features)
+    let reader = try CSVReader(path: file, codePage: codePage) { search.isHeader($0) }
+    let (sample, breakdown): ([CSVRow], (any Error)?) = Self.sample(of: reader)
     let place: String = "\(file):\(reader.headerLine)"
-    let columns: ImportColumns = try locating(place) {
-      try ImportColumns(header: reader.header, among: app.features)
+    let columns: ListColumns = try locating(place) {
+      try ListColumns(header: reader.header, sample: sample, choices: choices, among: app.features)
     }
-    for warning in columns.warnings { onWarning("\(place): \(warning)") }
+    for warning in columns.warnings(among: app.features) { onWarning("\(place): \(warning)") }
     if !isDryRun {
       try app.read(from: store) { try $0.inboxFirst.wait(for: MemberInbox.allRows, in: $0.db) }
     }
     var check = try ImportCheck(for: self, columns: columns)
-    let list: CheckedList = try check.run(reader, named: file)
+    var sampled: ArraySlice<CSVRow> = sample[...]
+    let list: CheckedList = try check.run(named: file) {
+      if let row = sampled.popFirst() { return row }
+      if let breakdown { throw breakdown }
+      return try reader.next()
+    }
     if isDryRun { return try preview(list) }
     try saveCoaches(in: list)
     return try saveAll(in: list)
   }
 
+  /// The first rows, and the error that ended them early, which is reported in its turn.
+  private static func sample(of reader: CSVReader) -> ([CSVRow], (any Error)?) {
+    var rows: [CSVRow] = []
+    do {
+      while rows.count < ImportCheck.rowsPerRead, let row = try reader.next() { rows.append(row) }
+      return (rows, nil)
+    } catch {
+      return (rows, error)
+    }
+  }
+
   private func preview(_ list: CheckedList) throws -> Summary {
-    var summary = Summary()
+    var summary = Summary(columns: list.mapping)
     var line: Int = 0
     while case let entries = try list.rows.entries(
       after: line, limit: BatchSize.maximum, onlyCoaches: false), let last = entries.last

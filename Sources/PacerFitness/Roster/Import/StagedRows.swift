@@ -81,10 +81,11 @@ struct StagedRows {
     }
   }
 
-  /// `isStaff` answers for the coaches that the file names but does not list.
-  func rejectUnknownCoaches(isStaff: (MemberID) throws -> Bool) throws {
+  /// `role` answers for the coaches that the file names but does not list. Returns whether it names
+  /// some, and none of them is anyone's id.
+  func lookUpCoaches(role: (MemberID) throws -> Member.Role?) throws -> Bool {
     guard try db.run("INSERT OR IGNORE INTO coaches (id) SELECT coach FROM rows") > 0 else {
-      return
+      return false
     }
     try db.run(
       """
@@ -94,12 +95,17 @@ struct StagedRows {
     try db.run("CREATE INDEX coaches_by_line ON coaches (line)")
     try db.each("SELECT id FROM coaches WHERE line IS NULL") { row in
       let id: MemberID = try row["id"]
-      try db.run("UPDATE coaches SET is_staff = \(try isStaff(id)) WHERE id = \(id)")
+      let isStaff: Bool? = try role(id).map { $0 != .member }
+      try db.run("UPDATE coaches SET is_staff = \(isStaff) WHERE id = \(id)")
     }
+    return try !db.exists("SELECT 1 FROM coaches WHERE is_staff IS NOT NULL")
+  }
+
+  func rejectUnknownCoaches() throws {
     try db.each(
       """
       SELECT rows.line, coach FROM rows CROSS JOIN coaches ON coaches.id = coach
-      WHERE NOT coaches.is_staff
+      WHERE coaches.is_staff IS NOT 1
       """
     ) { row in
       let id: String = try row["coach"]

@@ -1,5 +1,6 @@
 import PacerDelivery
 import PacerEngine
+import PacerFitness
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -25,8 +26,9 @@ struct CheckCommand: Command {
     let product = try Product(configuration, key: Self.key(of: configuration), isSandbox: false)
     let rules = try RuleChecks(
       of: product.catalog, at: configuration.location, now: call.arguments.value(.now))
+    let users = try MemberTableCheck(of: product.fitness, at: configuration.location)
     let problems = Problems(
-      failures: configuration.problems.failures + product.badFiles + rules.faults)
+      failures: configuration.problems.failures + product.badFiles + rules.faults + users.faults)
     guard problems.isEmpty else {
       if call.wantsJSON {
         try Output.line((["ok": false, "problems": problems.lines] as JSON).text)
@@ -35,6 +37,7 @@ struct CheckCommand: Command {
     }
     let warnings: [String] =
       try Self.warnings(about: configuration, product).map(\.description) + rules.warnings
+      + users.warnings
     let verdict: String =
       warnings.isEmpty
       ? "All is well."
@@ -47,10 +50,11 @@ struct CheckCommand: Command {
       [
         "ok": true, "problems": problems.lines, "warnings": warnings,
         "config": configuration.path, "files": files,
-        "jobs": jobs, "rules": rules.surveys, "channels": channels,
+        "jobs": jobs, "rules": rules.surveys, "member_table": users.survey?.map,
+        "channels": channels,
         "known_settings": configuration.knownSettings,
       ] as JSON,
-      orText: Self.table.render(jobs) + "\n\n" + rules.text + Outline.render(channels)
+      orText: Self.table.render(jobs) + "\n\n" + users.text + rules.text + Outline.render(channels)
         + "\n\n\(verdict) Read \(checked.printable).")
   }
 

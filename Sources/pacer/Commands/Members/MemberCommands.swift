@@ -67,11 +67,15 @@ struct EditMemberCommand: Command {
   let manual: Manual = .init(
     name: "members edit", operands: ["MEMBER", "FIELD=VALUE", "[FIELD=VALUE...]"],
     summary: "Change a member's details, tier, role or coach",
-    details: "The fields are the columns of 'pacer members import'.",
-    examples: ["pacer members edit layla tier=premium timezone=Africa/Cairo"])
+    details: "The fields are the columns of 'pacer members import'. An empty value clears one.",
+    examples: [
+      "pacer members edit layla tier=premium timezone=Africa/Cairo",
+      "pacer members edit layla phone=",
+    ])
 
   func run(_ call: Call) throws {
     let fields = try MemberFields(json: call.assignments(after: 1), among: .fitness)
+      .clearingEmptied()
     let runtime: Runtime = try call.open()
     let key: MemberKey = try runtime.member(call.operands[0])
     let report: MemberReport = try runtime.write {

@@ -66,7 +66,7 @@ struct PreviewCommand: Command {
         language: try call.arguments.value(.locale) ?? member?.language ?? .en,
         zone: member?.zone ?? .utc)
       return try runtime.product.delivery.preview(
-        of: queued?.kind ?? call.operands[0],
+        of: queued?.textKind ?? call.operands[0],
         values: (queued?.values ?? [:]).merging(call.arguments.value(Self.values) ?? [:]),
         for: recipient, at: scope.db.now)
     }

@@ -8,12 +8,16 @@ struct AddTaskCommand: Command {
   private static let at: Option = .init("at", "TIME", help: "When to run (default now)")
   private static let delay: Option = .init("in", "SPAN", help: "Or how long from now: 90s, 2h")
   private static let key: Option = .init("key", "KEY", help: "Add no second task with this key")
+  private static let move: Option = .init("move", help: "Give the task with that key this time")
 
   let manual: Manual = .init(
     name: "tasks add", operands: ["JOB"],
     summary: "Run a job once, later, with a payload",
-    options: [at, delay, .payload, key],
-    examples: [#"pacer tasks add send-invoice --in 2h --payload '{"order": 17}' --key order-17"#])
+    options: [at, delay, .payload, key, move],
+    examples: [
+      #"pacer tasks add send-invoice --in 2h --payload '{"order": 17}' --key order-17"#,
+      "pacer tasks add send-invoice --in 3h --key order-17 --move",
+    ])
 
   func run(_ call: Call) throws {
     let time: Instant? = try call.arguments.value(Self.at)
@@ -21,21 +25,20 @@ struct AddTaskCommand: Command {
     guard time == nil || delay == nil else {
       throw Failure.input("--at and --in are both given", remedy: "Keep one of them.")
     }
-    let (payload, key): (Payload?, String?) = (
-      try call.payload(), try call.arguments.value(Self.key)
-    )
+    let request = try TaskRequest(
+      call.arguments.has(Self.move) ? .move : .add, at: time, after: delay, payload: call.payload(),
+      key: call.arguments.value(Self.key))
     let runtime: Runtime = try call.open()
     let queue: RunQueue = try runtime.catalog.queue(named: call.operands[0])
-    let added: AddedTask = try runtime.store.write { db in
-      try queue.requestTask(
-        at: time, after: delay, payload: payload, uniqueKey: key, by: call.actor, in: db)
+    let added: AddedTask = try runtime.store.write {
+      try queue.requestTask(request, by: call.actor, in: $0)
     }
     let task: RunSummary = added.detail.summary
     try call.show(
       added,
-      orText: added.created
+      orText: added.created || added.moved
         ? "Task \(task.id) will run at \(task.runAt ?? task.scheduledAt)."
-        : "Task \(task.id) already has this key (\(task.state)).")
+        : "Task \(task.id) already has this key (\(task.state)). --move gives it a new time.")
   }
 }
 
@@ -89,17 +92,30 @@ struct RetryTasksCommand: Command {
 }
 
 struct CancelTasksCommand: Command {
+  private static let key: Option = .init("key", "KEY", help: "The task of --job with this key")
+
   let manual: Manual = .init(
-    name: "tasks cancel", operands: ["ID", "[ID...]"],
-    summary: "Cancel tasks, and free their keys",
-    examples: ["pacer tasks cancel 42"])
+    name: "tasks cancel", operands: ["[ID...]"],
+    summary: "Cancel tasks, and free their keys", options: [RunsCommand.job, key],
+    examples: ["pacer tasks cancel 42", "pacer tasks cancel --job send-invoice --key order-17"])
 
   func run(_ call: Call) throws {
-    let keys: [RunKey] = try call.operands.map(RunKey.init(parsing:))
-    try call.openDespiteMistakes().store.write { db in
-      for key in keys { try db.runs.cancel(key, by: call.actor) }
+    let ids: [RunKey] = try call.operands.map(RunKey.init(parsing:))
+    let key: String? = try call.arguments.value(Self.key)
+    guard ids.isEmpty != (key == nil) else {
+      throw Failure.input("which tasks is unclear", remedy: "Give their ids, or --job and --key.")
     }
-    try call.show(
-      ["cancelled": keys.count] as JSON, orText: "Cancelled \(keys.count.counting("task")).")
+    let runtime: Runtime = try call.openDespiteMistakes()
+    let job: JobName? = try key.map { _ in
+      try runtime.jobName(call.arguments.required(RunsCommand.job))
+    }
+    try runtime.store.write { db in
+      for id in ids { try db.runs.cancel(id, by: call.actor) }
+      guard let job else { return }
+      _ = try runtime.catalog.queue(ofAny: job).requestTask(
+        TaskRequest(.cancel, key: key), by: call.actor, in: db)
+    }
+    let count: Int = max(1, ids.count)
+    try call.show(["cancelled": count] as JSON, orText: "Cancelled \(count.counting("task")).")
   }
 }

@@ -6,6 +6,7 @@ import PacerSystem
 struct InitCommand: Command {
   private static let sandbox: Option = .init("sandbox", help: "A test store, with a fake clock")
   private static let newKey: Option = .init("new-key", help: "Give up a key that is lost for good")
+  private static let repair: Option = .init("repair", help: "Make dropped tables anew, empty")
 
   let manual: Manual = .init(
     name: "init",
@@ -15,7 +16,7 @@ struct InitCommand: Command {
       A sandbox accepts --now and contacts no other machine. --new-key takes the key file that is
       there, or makes one; waiting links and codes that it cannot open become dead letters.
       """,
-    options: [sandbox, newKey],
+    options: [sandbox, newKey, repair],
     examples: [
       "pacer init --db /var/lib/pacer/pacer.db",
       "pacer init --sandbox --db test.db --now 2027-01-01T00:00:00Z",
@@ -28,6 +29,8 @@ struct InitCommand: Command {
     guard isSandbox || !call.arguments.has(.now) else {
       throw Failure.input("only a sandbox accepts --now", remedy: "Add --sandbox, or drop --now.")
     }
+    let remade: [String] =
+      call.arguments.has(Self.repair) ? try configuration.location.repair(sandbox: isSandbox) : []
     try configuration.location.refuseUpgradeUnderOlderPacer()
     var isNew: Bool = false
     let store: Store = try call.openStore {
@@ -36,6 +39,7 @@ struct InitCommand: Command {
       isNew = opened.isNew
       return opened.store
     }
+    try StoreChecks.requireWhole(store)
     let keyFile: KeyFile = configuration.keyFile(of: store)
     let isKeyNew: Bool = call.arguments.has(Self.newKey)
     if isKeyNew {
@@ -50,23 +54,28 @@ struct InitCommand: Command {
       ? try OutboxRepairs(store, by: call.actor).abandonSealed(under: runtime.product.delivery) : 0
     if isNew { try startSchedules(in: runtime) }
     let kind: String = runtime.isSandbox ? "sandbox store" : "store"
+    let orms: [ORM] = try store.read(ORM.all)
+    let news: [String?] = [
+      isNew ? "Created the \(kind) \(path)." : "The \(kind) \(path) is up to date.",
+      remade.isEmpty ? nil : "Made \(remade.count.counting("dropped table")) anew.",
+      isNew || isKeyNew ? "Its key is \(configuration.keyPath)" + (isNew ? "." : ",") : nil,
+      isKeyNew && !isNew ? "and \(abandoned.counting("message")) died." : nil,
+    ]
+    let advice: String = """
+      Other programs that open it must set PRAGMA wal_autocheckpoint=0, unless their SQLite is
+      3.51.3 or later. The connection recipe is in docs/store.md.
+      An ORM must leave the pacer_ tables out of its migrations, or it may drop them: docs/orms.md.
+      """
+    let lines: [String] =
+      [news.compactMap { $0 }.joined(separator: " ")] + (isNew ? [advice] : [])
+      + orms.map { "! \($0.name) manages this file. \($0.needs)" }
+      + (isNew ? ["Next: pacer members import FILE --db \(path)"] : [])
     try call.show(
       [
         "store": path, "created": isNew, "sandbox": runtime.isSandbox,
-        "format": store.location.migrations.latest,
-        "key_file": configuration.keyPath, "messages_abandoned": abandoned,
-      ] as JSON,
-      orText: !isNew
-        ? "The \(kind) \(path) is up to date."
-          + (isKeyNew
-            ? " Its key is \(configuration.keyPath), and \(abandoned.counting("message")) died."
-            : "")
-        : """
-        Created the \(kind) \(path). Its key is \(configuration.keyPath).
-        Other programs that open it must set PRAGMA wal_autocheckpoint=0, unless their SQLite is
-        3.51.3 or later. The connection recipe is in docs/store.md.
-        Next: pacer members import FILE --db \(path)
-        """)
+        "format": store.location.migrations.latest, "key_file": configuration.keyPath,
+        "messages_abandoned": abandoned, "tables_remade": remade, "orms": orms,
+      ] as JSON, orText: lines.joined(separator: "\n"))
   }
 
   /// Schedules and rules count from now, except on a sandbox whose clock has yet to be set.

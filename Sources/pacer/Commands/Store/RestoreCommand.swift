@@ -8,6 +8,8 @@ import PacerSystem
 struct RestoreCommand: Command {
   private static let oldCredentials: Option = .init(
     "old-credentials", help: "Also bring back replaced passwords, emails and phones")
+  private static let pacerOnly: Option = .init(
+    "pacer-only", help: "Leave the app's own tables as they are now")
 
   let manual: Manual = .init(
     name: "restore", operands: ["FILE"],
@@ -18,7 +20,7 @@ struct RestoreCommand: Command {
       voided. Deletions, revoked keys, lost roles, replaced credentials and opt-outs stay as they
       are now. An encrypted backup needs [Backup] KeyFile.
       """,
-    options: [oldCredentials],
+    options: [oldCredentials, pacerOnly],
     examples: ["pacer restore before-upgrade.db", "pacer restore last-night.db --db trial.db"])
 
   func run(_ call: Call) throws {
@@ -31,9 +33,10 @@ struct RestoreCommand: Command {
     // Nothing here seals or opens anything, so a lost key is no obstacle.
     let fitness = Fitness(
       .fitness, settings: configuration.fitness, key: .random(), texts: configuration.texts)
-    let restore = Restore(
+    var restore = Restore(
       configuration.location, from: backup, key: { try Self.key(of: backup, in: configuration) },
       checkStop: signals.checkStop)
+    restore.isPacerOnly = call.arguments.has(Self.pacerOnly)
     var (recovery, kept): (Recovery, String?) = try restore.perform { db, replaced in
       try KeyFile.carry(at: configuration.keyPath, from: replaced, to: db)
       let recovery = try Recovery(

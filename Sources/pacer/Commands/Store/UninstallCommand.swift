@@ -27,7 +27,7 @@ struct UninstallCommand: Command {
     let path: String = configuration.location.path
     let store: Store = try configuration.location.openAlone()
     func plan() throws -> Uninstall {
-      try Uninstall(from: store) { $0.type == "trigger" && RuleTriggers.includes($0.name) }
+      try Uninstall(from: store) { $0.type == "trigger" && TableTriggers.includes($0.name) }
     }
     let backup: String =
       try call.arguments.value(Self.backup)

@@ -1,5 +1,6 @@
 import PacerAPI
 import PacerEngine
+import PacerHTTP
 import PacerSystem
 
 struct ServeCommand: Command {
@@ -12,12 +13,24 @@ struct ServeCommand: Command {
     details: """
       It sleeps until the earliest deadline, and wakes when any process writes to the store. SIGTERM
       lets it finish the current batch and exit. SIGHUP reloads the settings, job files and texts.
+      With port 0 or --json, it prints its address as a line of JSON once it takes requests.
       """,
     options: [listen],
     examples: ["pacer serve --db /var/lib/pacer/pacer.db", "pacer serve --listen 127.0.0.1:9000"])
 
   func run(_ call: Call) throws {
     let signals = try Signals()
-    try Daemon(call, address: call.arguments.value(Self.listen), signals: signals).run()
+    let requested: ListenAddress? = try call.arguments.value(Self.listen)
+    let daemon = try Daemon(call, address: requested, signals: signals)
+    var isAskedFor: Bool = call.wantsJSON
+    if case .tcp(_, 0) = requested ?? daemon.current.get().configuration.api.address {
+      isAskedFor = true
+    }
+    if isAskedFor {
+      let url: String? =
+        if case .tcp = daemon.address { daemon.address.map { "http://\($0)" } } else { nil }
+      try Output.line((["listen": daemon.address?.description, "url": url] as JSON).text)
+    }
+    try daemon.run()
   }
 }

@@ -15,3 +15,11 @@ CREATE INDEX pacer_paid_sends_by_time ON pacer_paid_sends (at);
 
 -- The rule file and row that a message tells of.
 ALTER TABLE pacer_outbox ADD COLUMN origin TEXT;
+
+-- The kind whose text file words a message, if that is not its own. Format 1 gave the app's own
+-- words the kind 'custom', which would now part them from a repeat with the same dedup_key.
+ALTER TABLE pacer_outbox ADD COLUMN worded_as TEXT;
+UPDATE OR IGNORE pacer_outbox SET kind = json_extract(data, '$.topic'), worded_as = 'custom'
+WHERE kind = 'custom' AND iif(json_valid(data), json_type(data, '$.topic'), NULL) = 'text'
+  AND json_extract(data, '$.topic') NOT IN
+    ('custom', 'dead-letters', 'job-failed', 'paid-cap', 'test', 'webhook-disabled');

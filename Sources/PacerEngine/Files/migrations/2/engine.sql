@@ -16,3 +16,14 @@ CREATE TABLE pacer_backfill_faults (
   reason TEXT NOT NULL,
   PRIMARY KEY (item, backfill)
 ) STRICT, WITHOUT ROWID;
+
+ALTER TABLE pacer_inbox_tasks ADD COLUMN action ANY;
+-- A task does not start while a row that may move or cancel it waits.
+CREATE INDEX pacer_inbox_tasks_by_key ON pacer_inbox_tasks (CAST(unique_key AS TEXT))
+  WHERE unique_key IS NOT NULL;
+
+-- A sandbox's time, or else the real one, so that an app needs only the one query.
+CREATE VIEW pacer_view_clock AS
+SELECT coalesce((SELECT value FROM pacer_meta WHERE key = 'fake_now'),
+    CAST((julianday('now') - 2440587.5) * 86400000 AS INTEGER)) AS now,
+  coalesce((SELECT value FROM pacer_meta WHERE key = 'sandbox'), 0) AS is_sandbox;

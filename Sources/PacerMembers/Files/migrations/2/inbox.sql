@@ -1,3 +1,6 @@
+ALTER TABLE pacer_inbox_members ADD COLUMN action ANY;
+ALTER TABLE pacer_inbox_members ADD COLUMN clear ANY;
+
 -- The member's id, however the app's driver bound it. The view must repeat this to the letter.
 CREATE INDEX pacer_members_reported ON pacer_inbox_members (
   iif(typeof(member) = 'real', CAST(CAST(member AS INTEGER) AS TEXT),

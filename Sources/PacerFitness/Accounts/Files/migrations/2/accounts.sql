@@ -5,7 +5,11 @@ ALTER TABLE pacer_accounts ADD COLUMN is_admitted INTEGER NOT NULL DEFAULT 0;
 UPDATE pacer_accounts SET is_admitted = 1 WHERE is_unverified AND first_sign_in_at IS NOT NULL;
 -- A refused sign-in takes as long as the costliest hash would.
 CREATE INDEX pacer_accounts_by_cost ON pacer_accounts (substr(password_hash, -56, 2))
-  WHERE password_hash IS NOT NULL;
+  WHERE substr(password_hash, -60, 2) = '$2';
+CREATE INDEX pacer_accounts_by_work ON pacer_accounts (
+  substr(password_hash, 1, instr(password_hash, '$')),
+  CAST(substr(password_hash, instr(password_hash, '$') + 1) AS INTEGER))
+  WHERE substr(password_hash, 1, 1) IN ('p', 's');
 
 -- Where a link or code went, which is what using it proves.
 ALTER TABLE pacer_tokens ADD COLUMN address TEXT;

@@ -10,7 +10,8 @@ extension Roster {
     let key: MemberKey
     let column: String
     let address: String
-    let isUnproved: Bool
+    /// An unproved sign-up, or a deleted member.
+    let givesWay: Bool
   }
 
   /// The member whom `fields` describe, or nil for a new one: by id if there is one, else by email
@@ -20,8 +21,7 @@ extension Roster {
     var holders: [Holder] = []
     if let email = fields.email { holders += try holder(of: email.description, in: "email") }
     if let phone = fields.phone { holders += try holder(of: phone.description, in: "phone") }
-    // A sign-up that never proved the address gives way to anyone else.
-    let firm: [Holder] = holders.filter { !$0.isUnproved }
+    let firm: [Holder] = holders.filter { !$0.givesWay }
     let match: MemberKey? = fields.id == nil ? (firm + holders).first?.key : byID
     if let other = firm.first(where: { $0.key != match }) {
       throw try taken(other.address, by: other.key).at(other.column)
@@ -35,15 +35,36 @@ extension Roster {
     return match
   }
 
+  /// Throws if another member has the email or phone, and does not give way.
+  func requireFree(_ address: String, as field: MemberField, for member: MemberKey?) throws {
+    for other in try holder(of: address, in: SQL(trusted: field.name))
+    where !other.givesWay && other.key != member {
+      throw try taken(address, by: other.key)
+    }
+  }
+
+  /// Reads a number that may lack its country code. That is `country`, or else the one of the zone
+  /// that the member is to have.
+  func phone(_ text: String, of fields: MemberFields, in country: Country?) throws -> PhoneNumber {
+    let held: Zone? = try db.value(
+      """
+      SELECT zone FROM pacer_members WHERE id = \(fields.id) OR email = \(fields.email)
+      ORDER BY id = \(fields.id) DESC
+      """)
+    let home: Country? = try country ?? Country(of: fields.zone ?? held ?? settings.members.zone)
+    return try MemberFields.phone(text, in: home)
+  }
+
   private func holder(of address: String, in column: SQL) throws -> [Holder] {
     try db.all(
       """
-      SELECT key, coalesce(email, phone) = \(column) AND \(Accounts.isUnproved) AS is_unproved
+      SELECT key, status = 'deleted'
+        OR coalesce(email, phone) = \(column) AND \(Accounts.isUnproved) AS gives_way
       FROM pacer_members m WHERE \(column) = \(address)
       """
     ) {
       Holder(
-        key: try $0["key"], column: column.text, address: address, isUnproved: try $0["is_unproved"]
+        key: try $0["key"], column: column.text, address: address, givesWay: try $0["gives_way"]
       )
     }
   }

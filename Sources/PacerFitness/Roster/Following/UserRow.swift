@@ -1,0 +1,104 @@
+import PacerDelivery
+import PacerEngine
+import PacerMembers
+import PacerStore
+import PacerSystem
+import PacerTime
+
+/// One row of the app's table of users, by field.
+struct UserRow {
+  struct Value {
+    let field: MemberField
+    /// Empty if the row leaves it blank.
+    let text: String
+    /// Bytes that are not UTF-8 cannot be read.
+    let isText: Bool
+  }
+
+  let id: String
+  let values: [Value]
+  private let country: String?
+
+  /// Nil if the table has no row with that id.
+  init?(_ id: String, of map: TableMap, in scope: Scope) throws {
+    guard let cells = try map.row(id, in: scope.db) else { return nil }
+    (self.id, country) = (id, map.country)
+    values = try zip(map.sources, cells).map { source, cells in
+      let field: MemberField = try scope.app.features.knownField(source.field)
+      let texts: [String?] = cells.map { cell in
+        guard case .blob(let bytes) = cell else { return cell.asID ?? "" }
+        // A coach's id is written as the key of their row is.
+        return field == .coach ? bytes.hex : String(validating: bytes, as: UTF8.self)?.trimmed
+      }
+      let text: String = ColumnMap.merge(texts.map { $0 ?? "?" }, as: field)
+      let isUnusable: Bool = field == .passwordHash && text.hasPrefix("!")
+      return Value(field: field, text: isUnusable ? "" : text, isText: !texts.contains(nil))
+    }
+  }
+
+  /// Puts a value that is not blank among the fields, which must have the zone by then.
+  func read(_ value: Value, into fields: inout MemberFields, in scope: Scope) throws {
+    guard value.isText else { throw Failure.input("this is not text", remedy: "Write UTF-8.") }
+    if value.field.isDate {
+      fields.set(value.field, to: LocalMoment(try StoredTime(parsing: value.text)))
+    } else if value.field == .phone {
+      fields.phone = try scope.roster.phone(
+        value.text, of: fields, in: country.map(Country.init(parsing:)))
+    } else {
+      try fields.set(value.field, to: value.text, orLanguage: scope.app.settings.members.language)
+    }
+  }
+
+  /// Its email and phone as Pacer stores them. One that cannot be read is nobody's.
+  func addresses(in scope: Scope) throws -> [String] {
+    var fields = MemberFields()
+    fields.id = MemberID(rawValue: id)
+    for field in [MemberField.timezone, .email, .phone] {
+      guard let value = values.first(where: { $0.field == field }), !value.text.isEmpty else {
+        continue
+      }
+      do { try read(value, into: &fields, in: scope) } catch let failure as Failure
+        where failure.kind == .input
+      { continue }
+    }
+    return [fields.email?.description, fields.phone?.description].compactMap { $0 }
+  }
+}
+
+/// What has been applied of a row. A column changes its member only when the app changes it, so a
+/// tier that has lapsed, or a password that was reset, is not undone by the next look at the row.
+struct SeenValues: Storable, Equatable {
+  private var digests: Set<[UInt8]> = []
+
+  private static let length: Int = 5
+
+  init() {}
+
+  init(sqlValue: SQLValue) throws {
+    let bytes: [UInt8] = try [UInt8]?(sqlValue: sqlValue) ?? []
+    digests = Set(
+      stride(from: 0, to: bytes.count, by: Self.length).map {
+        Array(bytes[$0...].prefix(Self.length))
+      })
+  }
+
+  var sqlValue: SQLValue {
+    .blob(digests.sorted { $0.lexicographicallyPrecedes($1) }.flatMap { $0 })
+  }
+
+  /// Whether the field had any value, good or bad.
+  func had(_ field: MemberField) -> Bool { digests.contains(Self.digest(field, "")) }
+
+  func hasApplied(_ value: UserRow.Value) -> Bool {
+    digests.contains(Self.digest(value.field, value.text))
+  }
+
+  mutating func note(_ value: UserRow.Value, isApplied: Bool) {
+    digests.insert(Self.digest(value.field, ""))
+    if isApplied { digests.insert(Self.digest(value.field, value.text)) }
+  }
+
+  private static func digest(_ field: MemberField, _ text: String) -> [UInt8] {
+    Array(Digest.sha256("\(field.name)=\(text)".bytes).prefix(length))
+  }
+}
