@@ -1,6 +1,6 @@
 BUILD_PACKAGES := libsqlite3-dev libcurl4-openssl-dev libssl-dev libcrypt-dev tzdata
 TEST_PACKAGES := python3-venv chromium cron dpkg-dev fakeroot faketime gcc man-db \
-	fonts-noto-core nginx openssl procps sqlite3 systemd zsh
+	fonts-noto-core nginx nodejs openssl procps sqlite3 systemd zsh
 
 NEED := Tests/Scripts/need-packages.sh
 PACER := .build/release/pacer
@@ -63,13 +63,13 @@ lint: $(VENV)/ready
 	swift format lint --strict --parallel --recursive Package.swift Sources Tests
 	@# The formatter passes long comments and strings.
 	! LC_ALL=C.UTF-8 grep -rnE '.{101}' Sources Tests systemd $(CODE:%=--include='*.%')
-	$(VENV)/bin/ruff check Tests
-	$(VENV)/bin/ruff format --check Tests
+	$(VENV)/bin/ruff check Tests docs
+	$(VENV)/bin/ruff format --check Tests docs
 
 format: $(VENV)/ready
 	swift format --in-place --parallel --recursive Package.swift Sources Tests
-	$(VENV)/bin/ruff check --fix --select I Tests
-	$(VENV)/bin/ruff format Tests
+	$(VENV)/bin/ruff check --fix --select I Tests docs
+	$(VENV)/bin/ruff format Tests docs
 
 clean:
 	rm -rf .build

@@ -67,6 +67,10 @@ class Process:
                 return line
         raise AssertionError(f"it exited without logging {text!r}:\n{''.join(self.log)}")
 
+    def address(self):
+        """What a daemon on port 0 prints."""
+        return json.loads(self.popen.stdout.readline())
+
     def wait(self):
         status = self.popen.wait(PATIENCE)
         self._reader.join(PATIENCE)
@@ -177,3 +181,7 @@ class Pacer:
     def dump(self):
         with contextlib.closing(self.connect()) as connection:
             return list(connection.iterdump())
+
+
+def code_blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)

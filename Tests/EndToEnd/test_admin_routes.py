@@ -63,7 +63,7 @@ def test_preferences_and_push_tokens_decide_where_a_message_goes(site):
             "INSERT INTO pacer_inbox_messages (member, kind, subject, body) "
             "VALUES ('layla', 'news', 'Hi', 'There')"
         )
-        return site.sent("custom")[-1]["channel"]
+        return site.sent("news")[-1]["channel"]
 
     layla.post("/v1/members/me/push-tokens", {"token": "device-1"})
     assert layla.get("/v1/members/me/push-tokens")["items"] == ["device-1"]
@@ -84,5 +84,5 @@ def test_a_waiting_message_is_cancelled(site):
     [message] = site.admin.get("/v1/admin/outbox?state=waiting")["items"]
     site.admin.post(f"/v1/admin/outbox/{message['id']}/cancel")
     site.advance("1d")
-    assert site.sent("custom") == []
+    assert site.sent("news") == []
     assert site.admin.get(f"/v1/admin/outbox/{message['id']}")["state"] == "dropped"

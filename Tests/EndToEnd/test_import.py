@@ -127,7 +127,7 @@ def test_bad_rows_past_fifty_are_counted(pacer):
 @pytest.mark.parametrize(
     "lines, cause",
     [
-        (["email,E-mail Address"], "bad.csv:1: the columns 'email' and 'E-mail Address' both mean"),
+        (["email,tier,Tier"], "bad.csv:1: the columns 'tier' and 'Tier' both mean"),
         (["name,tier", "Sara,premium"], "bad.csv:1: the header has no id, email or phone"),
         (["email,name", "a@example.com", 'b@example.com,"Open'], "bad.csv:3: a quote opens"),
         (["id,email", "12.0,a@example.com"], "bad.csv:2: id: '12.0' looks like the id 12 saved as"),
@@ -197,7 +197,10 @@ def test_a_dry_run_only_counts(pacer):
     pacer.add_members(*CLEAN.splitlines())
     before = pacer.dump()
     lines = ["id,email,locale", "1,,ar", "2,,en", "3,c@example.com"]
-    assert pacer.add_members(*lines, options=["--dry-run"]) == counts(1, 1, 1)
+    columns = [{"header": name, "field": name} for name in lines[0].split(",")]
+    assert pacer.add_members(*lines, options=["--dry-run"]) == counts(1, 1, 1) | {
+        "columns": columns
+    }
     assert pacer.dump() == before
 
 

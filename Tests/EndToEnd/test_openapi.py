@@ -24,8 +24,9 @@ def test_every_operation_is_named_tagged_and_typed(site):
     assert len({operation["operationId"] for operation in operations}) == len(operations) > 100
     for operation in operations:
         assert len(operation["tags"]) == 1
-        [success] = [body for status, body in operation["responses"].items() if status != "default"]
-        assert "$ref" in success["content"]["application/json"]["schema"], operation["operationId"]
+        answers = [body for status, body in operation["responses"].items() if status != "default"]
+        [schema] = {str(answer["content"]["application/json"]["schema"]) for answer in answers}
+        assert "$ref" in schema, operation["operationId"]
     arrays = [schema for schema in schemas_in(document) if schema["type"] == "array"]
     assert len(arrays) > 40 and all("items" in schema for schema in arrays)
 

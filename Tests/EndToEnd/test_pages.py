@@ -92,7 +92,7 @@ def test_one_click_unsubscribes_and_looking_does_not(site, type, body):
         "INSERT INTO pacer_inbox_messages (member, kind, subject, body)"
         " VALUES ('layla', 'news', 'News', 'Hello')"
     )
-    link = site.link("custom", "unsubscribe_link")
+    link = site.link("news", "unsubscribe_link")
     assert "Stop these messages?" in site.anyone.get(link).text
     assert site.pacer.events("member.unsubscribed") == []
     for _ in range(2):

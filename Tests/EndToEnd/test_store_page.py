@@ -5,7 +5,7 @@ import re
 import types
 
 import pytest
-from harness import ROOT, until
+from harness import ROOT, code_blocks, until
 
 PAGE = (ROOT / "docs/store.md").read_text()
 BY_MEMBER = ["members", "quotas", "lockouts", "nutrition", "plans", "rating_prompts", "events"]
@@ -45,7 +45,7 @@ def test_a_look_up_scans_and_sorts_nothing(pacer, query):
 
 def test_the_example_backend_loses_nothing_during_a_storm_of_resets(pacer):
     backend = types.ModuleType("backend")
-    exec(re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1], backend.__dict__)
+    exec(code_blocks("store.md", "python")[0], backend.__dict__)
     pacer.add_members(
         "id,email,quota_anchor", *(f"m{n},m{n}@example.com,utc" for n in range(10_000))
     )

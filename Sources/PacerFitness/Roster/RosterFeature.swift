@@ -10,7 +10,9 @@ extension Feature {
     tables: [
       OwnedTable(
         "pacer_member_table",
-        [DataLink { "CAST(last_key AS TEXT) = \($0.id)" }.erased(by: "last_key = NULL")],
+        [
+          DataLink { "one = 1 AND CAST(last_key AS TEXT) = \($0.id)" }.erased(by: "last_key = NULL")
+        ],
         personal: ["last_key"], anonymised: .changed("shape = NULL, last_key = NULL")),
       OwnedTable(
         "pacer_member_rows", [DataLink { "id = \($0.id)" }], secret: ["seen"],

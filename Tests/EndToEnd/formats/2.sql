@@ -10,7 +10,7 @@ CREATE TABLE pacer_accounts (
   last_sign_in_at INTEGER,
   is_unverified INTEGER NOT NULL DEFAULT 0
 , generation INTEGER NOT NULL DEFAULT 0, is_admitted INTEGER NOT NULL DEFAULT 0) STRICT;
-INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$piENzBGFBR9W1ss8KbgP4OYvT1i5t4fmzZ8EdGrUzpiPE8ESB2dYG',NULL,X'B8F6BA00CDB4C22502BE7AACF04F7060553029A06A4746B7746E09CA24C4EF5D',1802077200000,1802077200000,0,0,0);
+INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$qbdxVw4LAEnNSw2FQPD47ewdwevy64yJd356mavgqp7UPnNPZATxC',NULL,X'129D8BD5E552AFF3C051D517FCB98D1F87AE0989855729FF4AECF6F42638ABB7',1802077200000,1802077200000,0,0,0);
 CREATE TABLE pacer_activity_log (
   member INTEGER NOT NULL REFERENCES pacer_members,
   kind TEXT NOT NULL,
@@ -144,7 +144,11 @@ CREATE TABLE pacer_deletions (
   id_digest BLOB,
   leftovers TEXT
 , undone_at INTEGER) STRICT;
-INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'af16e121abe7e13f238733819f14ba3e',X'2274022F84B751387860E2C85167C43E4D7665468641E363523F649EA308ACFA',NULL,NULL);
+INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'dde30553fc85f26513281f6508b0d444',X'01C522154092385DB6BC4BE93BDEAE70ED8F40E38DB08F3CA32E15C691CEB7C1',NULL,NULL);
+CREATE TABLE pacer_departures (
+  member INTEGER PRIMARY KEY,
+  was_cause INTEGER NOT NULL
+) STRICT;
 CREATE TABLE pacer_events (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   type TEXT NOT NULL,
@@ -203,7 +207,7 @@ INSERT INTO "pacer_events" VALUES(49,'streak.broken',4,1801515600000,18015156000
 INSERT INTO "pacer_events" VALUES(50,'booking.requested',3,1801555200000,1801555200000,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","coach":"selin"}');
 INSERT INTO "pacer_events" VALUES(51,'message.sent',3,1801555200000,1801555200000,'{"message":16,"kind":"booking-update","channel":"email","attempts":1}');
 INSERT INTO "pacer_events" VALUES(52,'message.sent',1,1801555200000,1801555200000,'{"message":17,"kind":"booking-update","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(53,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"af16e121abe7e13f238733819f14ba3e"}');
+INSERT INTO "pacer_events" VALUES(53,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"dde30553fc85f26513281f6508b0d444"}');
 INSERT INTO "pacer_events" VALUES(54,'reminder.due',3,1801584000000,1801584000000,'{"kind":"workout","date":"2027-02-02","time":"18:00"}');
 INSERT INTO "pacer_events" VALUES(55,'message.sent',3,1801584000000,1801584000000,'{"message":18,"kind":"workout-reminder","channel":"email","attempts":1}');
 INSERT INTO "pacer_events" VALUES(56,'plan.created',4,1801674000000,1801674000000,'{"plan":4,"level":0,"kind":"customised"}');
@@ -246,7 +250,7 @@ CREATE TABLE pacer_inbox_members (
   member ANY, at ANY, email ANY, phone ANY, name ANY, timezone ANY, locale ANY, tier ANY, role ANY,
   coach ANY, quota_anchor ANY, anchor_day ANY, joined_at ANY, renews_at ANY, password_hash ANY,
   intake ANY
-) STRICT;
+, action ANY, clear ANY) STRICT;
 CREATE TABLE pacer_inbox_messages (
   entry INTEGER PRIMARY KEY,
   member ANY, address ANY, channel ANY, kind ANY, subject ANY, body ANY, data ANY, urgent ANY,
@@ -255,7 +259,7 @@ CREATE TABLE pacer_inbox_messages (
 CREATE TABLE pacer_inbox_tasks (
   entry INTEGER PRIMARY KEY,
   job ANY, run_at ANY, payload ANY, unique_key ANY
-) STRICT;
+, action ANY) STRICT;
 CREATE TABLE pacer_inbox_usage (
   entry INTEGER PRIMARY KEY,
   member ANY, at ANY, kind ANY, amount ANY, idempotency_key ANY
@@ -289,8 +293,8 @@ CREATE TABLE pacer_keys (
   created_at INTEGER NOT NULL,
   revoked_at INTEGER
 ) STRICT;
-INSERT INTO "pacer_keys" VALUES('service','service',X'B8CE340487904D158CA5F9564B6367A63D85C9F12B27C41A2021B98C0BF777FD',1802077200000,NULL);
-INSERT INTO "pacer_keys" VALUES('admin','admin',X'1DB4141E4C5B31A5212CE5FE9DF6FBFDF0D847FB52B7B5B4C076713449D21126',1802077200000,NULL);
+INSERT INTO "pacer_keys" VALUES('service','service',X'0E3FC5BAF038323B62650AEC51483F4262FD1106FCF7CDB75A46D2CDA8C6A8A6',1802077200000,NULL);
+INSERT INTO "pacer_keys" VALUES('admin','admin',X'35009A3B5C86A087C946DDD459DADD24340709A2F262DF90CA28A7C73CC5C7A2',1802077200000,NULL);
 CREATE TABLE pacer_lockouts (
   subject TEXT NOT NULL,
   method TEXT NOT NULL,
@@ -306,29 +310,44 @@ CREATE TABLE pacer_mail_files (
   address TEXT,
   about TEXT
 ) STRICT;
-INSERT INTO "pacer_mail_files" VALUES('70b40938f74a9525e2b0229f42bfc708',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('9d528c555269f47fc63700e54f5094fe',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('7bdd87d9b7ca1ab8992cce8931cb7901',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('2888b4f626896b7823f6a5d5f0152eb0',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('199cad96917a7fcb3837cc674aa1926d',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('0f098db63534a96128a6f82f9a3c8559',3,'omar@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('53aaecd9260547596c839eefc8775547',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('51716f273b0786f5404bec0910068af6',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('e0c32b21e1daf3793c64852f71438f8b',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('ef298700b1ba0de0a581c05df34f8b1d',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('90459ed05b07a5cc56699bda37037ac0',4,'emre@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('c0bc48d607fa4f4d79fda5091b135f45',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('fa02d42a5271cc2b55261f385f24b664',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('f4c0934eb8cd9c1250f5f7186a75e585',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('52732da11288325d8e96b6eefa3ff4da',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('f7c5a726a1fef82ba3a3e80d802ecf3e',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('359ba622e81ed67af480690063ee2d04',1,'selin@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('ffaa5be4a4dc346794bb8ff5ef33a885',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('d068f4fe7555a36a32a687a82b6e2881',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('ecaaef11fd4c6708d8df609609338cd6',1,'selin@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('5dd82dabddab96682c9b8c652f444399',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('8b0dba4d4579a84a4a1e809476fdd579',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('60f68e7836ee5bf05350c6570d39451e',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('dd7dce523080d0b75c42147110e82c7c',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('72ff89900d24932967507f5909ef60d1',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('526053c84eb64b9921241fd69002062f',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('43af40b46678758c0fae437e5a44cbf2',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('8bc48bd7a9bdb98bd5ac243db8399565',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('88166f75b8068b1a1653e63da4e0714e',3,'omar@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('3f1ad50f89214399a6d40bd31c19aa54',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('42348cb62b94e14a399ea878821b2242',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('d1c293d6b51dab58f0427cd1a5e3fc43',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('0cbb7a86c224c75aa6745be726f55a76',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('9e69afea8eac843fd81958032035ec3d',4,'emre@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('0938d543597088cc25dba311c65756f6',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('b2d4507acea38dca0a7e4e2e39d71c62',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('621e3b3294f0bd491e4f1c0f166e508a',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('ae51124ffffdf657d6c97e4d1780f172',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('4d9ee5b3f8eab979db760a8eedb274e1',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('cd3e901017809c4db9e95d730eef4cf4',1,'selin@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('e458d7ef0c671cb3af5a0c47dd0ccb17',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('e37a67691a5bffcbcce5dce7b97ce4d3',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('443b5517d77467a3c8960b79728b6d6f',1,'selin@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('6478d320657708c1dfe9e2023c612a7d',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('3ed5cc3ee1547c5c78b2a6aa4b590f54',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('fb9aaa006dee6cf1510acfa55e4a0bcf',3,'omar@example.com',NULL);
+CREATE TABLE pacer_member_rows (
+  key INTEGER PRIMARY KEY,
+  id TEXT NOT NULL UNIQUE,
+  seen BLOB,
+  is_missing INTEGER NOT NULL DEFAULT 0
+) STRICT;
+CREATE TABLE pacer_member_table (
+  one INTEGER PRIMARY KEY CHECK (one = 1),
+  edition TEXT NOT NULL,
+  owner TEXT NOT NULL,
+  shape TEXT,
+  map TEXT NOT NULL,
+  phase TEXT,
+  last_key ANY
+) STRICT;
 CREATE TABLE pacer_members (
   key INTEGER PRIMARY KEY AUTOINCREMENT,
   id TEXT NOT NULL UNIQUE,
@@ -350,13 +369,13 @@ INSERT INTO "pacer_members" VALUES(3,'omar','omar@example.com',NULL,'Omar','Afri
 INSERT INTO "pacer_members" VALUES(4,'emre','emre@example.com',NULL,'Emre','Europe/Istanbul','tr','member','premium','active',1,1799053200000,1801242000000);
 INSERT INTO "pacer_members" VALUES(6,'sara','sara@example.com','+966501234567','سارة','Asia/Riyadh','en','member','freemium','active',1,1802077200000,1802077200000);
 CREATE TABLE pacer_meta (key TEXT PRIMARY KEY, value ANY) STRICT;
-INSERT INTO "pacer_meta" VALUES('identity','664cb26818a62a766ba9b019679fa2d9');
+INSERT INTO "pacer_meta" VALUES('identity','cf6e849035a0e4d1fe81884eddfbea7e');
 INSERT INTO "pacer_meta" VALUES('members',5);
 INSERT INTO "pacer_meta" VALUES('format',2);
 INSERT INTO "pacer_meta" VALUES('sandbox',1);
 INSERT INTO "pacer_meta" VALUES('demo',1);
-INSERT INTO "pacer_meta" VALUES('key_fingerprint','08ca90371e8ea418');
-INSERT INTO "pacer_meta" VALUES('keyring',X'8507D5ECAAD82379BC2C3F5A6E8249CCF5F40C6040A9464FA87A7C6B');
+INSERT INTO "pacer_meta" VALUES('key_fingerprint','7bc8c31328c81c9a');
+INSERT INTO "pacer_meta" VALUES('keyring',X'63FEED4561227C127C6E631793B70EAC30245FBA48FFEE096CEC7EEC');
 INSERT INTO "pacer_meta" VALUES('zone_edition','2025b-835c1ddd1904dd58');
 INSERT INTO "pacer_meta" VALUES('zone_cursor',NULL);
 INSERT INTO "pacer_meta" VALUES('rule_chain',NULL);
@@ -409,28 +428,28 @@ CREATE TABLE pacer_outbox (
   owner TEXT,
   finished_at INTEGER,
   result TEXT
-, obstacle TEXT, origin TEXT) STRICT;
-INSERT INTO "pacer_outbox" VALUES(3,'7bdd87d9b7ca1ab8992cce8931cb7901','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/7bdd87d9b7ca1ab8992cce8931cb7901.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(4,'2888b4f626896b7823f6a5d5f0152eb0','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/2888b4f626896b7823f6a5d5f0152eb0.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(5,'199cad96917a7fcb3837cc674aa1926d','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/199cad96917a7fcb3837cc674aa1926d.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(6,'0f098db63534a96128a6f82f9a3c8559','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/0f098db63534a96128a6f82f9a3c8559.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(7,'53aaecd9260547596c839eefc8775547','abandoned-cart','email','email',0,2,NULL,'{"id":1,"user_id":"layla","product":"thick yoga mat","state":"open","updated_at":"2027-01-14T10:45:00Z"}',NULL,0,NULL,'sent',1799930700000,1799930700000,NULL,1,0,NULL,NULL,NULL,1799930700000,'written to /var/lib/pacer/pacer.db-mail/53aaecd9260547596c839eefc8775547.eml',NULL,'abandoned-cart 3 1799923500000');
-INSERT INTO "pacer_outbox" VALUES(8,'51716f273b0786f5404bec0910068af6','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/51716f273b0786f5404bec0910068af6.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(9,'e0c32b21e1daf3793c64852f71438f8b','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/e0c32b21e1daf3793c64852f71438f8b.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(10,'ef298700b1ba0de0a581c05df34f8b1d','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/ef298700b1ba0de0a581c05df34f8b1d.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(11,'90459ed05b07a5cc56699bda37037ac0','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/90459ed05b07a5cc56699bda37037ac0.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(12,'c0bc48d607fa4f4d79fda5091b135f45','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/c0bc48d607fa4f4d79fda5091b135f45.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(13,'fa02d42a5271cc2b55261f385f24b664','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/fa02d42a5271cc2b55261f385f24b664.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(14,'f4c0934eb8cd9c1250f5f7186a75e585','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/f4c0934eb8cd9c1250f5f7186a75e585.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(15,'52732da11288325d8e96b6eefa3ff4da','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/52732da11288325d8e96b6eefa3ff4da.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(16,'f7c5a726a1fef82ba3a3e80d802ecf3e','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"member"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/f7c5a726a1fef82ba3a3e80d802ecf3e.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(17,'359ba622e81ed67af480690063ee2d04','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"coach"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/359ba622e81ed67af480690063ee2d04.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(18,'ffaa5be4a4dc346794bb8ff5ef33a885','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/ffaa5be4a4dc346794bb8ff5ef33a885.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(19,'d068f4fe7555a36a32a687a82b6e2881','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"member"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/d068f4fe7555a36a32a687a82b6e2881.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(20,'ecaaef11fd4c6708d8df609609338cd6','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"coach"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/ecaaef11fd4c6708d8df609609338cd6.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(21,'5dd82dabddab96682c9b8c652f444399','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/5dd82dabddab96682c9b8c652f444399.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(22,'8b0dba4d4579a84a4a1e809476fdd579','password-reset','email','email',1,2,NULL,'{"expires_at":"2027-02-08T10:00:00Z","token_key":2}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/8b0dba4d4579a84a4a1e809476fdd579.eml',NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(23,'60f68e7836ee5bf05350c6570d39451e','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/60f68e7836ee5bf05350c6570d39451e.eml',NULL,NULL);
+, obstacle TEXT, origin TEXT, worded_as TEXT) STRICT;
+INSERT INTO "pacer_outbox" VALUES(3,'526053c84eb64b9921241fd69002062f','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/526053c84eb64b9921241fd69002062f.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(4,'43af40b46678758c0fae437e5a44cbf2','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/43af40b46678758c0fae437e5a44cbf2.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(5,'8bc48bd7a9bdb98bd5ac243db8399565','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/8bc48bd7a9bdb98bd5ac243db8399565.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(6,'88166f75b8068b1a1653e63da4e0714e','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/88166f75b8068b1a1653e63da4e0714e.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(7,'3f1ad50f89214399a6d40bd31c19aa54','abandoned-cart','email','email',0,2,NULL,'{"id":1,"user_id":"layla","product":"thick yoga mat","state":"open","updated_at":"2027-01-14T10:45:00Z"}',NULL,0,NULL,'sent',1799930700000,1799930700000,NULL,1,0,NULL,NULL,NULL,1799930700000,'written to /var/lib/pacer/pacer.db-mail/3f1ad50f89214399a6d40bd31c19aa54.eml',NULL,'abandoned-cart 3 1799923500000',NULL);
+INSERT INTO "pacer_outbox" VALUES(8,'42348cb62b94e14a399ea878821b2242','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/42348cb62b94e14a399ea878821b2242.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(9,'d1c293d6b51dab58f0427cd1a5e3fc43','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/d1c293d6b51dab58f0427cd1a5e3fc43.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(10,'0cbb7a86c224c75aa6745be726f55a76','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/0cbb7a86c224c75aa6745be726f55a76.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(11,'9e69afea8eac843fd81958032035ec3d','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/9e69afea8eac843fd81958032035ec3d.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(12,'0938d543597088cc25dba311c65756f6','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/0938d543597088cc25dba311c65756f6.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(13,'b2d4507acea38dca0a7e4e2e39d71c62','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/b2d4507acea38dca0a7e4e2e39d71c62.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(14,'621e3b3294f0bd491e4f1c0f166e508a','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/621e3b3294f0bd491e4f1c0f166e508a.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(15,'ae51124ffffdf657d6c97e4d1780f172','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/ae51124ffffdf657d6c97e4d1780f172.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(16,'4d9ee5b3f8eab979db760a8eedb274e1','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"member"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/4d9ee5b3f8eab979db760a8eedb274e1.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(17,'cd3e901017809c4db9e95d730eef4cf4','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"coach"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/cd3e901017809c4db9e95d730eef4cf4.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(18,'e458d7ef0c671cb3af5a0c47dd0ccb17','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/e458d7ef0c671cb3af5a0c47dd0ccb17.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(19,'e37a67691a5bffcbcce5dce7b97ce4d3','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"member"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/e37a67691a5bffcbcce5dce7b97ce4d3.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(20,'443b5517d77467a3c8960b79728b6d6f','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"coach"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/443b5517d77467a3c8960b79728b6d6f.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(21,'6478d320657708c1dfe9e2023c612a7d','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/6478d320657708c1dfe9e2023c612a7d.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(22,'3ed5cc3ee1547c5c78b2a6aa4b590f54','password-reset','email','email',1,2,NULL,'{"expires_at":"2027-02-08T10:00:00Z","token_key":2}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/3ed5cc3ee1547c5c78b2a6aa4b590f54.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(23,'fb9aaa006dee6cf1510acfa55e4a0bcf','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/fb9aaa006dee6cf1510acfa55e4a0bcf.eml',NULL,NULL,NULL);
 CREATE TABLE pacer_outbox_attempts (
   message INTEGER NOT NULL REFERENCES pacer_outbox,
   attempt INTEGER NOT NULL,
@@ -439,27 +458,27 @@ CREATE TABLE pacer_outbox_attempts (
   answer TEXT NOT NULL,
   PRIMARY KEY (message, attempt)
 ) STRICT, WITHOUT ROWID;
-INSERT INTO "pacer_outbox_attempts" VALUES(3,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/7bdd87d9b7ca1ab8992cce8931cb7901.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/2888b4f626896b7823f6a5d5f0152eb0.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/199cad96917a7fcb3837cc674aa1926d.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/0f098db63534a96128a6f82f9a3c8559.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1799930700000,'sent','written to /var/lib/pacer/pacer.db-mail/53aaecd9260547596c839eefc8775547.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/51716f273b0786f5404bec0910068af6.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/e0c32b21e1daf3793c64852f71438f8b.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/ef298700b1ba0de0a581c05df34f8b1d.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/90459ed05b07a5cc56699bda37037ac0.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/c0bc48d607fa4f4d79fda5091b135f45.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/fa02d42a5271cc2b55261f385f24b664.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/f4c0934eb8cd9c1250f5f7186a75e585.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/52732da11288325d8e96b6eefa3ff4da.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/f7c5a726a1fef82ba3a3e80d802ecf3e.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/359ba622e81ed67af480690063ee2d04.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/ffaa5be4a4dc346794bb8ff5ef33a885.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/d068f4fe7555a36a32a687a82b6e2881.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/ecaaef11fd4c6708d8df609609338cd6.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/5dd82dabddab96682c9b8c652f444399.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/8b0dba4d4579a84a4a1e809476fdd579.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(23,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/60f68e7836ee5bf05350c6570d39451e.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(3,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/526053c84eb64b9921241fd69002062f.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/43af40b46678758c0fae437e5a44cbf2.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/8bc48bd7a9bdb98bd5ac243db8399565.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/88166f75b8068b1a1653e63da4e0714e.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1799930700000,'sent','written to /var/lib/pacer/pacer.db-mail/3f1ad50f89214399a6d40bd31c19aa54.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/42348cb62b94e14a399ea878821b2242.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/d1c293d6b51dab58f0427cd1a5e3fc43.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/0cbb7a86c224c75aa6745be726f55a76.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/9e69afea8eac843fd81958032035ec3d.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/0938d543597088cc25dba311c65756f6.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/b2d4507acea38dca0a7e4e2e39d71c62.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/621e3b3294f0bd491e4f1c0f166e508a.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/ae51124ffffdf657d6c97e4d1780f172.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/4d9ee5b3f8eab979db760a8eedb274e1.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/cd3e901017809c4db9e95d730eef4cf4.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/e458d7ef0c671cb3af5a0c47dd0ccb17.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/e37a67691a5bffcbcce5dce7b97ce4d3.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/443b5517d77467a3c8960b79728b6d6f.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/6478d320657708c1dfe9e2023c612a7d.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/3ed5cc3ee1547c5c78b2a6aa4b590f54.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(23,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/fb9aaa006dee6cf1510acfa55e4a0bcf.eml');
 CREATE TABLE pacer_outbox_outages (
   route TEXT PRIMARY KEY,
   began_at INTEGER NOT NULL,
@@ -602,7 +621,7 @@ CREATE TABLE pacer_receipts (
   at INTEGER NOT NULL,
   answer TEXT
 ) STRICT;
-INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'4F2EF5030CF540BEA99D1CC6D4114E560BED0B21390BEB2821C9FC6EA03DC4FB',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
+INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'DAFDB64A82A1ECFA2E3B4F76A8D5FA598928DFACC1133B07B5B8B9BEAF3CD83D',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
 CREATE TABLE pacer_reminders (
   member INTEGER NOT NULL REFERENCES pacer_members,
   kind TEXT NOT NULL,
@@ -678,7 +697,7 @@ CREATE TABLE pacer_rules (
   scan_key ANY,
   scan_since INTEGER
 ) STRICT;
-INSERT INTO "pacer_rules" VALUES(1,'abandoned-cart',1799053200000,'UKOoLrnsDRjZtKNEU0GRGvrJAq72Q3ftwPDjZqc2YRg= 2025b-835c1ddd1904dd58','2472bc66-3322-41cf-b614-dcd5e214c46c:31541:1312054:4026531836','shop_carts updated_at','id number','I3cgHM1VMrg8zUHIdgxICkRrvkwYtSUcLM0oxinuUZg=','2 hours after .updated_at false',1,1799930700000,NULL,NULL,1802075400000,0,NULL,NULL,1799053200000);
+INSERT INTO "pacer_rules" VALUES(1,'abandoned-cart',1799053200000,'UKOoLrnsDRjZtKNEU0GRGvrJAq72Q3ftwPDjZqc2YRg= 2025b-835c1ddd1904dd58','4f0a7ad3-0cf5-43fd-a1a1-79f8820b5508:10967:567930:4026531836','shop_carts updated_at','id number','/GrBM2Pv48YLCAmuogUP8A1Fzfil+Q0BUUKNPb/aI7s=','2 hours after .updated_at false',1,1799930700000,NULL,NULL,1802075400000,0,NULL,NULL,1799053200000);
 CREATE TABLE pacer_run_attempts (
   run INTEGER NOT NULL REFERENCES pacer_runs,
   attempt INTEGER NOT NULL,
@@ -913,7 +932,7 @@ CREATE TABLE pacer_sessions (
   refresh_until INTEGER,
   forget_at INTEGER
 , method TEXT) STRICT;
-INSERT INTO "pacer_sessions" VALUES(1,6,X'9E243354D33216F7E91E89919C61C4522980AE4D02724D3E0740A7E149301042',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL,'password');
+INSERT INTO "pacer_sessions" VALUES(1,6,X'6179ED8890EEA71AA794F0494BAE776C35F4E486C26E5A79B2B22CB482B83FE0',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL,'password');
 CREATE TABLE pacer_set_aside (
   source TEXT NOT NULL,
   item INTEGER NOT NULL,
@@ -1035,7 +1054,7 @@ CREATE TABLE pacer_tokens (
   ends_at INTEGER NOT NULL,
   ending TEXT NOT NULL DEFAULT 'expired'
 , address TEXT, session INTEGER) STRICT;
-INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'93C34CF0BB1B9391061637127231A41FCD9AB8058FE49F2B572A009F10CD971A',1802077200000,1802080800000,'expired','layla@example.com',NULL);
+INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'276798F24DB7871D9F8A5E623198379C2268678909A6D4005C561787ED0041E9',1802077200000,1802080800000,'expired','layla@example.com',NULL);
 CREATE TABLE pacer_usage_receipts (
   member INTEGER NOT NULL REFERENCES pacer_members,
   key TEXT NOT NULL,
@@ -1266,6 +1285,12 @@ CREATE INDEX pacer_arrivals_reports ON pacer_arrivals (rejected_at)
   WHERE rejected_at IS NULL AND inbox NOT IN ('tasks', 'messages');
 CREATE INDEX pacer_audit_about ON pacer_audit (about) WHERE about IS NOT NULL;
 CREATE INDEX pacer_set_aside_by_member ON pacer_set_aside (member) WHERE member IS NOT NULL;
+CREATE INDEX pacer_inbox_tasks_by_key ON pacer_inbox_tasks (CAST(unique_key AS TEXT))
+  WHERE unique_key IS NOT NULL;
+CREATE VIEW pacer_view_clock AS
+SELECT coalesce((SELECT value FROM pacer_meta WHERE key = 'fake_now'),
+    CAST((julianday('now') - 2440587.5) * 86400000 AS INTEGER)) AS now,
+  coalesce((SELECT value FROM pacer_meta WHERE key = 'sandbox'), 0) AS is_sandbox;
 CREATE INDEX pacer_rule_deadlines_by_key ON pacer_rule_deadlines (rule, key, left_at);
 CREATE INDEX pacer_rule_deadlines_by_former_value ON pacer_rule_deadlines (rule, key, value)
   WHERE left_at IS NOT NULL;
@@ -1341,7 +1366,11 @@ CREATE INDEX pacer_runs_naming_phone ON pacer_runs
     CAST(json_extract(payload, '$.phone') AS TEXT), ' ', ''), '-', ''), '(', ''), ')', ''), '.', ''), '+0'))
   WHERE instr(payload, '"phone"') AND json_valid(payload);
 CREATE INDEX pacer_accounts_by_cost ON pacer_accounts (substr(password_hash, -56, 2))
-  WHERE password_hash IS NOT NULL;
+  WHERE substr(password_hash, -60, 2) = '$2';
+CREATE INDEX pacer_accounts_by_work ON pacer_accounts (
+  substr(password_hash, 1, instr(password_hash, '$')),
+  CAST(substr(password_hash, instr(password_hash, '$') + 1) AS INTEGER))
+  WHERE substr(password_hash, 1, 1) IN ('p', 's');
 CREATE INDEX pacer_receipts_naming_coach ON pacer_receipts (CAST(json_extract(answer, '$.coach') AS TEXT))
   WHERE instr(answer, '"coach"') AND json_valid(answer);
 CREATE INDEX pacer_receipts_naming_member ON pacer_receipts
@@ -1355,6 +1384,7 @@ CREATE INDEX pacer_receipts_naming_phone ON pacer_receipts
     CAST(json_extract(answer, '$.payload.phone') AS TEXT), ' ', ''), '-', ''), '(', ''), ')', ''), '.', ''), '+0'))
   WHERE instr(answer, '"payload"') AND json_valid(answer);
 CREATE INDEX pacer_ratings_new ON pacer_ratings (coach) WHERE is_new;
+CREATE INDEX pacer_member_rows_missing ON pacer_member_rows (is_missing) WHERE is_missing = 1;
 CREATE TRIGGER pacer_members_wake_rules AFTER INSERT ON pacer_members BEGIN
   INSERT INTO pacer_rule_changes (rule, key)
   SELECT rule, key FROM pacer_rule_deadlines WHERE stranger = new.id ON CONFLICT DO NOTHING;

@@ -57,6 +57,7 @@ struct RowFollower: Operations {
     let record: Record? = try record(of: id)
     if let member, member.role == .admin, member.status != .deleted {
       let fault: String = "the row is gone, but \(Authority.aboveCaller)"
+      try db.run("UPDATE pacer_member_rows SET is_missing = 0 WHERE id = \(id)")
       return try report([fault], of: id, under: record?.key)
     }
     if let key = try member?.key ?? scope.privacy.purgedKey(of: MemberID(rawValue: id)) {

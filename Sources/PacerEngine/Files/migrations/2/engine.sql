@@ -19,7 +19,7 @@ CREATE TABLE pacer_backfill_faults (
 
 ALTER TABLE pacer_inbox_tasks ADD COLUMN action ANY;
 -- A task does not start while a row that may move or cancel it waits.
-CREATE INDEX pacer_inbox_tasks_by_key ON pacer_inbox_tasks (CAST(unique_key AS TEXT))
+CREATE INDEX pacer_tasks_reported ON pacer_inbox_tasks (CAST(unique_key AS TEXT))
   WHERE unique_key IS NOT NULL;
 
 -- A sandbox's time, or else the real one, so that an app needs only the one query.
