@@ -55,6 +55,7 @@ class Users:
 @pytest.fixture
 def users(pacer):
     yield Users(pacer)
+    pacer("tick")
     assert pacer.json("verify")["ok"]
 
 

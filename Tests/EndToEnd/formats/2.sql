@@ -10,7 +10,7 @@ CREATE TABLE pacer_accounts (
   last_sign_in_at INTEGER,
   is_unverified INTEGER NOT NULL DEFAULT 0
 , generation INTEGER NOT NULL DEFAULT 0, is_admitted INTEGER NOT NULL DEFAULT 0) STRICT;
-INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$qbdxVw4LAEnNSw2FQPD47ewdwevy64yJd356mavgqp7UPnNPZATxC',NULL,X'129D8BD5E552AFF3C051D517FCB98D1F87AE0989855729FF4AECF6F42638ABB7',1802077200000,1802077200000,0,0,0);
+INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$Hqil5TH4an9YJv39djgdAuMeY0apW856MzjXXHmjUdANlzaWlZfOm',NULL,X'0BD7BDF637059AE14CFF58E6721FA979661E2945445ED8D73E618CFB41F59690',1802077200000,1802077200000,0,0,0);
 CREATE TABLE pacer_activity_log (
   member INTEGER NOT NULL REFERENCES pacer_members,
   kind TEXT NOT NULL,
@@ -144,7 +144,7 @@ CREATE TABLE pacer_deletions (
   id_digest BLOB,
   leftovers TEXT
 , undone_at INTEGER) STRICT;
-INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'dde30553fc85f26513281f6508b0d444',X'01C522154092385DB6BC4BE93BDEAE70ED8F40E38DB08F3CA32E15C691CEB7C1',NULL,NULL);
+INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'1b5698dc8876bd13a978583dcf8f9ffe',X'C8CA9B0FD249DD33C4A7BA94C2F0764F2F66589761E644962A5F21B41D630822',NULL,NULL);
 CREATE TABLE pacer_departures (
   member INTEGER PRIMARY KEY,
   was_cause INTEGER NOT NULL
@@ -207,7 +207,7 @@ INSERT INTO "pacer_events" VALUES(49,'streak.broken',4,1801515600000,18015156000
 INSERT INTO "pacer_events" VALUES(50,'booking.requested',3,1801555200000,1801555200000,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","coach":"selin"}');
 INSERT INTO "pacer_events" VALUES(51,'message.sent',3,1801555200000,1801555200000,'{"message":16,"kind":"booking-update","channel":"email","attempts":1}');
 INSERT INTO "pacer_events" VALUES(52,'message.sent',1,1801555200000,1801555200000,'{"message":17,"kind":"booking-update","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(53,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"dde30553fc85f26513281f6508b0d444"}');
+INSERT INTO "pacer_events" VALUES(53,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"1b5698dc8876bd13a978583dcf8f9ffe"}');
 INSERT INTO "pacer_events" VALUES(54,'reminder.due',3,1801584000000,1801584000000,'{"kind":"workout","date":"2027-02-02","time":"18:00"}');
 INSERT INTO "pacer_events" VALUES(55,'message.sent',3,1801584000000,1801584000000,'{"message":18,"kind":"workout-reminder","channel":"email","attempts":1}');
 INSERT INTO "pacer_events" VALUES(56,'plan.created',4,1801674000000,1801674000000,'{"plan":4,"level":0,"kind":"customised"}');
@@ -293,8 +293,8 @@ CREATE TABLE pacer_keys (
   created_at INTEGER NOT NULL,
   revoked_at INTEGER
 ) STRICT;
-INSERT INTO "pacer_keys" VALUES('service','service',X'0E3FC5BAF038323B62650AEC51483F4262FD1106FCF7CDB75A46D2CDA8C6A8A6',1802077200000,NULL);
-INSERT INTO "pacer_keys" VALUES('admin','admin',X'35009A3B5C86A087C946DDD459DADD24340709A2F262DF90CA28A7C73CC5C7A2',1802077200000,NULL);
+INSERT INTO "pacer_keys" VALUES('service','service',X'61BBA3797F626C58D6BCBC5526710EDAE6E1CF2A494DB1203EFC78088116D272',1802077200000,NULL);
+INSERT INTO "pacer_keys" VALUES('admin','admin',X'D84EF6F22E90FE758577376A21AAFEEAAC7779D207071BCA897E48E41E6086FF',1802077200000,NULL);
 CREATE TABLE pacer_lockouts (
   subject TEXT NOT NULL,
   method TEXT NOT NULL,
@@ -310,29 +310,29 @@ CREATE TABLE pacer_mail_files (
   address TEXT,
   about TEXT
 ) STRICT;
-INSERT INTO "pacer_mail_files" VALUES('dd7dce523080d0b75c42147110e82c7c',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('72ff89900d24932967507f5909ef60d1',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('526053c84eb64b9921241fd69002062f',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('43af40b46678758c0fae437e5a44cbf2',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('8bc48bd7a9bdb98bd5ac243db8399565',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('88166f75b8068b1a1653e63da4e0714e',3,'omar@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('3f1ad50f89214399a6d40bd31c19aa54',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('42348cb62b94e14a399ea878821b2242',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('d1c293d6b51dab58f0427cd1a5e3fc43',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('0cbb7a86c224c75aa6745be726f55a76',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('9e69afea8eac843fd81958032035ec3d',4,'emre@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('0938d543597088cc25dba311c65756f6',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('b2d4507acea38dca0a7e4e2e39d71c62',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('621e3b3294f0bd491e4f1c0f166e508a',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('ae51124ffffdf657d6c97e4d1780f172',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('4d9ee5b3f8eab979db760a8eedb274e1',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('cd3e901017809c4db9e95d730eef4cf4',1,'selin@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('e458d7ef0c671cb3af5a0c47dd0ccb17',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('e37a67691a5bffcbcce5dce7b97ce4d3',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('443b5517d77467a3c8960b79728b6d6f',1,'selin@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('6478d320657708c1dfe9e2023c612a7d',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('3ed5cc3ee1547c5c78b2a6aa4b590f54',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('fb9aaa006dee6cf1510acfa55e4a0bcf',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('274cf00764e714388617802ec0b0ea2a',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('0b9aba6ac32fc037e381a69462de0bb4',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('b551a6f47205c8fe72a0056c63b76766',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('6c3250c8653292e695f2c364824e62a4',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('955b3351f26f9ea3750227e500540ac6',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('8f82dde3f073963befb3cf19ea879ff1',3,'omar@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('de7059fd88f95515ed6241a0b7ca8408',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('ee0c14feb41e90cdb015de84908dc213',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('6c1ec9f4b755744f255449d7baf0080e',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('9b47e179039bae230c259d9217311e04',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('47515f455209253e4da36303f07083dc',4,'emre@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('3b70962857df87aaaaea8c4172936a6c',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('5b19e8545059b59b259add16303b6bde',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('e0a915d3d2357ddb97ef2507b3419cc0',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('e73839498e09c7c4c6f80f1d3c379da5',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('6417d23bcc51eab1ec8fc011a3d10798',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('36e6980ecdcb5468c90eb83fa2415ea8',1,'selin@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('d484dcc6ca1e0c7c0bcca9989f29cef4',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('c719add7e246be4053e6f6be45334649',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('97ceb20232d629afcbdab2e30c4285f5',1,'selin@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('f94bc5e33f0358c421cc51cd395d61b3',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('69e3c24465a4ae110cec81ef27d84c0f',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('f8b8b9f1c530bea510fa34d1df095cca',3,'omar@example.com',NULL);
 CREATE TABLE pacer_member_rows (
   key INTEGER PRIMARY KEY,
   id TEXT NOT NULL UNIQUE,
@@ -369,13 +369,13 @@ INSERT INTO "pacer_members" VALUES(3,'omar','omar@example.com',NULL,'Omar','Afri
 INSERT INTO "pacer_members" VALUES(4,'emre','emre@example.com',NULL,'Emre','Europe/Istanbul','tr','member','premium','active',1,1799053200000,1801242000000);
 INSERT INTO "pacer_members" VALUES(6,'sara','sara@example.com','+966501234567','سارة','Asia/Riyadh','en','member','freemium','active',1,1802077200000,1802077200000);
 CREATE TABLE pacer_meta (key TEXT PRIMARY KEY, value ANY) STRICT;
-INSERT INTO "pacer_meta" VALUES('identity','cf6e849035a0e4d1fe81884eddfbea7e');
+INSERT INTO "pacer_meta" VALUES('identity','f336afe6137e4b881acf17016bdda494');
 INSERT INTO "pacer_meta" VALUES('members',5);
 INSERT INTO "pacer_meta" VALUES('format',2);
 INSERT INTO "pacer_meta" VALUES('sandbox',1);
 INSERT INTO "pacer_meta" VALUES('demo',1);
-INSERT INTO "pacer_meta" VALUES('key_fingerprint','7bc8c31328c81c9a');
-INSERT INTO "pacer_meta" VALUES('keyring',X'63FEED4561227C127C6E631793B70EAC30245FBA48FFEE096CEC7EEC');
+INSERT INTO "pacer_meta" VALUES('key_fingerprint','bdd5eb24e7634002');
+INSERT INTO "pacer_meta" VALUES('keyring',X'4C34339BA3B41ABE782D30D9CE2E93A95D5710573958D3E3421DE74D');
 INSERT INTO "pacer_meta" VALUES('zone_edition','2025b-835c1ddd1904dd58');
 INSERT INTO "pacer_meta" VALUES('zone_cursor',NULL);
 INSERT INTO "pacer_meta" VALUES('rule_chain',NULL);
@@ -429,27 +429,27 @@ CREATE TABLE pacer_outbox (
   finished_at INTEGER,
   result TEXT
 , obstacle TEXT, origin TEXT, worded_as TEXT) STRICT;
-INSERT INTO "pacer_outbox" VALUES(3,'526053c84eb64b9921241fd69002062f','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/526053c84eb64b9921241fd69002062f.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(4,'43af40b46678758c0fae437e5a44cbf2','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/43af40b46678758c0fae437e5a44cbf2.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(5,'8bc48bd7a9bdb98bd5ac243db8399565','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/8bc48bd7a9bdb98bd5ac243db8399565.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(6,'88166f75b8068b1a1653e63da4e0714e','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/88166f75b8068b1a1653e63da4e0714e.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(7,'3f1ad50f89214399a6d40bd31c19aa54','abandoned-cart','email','email',0,2,NULL,'{"id":1,"user_id":"layla","product":"thick yoga mat","state":"open","updated_at":"2027-01-14T10:45:00Z"}',NULL,0,NULL,'sent',1799930700000,1799930700000,NULL,1,0,NULL,NULL,NULL,1799930700000,'written to /var/lib/pacer/pacer.db-mail/3f1ad50f89214399a6d40bd31c19aa54.eml',NULL,'abandoned-cart 3 1799923500000',NULL);
-INSERT INTO "pacer_outbox" VALUES(8,'42348cb62b94e14a399ea878821b2242','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/42348cb62b94e14a399ea878821b2242.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(9,'d1c293d6b51dab58f0427cd1a5e3fc43','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/d1c293d6b51dab58f0427cd1a5e3fc43.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(10,'0cbb7a86c224c75aa6745be726f55a76','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/0cbb7a86c224c75aa6745be726f55a76.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(11,'9e69afea8eac843fd81958032035ec3d','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/9e69afea8eac843fd81958032035ec3d.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(12,'0938d543597088cc25dba311c65756f6','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/0938d543597088cc25dba311c65756f6.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(13,'b2d4507acea38dca0a7e4e2e39d71c62','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/b2d4507acea38dca0a7e4e2e39d71c62.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(14,'621e3b3294f0bd491e4f1c0f166e508a','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/621e3b3294f0bd491e4f1c0f166e508a.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(15,'ae51124ffffdf657d6c97e4d1780f172','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/ae51124ffffdf657d6c97e4d1780f172.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(16,'4d9ee5b3f8eab979db760a8eedb274e1','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"member"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/4d9ee5b3f8eab979db760a8eedb274e1.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(17,'cd3e901017809c4db9e95d730eef4cf4','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"coach"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/cd3e901017809c4db9e95d730eef4cf4.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(18,'e458d7ef0c671cb3af5a0c47dd0ccb17','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/e458d7ef0c671cb3af5a0c47dd0ccb17.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(19,'e37a67691a5bffcbcce5dce7b97ce4d3','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"member"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/e37a67691a5bffcbcce5dce7b97ce4d3.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(20,'443b5517d77467a3c8960b79728b6d6f','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"coach"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/443b5517d77467a3c8960b79728b6d6f.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(21,'6478d320657708c1dfe9e2023c612a7d','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/6478d320657708c1dfe9e2023c612a7d.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(22,'3ed5cc3ee1547c5c78b2a6aa4b590f54','password-reset','email','email',1,2,NULL,'{"expires_at":"2027-02-08T10:00:00Z","token_key":2}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/3ed5cc3ee1547c5c78b2a6aa4b590f54.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(23,'fb9aaa006dee6cf1510acfa55e4a0bcf','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/fb9aaa006dee6cf1510acfa55e4a0bcf.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(3,'b551a6f47205c8fe72a0056c63b76766','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/b551a6f47205c8fe72a0056c63b76766.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(4,'6c3250c8653292e695f2c364824e62a4','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/6c3250c8653292e695f2c364824e62a4.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(5,'955b3351f26f9ea3750227e500540ac6','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/955b3351f26f9ea3750227e500540ac6.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(6,'8f82dde3f073963befb3cf19ea879ff1','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/8f82dde3f073963befb3cf19ea879ff1.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(7,'de7059fd88f95515ed6241a0b7ca8408','abandoned-cart','email','email',0,2,NULL,'{"id":1,"user_id":"layla","product":"thick yoga mat","state":"open","updated_at":"2027-01-14T10:45:00Z"}',NULL,0,NULL,'sent',1799930700000,1799930700000,NULL,1,0,NULL,NULL,NULL,1799930700000,'written to /var/lib/pacer/pacer.db-mail/de7059fd88f95515ed6241a0b7ca8408.eml',NULL,'abandoned-cart 3 1799923500000',NULL);
+INSERT INTO "pacer_outbox" VALUES(8,'ee0c14feb41e90cdb015de84908dc213','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/ee0c14feb41e90cdb015de84908dc213.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(9,'6c1ec9f4b755744f255449d7baf0080e','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/6c1ec9f4b755744f255449d7baf0080e.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(10,'9b47e179039bae230c259d9217311e04','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/9b47e179039bae230c259d9217311e04.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(11,'47515f455209253e4da36303f07083dc','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/47515f455209253e4da36303f07083dc.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(12,'3b70962857df87aaaaea8c4172936a6c','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/3b70962857df87aaaaea8c4172936a6c.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(13,'5b19e8545059b59b259add16303b6bde','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/5b19e8545059b59b259add16303b6bde.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(14,'e0a915d3d2357ddb97ef2507b3419cc0','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/e0a915d3d2357ddb97ef2507b3419cc0.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(15,'e73839498e09c7c4c6f80f1d3c379da5','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/e73839498e09c7c4c6f80f1d3c379da5.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(16,'6417d23bcc51eab1ec8fc011a3d10798','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"member"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/6417d23bcc51eab1ec8fc011a3d10798.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(17,'36e6980ecdcb5468c90eb83fa2415ea8','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"coach"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/36e6980ecdcb5468c90eb83fa2415ea8.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(18,'d484dcc6ca1e0c7c0bcca9989f29cef4','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/d484dcc6ca1e0c7c0bcca9989f29cef4.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(19,'c719add7e246be4053e6f6be45334649','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"member"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/c719add7e246be4053e6f6be45334649.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(20,'97ceb20232d629afcbdab2e30c4285f5','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"coach"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/97ceb20232d629afcbdab2e30c4285f5.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(21,'f94bc5e33f0358c421cc51cd395d61b3','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/f94bc5e33f0358c421cc51cd395d61b3.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(22,'69e3c24465a4ae110cec81ef27d84c0f','password-reset','email','email',1,2,NULL,'{"expires_at":"2027-02-08T10:00:00Z","token_key":2}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/69e3c24465a4ae110cec81ef27d84c0f.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(23,'f8b8b9f1c530bea510fa34d1df095cca','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/f8b8b9f1c530bea510fa34d1df095cca.eml',NULL,NULL,NULL);
 CREATE TABLE pacer_outbox_attempts (
   message INTEGER NOT NULL REFERENCES pacer_outbox,
   attempt INTEGER NOT NULL,
@@ -458,27 +458,27 @@ CREATE TABLE pacer_outbox_attempts (
   answer TEXT NOT NULL,
   PRIMARY KEY (message, attempt)
 ) STRICT, WITHOUT ROWID;
-INSERT INTO "pacer_outbox_attempts" VALUES(3,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/526053c84eb64b9921241fd69002062f.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/43af40b46678758c0fae437e5a44cbf2.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/8bc48bd7a9bdb98bd5ac243db8399565.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/88166f75b8068b1a1653e63da4e0714e.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1799930700000,'sent','written to /var/lib/pacer/pacer.db-mail/3f1ad50f89214399a6d40bd31c19aa54.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/42348cb62b94e14a399ea878821b2242.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/d1c293d6b51dab58f0427cd1a5e3fc43.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/0cbb7a86c224c75aa6745be726f55a76.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/9e69afea8eac843fd81958032035ec3d.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/0938d543597088cc25dba311c65756f6.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/b2d4507acea38dca0a7e4e2e39d71c62.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/621e3b3294f0bd491e4f1c0f166e508a.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/ae51124ffffdf657d6c97e4d1780f172.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/4d9ee5b3f8eab979db760a8eedb274e1.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/cd3e901017809c4db9e95d730eef4cf4.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/e458d7ef0c671cb3af5a0c47dd0ccb17.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/e37a67691a5bffcbcce5dce7b97ce4d3.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/443b5517d77467a3c8960b79728b6d6f.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/6478d320657708c1dfe9e2023c612a7d.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/3ed5cc3ee1547c5c78b2a6aa4b590f54.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(23,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/fb9aaa006dee6cf1510acfa55e4a0bcf.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(3,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/b551a6f47205c8fe72a0056c63b76766.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/6c3250c8653292e695f2c364824e62a4.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/955b3351f26f9ea3750227e500540ac6.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/8f82dde3f073963befb3cf19ea879ff1.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1799930700000,'sent','written to /var/lib/pacer/pacer.db-mail/de7059fd88f95515ed6241a0b7ca8408.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/ee0c14feb41e90cdb015de84908dc213.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/6c1ec9f4b755744f255449d7baf0080e.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/9b47e179039bae230c259d9217311e04.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/47515f455209253e4da36303f07083dc.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/3b70962857df87aaaaea8c4172936a6c.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/5b19e8545059b59b259add16303b6bde.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/e0a915d3d2357ddb97ef2507b3419cc0.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/e73839498e09c7c4c6f80f1d3c379da5.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/6417d23bcc51eab1ec8fc011a3d10798.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/36e6980ecdcb5468c90eb83fa2415ea8.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/d484dcc6ca1e0c7c0bcca9989f29cef4.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/c719add7e246be4053e6f6be45334649.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/97ceb20232d629afcbdab2e30c4285f5.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/f94bc5e33f0358c421cc51cd395d61b3.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/69e3c24465a4ae110cec81ef27d84c0f.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(23,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/f8b8b9f1c530bea510fa34d1df095cca.eml');
 CREATE TABLE pacer_outbox_outages (
   route TEXT PRIMARY KEY,
   began_at INTEGER NOT NULL,
@@ -621,7 +621,7 @@ CREATE TABLE pacer_receipts (
   at INTEGER NOT NULL,
   answer TEXT
 ) STRICT;
-INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'DAFDB64A82A1ECFA2E3B4F76A8D5FA598928DFACC1133B07B5B8B9BEAF3CD83D',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
+INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'706B263C80B293732B30A5EF9491769B2E6A73380A17E16652A3A062D1BAE05E',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
 CREATE TABLE pacer_reminders (
   member INTEGER NOT NULL REFERENCES pacer_members,
   kind TEXT NOT NULL,
@@ -697,7 +697,7 @@ CREATE TABLE pacer_rules (
   scan_key ANY,
   scan_since INTEGER
 ) STRICT;
-INSERT INTO "pacer_rules" VALUES(1,'abandoned-cart',1799053200000,'UKOoLrnsDRjZtKNEU0GRGvrJAq72Q3ftwPDjZqc2YRg= 2025b-835c1ddd1904dd58','4f0a7ad3-0cf5-43fd-a1a1-79f8820b5508:10967:567930:4026531836','shop_carts updated_at','id number','/GrBM2Pv48YLCAmuogUP8A1Fzfil+Q0BUUKNPb/aI7s=','2 hours after .updated_at false',1,1799930700000,NULL,NULL,1802075400000,0,NULL,NULL,1799053200000);
+INSERT INTO "pacer_rules" VALUES(1,'abandoned-cart',1799053200000,'UKOoLrnsDRjZtKNEU0GRGvrJAq72Q3ftwPDjZqc2YRg= 2025b-835c1ddd1904dd58','4f0a7ad3-0cf5-43fd-a1a1-79f8820b5508:7713:622822:4026531836','shop_carts updated_at','id number','/GrBM2Pv48YLCAmuogUP8A1Fzfil+Q0BUUKNPb/aI7s=','2 hours after .updated_at false',1,1799930700000,NULL,NULL,1802075400000,0,NULL,NULL,1799053200000);
 CREATE TABLE pacer_run_attempts (
   run INTEGER NOT NULL REFERENCES pacer_runs,
   attempt INTEGER NOT NULL,
@@ -932,7 +932,7 @@ CREATE TABLE pacer_sessions (
   refresh_until INTEGER,
   forget_at INTEGER
 , method TEXT) STRICT;
-INSERT INTO "pacer_sessions" VALUES(1,6,X'6179ED8890EEA71AA794F0494BAE776C35F4E486C26E5A79B2B22CB482B83FE0',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL,'password');
+INSERT INTO "pacer_sessions" VALUES(1,6,X'B504C806005156EC1117F8B4E5F931E285383E8EB08F25517EC7216BAAEC36BD',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL,'password');
 CREATE TABLE pacer_set_aside (
   source TEXT NOT NULL,
   item INTEGER NOT NULL,
@@ -1054,7 +1054,7 @@ CREATE TABLE pacer_tokens (
   ends_at INTEGER NOT NULL,
   ending TEXT NOT NULL DEFAULT 'expired'
 , address TEXT, session INTEGER) STRICT;
-INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'276798F24DB7871D9F8A5E623198379C2268678909A6D4005C561787ED0041E9',1802077200000,1802080800000,'expired','layla@example.com',NULL);
+INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'CE492FF8787E4E5483E49D90EEE4F706DF033A23FB2A3903606C2E865A307D45',1802077200000,1802080800000,'expired','layla@example.com',NULL);
 CREATE TABLE pacer_usage_receipts (
   member INTEGER NOT NULL REFERENCES pacer_members,
   key TEXT NOT NULL,
@@ -1285,7 +1285,7 @@ CREATE INDEX pacer_arrivals_reports ON pacer_arrivals (rejected_at)
   WHERE rejected_at IS NULL AND inbox NOT IN ('tasks', 'messages');
 CREATE INDEX pacer_audit_about ON pacer_audit (about) WHERE about IS NOT NULL;
 CREATE INDEX pacer_set_aside_by_member ON pacer_set_aside (member) WHERE member IS NOT NULL;
-CREATE INDEX pacer_inbox_tasks_by_key ON pacer_inbox_tasks (CAST(unique_key AS TEXT))
+CREATE INDEX pacer_tasks_reported ON pacer_inbox_tasks (CAST(unique_key AS TEXT))
   WHERE unique_key IS NOT NULL;
 CREATE VIEW pacer_view_clock AS
 SELECT coalesce((SELECT value FROM pacer_meta WHERE key = 'fake_now'),

@@ -32,7 +32,7 @@ def test_a_deleted_user_can_sign_up_again_at_once(pacer, browser, layla):
     User.objects.get().delete()
     again = browser.post("/users", LAYLA).json()["id"]
     assert pacer.call("GET", f"/v1/members/{again}")["email"] == LAYLA["email"]
-    assert pacer.call("GET", f"/v1/deletions?member={layla}")["state"] == "pending"
+    assert [member["status"] for member in pacer.run("members", "list")] == ["deleted", "active"]
 
 
 def test_a_cart_that_is_left_brings_one_reminder(pacer, browser, layla):
