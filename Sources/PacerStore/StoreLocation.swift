@@ -119,7 +119,8 @@ package struct StoreLocation: Sendable {
   private func refuseRemains(in db: Transaction) throws {
     let hasRemains: Bool = try db.exists(
       """
-      SELECT 1 FROM sqlite_schema WHERE name IN ('pacer_meta', 'pacer_members', 'pacer_view_members')
+      SELECT 1 FROM sqlite_schema
+      WHERE name IN ('pacer_meta', 'pacer_members', 'pacer_view_members')
       """)
     guard hasRemains, try db.storedFormat() == nil else { return }
     throw Failure.input(

@@ -103,5 +103,6 @@ extension Failure {
   /// For a file from which some or all of Pacer's tables have gone.
   package static let droppedTablesRemedy: String =
     "An ORM's migration does that: see docs/orms.md. 'pacer restore BACKUP --pacer-only' brings "
-    + "them back and leaves the app's tables as they are. 'pacer init --repair' makes them anew, empty."
+    + "them back and leaves the app's tables as they are. "
+    + "'pacer init --repair' makes them anew, empty."
 }

@@ -117,7 +117,9 @@ def test_a_task_is_moved_and_cancelled_by_command(pacer, note):
     assert note() == []
     pacer.tick(at(15))
     assert (note(), add(15, "--move")["created"]) == ([("1", ms(at(15)))], False)
-    assert add(16, "--move")["created"]
+    again = add(16, "--move")
+    assert again["created"]
+    assert pacer.value("SELECT payload FROM pacer_view_tasks WHERE id = ?", again["id"]) == "1"
     pacer("tasks", "cancel", "--job", "note", "--key", "k")
     pacer.tick(at(17))
     assert len(note()) == 1
@@ -273,3 +275,22 @@ def test_the_example_that_prunes_carts_reads_seconds_as_seconds(pacer):
     pacer.add_job("prune-carts").write_text((ROOT / "docs/examples/prune-carts.job").read_text())
     pacer("tick")
     assert pacer.sql("SELECT id FROM carts") == [(1,), (2,), (3,)]
+
+
+def test_a_message_that_lacks_a_value_is_the_callers_mistake(pacer):
+    pacer.add_job("none", "SQL=SELECT 1")
+    pacer.write("jobs/order.message", "[en]\nSubject: Order {n}\n\nIt comes on {at:date}.\n")
+    site = Site(pacer)
+    body = {"address": "a@example.com", "kind": "order", "data": {"n": 1}}
+    assert "{at}" in site.service.post("/v1/messages", body, expect=400)["detail"]
+
+
+def test_an_inbox_row_may_give_a_local_number_and_is_applied_before_an_undelete(pacer):
+    pacer.insert("members", member="a", phone="0501234567", timezone="Asia/Riyadh")
+    pacer("tick")
+    pacer.insert("members", member="a", action="delete")
+    pacer("members", "undelete", "a")
+    pacer("tick")
+    assert pacer.sql("SELECT phone, status FROM pacer_view_members") == [
+        ("+966501234567", "active")
+    ]

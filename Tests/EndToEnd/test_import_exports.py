@@ -44,6 +44,10 @@ EXPORTS = {
         "Contact Name,Primary Email,Phone,Mobile,Activity,Coach,Goal",
         "Sara Ali,sara@example.com,,+966501234567,Called twice,Captain Omar,Run a 10k",
     ],
+    "auth0": [
+        "user_id,email,email_verified,name,nickname,phone_number,created_at",
+        "'auth0|65e5,'sara@example.com,true,'Sara Ali,'sara,'+966501234567,2026-02-01T09:30Z",
+    ],
     "turkish": ["ADI;SOYADI;E-POSTA ADRESİ;Cep Telefonu", "Sara;Ali;sara@example.com;0501234567"],
     "arabic": [
         "الاسم الاول,اسم العائلة,البريد الالكتروني,رقم الموبايل",
@@ -65,7 +69,7 @@ def test_an_export_is_read_as_it_is(pacer, product):
 
 def test_what_is_passed_over_or_merged_is_named(pacer):
     warnings = imported(pacer, *EXPORTS["a crm"]).stderr
-    assert "taking phone from 'Phone', or else 'Mobile'" in warnings
+    assert "taking phone from 'Mobile', or else 'Phone'" in warnings
     assert all(f"ignoring '{title}'" in warnings for title in ("Activity", "Coach", "Goal"))
     warnings = imported(pacer, "email,password", "a@example.com,hunter2-in-clear").stderr
     assert "ignoring 'password'" in warnings and "hunter2" not in warnings
@@ -138,6 +142,10 @@ def test_a_local_number_takes_the_country_of_the_members_zone(pacer):
     imported(pacer, "id,phone", "0,0559876543")
     assert listed(pacer, "phone")[0] == ["+966559876543"]
     assert "not a number of the country +966" in refusal(pacer, "id,phone", "0,01001234567")
+    for country, foreign in [("US", "07911123456"), ("EG", "05321234567")]:
+        assert "not a number of" in refusal(pacer, "phone", foreign, options=["--country", country])
+    imported(pacer, "id,phone", "0,14155550123", "1,966501234567", options=["--country", "SA"])
+    assert listed(pacer, "phone")[:2] == [["+14155550123"], ["+966501234567"]]
     assert "--country" in refusal(pacer, "phone", "0501234567")
 
 
@@ -181,3 +189,23 @@ def test_a_renewal_on_a_months_last_day_keeps_the_day_of_joining(pacer):
     assert pacer.add_members(*lines)["unchanged"] == 3
     query = "SELECT strftime('%m-%d', renews_at / 1000, 'unixepoch') FROM pacer_view_members"
     assert pacer.sql(query) == [(day,) for day in joined.values()]
+
+
+def test_a_title_gives_the_unit_or_the_zone_of_its_values(pacer):
+    lines = [
+        "email,timezone,Weight (lbs),height_inches,Created At (UTC+0)",
+        "a@example.com,Asia/Riyadh,150,65,2026-03-04 22:00",
+        "b@example.com,Asia/Riyadh,70 kg,5'5,2026/03/04 10:00:00 PM GMT+2",
+    ]
+    assert imported(pacer, *lines).stderr == ""
+    sizes = pacer.sql("SELECT weight_kg, height_cm FROM pacer_intakes")
+    assert sizes == [(68, 165.1), (70, 165.1)]
+    assert listed(pacer, "joined_at") == [["2026-03-04T22:00:00Z"], ["2026-03-04T20:00:00Z"]]
+    assert "'65' is not a height" in refusal(pacer, "email,height,weight", "a@example.com,65,150")
+
+
+def test_a_column_that_marks_accounts_as_closed_is_warned_of(pacer):
+    lines = ["email,is_active,blocked,deleted_at", "a@example.com,0,false,2026-01-01"]
+    warnings = imported(pacer, *lines).stderr
+    closing = [title for title in lines[0].split(",") if f"'{title}' marks" in warnings]
+    assert closing == ["is_active", "deleted_at"]

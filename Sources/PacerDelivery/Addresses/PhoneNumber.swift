@@ -49,10 +49,10 @@ package struct PhoneNumber: StoredAsText, JSONText, Hashable, Sendable {
     } else if let prefix = country?.prefixes.first?.dropFirst() {
       // The countries under +1 are all dialled with their area code.
       let code: String = prefix.first == "1" ? "1" : prefix.first == "7" ? "7" : String(prefix)
-      guard let national = Self.national(compact, under: code) else {
+      guard let whole = Self.whole(compact, dialledUnder: code) else {
         throw refusal("is not a number of the country +\(code)")
       }
-      digits = code + national
+      digits = whole
     } else {
       throw refusal("is ambiguous without + and a country code")
     }
@@ -67,18 +67,31 @@ package struct PhoneNumber: StoredAsText, JSONText, Hashable, Sendable {
 
   package static var schema: Schema { .string(example: "+201001234567") }
 
-  /// What follows the calling code, if the digits can be read in just one way.
-  private static func national(_ digits: String, under code: String) -> Substring? {
-    // Hungary dials 06 first, Russia 8, and Italy keeps its 0.
-    let trunk: String = ["36": "06", "7": "8", "39": "+"][code] ?? "0"
+  /// With its calling code, if the digits can be read in just one way.
+  private static func whole(_ digits: String, dialledUnder code: String) -> String? {
+    // Hungary dials 06 first and Russia 8. Italy keeps its 0, and America and Spain have none.
+    let trunk: String = ["36": "06", "7": "8", "39": "+", "1": "+", "34": "+"][code] ?? "0"
     let dialled: Substring? = digits.hasPrefix(trunk) ? digits.dropFirst(trunk.count) : nil
-    guard let lengths = nationalLengths[code] else { return dialled }
-    let bare: Substring? = digits.first == "0" && code != "39" ? nil : digits[...]
-    let led: Substring? = digits.hasPrefix(code) ? digits.dropFirst(code.count) : nil
-    let readings: [Substring] = [dialled, bare, led].compactMap { $0 }.filter {
-      lengths.contains($0.count)
+    guard nationalLengths[code] != nil else { return dialled.map { code + $0 } }
+    let local: [String] = [dialled, digits[...]].compactMap { $0 }
+      .filter { isNational($0, under: code) }.map { code + $0 }
+    // Some exports give every number with its code, and none with a +.
+    let isLed: Bool = nationalLengths.keys.contains {
+      ($0 == code || local.isEmpty && digits.count > 10) && digits.hasPrefix($0)
+        && isNational(digits.dropFirst($0.count), under: $0)
     }
+    let readings: [String] = local + (isLed ? [digits] : [])
     return readings.count == 1 ? readings[0] : nil
+  }
+
+  private static func isNational(_ digits: Substring, under code: String) -> Bool {
+    guard nationalLengths[code]?.contains(digits.count) == true else { return false }
+    return switch code {
+    case "39": true
+    case "1": digits.first != "0" && digits.first != "1"
+    case "20" where digits.count == 10: digits.first == "1"
+    default: digits.first != "0"
+    }
   }
 
   /// Whether the text is in E.164 form already, as every stored number is.

@@ -17,7 +17,7 @@ package struct TaskRequest {
   let action: Action
   let time: Instant?
   let delay: Span
-  let payload: Payload?
+  var payload: Payload?
   let key: String?
 
   package init(
@@ -108,12 +108,14 @@ extension RunQueue {
       // The same request again must not make it run twice.
       if task.scheduledAt == time { return task.key }
       try db.run("UPDATE pacer_runs SET unique_key = NULL WHERE id = \(task.key)")
-      return try addTask(request, in: db)
+      var again: TaskRequest = request
+      again.payload = try request.payload ?? task.payload.map(Payload.init(parsing:))
+      return try addTask(again, in: db)
     }
     try db.run(
       """
-      UPDATE pacer_runs SET scheduled_at = iif(attempt = 0, \(time), scheduled_at), run_at = \(time),
-        timed_at = \(request.time == nil ? db.now : nil),
+      UPDATE pacer_runs SET scheduled_at = iif(attempt = 0, \(time), scheduled_at),
+        run_at = \(time), timed_at = \(request.time == nil ? db.now : nil),
         payload = coalesce(\(request.payload?.text), payload)
       WHERE id = \(task.key)
       """)

@@ -21,7 +21,11 @@ package struct MessageInbox: Operations {
     let (kind, values): (MessageKind, JSON) = try content(of: entry, about: topic)
     // A missing value is found now, while the app can still be told, and not at send time.
     if texts.faults[kind.name] == nil {
-      _ = try texts.wording(of: kind.name, values: values, for: Recipient(address: ""))
+      do {
+        _ = try texts.wording(of: kind.name, values: values, for: Recipient(address: ""))
+      } catch let failure as Failure where !failure.isPassing {
+        throw Failure.input(failure.cause, remedy: failure.remedy)
+      }
     }
     let id: MemberID? = try entry.value("member")
     let member: Member? = try id.map { try scope.members.get(scope.members.key(of: $0)) }

@@ -27,8 +27,7 @@ extension Feature {
     fields: Intake.Question.allCases.map { question in
       MemberField(
         question.rawValue, or: question.headerAliases,
-        // Passing over an injury would give the member a plan that can hurt them.
-        likeness: question == .injuries ? .certain : .byValues,
+        likeness: question.likeness,
         .list { try $0.intake.answer(question, with: $1) })
     },
     events: [
@@ -84,6 +83,18 @@ extension Feature {
   private static let sharedRoutines: DataLink = DataLink {
     "key IN (SELECT routine FROM pacer_plans WHERE member = \($0.key))"
   }.exported.kept
+}
+
+extension Intake.Question {
+  fileprivate var likeness: MemberField.Likeness {
+    switch self {
+    // Passing over an injury would give the member a plan that can hurt them.
+    case .injuries: .certain
+    // Heights in bare inches must stop the list, since its weights are then in pounds.
+    case .height: .byLooks { $0.first?.isNumber == true }
+    default: .byValues
+    }
+  }
 }
 
 extension MemberFields {

@@ -67,6 +67,8 @@ package struct Privacy: Operations {
 
   /// Takes a deletion back, until its purge begins. Sessions and cancelled calls do not return.
   package func undoDeletion(of key: MemberKey, by actor: Actor, needsAddress: Bool = true) throws {
+    // The deletion may still be in the inbox.
+    if try scope.members.exists(key) { _ = try scope.settled(key) }
     let changed: Int = try db.run(
       """
       UPDATE pacer_deletions SET purge_at = NULL, undone_at = \(now)
@@ -76,7 +78,7 @@ package struct Privacy: Operations {
       throw Refusal(.conflict, "wrong_state", "the member is not deleted, or the purge has begun")
     }
     guard try scope.members.exists(key) else { return }
-    guard try scope.settled(key).firstAddress != nil || !needsAddress else {
+    guard try scope.members.get(key).firstAddress != nil || !needsAddress else {
       throw Refusal(.conflict, "wrong_state", "the member's only address went to someone else")
     }
     try scope.members.markUndeleted(key)

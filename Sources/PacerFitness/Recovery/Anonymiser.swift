@@ -59,6 +59,7 @@ package struct Anonymiser: Operations {
     guard let shape = try TableShape(named: map.table, in: db) else { return }
     let random: SQL = "lower(hex(randomblob(8)))"
     let member: SQL = "FROM pacer_members WHERE id = CAST(\(map.keyColumn) AS TEXT)"
+    let number: SQL = "coalesce((SELECT key \(member)), 0) || ''"
     for column in shape.columns where !column.isGenerated && column.name != map.key {
       let source: TableMap.Source? = map.sources.first { $0.columns.contains(column.name) }
       let (name, isLast): (SQL, Bool) = (
@@ -67,9 +68,7 @@ package struct Anonymiser: Operations {
       let standIn: SQL? =
         switch source?.field {
         case MemberField.fullName.name:
-          isLast
-            ? "\(source?.columns.count == 1 ? "Member " : "") || coalesce((SELECT key \(member)), 0)"
-            : "'Member'"
+          source?.columns.count == 1 ? "'Member ' || \(number)" : isLast ? number : "'Member'"
         case MemberField.phone.name:
           "coalesce((SELECT \(Self.phone) \(member)), '+9991' || (abs(random()) % 99999999999))"
         // One that can be read is replaced along with every other copy of it.

@@ -3,7 +3,6 @@ import PacerEngine
 import PacerMembers
 import PacerStore
 import PacerSystem
-import PacerTime
 
 extension Roster {
   private struct Holder {
@@ -41,18 +40,6 @@ extension Roster {
     where !other.givesWay && other.key != member {
       throw try taken(address, by: other.key)
     }
-  }
-
-  /// Reads a number that may lack its country code. That is `country`, or else the one of the zone
-  /// that the member is to have.
-  func phone(_ text: String, of fields: MemberFields, in country: Country?) throws -> PhoneNumber {
-    let held: Zone? = try db.value(
-      """
-      SELECT zone FROM pacer_members WHERE id = \(fields.id) OR email = \(fields.email)
-      ORDER BY id = \(fields.id) DESC
-      """)
-    let home: Country? = try country ?? Country(of: fields.zone ?? held ?? settings.members.zone)
-    return try MemberFields.phone(text, in: home)
   }
 
   private func holder(of address: String, in column: SQL) throws -> [Holder] {

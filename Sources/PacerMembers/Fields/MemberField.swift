@@ -76,10 +76,12 @@ extension MemberField {
   package static let phone: MemberField = .init(
     "phone",
     or: [
+      // A mobile is surer than a plain phone, which may take no texts.
       "mobile", "mobile number", "mobile no", "mobile phone", "mobile phone number", "cell",
       "cell phone", "sms phone number", "cep telefonu", "cep tel", "cep", "gsm", "gsm no",
       "الجوال", "رقم الجوال", "الموبايل", "رقم الموبايل", "المحمول", "الهاتف المحمول", "جوال",
-      "phone number", "phone no", "primary phone", "primary phone number", "phone 1 - value",
+      "phone", "phone number", "phone no", "primary phone", "primary phone number",
+      "phone 1 - value",
       "phone 1", "customer phone", "contact number", "tel", "telephone", "telefon",
       "telefon numarası", "telefon no", "tel no", "الهاتف", "رقم الهاتف", "هاتف",
       "phone 2 - value", "phone 2", "billing phone", "default address phone",
@@ -106,7 +108,8 @@ extension MemberField {
       "joined at", "joined on", "join date", "date joined", "member since", "signup date",
       "registration date", "user registered", "kayıt tarihi", "üyelik tarihi", "katılım tarihi",
       "تاريخ الانضمام", "تاريخ التسجيل", "created at", "created", "create date", "date created",
-      "created time", "creation date",
+      "created time", "creation date", "created date", "created on", "date added", "added",
+      "sign up", "signed up", "تاريخ الاشتراك",
     ], likeness: .certain, .date { $0.joined = $1 })
   package static let role: MemberField = .init(
     "role", isClearable: true, .text { $0.role = try Member.Role(parsing: $1) })

@@ -95,17 +95,14 @@ package struct MemberFields: Sendable {
 
   /// Blank text leaves the field as it is.
   package mutating func set(
-    _ field: MemberField, to text: String, dateOrder: DateOrder? = nil, isInUTC: Bool = false
+    _ field: MemberField, to text: String, dateOrder: DateOrder? = nil
   )
     throws
   {
     guard !Self.isBlank(text) else { return }
     switch field.reader {
     case .text(let read), .list(let read): try read(&self, text)
-    case .date(let read):
-      let moment: LocalMoment = try WrittenDate(parsing: text).moment(order: dateOrder)
-      // A bare date is the same day everywhere.
-      read(&self, isInUTC && text.contains(":") ? .exact(moment.instant(in: .utc)) : moment)
+    case .date(let read): read(&self, try WrittenDate(parsing: text).moment(order: dateOrder))
     }
   }
 

@@ -98,15 +98,30 @@ package struct WrittenDate: Parsable {
     let digits: Substring = timed.prefix { $0.isNumber || $0 == ":" }
     let fraction: Substring = timed[digits.endIndex...].prefix { $0.isNumber || $0 == "." }
     let words: String = before + timed[fraction.endIndex...].trimmed
-    let time = try TimeOfDay(parsing: String(digits))
-    if words.isEmpty { return .local(CivilTime(date: date, time: time)) }
-    guard let start = Self.halvesOfDay[words.looselyFolded] else {
-      return .exact(try Instant(parsing: "\(date)T\(clock)"))
-    }
-    guard time.hour <= 12,
-      let time = TimeOfDay(hour: time.hour % 12 + start, minute: time.minute, second: time.second)
+    let first: Substring = words.prefix { $0.isLetter || $0 == "." }
+    let half: Int? = Self.halvesOfDay[first.looselyFolded]
+    let zone: String = half == nil ? words : words[first.endIndex...].trimmed
+    let written = try TimeOfDay(parsing: String(digits))
+    let hour: Int = half.map { $0 + written.hour % 12 } ?? written.hour
+    guard half == nil || written.hour <= 12,
+      let time = TimeOfDay(hour: hour, minute: written.minute, second: written.second)
     else { throw Self.malformed(text) }
-    return .local(CivilTime(date: date, time: time))
+    if zone.isEmpty { return .local(CivilTime(date: date, time: time)) }
+    let full: String = [hour, time.minute, time.second].map { $0.padded(to: 2) }.joined(
+      separator: ":")
+    do {
+      return .exact(try Instant(parsing: "\(date)T\(full)\(fraction)\(Self.offset(zone))"))
+    } catch {
+      throw Self.malformed(text)
+    }
+  }
+
+  /// `GMT+3` as `+03`, and `GMT` as `Z`.
+  private static func offset(_ zone: String) -> String {
+    let rest: Substring = zone.uppercased().trimmingPrefix("UTC").trimmingPrefix("GMT")
+    guard let sign = rest.first else { return "Z" }
+    let isShort: Bool = rest.dropFirst().prefix(while: \.isNumber).count == 1
+    return isShort ? "\(sign)0\(rest.dropFirst())" : String(rest)
   }
 
   /// The hour at which each begins, by its word in English, Turkish or Arabic.

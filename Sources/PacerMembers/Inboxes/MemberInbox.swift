@@ -26,8 +26,7 @@ package enum MemberInbox {
       }
       return
     }
-    var fields: MemberFields = try fields(of: entry, in: app.scope(db))
-    fields.id = id
+    let fields: MemberFields = try fields(of: entry, in: app.scope(db))
     let time: Instant = try entry.time()
     guard let member = try app.scope(db).members.find(id) else {
       try Authority.service.requireToGrant(fields.role)
@@ -47,14 +46,24 @@ package enum MemberInbox {
   private static func fields(of entry: InboxEntry, in scope: Scope) throws -> MemberFields {
     let row = MemberRowRead(entry)
     try scope.runHooks(on: row)
-    for field in scope.app.features.fields {
+    row.fields.id = try entry.required("member")
+    for field in scope.app.features.fields where field != .phone {
       guard let text = try entry.text(field.name) else { continue }
       try locating(field.name) {
         try row.fields.set(field, to: text.trimmed, orLanguage: scope.app.settings.members.language)
       }
     }
+    if let text = try entry.text("phone")?.trimmed, !MemberFields.isBlank(text) {
+      row.fields.phone = try locating("phone") {
+        try scope.members.phone(text, of: row.fields, in: nil)
+      }
+    }
     for name in try entry.text("clear")?.split(whereSeparator: ", ".contains) ?? [] {
-      try locating("clear") { try row.fields.clear(scope.app.features.knownField(String(name))) }
+      guard let field = scope.app.features.field(named: String(name)), field.isClearable else {
+        let clearable: [String] = scope.app.features.fields.filter(\.isClearable).map(\.name)
+        throw Failure.unknown("field to clear", String(name), among: clearable)
+      }
+      try row.fields.clear(field)
     }
     row.fields.joined = try entry.moment("joined_at")
     return row.fields

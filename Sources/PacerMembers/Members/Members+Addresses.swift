@@ -1,5 +1,6 @@
 import PacerDelivery
 import PacerStore
+import PacerTime
 
 extension Members {
   /// Saves addresses that the member proved or staff assigned. Replacing one ends the member's
@@ -50,6 +51,20 @@ extension Members {
   package func isProved(_ member: MemberKey) throws -> Bool {
     try isVerified(member)
       || !db.exists("SELECT 1 FROM pacer_members WHERE key = \(member) AND role = 'member'")
+  }
+
+  /// Reads a number that may lack its country code. That is `country`, or else the one of the zone
+  /// that the member is to have.
+  package func phone(_ text: String, of fields: MemberFields, in country: Country?) throws
+    -> PhoneNumber
+  {
+    let held: Zone? = try db.value(
+      """
+      SELECT zone FROM pacer_members WHERE id = \(fields.id) OR email = \(fields.email)
+      ORDER BY id = \(fields.id) DESC
+      """)
+    let home: Country? = try country ?? Country(of: fields.zone ?? held ?? settings.members.zone)
+    return try MemberFields.phone(text, in: home)
   }
 
   /// Takes an address from whoever has it, and keeps it on record for their purge.

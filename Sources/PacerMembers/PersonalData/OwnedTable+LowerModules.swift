@@ -33,7 +33,8 @@ extension OwnedTable {
         + [DataLink.key("member").batched],
       personal: ["payload", "result"]),
     OwnedTable(
-      "pacer_rule_deadlines", [.history, viewRow], personal: ["key", "stranger"], anonymised: .kept),
+      "pacer_rule_deadlines", [.history, viewRow], personal: ["key", "stranger"],
+      anonymised: .kept),
     OwnedTable("pacer_set_aside", personal: ["reason"]),
     OwnedTable("pacer_rule_changes", [viewRow], personal: ["key"], anonymised: .kept),
     OwnedTable(

@@ -5,7 +5,7 @@
 extension Parser {
   private static let requests: [String] = [
     "GET /v1/a%2Fb?x=1&y=%C3%A9+z HTTP/1.1\r\nHost: a\r\nCookie: s=1; t=2\r\n\r\n"
-      + "GET / HTTP/1.0\r\n\r\n",
+      + "GET http://a?b HTTP/1.0\r\n\r\n",
     "POST /reset HTTP/1.1\r\nHost: a\r\nExpect: 100-continue\r\nContent-Length: 7\r\n\r\na=1&b=2",
     "PUT /x HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\n"
       + "2\r\n{}\r\nA\r\n0123456789\r\n0\r\n\r\n",
@@ -46,10 +46,12 @@ extension Parser {
       try require(
         "the cells read back", rows(in: written, size: .max).map(\.cells) == whole.map(\.cells))
     }
-    let columns = try ImportColumns(header: header.cells, among: .fitness)
+    let columns = try ListColumns(
+      header: header.cells, sample: Array(whole.dropFirst()), choices: ColumnChoices(),
+      among: .fitness)
     for row in whole.dropFirst() {
       let values: [String] = try columns.values(in: row)
-      try require("each column has a value", values.count == columns.known.count)
+      try require("each column has a value", values.count == columns.fields.count)
     }
   }
 
@@ -91,9 +93,10 @@ extension Parser {
 
   /// The header, then the rows.
   private static func rows(in input: [UInt8], size: Int) throws -> [CSVRow] {
+    var search = HeaderSearch(choices: ColumnChoices(), among: .fitness)
     let reader = try CSVReader(
       TextReader(name: "members.csv", read: pieces(of: input, size: size)),
-      isHeader: { ImportColumns.isHeader($0, among: .fitness) })
+      isHeader: { search.isHeader($0) })
     var rows: [CSVRow] = [CSVRow(line: reader.headerLine, cells: reader.header)]
     while let row = try reader.next() { rows.append(row) }
     try require("lines ascend", zip(rows, rows.dropFirst()).allSatisfy { $0.line < $1.line })

@@ -75,7 +75,10 @@ extension Parser {
 
   static let date = Parser(
     "date",
-    samples: ["2026-01-31T09:30:00Z", "31/01/2026 9:30 PM", "Jan 5, 2026", "٣١.١.٢٠٢٦", "1/2/26"],
+    samples: [
+      "2026-01-31T09:30:00Z", "31/01/2026 9:30 PM", "Jan 5, 2026", "٣١.١.٢٠٢٦", "1/2/26",
+      "15 Şubat 2026 ÖS 9:30", "2 تشرين الثاني 2026 09:30 م GMT+3", "1771113600",
+    ],
     words: ["/", ".", ":", ",", "AM", "Feb", "+02:00", "\u{200F}", "½"]
   ) { text in
     let written = try WrittenDate(parsing: text)

@@ -27,9 +27,9 @@ package enum Gender: String, Answer {
 
   package var synonyms: [String] {
     switch self {
-    case .female: ["f", "woman", "أنثى", "انثى", "kadın", "kadin"]
-    case .male: ["m", "man", "ذكر", "erkek"]
-    case .unspecified: ["x", "other", "non-binary", "prefer not to say"]
+    case .female: ["f", "woman", "أنثى", "انثى", "kadın", "kadin", "k"]
+    case .male: ["m", "man", "ذكر", "erkek", "e"]
+    case .unspecified: ["x", "other", "non-binary", "prefer not to say", "none", "unknown"]
     }
   }
 }

@@ -24,6 +24,7 @@ struct ColumnMap {
   private static let bareNames: [String] = ["name", "isim", "الاسم"]
 
   let header: [String]
+  private let readTitles: [ColumnTitle]
   private(set) var sources: [Source] = []
   /// The columns that mean nothing to Pacer.
   private(set) var unknown: [Int] = []
@@ -32,6 +33,7 @@ struct ColumnMap {
 
   init(header cells: [String], choices: ColumnChoices, among features: FeatureSet) throws {
     header = Array(cells.reversed().drop(while: \.isEmpty).reversed())
+    readTitles = header.map(ColumnTitle.init)
     var left: [Int] = Array(header.indices)
     for title in choices.ignored {
       let positions: [Int] = try positions(of: title)
@@ -51,9 +53,8 @@ struct ColumnMap {
     for field in features.fields { try adopt(left.filter { meanings[$0] == field }, as: field) }
   }
 
-  /// A title may end in a remark, as in `Created (UTC)` or `Email [Required]`.
   static func field(titled title: String, among features: FeatureSet) -> MemberField? {
-    features.field(named: title) ?? features.field(named: withoutRemark(title))
+    features.field(named: title) ?? features.field(named: ColumnTitle(title).name)
   }
 
   func source(of field: MemberField) -> Source? { sources.first { $0.field == field } }
@@ -63,8 +64,10 @@ struct ColumnMap {
   /// One text for each source.
   func values(in cell: (Int) -> String) -> [String] {
     sources.map { source in
-      source.positions.count == 1
-        ? cell(source.positions[0]) : Self.merge(source.positions.map(cell), as: source.field)
+      guard source.positions.count == 1 else {
+        return Self.merge(source.positions.map(cell), as: source.field)
+      }
+      return readTitles[source.positions[0]].completing(cell(source.positions[0]), as: source.field)
     }
   }
 
@@ -113,13 +116,6 @@ struct ColumnMap {
     }
   }
 
-  private static func withoutRemark(_ title: String) -> String {
-    guard let start = title.lastIndex(where: "([".contains),
-      ["utc", "gmt", "required", "optional", "uploadonly"].contains(title[start...].folded)
-    else { return title }
-    return String(title[..<start])
-  }
-
   private func positions(of title: String) throws -> [Int] {
     let exact: [Int] = header.indices.filter { header[$0] == title }
     let found: [Int] =
@@ -141,7 +137,7 @@ struct ColumnMap {
   /// The given and family names, unless a column has the whole name.
   private func nameParts(in left: [Int], among features: FeatureSet) -> [Int]? {
     func first(_ names: [String]) -> Int? {
-      left.first { names.contains(Self.withoutRemark(header[$0]).looselyFolded) }
+      left.first { names.contains(readTitles[$0].name.looselyFolded) }
     }
     let (given, family): (Int?, Int?) = (first(Self.givenNames), first(Self.familyNames))
     if given == nil, let family, let bare = first(Self.bareNames) { return [bare, family] }
@@ -157,7 +153,7 @@ struct ColumnMap {
     guard !candidates.isEmpty else { return }
     let names: [String] = ([field.name] + field.aliases).map(\.looselyFolded)
     func rank(_ position: Int) -> Int {
-      names.firstIndex(of: Self.withoutRemark(header[position]).looselyFolded) ?? 0
+      names.lastIndex(of: readTitles[position].name.looselyFolded) ?? 0
     }
     var others: [Int] = candidates.sorted { (rank($0), $0) < (rank($1), $1) }
     if source(of: field) == nil {

@@ -71,8 +71,10 @@ struct Reconciliation: Operations {
         try isMissing
         && !db.exists("SELECT 1 FROM pacer_reports WHERE member = \(id) AND inbox = 'members'")
       try db.run(
-        "UPDATE pacer_member_rows SET is_missing = \(isUntold) WHERE id = \(id) AND is_missing != \(isUntold)"
-      )
+        """
+        UPDATE pacer_member_rows SET is_missing = \(isUntold)
+        WHERE id = \(id) AND is_missing != \(isUntold)
+        """)
       return true
     }
     if let member = try scope.members.find(MemberID(rawValue: id)),

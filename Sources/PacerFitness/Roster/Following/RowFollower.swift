@@ -3,7 +3,7 @@ import PacerMembers
 import PacerStore
 import PacerSystem
 
-/// Brings one member into line with their row, as it is now. It is safe to repeat, and mails nobody.
+/// Brings one member into line with their row as it is now, without mail. It is safe to repeat.
 struct RowFollower: Operations {
   private struct Record: Decodable {
     let key: Int64

@@ -30,7 +30,10 @@ struct UserRow {
         // A coach's id is written as the key of their row is.
         return field == .coach ? bytes.hex : String(validating: bytes, as: UTF8.self)?.trimmed
       }
-      let text: String = ColumnMap.merge(texts.map { $0 ?? "?" }, as: field)
+      let merged: String = ColumnMap.merge(texts.map { $0 ?? "?" }, as: field)
+      let text: String =
+        field.isDate
+        ? merged : ColumnTitle(source.columns.first ?? "").completing(merged, as: field)
       let isUnusable: Bool = field == .passwordHash && text.hasPrefix("!")
       return Value(field: field, text: isUnusable ? "" : text, isText: !texts.contains(nil))
     }
@@ -42,7 +45,7 @@ struct UserRow {
     if value.field.isDate {
       fields.set(value.field, to: LocalMoment(try StoredTime(parsing: value.text)))
     } else if value.field == .phone {
-      fields.phone = try scope.roster.phone(
+      fields.phone = try scope.members.phone(
         value.text, of: fields, in: country.map(Country.init(parsing:)))
     } else {
       try fields.set(value.field, to: value.text, orLanguage: scope.app.settings.members.language)

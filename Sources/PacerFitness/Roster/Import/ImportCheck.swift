@@ -72,7 +72,7 @@ struct ImportCheck {
     return CheckedList(
       file: file, rows: staged, rowCount: rowCount, mapping: columns.mapping,
       columns: zip(fields, dates).map { field, dates in
-        columns.map.source(of: field).map { (field, dates?.order, columns.isInUTC($0)) }
+        columns.fields.contains(field) ? (field, dates?.order) : nil
       })
   }
 
@@ -137,10 +137,10 @@ struct ImportCheck {
     -> PhoneNumber
   {
     do {
-      return try scope.roster.phone(text, of: fields, in: job.country)
+      return try scope.members.phone(text, of: fields, in: job.country)
     } catch let failure as Failure where failure.kind == .input {
-      let isLocal: Bool = text.withPlainDigits.trimmingPrefix("(").first == "0"
-      let advice: String = isLocal ? " For local numbers, give --country, such as SA." : ""
+      let isLocal: Bool = job.country == nil && !text.contains { $0 == "+" || $0.isLetter }
+      let advice: String = isLocal ? " Or give --country, such as SA." : ""
       throw Failure.input(failure.cause, remedy: (failure.remedy ?? "") + advice).at("phone")
     }
   }
@@ -183,12 +183,12 @@ struct CheckedList {
   let rowCount: Int
   let mapping: [MemberImport.Column]
   /// One for each of a row's values. Nil if it is passed over.
-  let columns: [(field: MemberField, dateOrder: DateOrder?, isInUTC: Bool)?]
+  let columns: [(field: MemberField, dateOrder: DateOrder?)?]
 
   func fields(of entry: StagedRows.Entry) throws -> MemberFields {
     var fields = MemberFields()
     for case (let column?, let text) in zip(columns, entry.values) {
-      try fields.set(column.field, to: text, dateOrder: column.dateOrder, isInUTC: column.isInUTC)
+      try fields.set(column.field, to: text, dateOrder: column.dateOrder)
     }
     return fields
   }

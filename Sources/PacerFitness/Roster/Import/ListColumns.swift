@@ -4,6 +4,14 @@ import PacerSystem
 /// A member list's columns, as its header and its first rows show them to be.
 struct ListColumns {
   var map: ColumnMap
+  /// The titles of those that mark some row's account as closed.
+  private var closures: [String] = []
+
+  /// By title, whether a yes in the column closes the account, or a no does.
+  private static let closingAnswers: [String: Bool] = [
+    "isactive": false, "active": false, "enabled": false, "disabled": true, "blocked": true,
+    "banned": true, "banneduntil": true, "deleted": true, "isdeleted": true, "deletedat": true,
+  ]
 
   init(header: [String], sample: [CSVRow], choices: ColumnChoices, among features: FeatureSet)
     throws
@@ -15,7 +23,13 @@ struct ListColumns {
           + map.header.joined(separator: ", ").quoted,
         remedy: "Say which is which, as --column email=HEADER, so that members can be told apart.")
     }
-    map.dropLookalikes(judgingBy: sample.filter { !isRepeatedHeader($0) }.map { $0.cell })
+    let rows: [(Int) -> String] = sample.filter { !isRepeatedHeader($0) }.map { $0.cell }
+    map.dropLookalikes(judgingBy: rows)
+    closures = map.unknown.filter { position in
+      let answers: [Bool] = rows.map { $0(position) }.filter { !MemberFields.isBlank($0) }
+        .map { !["0", "f", "false", "no"].contains($0.folded) }
+      return Self.closingAnswers[map.header[position].folded].map(answers.contains) ?? false
+    }.map { map.header[$0] }
   }
 
   var fields: [MemberField] { map.sources.map(\.field) }
@@ -42,11 +56,10 @@ struct ListColumns {
       + titles.compactMap { title, meant in
         meant.map { "ignoring unknown column \(title). Did you mean '\($0)'?" }
       } + map.warnings
-  }
-
-  /// Whether the title says that the column's times are not the member's own.
-  func isInUTC(_ source: ColumnMap.Source) -> Bool {
-    map.titles(of: source).contains { $0.folded.hasSuffix("utc") || $0.folded.hasSuffix("gmt") }
+      + closures.map {
+        "\($0.quoted) marks some accounts as closed, but every row makes an active member. "
+          + "Take those rows out."
+      }
   }
 
   /// Lists that were joined together repeat their header.
@@ -56,7 +69,8 @@ struct ListColumns {
   func values(in row: CSVRow) throws -> [String] {
     if let stray = row.cells.dropFirst(map.header.count).first(where: { !$0.isEmpty }) {
       throw Failure.input(
-        "the row has more cells than the header's \(map.header.count), leaving \(stray.quoted) over",
+        "the row has more cells than the header's \(map.header.count), "
+          + "leaving \(stray.quoted) over",
         remedy: "Put quotes around a value that holds the delimiter, or name the column.")
     }
     return map.values(in: row.cell)
@@ -72,8 +86,11 @@ extension CSVRow {
     if cell.utf8.starts(with: "=\"".utf8), cell.count > 2, cell.last == "\"" {
       return String(cell.dropFirst(2).dropLast())
     }
-    if cell.utf8.first == UInt8(ascii: "'"), cell.utf8.dropFirst().first?.isDigit == true {
-      return String(cell.dropFirst())
+    if cell.utf8.first == UInt8(ascii: "'") {
+      // A name may start with one of its own, but then the row's other cells do not.
+      let isMark: Bool =
+        cell.contains { $0.isNumber || $0 == "@" } || cells.count { $0.first == "'" } > 1
+      if isMark { return String(cell.dropFirst()) }
     }
     guard cell.utf8.contains(UInt8(ascii: ":")), let mark = cell.firstRange(of: ":::") else {
       return cell
