@@ -98,7 +98,8 @@ def live(bare):
     """A live store under its daemon, with something personal in many tables."""
     bare("init")
     bare.sql(
-        "CREATE TABLE users (id INTEGER PRIMARY KEY, email UNIQUE, name, phone, api_token, age)"
+        "CREATE TABLE users (id INTEGER PRIMARY KEY, email UNIQUE, name, phone, api_token, age,"
+        " username, birth_date)"
     )
     bare.sql("CREATE TABLE orders (buyer, tel, item)")
     bare.sql(
@@ -107,7 +108,7 @@ def live(bare):
     )
     bare.sql(
         "INSERT INTO users VALUES (1, 'Zuleika@example.com', 'Zuleika', "
-        "'+201009998887', 'Zuleika1', 77)"
+        "'+201009998887', 'Zuleika1', 77, 'zuleika2', '1950-06-07')"
     )
     bare.sql("INSERT INTO orders VALUES ('zuleika@example.com', '+201009998887', 'mat')")
     bare.configure("[Members]\nTable=users\n")
@@ -147,7 +148,9 @@ def test_an_anonymised_copy_holds_no_trace_and_still_works(live):
     pacer = live.pacer
     assert "orders, users" in pacer("sandbox", pacer.db, "staging.db", "--anonymise").stdout
     content = b"".join(path.read_bytes() for path in pacer.folder.glob("staging.db*")).lower()
-    assert [word for word in (b"zuleika", b"201009998887", b"$2b$") if word in content] == []
+    assert [
+        word for word in (b"zuleika", b"201009998887", b"$2b$", b"1950-06-07") if word in content
+    ] == []
     assert pacer.value("SELECT name FROM users") == "Zuleika"
     pacer.env["PACER_DB"] = pacer.db = str(pacer.folder / "staging.db")
     members = pacer.sql("SELECT * FROM pacer_view_members")

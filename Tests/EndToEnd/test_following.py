@@ -286,3 +286,66 @@ def test_uninstall_takes_the_triggers_away(bare):
     bare("uninstall", "--yes")
     users.add(1)
     assert bare.sql("SELECT name FROM sqlite_schema WHERE name GLOB 'pacer*'") == []
+
+
+def test_a_held_members_id_passes_nothing_to_a_newcomer(pacer, users):
+    users.fill(6)
+    users.set(4, password_hash=bcrypt(PASSWORD), tier="premium")
+    users.set(6, mail=None)
+    pacer("members", "edit", "5", "email=changed@example.com")
+    pacer("tick")
+    users.rebuild(keeping="id <= 3")
+    pacer("tick")
+    assert "is held" in pacer("verify", status=1).stdout
+    users.add(4, mail="newcomer@example.com")
+    users.add(5, mail="5@example.com")
+    users.add(6, mail=None)
+    assert users.members("email, tier")["4"] == ("newcomer@example.com", "freemium")
+    assert not pacer.json("members", "show", "4")["account"]["has_password"]
+    assert users.members(status="deleted") == {"deleted:4": "4@example.com"}
+
+
+def test_a_deletion_outlasts_a_table_that_is_away(pacer, users):
+    users.fill(5)
+    pacer("tick")
+    users.set(1, name="Layla")
+    users.delete(2)
+    pacer.sql("ALTER TABLE users RENAME TO away")
+    assert (len(users.members()), pacer.json("inbox")) == (5, [])
+    pacer.sql("ALTER TABLE away RENAME TO users")
+    assert users.members("name") == {"1": "Layla", "3": None, "4": None, "5": None}
+
+
+def test_a_column_of_addresses_is_not_lost_in_silence(pacer, users):
+    users.add(1, phone="+201001234567")
+    pacer("tick")
+    pacer.sql("ALTER TABLE users RENAME COLUMN phone TO digits")
+    users.add(2)
+    assert list(users.members()) == ["1"] and "has lost the column 'phone'" in pacer.problems()
+    pacer.configure(SETTINGS + "Ignore=phone\n")
+    assert users.members("phone") == {"1": "+201001234567", "2": None}
+
+
+def test_a_row_is_tried_again_when_another_row_mends_it(pacer, users):
+    users.fill(2)
+    users.add(3, mail="1@example.com")
+    users.add(4, mail="2@example.com")
+    users.add(5, coach=9)
+    pacer("tick", status=1)
+    users.set(1, mail="moved@example.com")
+    users.delete(2)
+    users.add(9, role="coach")
+    found = users.members("email, coach")
+    assert (found["3"][0], found["4"][0], found["5"][1]) == ("1@example.com", "2@example.com", "9")
+
+
+def test_restoring_only_pacer_remembers_whose_row_went(pacer, users):
+    users.fill(2)
+    pacer("tick")
+    pacer("backup", "backup.db")
+    users.delete(2)
+    users.add(2, mail="new@example.com")
+    pacer("tick")
+    assert "app's own tables" not in pacer("restore", "backup.db", "--pacer-only").stdout
+    assert users.members() == {"1": "1@example.com", "2": "new@example.com"}
+    assert users.members(status="deleted") == {"deleted:2": "2@example.com"}

@@ -1,7 +1,7 @@
-import PacerSystem
 import Testing
 
 @testable import PacerFitness
+@testable import PacerSystem
 
 struct PasswordWorkTests {
   @Test func everyRefusalTakesTheWorkOfTheCostliestHash() throws {
@@ -15,5 +15,18 @@ struct PasswordWorkTests {
       let padding = world.app.settings.accounts.passwords.padding(after: hash, costliest: costliest)
       #expect(padding.reduce(hash.map { 1 << $0.cost! } ?? 0) { $0 + 1 << $1 } == 1 << 9)
     }
+  }
+
+  @Test func theCostliestHashOfEachSchemeIsFound() throws {
+    let world = try World()
+    // The salts put digits where a bcrypt hash has its cost.
+    let key = String(repeating: "a", count: 43) + "="
+    for work in [900, 20_000, 3000] {
+      let hash = try PasswordHash(parsing: "pbkdf2_sha256$\(work)$16abcdefghi$\(key)")
+      try world.join("work\(work)") { $0.passwordHash = hash }
+    }
+    let costliest = try world.write { try $0.accounts.costliestHashes() }
+    #expect(costliest.bcrypt == 0)
+    #expect(costliest.derived.map(\.work) == [20_000])
   }
 }

@@ -75,8 +75,10 @@ package struct Anonymiser: Operations {
         case MemberField.email.name: "iif(\(Self.isEmail(name)), \(name), \(random))"
         case MemberField.passwordHash.name: "'!' || \(random)"
         case let field?: Self.standIns[field]
+        case nil where ["birth", "dob"].contains(where: column.name.lowercased().contains):
+          "iif(typeof(\(name)) = 'text', '1990-01-01', 0)"
         case nil:
-          Sensitivity.looksSecret(column.name)
+          Self.looksPersonal(column.name)
             ? "iif(typeof(\(name)) = 'text', '!' || \(random), \(name))" : nil
         }
       guard let standIn else { continue }
@@ -99,6 +101,11 @@ package struct Anonymiser: Operations {
         WHERE \(Self.isEmail(name)) OR \(name) GLOB '+[1-9]*' AND \(phone) IS NOT NULL
         """)
     }
+  }
+
+  private static func looksPersonal(_ column: String) -> Bool {
+    Sensitivity.looksSecret(column)
+      || ["name", "address", "phone"].contains(where: column.lowercased().contains)
   }
 
   private static func isEmail(_ column: SQL) -> SQL {

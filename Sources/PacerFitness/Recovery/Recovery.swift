@@ -26,9 +26,11 @@ package struct Recovery: Record {
   package var warnings: [String]
 
   package init(
-    in scope: Scope, replacing replaced: ReplacedStore, by actor: Actor, keepsCredentials: Bool
+    in scope: Scope, replacing replaced: ReplacedStore, by actor: Actor, keepsCredentials: Bool,
+    isPacerOnly: Bool = false
   ) throws {
-    var warnings: [String] = ["The app's own tables went back to the time of the backup too."]
+    var warnings: [String] =
+      isPacerOnly ? [] : ["The app's own tables went back to the time of the backup too."]
     let deletions: [Deletion]? = try replaced.read(Deletion.all)
     if deletions == nil {
       warnings.append(
@@ -45,6 +47,7 @@ package struct Recovery: Record {
     let voided: Int = try scope.accounts.voidEveryonesCredentials()
     let revoked: Int = try revocations?.apply(in: scope) ?? 0
     let deleted: Int = try scope.privacy.reapply(deletions ?? [], by: actor)
+    if isPacerOnly { try scope.knownRows.carryDepartures(from: replaced) }
     try scope.db.set(.hasUnlistedMail, to: true)
     try BackupJob.closeOwnRun(in: scope.db)
     liveKeys = try scope.keys.list().filter { $0.revokedAt == nil }

@@ -15,7 +15,11 @@ extension Feature {
         ],
         personal: ["last_key"], anonymised: .changed("shape = NULL, last_key = NULL")),
       OwnedTable(
-        "pacer_member_rows", [DataLink { "id = \($0.id)" }], secret: ["seen"],
+        "pacer_member_rows",
+        [
+          DataLink { "id = \($0.id)" },
+          DataLink { "waits_for = \($0.id)" }.erased(by: "waits_for = NULL"),
+        ], secret: ["seen"],
         anonymised: .changed("seen = NULL")),
       OwnedTable("pacer_departures", []),
     ],
@@ -30,5 +34,6 @@ extension Feature {
     hooks: [
       .answering(MemberActionAsked.self) { try $1.memberTable.apply($0) },
       .answering(StrangerNamed.self) { try $1.memberTable.adopt($0.id) },
+      .on(MemberUndeleted.self) { try $1.knownRows.forgetDeparture(of: $0.member) },
     ])
 }

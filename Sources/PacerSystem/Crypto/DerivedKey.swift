@@ -10,7 +10,7 @@ package struct DerivedKey: Sendable {
 
   package let scheme: Scheme
   /// PBKDF2's iterations, or scrypt's N.
-  private let work: Int
+  let work: Int
   /// Scrypt's r and p.
   private var shape: (blockSize: Int, parallelism: Int) = (1, 1)
   private let salt: [UInt8]

@@ -7,19 +7,23 @@ import PacerSystem
 struct MemberTableCheck {
   private(set) var survey: TableSurvey?
   private(set) var faults: [Failure] = []
+  private(set) var warnings: [String] = []
 
-  /// Without a store there is no table to try.
   init(of fitness: Fitness, at location: StoreLocation) throws {
-    guard case .success(let store) = Result(catching: { try location.open() }) else { return }
+    guard fitness.settings.followsTable else { return }
+    let store: Store
+    do {
+      store = try location.open()
+    } catch {
+      warnings = ["the table of members was not checked: \(error)"]
+      return
+    }
     do {
       survey = try store.read { try fitness.scope($0).memberTable.survey() }
+      if let survey { warnings = survey.warnings.map { "\(survey.map.table): \($0)" } }
     } catch let failure as Failure where failure.kind == .input {
       faults = [failure]
     }
-  }
-
-  var warnings: [String] {
-    survey.map { all in all.warnings.map { "\(all.map.table): \($0)" } } ?? []
   }
 
   var text: String {

@@ -10,6 +10,10 @@ package struct TableSurvey {
   let fingerprint: String
 }
 
+extension FitnessSettings {
+  package var followsTable: Bool { self[MemberTableSettings.self].wish != nil }
+}
+
 extension MemberTable {
   /// Nil if no setting names a table. Throws, naming the setting's line, if it does not suit.
   package func survey() throws -> TableSurvey? {
@@ -22,6 +26,7 @@ extension MemberTable {
       var warnings: [String] = []
       let shape: TableShape = try TableMap.shape(of: wish.table, in: db)
       let map = try TableMap(wish, of: shape, in: scope) { warnings.append($0) }
+      try requireAddresses(in: map, under: wish)
       return .success(TableSurvey(map: map, warnings: warnings, fingerprint: shape.fingerprint))
     } catch let failure as Failure where !failure.isPassing {
       fault = failure
@@ -31,13 +36,25 @@ extension MemberTable {
     return .failure(fault.at("[Members]").at(settings[MemberTableSettings.self].place))
   }
 
-  package func missingCount() throws -> Int {
-    try db.count("SELECT count(*) FROM pacer_member_rows WHERE is_missing = 1")
+  /// A column of addresses that was found by its name must not be lost in silence to a renaming.
+  private func requireAddresses(in map: TableMap, under wish: MemberTableSettings.Wish) throws {
+    guard let state = try state(), state.edition == wish.json.text else { return }
+    for old in state.map.sources
+    where [MemberField.email.name, MemberField.phone.name].contains(old.field)
+      && !map.sources.contains(where: { $0.field == old.field })
+    {
+      let column: String = old.columns.first ?? ""
+      throw Failure.input(
+        "\(map.table.quoted) has lost the column \(column.quoted)",
+        remedy:
+          "Name the new one with Columns=\(old.field)=NAME, or set Ignore=\(column.printable).")
+    }
   }
 
   /// Lets the next reconciliation delete the members whose rows the last one missed.
   package func confirmDeletions(by actor: Actor) throws {
-    guard var state = try state(), case let missing = try missingCount(), missing > 0,
+    guard var state = try state(), case let missing = try scope.knownRows.missingCount(),
+      missing > 0,
       state.phase != .findingMissing
     else {
       throw Failure.input("no deletions are held", remedy: "Run 'pacer members reconcile' first.")
@@ -58,7 +75,7 @@ extension MemberTable {
       ]
     }
     guard let state = try state(), state.phase == nil || state.phase == .rows,
-      case let missing = try missingCount(), missing > 0
+      case let missing = try scope.knownRows.missingCount(), missing > 0
     else { return [] }
     return [
       StuckWork(

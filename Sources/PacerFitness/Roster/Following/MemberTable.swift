@@ -51,38 +51,40 @@ package struct MemberTable: Operations {
     else { return false }
     let id: String = try asked.entry.required("member")
     // Only the row's last change has its values, and so the time that they count from.
-    let later: SQL = """
-      SELECT inbox, entry FROM pacer_reports r WHERE member = \(id) AND inbox = 'members'
-        AND (SELECT action FROM pacer_inbox_members WHERE entry = r.entry) GLOB 'row_*'
-      """
     if change == .changed, try scope.members.find(asked.member) != nil,
-      try db.arrivals.isWaiting(among: later, behind: asked.entry.arrival)
+      try scope.knownRows.hasChangeWaiting(id, behind: asked.entry.arrival)
     {
       return true
     }
-    try following(at: asked.entry.time()) {
+    let isDone: Bool = try following(at: asked.entry.time()) {
       if change == .deleted { try $0.depart(id) } else { try $0.follow(id) }
     }
+    if !isDone, change == .deleted { try scope.knownRows.markMissing(id) }
     return true
   }
 
   /// For a user whom no trigger has told of, and whom a reconciliation has yet to reach.
   func adopt(_ id: MemberID) throws -> Bool {
     try following(at: now) { try $0.follow(id.rawValue) }
-    return try scope.members.find(id) != nil
+      && scope.members.find(id) != nil
   }
 
-  private func following(at time: Instant, _ work: (RowFollower) throws -> Void) throws {
-    guard var state = try state() else { return }
+  /// Returns false if there is no table to read as things are.
+  private func following(at time: Instant, _ work: (RowFollower) throws -> Void) throws -> Bool {
+    guard var state = try state() else { return false }
     let follower = RowFollower(
       scope: scope.app.scope(db, asOf: time), map: state.map, isReconciling: state.phase != nil)
-    guard case .failure(let error) = try db.isolating({ try work(follower) }) else { return }
+    guard case .failure(let error) = try db.isolating({ try work(follower) }) else { return true }
     // A migration has changed the table since. The reconciliation after it makes up for this row.
-    guard try TableShape(named: state.map.table, in: db)?.fingerprint != state.shape else {
+    guard
+      try state.shape == nil
+        || TableShape(named: state.map.table, in: db)?.fingerprint != state.shape
+    else {
       throw error
     }
     state.shape = nil
     try save(state)
+    return false
   }
 }
 

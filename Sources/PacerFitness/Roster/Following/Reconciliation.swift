@@ -65,17 +65,13 @@ struct Reconciliation: Operations {
   /// Returns false to come to the same row in the next batch.
   private mutating func visit(_ id: String, in phase: Phase) throws -> Bool {
     let isMissing: Bool = try phase != .rows && state.map.row(id, in: db) == nil
-    if phase == .findingMissing || phase == .deleting && !isMissing {
+    if phase == .findingMissing {
       // A deletion that a trigger did see is the app's own word, and is not counted here.
-      let isUntold: Bool =
-        try isMissing
-        && !db.exists("SELECT 1 FROM pacer_reports WHERE member = \(id) AND inbox = 'members'")
-      try db.run(
-        """
-        UPDATE pacer_member_rows SET is_missing = \(isUntold)
-        WHERE id = \(id) AND is_missing != \(isUntold)
-        """)
-      return true
+      if isMissing, try !scope.knownRows.hasChangeWaiting(id) {
+        try scope.knownRows.markMissing(id)
+      }
+      // Only a row that is back needs its turn before the count.
+      guard !isMissing, try scope.knownRows.get(id)?.isMissing == true else { return true }
     }
     if let member = try scope.members.find(MemberID(rawValue: id)),
       try !scope.isReady(toSettle: member.key)
@@ -91,7 +87,7 @@ struct Reconciliation: Operations {
 
   private func next(after phase: Phase) throws -> Phase? {
     guard phase == .findingMissing else { return phase == .deleting ? .rows : nil }
-    let missing: Int = try scope.memberTable.missingCount()
+    let missing: Int = try scope.knownRows.missingCount()
     guard missing > 0 else { return .rows }
     let known: Int = try db.count("SELECT count(*) FROM pacer_member_rows")
     guard Self.isHeld(missing: missing, of: known) else { return .deleting }

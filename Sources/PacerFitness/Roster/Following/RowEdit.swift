@@ -7,6 +7,8 @@ import PacerSystem
 struct RowEdit {
   var seen: SeenValues = .init()
   var faults: [String] = []
+  /// A member on whom one of the faults hangs.
+  private(set) var waitsFor: MemberID?
   private var fields: MemberFields = .init()
   private let row: UserRow
   private let follower: RowFollower
@@ -69,6 +71,7 @@ struct RowEdit {
       try row.read(value, into: &trial, in: scope)
       try check(value.field, of: trial, for: member)
     } catch  where !error.isOfTheMachine {
+      waitsFor = try waitsFor ?? obstacle(to: value.field, of: trial)
       let text: String = "\(value.field.name): \(error)"
       faults.append(".?".contains(text.last ?? ".") ? text : text + ".")
       return false
@@ -77,10 +80,15 @@ struct RowEdit {
     return true
   }
 
+  private func obstacle(to field: MemberField, of fields: MemberFields) throws -> MemberID? {
+    guard let address = fields.address(as: field) else {
+      return field == .coach ? fields.coach : nil
+    }
+    return try scope.members.owner(of: address).map { try scope.members.get($0).id }
+  }
+
   private func check(_ field: MemberField, of fields: MemberFields, for member: Member?) throws {
-    let address: String? =
-      field == .email
-      ? fields.email?.description : field == .phone ? fields.phone?.description : nil
+    let address: String? = fields.address(as: field)
     if let address, let id = fields.id {
       try follower.free(address, for: id)
       try scope.roster.requireFree(address, as: field, for: member?.key)
@@ -92,5 +100,11 @@ struct RowEdit {
       }
       _ = try scope.members.coachKey(coach)
     }
+  }
+}
+
+extension MemberFields {
+  fileprivate func address(as field: MemberField) -> String? {
+    field == .email ? email?.description : field == .phone ? phone?.description : nil
   }
 }

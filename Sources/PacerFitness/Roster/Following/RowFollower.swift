@@ -5,80 +5,71 @@ import PacerSystem
 
 /// Brings one member into line with their row as it is now, without mail. It is safe to repeat.
 struct RowFollower: Operations {
-  private struct Record: Decodable {
-    let key: Int64
-    let seen: [UInt8]?
-    let isMissing: Bool
-  }
-
   let scope: Scope
   let map: TableMap
   /// A reconciliation alone decides about rows that went without a trigger's word.
   let isReconciling: Bool
 
-  private static let source: String = "pacer_member_rows"
   private static let actor: Actor = "app"
+
+  private var rows: KnownRows { scope.knownRows }
 
   /// Returns whether that changed the member.
   @discardableResult
   func follow(_ id: String, withCoach: Bool = true) throws -> Bool {
     guard let row = try UserRow(id, of: map, in: scope) else { return false }
-    let record: Record? = try record(of: id)
-    let before = try SeenValues(sqlValue: record?.seen.sqlValue ?? .null)
+    var old: KnownRows.Record? = try rows.get(id)
+    if old?.isMissing == true, try scope.members.find(MemberID(rawValue: id))?.status != .deleted {
+      try depart(id)
+      old = try rows.get(id)
+    }
+    let before: SeenValues = old?.seen ?? SeenValues()
     var edit = RowEdit(row, by: self, withCoach: withCoach)
-    let outcome: Result<Bool, any Error> = try db.isolating {
+    var isChanged: Bool = false
+    let outcome: Result<Void, any Error> = try db.isolating {
       let member: MemberID = try Self.memberID(id)
       switch try standing(of: member, with: row) {
-      case .new: return try edit.create(member)
-      case .known(let known): return try edit.update(known, since: before)
-      case .deleted: return false
+      case .new: isChanged = try edit.create(member)
+      case .known(let known): isChanged = try edit.update(known, since: before)
+      case .deleted: break
       }
     }
     if case .failure(let error) = outcome { (edit.seen, edit.faults) = (before, ["\(error)"]) }
-    var key: Int64? = record?.key
-    if record == nil || record?.isMissing == true || edit.seen != before {
-      key = try db.value(
-        """
-        INSERT INTO pacer_member_rows (id, seen) VALUES (\(id), \(edit.seen))
-        ON CONFLICT DO UPDATE SET seen = excluded.seen, is_missing = 0 RETURNING key
-        """)
-    }
-    try report(edit.faults, of: id, under: key)
-    if case .success(let isChanged) = outcome { return isChanged }
-    return false
+    try rows.save(
+      .init(key: old?.key, seen: edit.seen, waitsFor: edit.waitsFor), of: id, replacing: old,
+      fault: edit.faults.isEmpty ? nil : reason(edit.faults.joined(separator: " "), of: id))
+    if isChanged { try rows.wake(waitingFor: id) }
+    return isChanged
   }
 
-  /// For a row that was deleted. If it is back, it is the same person's only with the same address:
-  /// SQLite gives a table's highest id out again.
+  /// For a row that was deleted. If one has its id again, that may be someone else: SQLite gives a
+  /// table's highest id out again.
   func depart(_ id: String) throws {
-    let row: UserRow? = try UserRow(id, of: map, in: scope)
     let member: Member? = try scope.members.find(MemberID(rawValue: id))
-    if let row, let member, member.status != .deleted, try isSamePerson(row, member) { return }
-    let record: Record? = try record(of: id)
-    if let member, member.role == .admin, member.status != .deleted {
-      let fault: String = "the row is gone, but \(Authority.aboveCaller)"
-      try db.run("UPDATE pacer_member_rows SET is_missing = 0 WHERE id = \(id)")
-      return try report([fault], of: id, under: record?.key)
-    }
-    if let key = try member?.key ?? scope.privacy.purgedKey(of: MemberID(rawValue: id)) {
-      let isCause: Bool = member != nil && member?.status != .deleted
+    let old: KnownRows.Record? = try rows.get(id)
+    if let member, member.status != .deleted {
+      let row: UserRow? = try UserRow(id, of: map, in: scope)
+      if let row, try isSamePerson(row, member, seen: old?.seen) { return }
+      guard member.role != .admin else {
+        return try rows.save(
+          .init(key: old?.key, seen: old?.seen ?? SeenValues()), of: id, replacing: old,
+          fault: reason("the row is gone, but \(Authority.aboveCaller)", of: id))
+      }
       // It counts from now, so that an outage does not cut the grace period short.
-      if isCause { try scope.present.privacy.requestDeletion(key, by: Self.actor) }
-      try db.run(
-        """
-        INSERT INTO pacer_departures VALUES (\(key), \(isCause))
-        ON CONFLICT DO UPDATE SET was_cause = was_cause OR excluded.was_cause
-        """)
+      try scope.present.privacy.requestDeletion(member.key, by: Self.actor)
+      try rows.noteDeparture(of: member.key, wasCause: true)
+    } else if let key = try member?.key ?? scope.privacy.purgedKey(of: MemberID(rawValue: id)) {
+      try rows.noteDeparture(of: key, wasCause: false)
     }
-    try report([], of: id, under: record?.key)
-    try db.run("DELETE FROM pacer_member_rows WHERE id = \(id)")
+    try rows.remove(id)
+    try rows.wake(waitingFor: id)
   }
 
   /// Takes an address from a member whose own row no longer gives it, as in a swap. Their change
   /// may be further on in the inbox, or have fired no trigger.
   func free(_ address: String, for id: MemberID) throws {
     guard let holder = try scope.members.owner(of: address).map(scope.members.get), holder.id != id,
-      holder.role != .admin, let record = try record(of: holder.id.rawValue)
+      holder.role != .admin, let record = try rows.get(holder.id.rawValue)
     else { return }
     guard let row = try UserRow(holder.id.rawValue, of: map, in: scope) else {
       if !isReconciling, !record.isMissing { try depart(holder.id.rawValue) }
@@ -96,15 +87,16 @@ struct RowFollower: Operations {
   /// Someone who was deleted in Pacer stays so, for as long as their row does.
   private func standing(of id: MemberID, with row: UserRow) throws -> Standing {
     guard let member = try scope.members.find(id) else {
-      guard let purged = try scope.privacy.purgedKey(of: id), try departure(of: purged) == nil
+      guard let purged = try scope.privacy.purgedKey(of: id), try rows.departure(of: purged) == nil
       else {
         return .new
       }
       throw Failure.input(
-        "the member with this id was purged, so the row makes none", remedy: "Delete the row.")
+        "the member with this id was purged, so the row makes none",
+        remedy: "If it is theirs, delete it. If it is someone new's, add them through the inbox.")
     }
     guard member.status == .deleted else { return .known(member) }
-    guard let wasCause = try departure(of: member.key) else { return .deleted }
+    guard let wasCause = try rows.departure(of: member.key) else { return .deleted }
     let isBack: Bool =
       try wasCause && scope.privacy.status(of: member.key).state == .pending
       && isSamePerson(row, member)
@@ -113,30 +105,22 @@ struct RowFollower: Operations {
       return .new
     }
     try scope.present.privacy.undoDeletion(of: member.key, by: Self.actor, needsAddress: false)
-    try db.run("DELETE FROM pacer_departures WHERE member = \(member.key)")
     return .known(try scope.members.get(member.key))
   }
 
-  /// Whether the row's going was why the member was deleted. Nil if it has not gone.
-  private func departure(of member: MemberKey) throws -> Bool? {
-    try db.value("SELECT was_cause FROM pacer_departures WHERE member = \(member)")
+  /// By the address that the member has, or the one that their row had. With none on either side
+  /// there is no telling, and only a member who is not yet deleted keeps the row.
+  private func isSamePerson(_ row: UserRow, _ member: Member, seen: SeenValues? = nil) throws
+    -> Bool
+  {
+    let addresses: [String] = try row.addresses(in: scope)
+    guard let own = member.firstAddress else { return seen != nil && addresses.isEmpty }
+    let first: UserRow.Value? = [MemberField.email, .phone].lazy.compactMap(row.value).first
+    return addresses.contains(own) || first.map { seen?.hasApplied($0) == true } == true
   }
 
-  private func isSamePerson(_ row: UserRow, _ member: Member) throws -> Bool {
-    try member.firstAddress.map(row.addresses(in: scope).contains) ?? false
-  }
-
-  private func record(of id: String) throws -> Record? {
-    try db.record("SELECT key, seen, is_missing FROM pacer_member_rows WHERE id = \(id)")
-  }
-
-  private func report(_ faults: [String], of id: String, under key: Int64?) throws {
-    guard let key else { return }
-    guard !faults.isEmpty else { return try db.setAside.forget(key, of: Self.source) }
-    try db.setAside.mark(
-      key, of: Self.source, job: MemberTable.job,
-      subject: scope.members.find(MemberID(rawValue: id))?.key,
-      reason: "\(map.table):\(id.clipped(to: 80)): \(faults.joined(separator: " "))")
+  private func reason(_ fault: String, of id: String) -> String {
+    "\(map.table):\(id.clipped(to: 80)): \(fault)"
   }
 
   private static func memberID(_ text: String) throws -> MemberID {

@@ -101,6 +101,9 @@ extension TableMap {
     let features: FeatureSet = scope.app.features
     let names: [String] = shape.columns.map(\.name)
     var choices: ColumnChoices = wish.choices
+    // A column that was to be passed over may well have been dropped since.
+    choices.ignored.removeAll { title in !names.contains { $0.looselyFolded == title.looselyFolded }
+    }
     // Passwords are copied only where the admin, or the column's own name, says so.
     choices.ignored += names.filter {
       features.field(named: $0) == .passwordHash && $0.folded != "passwordhash"

@@ -39,6 +39,11 @@ struct UserRow {
     }
   }
 
+  /// Nil if it is blank, or not read from this table.
+  func value(of field: MemberField) -> Value? {
+    values.first { $0.field == field && !$0.text.isEmpty }
+  }
+
   /// Puts a value that is not blank among the fields, which must have the zone by then.
   func read(_ value: Value, into fields: inout MemberFields, in scope: Scope) throws {
     guard value.isText else { throw Failure.input("this is not text", remedy: "Write UTF-8.") }
@@ -56,52 +61,11 @@ struct UserRow {
   func addresses(in scope: Scope) throws -> [String] {
     var fields = MemberFields()
     fields.id = MemberID(rawValue: id)
-    for field in [MemberField.timezone, .email, .phone] {
-      guard let value = values.first(where: { $0.field == field }), !value.text.isEmpty else {
-        continue
-      }
+    for value in [MemberField.timezone, .email, .phone].compactMap(value) {
       do { try read(value, into: &fields, in: scope) } catch let failure as Failure
         where failure.kind == .input
       { continue }
     }
     return [fields.email?.description, fields.phone?.description].compactMap { $0 }
-  }
-}
-
-/// What has been applied of a row. A column changes its member only when the app changes it, so a
-/// tier that has lapsed, or a password that was reset, is not undone by the next look at the row.
-struct SeenValues: Storable, Equatable {
-  private var digests: Set<[UInt8]> = []
-
-  private static let length: Int = 5
-
-  init() {}
-
-  init(sqlValue: SQLValue) throws {
-    let bytes: [UInt8] = try [UInt8]?(sqlValue: sqlValue) ?? []
-    digests = Set(
-      stride(from: 0, to: bytes.count, by: Self.length).map {
-        Array(bytes[$0...].prefix(Self.length))
-      })
-  }
-
-  var sqlValue: SQLValue {
-    .blob(digests.sorted { $0.lexicographicallyPrecedes($1) }.flatMap { $0 })
-  }
-
-  /// Whether the field had any value, good or bad.
-  func had(_ field: MemberField) -> Bool { digests.contains(Self.digest(field, "")) }
-
-  func hasApplied(_ value: UserRow.Value) -> Bool {
-    digests.contains(Self.digest(value.field, value.text))
-  }
-
-  mutating func note(_ value: UserRow.Value, isApplied: Bool) {
-    digests.insert(Self.digest(value.field, ""))
-    if isApplied { digests.insert(Self.digest(value.field, value.text)) }
-  }
-
-  private static func digest(_ field: MemberField, _ text: String) -> [UInt8] {
-    Array(Digest.sha256("\(field.name)=\(text)".bytes).prefix(length))
   }
 }

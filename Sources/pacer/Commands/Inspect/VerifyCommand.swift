@@ -66,6 +66,11 @@ struct VerifyCommand: Command {
           "rejected", "inbox rows that were rejected", count: try db.arrivals.count(.rejected),
           remedy: "See 'pacer inbox'.")
       ]
+      findings += try runtime.fitness.scope(db).memberTable.stuckWork().map {
+        Damage(
+          "member-table", "stops in following the app's table (\($0.detail))", count: 1,
+          remedy: $0.remedy)
+      }
       for job in jobs {
         let name: String = job.name.rawValue
         findings.append(

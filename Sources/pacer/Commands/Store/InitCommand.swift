@@ -1,5 +1,6 @@
 import PacerDelivery
 import PacerEngine
+import PacerFitness
 import PacerStore
 import PacerSystem
 
@@ -66,10 +67,11 @@ struct InitCommand: Command {
       3.51.3 or later. The connection recipe is in docs/store.md.
       An ORM must leave the pacer_ tables out of its migrations, or it may drop them: docs/orms.md.
       """
+    let next: String = configuration.fitness.followsTable ? "check" : "members import FILE"
     let lines: [String] =
       [news.compactMap { $0 }.joined(separator: " ")] + (isNew ? [advice] : [])
       + orms.map { "! \($0.name) manages this file. \($0.needs)" }
-      + (isNew ? ["Next: pacer members import FILE --db \(path)"] : [])
+      + (isNew ? ["Next: pacer \(next) --db \(path)"] : [])
     try call.show(
       [
         "store": path, "created": isNew, "sandbox": runtime.isSandbox,

@@ -41,7 +41,8 @@ struct RestoreCommand: Command {
       try KeyFile.carry(at: configuration.keyPath, from: replaced, to: db)
       let recovery = try Recovery(
         in: fitness.scope(db), replacing: replaced, by: call.actor,
-        keepsCredentials: !call.arguments.has(Self.oldCredentials))
+        keepsCredentials: !call.arguments.has(Self.oldCredentials),
+        isPacerOnly: call.arguments.has(Self.pacerOnly))
       try db.audit.record(
         "store.restore", on: Files.resolved(backup), by: call.actor, after: recovery.counts.json)
       return recovery

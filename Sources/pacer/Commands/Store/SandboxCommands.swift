@@ -49,8 +49,8 @@ struct CopyToSandboxCommand: Command {
     let caveat: String? = unknown.flatMap { tables in
       tables.isEmpty
         ? nil
-        : "! In the app's own tables, only addresses and the columns that members follow were "
-          + "replaced. See to the rest of \(tables.map(\.printable).joined(separator: ", "))."
+        : "! In the app's own tables, only what Pacer knows as personal was replaced. "
+          + "See to the rest of \(tables.map(\.printable).joined(separator: ", "))."
     }
     let lines: [String?] = [
       "Made the \(unknown == nil ? "" : "anonymised ")sandbox \(to), with its clock at \(time). "

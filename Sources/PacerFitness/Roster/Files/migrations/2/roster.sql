@@ -20,8 +20,11 @@ CREATE TABLE pacer_member_rows (
   -- Short digests of its values, which tell what the app has changed since.
   seen BLOB,
   -- Set once a reconciliation has not found it.
-  is_missing INTEGER NOT NULL DEFAULT 0
+  is_missing INTEGER NOT NULL DEFAULT 0,
+  -- The id of the member who has its address, or who is not yet the coach that it names.
+  waits_for TEXT
 ) STRICT;
+CREATE INDEX pacer_member_rows_waiting ON pacer_member_rows (waits_for) WHERE waits_for IS NOT NULL;
 CREATE INDEX pacer_member_rows_missing ON pacer_member_rows (is_missing) WHERE is_missing = 1;
 
 -- The members whose row has gone. It outlives a purge, and tells that their id is free again.
