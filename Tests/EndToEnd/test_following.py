@@ -253,6 +253,7 @@ def test_members_wait_for_a_table_or_column_that_has_gone(pacer, users):
     pacer.sql("DROP TABLE users")
     assert users.members() == {"1": "new@example.com"}
     assert "unknown table 'users'" in pacer.problems()
+    pacer.configure("")
 
 
 def test_a_command_without_the_setting_applies_changes_and_leaves_a_daemon_its_triggers(

@@ -127,6 +127,7 @@ def test_bad_rows_past_fifty_are_counted(pacer):
 @pytest.mark.parametrize(
     "lines, cause",
     [
+        (["email,E-mail Address"], "bad.csv:1: the columns 'email' and 'E-mail Address' both mean"),
         (["email,tier,Tier"], "bad.csv:1: the columns 'tier' and 'Tier' both mean"),
         (["name,tier", "Sara,premium"], "bad.csv:1: the header has no id, email or phone"),
         (["email,name", "a@example.com", 'b@example.com,"Open'], "bad.csv:3: a quote opens"),

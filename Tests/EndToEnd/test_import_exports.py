@@ -33,8 +33,8 @@ EXPORTS = {
         "sara@example.com,Sara,Ali,0501234567,2,asia/riyadh,sa",
     ],
     "wordpress": [
-        "ID,user_login,user_pass,user_email,user_registered,display_name,billing_phone,role",
-        "7,sara,$P$Bx,sara@example.com,2026-02-01 09:30:00,Sara Ali,0501234567,subscriber",
+        "ID,billing_email,user_pass,user_email,user_registered,display_name,billing_phone,role",
+        "7,firm@example.com,$P$Bx,sara@example.com,2026-02-01 09:30:00,Sara Ali,0501234567,subscriber",
     ],
     "django": [
         "id,password,last_login,username,first_name,last_name,email,date_joined,mobile",

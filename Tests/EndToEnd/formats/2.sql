@@ -10,7 +10,7 @@ CREATE TABLE pacer_accounts (
   last_sign_in_at INTEGER,
   is_unverified INTEGER NOT NULL DEFAULT 0
 , generation INTEGER NOT NULL DEFAULT 0, is_admitted INTEGER NOT NULL DEFAULT 0) STRICT;
-INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$Hqil5TH4an9YJv39djgdAuMeY0apW856MzjXXHmjUdANlzaWlZfOm',NULL,X'0BD7BDF637059AE14CFF58E6721FA979661E2945445ED8D73E618CFB41F59690',1802077200000,1802077200000,0,0,0);
+INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$tGjh4s/sPC8JjCDVJNVAAeSaLSQbfKNhKLKVnRfo.zKe9PA/7FuuO',NULL,X'419BAD005F48876BFD4E805D777C46A0E46F6374E91DE8BAA33336E029D52F58',1802077200000,1802077200000,0,0,0);
 CREATE TABLE pacer_activity_log (
   member INTEGER NOT NULL REFERENCES pacer_members,
   kind TEXT NOT NULL,
@@ -144,7 +144,7 @@ CREATE TABLE pacer_deletions (
   id_digest BLOB,
   leftovers TEXT
 , undone_at INTEGER) STRICT;
-INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'1b5698dc8876bd13a978583dcf8f9ffe',X'C8CA9B0FD249DD33C4A7BA94C2F0764F2F66589761E644962A5F21B41D630822',NULL,NULL);
+INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'8708eb62dda947e2673344a43cfcc4bc',X'40F273FEBEBB39A2FDC9E3EF1CD7F05913F25BCC27E14214479E577BDC84E409',NULL,NULL);
 CREATE TABLE pacer_departures (
   member INTEGER PRIMARY KEY,
   was_cause INTEGER NOT NULL
@@ -207,7 +207,7 @@ INSERT INTO "pacer_events" VALUES(49,'streak.broken',4,1801515600000,18015156000
 INSERT INTO "pacer_events" VALUES(50,'booking.requested',3,1801555200000,1801555200000,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","coach":"selin"}');
 INSERT INTO "pacer_events" VALUES(51,'message.sent',3,1801555200000,1801555200000,'{"message":16,"kind":"booking-update","channel":"email","attempts":1}');
 INSERT INTO "pacer_events" VALUES(52,'message.sent',1,1801555200000,1801555200000,'{"message":17,"kind":"booking-update","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(53,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"1b5698dc8876bd13a978583dcf8f9ffe"}');
+INSERT INTO "pacer_events" VALUES(53,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"8708eb62dda947e2673344a43cfcc4bc"}');
 INSERT INTO "pacer_events" VALUES(54,'reminder.due',3,1801584000000,1801584000000,'{"kind":"workout","date":"2027-02-02","time":"18:00"}');
 INSERT INTO "pacer_events" VALUES(55,'message.sent',3,1801584000000,1801584000000,'{"message":18,"kind":"workout-reminder","channel":"email","attempts":1}');
 INSERT INTO "pacer_events" VALUES(56,'plan.created',4,1801674000000,1801674000000,'{"plan":4,"level":0,"kind":"customised"}');
@@ -293,8 +293,8 @@ CREATE TABLE pacer_keys (
   created_at INTEGER NOT NULL,
   revoked_at INTEGER
 ) STRICT;
-INSERT INTO "pacer_keys" VALUES('service','service',X'61BBA3797F626C58D6BCBC5526710EDAE6E1CF2A494DB1203EFC78088116D272',1802077200000,NULL);
-INSERT INTO "pacer_keys" VALUES('admin','admin',X'D84EF6F22E90FE758577376A21AAFEEAAC7779D207071BCA897E48E41E6086FF',1802077200000,NULL);
+INSERT INTO "pacer_keys" VALUES('service','service',X'14091B5BEBCEFF6A9A0D39463B56C2F09447ED6E36A1B8C9E14562B0081D6863',1802077200000,NULL);
+INSERT INTO "pacer_keys" VALUES('admin','admin',X'E3BBF28CE49E3E59E4CB73D82DD29C622F1B3E81D11F54AEF68C15DDC30F901D',1802077200000,NULL);
 CREATE TABLE pacer_lockouts (
   subject TEXT NOT NULL,
   method TEXT NOT NULL,
@@ -310,34 +310,35 @@ CREATE TABLE pacer_mail_files (
   address TEXT,
   about TEXT
 ) STRICT;
-INSERT INTO "pacer_mail_files" VALUES('274cf00764e714388617802ec0b0ea2a',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('0b9aba6ac32fc037e381a69462de0bb4',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('b551a6f47205c8fe72a0056c63b76766',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('6c3250c8653292e695f2c364824e62a4',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('955b3351f26f9ea3750227e500540ac6',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('8f82dde3f073963befb3cf19ea879ff1',3,'omar@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('de7059fd88f95515ed6241a0b7ca8408',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('ee0c14feb41e90cdb015de84908dc213',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('6c1ec9f4b755744f255449d7baf0080e',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('9b47e179039bae230c259d9217311e04',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('47515f455209253e4da36303f07083dc',4,'emre@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('3b70962857df87aaaaea8c4172936a6c',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('5b19e8545059b59b259add16303b6bde',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('e0a915d3d2357ddb97ef2507b3419cc0',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('e73839498e09c7c4c6f80f1d3c379da5',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('6417d23bcc51eab1ec8fc011a3d10798',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('36e6980ecdcb5468c90eb83fa2415ea8',1,'selin@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('d484dcc6ca1e0c7c0bcca9989f29cef4',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('c719add7e246be4053e6f6be45334649',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('97ceb20232d629afcbdab2e30c4285f5',1,'selin@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('f94bc5e33f0358c421cc51cd395d61b3',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('69e3c24465a4ae110cec81ef27d84c0f',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('f8b8b9f1c530bea510fa34d1df095cca',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('686e99d46135931da8347501d3f862e2',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('fc4fc3edf5bd213239b2c4ee0a66bf2a',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('e716483998b5ca4d023bb59758c59463',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('04a3bd5a941febfda0b322736b25f692',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('6098e4c029839d6d82b6a05f4b02f092',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('4a1f39dfed4bf5ad88ac640b717b7151',3,'omar@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('2c97e222b1f4abab308160f9b8096828',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('37a132dc2395ecf5419bd953ae7972ea',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('fe3253df8c5ec0ce85d5504e2b5fab93',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('238f8bf7ac073949d4dbf77d77b36cf7',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('20df7def621720d1b101258aa5d7c17f',4,'emre@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('f4430641add357af83361b1f983c4ecd',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('93abffe380a6e0c4226d47d4b6076bb8',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('174b00ed8371c3754e04c9b13a6edc8b',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('af78f27e1a16972f7a103f064436041a',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('a94219ed79c77148ce3b775c4a2a7d5b',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('31e0dc43deaacf4faf6da34686a49ebc',1,'selin@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('16b268e4f6afd1b3bf85009cf8419de4',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('ffd9a4a1dd2ea55f563c088edf1423f9',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('12103b87c12fb6f8df3fc7b362eb2601',1,'selin@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('80d116a22bf53cd02895e7a5bb491d6c',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('ae5b4c112e48933321b23a118e3e40c5',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('ddfaf358864184c93c3be42d971db1e9',3,'omar@example.com',NULL);
 CREATE TABLE pacer_member_rows (
   key INTEGER PRIMARY KEY,
   id TEXT NOT NULL UNIQUE,
   seen BLOB,
-  is_missing INTEGER NOT NULL DEFAULT 0
+  is_missing INTEGER NOT NULL DEFAULT 0,
+  waits_for TEXT
 ) STRICT;
 CREATE TABLE pacer_member_table (
   one INTEGER PRIMARY KEY CHECK (one = 1),
@@ -369,13 +370,13 @@ INSERT INTO "pacer_members" VALUES(3,'omar','omar@example.com',NULL,'Omar','Afri
 INSERT INTO "pacer_members" VALUES(4,'emre','emre@example.com',NULL,'Emre','Europe/Istanbul','tr','member','premium','active',1,1799053200000,1801242000000);
 INSERT INTO "pacer_members" VALUES(6,'sara','sara@example.com','+966501234567','سارة','Asia/Riyadh','en','member','freemium','active',1,1802077200000,1802077200000);
 CREATE TABLE pacer_meta (key TEXT PRIMARY KEY, value ANY) STRICT;
-INSERT INTO "pacer_meta" VALUES('identity','f336afe6137e4b881acf17016bdda494');
+INSERT INTO "pacer_meta" VALUES('identity','0f5c5574d68e9cde1d052fc965ec0ae9');
 INSERT INTO "pacer_meta" VALUES('members',5);
 INSERT INTO "pacer_meta" VALUES('format',2);
 INSERT INTO "pacer_meta" VALUES('sandbox',1);
 INSERT INTO "pacer_meta" VALUES('demo',1);
-INSERT INTO "pacer_meta" VALUES('key_fingerprint','bdd5eb24e7634002');
-INSERT INTO "pacer_meta" VALUES('keyring',X'4C34339BA3B41ABE782D30D9CE2E93A95D5710573958D3E3421DE74D');
+INSERT INTO "pacer_meta" VALUES('key_fingerprint','eae66ecada779453');
+INSERT INTO "pacer_meta" VALUES('keyring',X'FF3B767E9301216E42CEDF97EE431356E3F51082DF2FC5D0623BAEF3');
 INSERT INTO "pacer_meta" VALUES('zone_edition','2025b-835c1ddd1904dd58');
 INSERT INTO "pacer_meta" VALUES('zone_cursor',NULL);
 INSERT INTO "pacer_meta" VALUES('rule_chain',NULL);
@@ -429,27 +430,27 @@ CREATE TABLE pacer_outbox (
   finished_at INTEGER,
   result TEXT
 , obstacle TEXT, origin TEXT, worded_as TEXT) STRICT;
-INSERT INTO "pacer_outbox" VALUES(3,'b551a6f47205c8fe72a0056c63b76766','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/b551a6f47205c8fe72a0056c63b76766.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(4,'6c3250c8653292e695f2c364824e62a4','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/6c3250c8653292e695f2c364824e62a4.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(5,'955b3351f26f9ea3750227e500540ac6','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/955b3351f26f9ea3750227e500540ac6.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(6,'8f82dde3f073963befb3cf19ea879ff1','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/8f82dde3f073963befb3cf19ea879ff1.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(7,'de7059fd88f95515ed6241a0b7ca8408','abandoned-cart','email','email',0,2,NULL,'{"id":1,"user_id":"layla","product":"thick yoga mat","state":"open","updated_at":"2027-01-14T10:45:00Z"}',NULL,0,NULL,'sent',1799930700000,1799930700000,NULL,1,0,NULL,NULL,NULL,1799930700000,'written to /var/lib/pacer/pacer.db-mail/de7059fd88f95515ed6241a0b7ca8408.eml',NULL,'abandoned-cart 3 1799923500000',NULL);
-INSERT INTO "pacer_outbox" VALUES(8,'ee0c14feb41e90cdb015de84908dc213','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/ee0c14feb41e90cdb015de84908dc213.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(9,'6c1ec9f4b755744f255449d7baf0080e','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/6c1ec9f4b755744f255449d7baf0080e.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(10,'9b47e179039bae230c259d9217311e04','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/9b47e179039bae230c259d9217311e04.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(11,'47515f455209253e4da36303f07083dc','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/47515f455209253e4da36303f07083dc.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(12,'3b70962857df87aaaaea8c4172936a6c','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/3b70962857df87aaaaea8c4172936a6c.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(13,'5b19e8545059b59b259add16303b6bde','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/5b19e8545059b59b259add16303b6bde.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(14,'e0a915d3d2357ddb97ef2507b3419cc0','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/e0a915d3d2357ddb97ef2507b3419cc0.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(15,'e73839498e09c7c4c6f80f1d3c379da5','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/e73839498e09c7c4c6f80f1d3c379da5.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(16,'6417d23bcc51eab1ec8fc011a3d10798','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"member"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/6417d23bcc51eab1ec8fc011a3d10798.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(17,'36e6980ecdcb5468c90eb83fa2415ea8','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"coach"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/36e6980ecdcb5468c90eb83fa2415ea8.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(18,'d484dcc6ca1e0c7c0bcca9989f29cef4','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/d484dcc6ca1e0c7c0bcca9989f29cef4.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(19,'c719add7e246be4053e6f6be45334649','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"member"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/c719add7e246be4053e6f6be45334649.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(20,'97ceb20232d629afcbdab2e30c4285f5','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"coach"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/97ceb20232d629afcbdab2e30c4285f5.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(21,'f94bc5e33f0358c421cc51cd395d61b3','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/f94bc5e33f0358c421cc51cd395d61b3.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(22,'69e3c24465a4ae110cec81ef27d84c0f','password-reset','email','email',1,2,NULL,'{"expires_at":"2027-02-08T10:00:00Z","token_key":2}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/69e3c24465a4ae110cec81ef27d84c0f.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(23,'f8b8b9f1c530bea510fa34d1df095cca','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/f8b8b9f1c530bea510fa34d1df095cca.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(3,'e716483998b5ca4d023bb59758c59463','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/e716483998b5ca4d023bb59758c59463.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(4,'04a3bd5a941febfda0b322736b25f692','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/04a3bd5a941febfda0b322736b25f692.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(5,'6098e4c029839d6d82b6a05f4b02f092','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/6098e4c029839d6d82b6a05f4b02f092.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(6,'4a1f39dfed4bf5ad88ac640b717b7151','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/4a1f39dfed4bf5ad88ac640b717b7151.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(7,'2c97e222b1f4abab308160f9b8096828','abandoned-cart','email','email',0,2,NULL,'{"id":1,"user_id":"layla","product":"thick yoga mat","state":"open","updated_at":"2027-01-14T10:45:00Z"}',NULL,0,NULL,'sent',1799930700000,1799930700000,NULL,1,0,NULL,NULL,NULL,1799930700000,'written to /var/lib/pacer/pacer.db-mail/2c97e222b1f4abab308160f9b8096828.eml',NULL,'abandoned-cart 3 1799923500000',NULL);
+INSERT INTO "pacer_outbox" VALUES(8,'37a132dc2395ecf5419bd953ae7972ea','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/37a132dc2395ecf5419bd953ae7972ea.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(9,'fe3253df8c5ec0ce85d5504e2b5fab93','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/fe3253df8c5ec0ce85d5504e2b5fab93.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(10,'238f8bf7ac073949d4dbf77d77b36cf7','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/238f8bf7ac073949d4dbf77d77b36cf7.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(11,'20df7def621720d1b101258aa5d7c17f','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/20df7def621720d1b101258aa5d7c17f.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(12,'f4430641add357af83361b1f983c4ecd','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/f4430641add357af83361b1f983c4ecd.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(13,'93abffe380a6e0c4226d47d4b6076bb8','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/93abffe380a6e0c4226d47d4b6076bb8.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(14,'174b00ed8371c3754e04c9b13a6edc8b','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/174b00ed8371c3754e04c9b13a6edc8b.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(15,'af78f27e1a16972f7a103f064436041a','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/af78f27e1a16972f7a103f064436041a.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(16,'a94219ed79c77148ce3b775c4a2a7d5b','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"member"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/a94219ed79c77148ce3b775c4a2a7d5b.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(17,'31e0dc43deaacf4faf6da34686a49ebc','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"coach"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/31e0dc43deaacf4faf6da34686a49ebc.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(18,'16b268e4f6afd1b3bf85009cf8419de4','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/16b268e4f6afd1b3bf85009cf8419de4.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(19,'ffd9a4a1dd2ea55f563c088edf1423f9','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"member"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/ffd9a4a1dd2ea55f563c088edf1423f9.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(20,'12103b87c12fb6f8df3fc7b362eb2601','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"coach"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/12103b87c12fb6f8df3fc7b362eb2601.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(21,'80d116a22bf53cd02895e7a5bb491d6c','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/80d116a22bf53cd02895e7a5bb491d6c.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(22,'ae5b4c112e48933321b23a118e3e40c5','password-reset','email','email',1,2,NULL,'{"expires_at":"2027-02-08T10:00:00Z","token_key":2}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/ae5b4c112e48933321b23a118e3e40c5.eml',NULL,NULL,NULL);
+INSERT INTO "pacer_outbox" VALUES(23,'ddfaf358864184c93c3be42d971db1e9','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/ddfaf358864184c93c3be42d971db1e9.eml',NULL,NULL,NULL);
 CREATE TABLE pacer_outbox_attempts (
   message INTEGER NOT NULL REFERENCES pacer_outbox,
   attempt INTEGER NOT NULL,
@@ -458,27 +459,27 @@ CREATE TABLE pacer_outbox_attempts (
   answer TEXT NOT NULL,
   PRIMARY KEY (message, attempt)
 ) STRICT, WITHOUT ROWID;
-INSERT INTO "pacer_outbox_attempts" VALUES(3,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/b551a6f47205c8fe72a0056c63b76766.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/6c3250c8653292e695f2c364824e62a4.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/955b3351f26f9ea3750227e500540ac6.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/8f82dde3f073963befb3cf19ea879ff1.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1799930700000,'sent','written to /var/lib/pacer/pacer.db-mail/de7059fd88f95515ed6241a0b7ca8408.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/ee0c14feb41e90cdb015de84908dc213.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/6c1ec9f4b755744f255449d7baf0080e.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/9b47e179039bae230c259d9217311e04.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/47515f455209253e4da36303f07083dc.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/3b70962857df87aaaaea8c4172936a6c.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/5b19e8545059b59b259add16303b6bde.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/e0a915d3d2357ddb97ef2507b3419cc0.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/e73839498e09c7c4c6f80f1d3c379da5.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/6417d23bcc51eab1ec8fc011a3d10798.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/36e6980ecdcb5468c90eb83fa2415ea8.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/d484dcc6ca1e0c7c0bcca9989f29cef4.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/c719add7e246be4053e6f6be45334649.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/97ceb20232d629afcbdab2e30c4285f5.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/f94bc5e33f0358c421cc51cd395d61b3.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/69e3c24465a4ae110cec81ef27d84c0f.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(23,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/f8b8b9f1c530bea510fa34d1df095cca.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(3,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/e716483998b5ca4d023bb59758c59463.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/04a3bd5a941febfda0b322736b25f692.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/6098e4c029839d6d82b6a05f4b02f092.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/4a1f39dfed4bf5ad88ac640b717b7151.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1799930700000,'sent','written to /var/lib/pacer/pacer.db-mail/2c97e222b1f4abab308160f9b8096828.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/37a132dc2395ecf5419bd953ae7972ea.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/fe3253df8c5ec0ce85d5504e2b5fab93.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/238f8bf7ac073949d4dbf77d77b36cf7.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/20df7def621720d1b101258aa5d7c17f.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/f4430641add357af83361b1f983c4ecd.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/93abffe380a6e0c4226d47d4b6076bb8.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/174b00ed8371c3754e04c9b13a6edc8b.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/af78f27e1a16972f7a103f064436041a.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/a94219ed79c77148ce3b775c4a2a7d5b.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/31e0dc43deaacf4faf6da34686a49ebc.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/16b268e4f6afd1b3bf85009cf8419de4.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/ffd9a4a1dd2ea55f563c088edf1423f9.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/12103b87c12fb6f8df3fc7b362eb2601.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/80d116a22bf53cd02895e7a5bb491d6c.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/ae5b4c112e48933321b23a118e3e40c5.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(23,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/ddfaf358864184c93c3be42d971db1e9.eml');
 CREATE TABLE pacer_outbox_outages (
   route TEXT PRIMARY KEY,
   began_at INTEGER NOT NULL,
@@ -621,7 +622,7 @@ CREATE TABLE pacer_receipts (
   at INTEGER NOT NULL,
   answer TEXT
 ) STRICT;
-INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'706B263C80B293732B30A5EF9491769B2E6A73380A17E16652A3A062D1BAE05E',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
+INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'188B4029C806EEC124FBF4DA00FC0592F73779722F0B79C7697A73CCCDCF0889',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
 CREATE TABLE pacer_reminders (
   member INTEGER NOT NULL REFERENCES pacer_members,
   kind TEXT NOT NULL,
@@ -697,7 +698,7 @@ CREATE TABLE pacer_rules (
   scan_key ANY,
   scan_since INTEGER
 ) STRICT;
-INSERT INTO "pacer_rules" VALUES(1,'abandoned-cart',1799053200000,'UKOoLrnsDRjZtKNEU0GRGvrJAq72Q3ftwPDjZqc2YRg= 2025b-835c1ddd1904dd58','4f0a7ad3-0cf5-43fd-a1a1-79f8820b5508:7713:622822:4026531836','shop_carts updated_at','id number','/GrBM2Pv48YLCAmuogUP8A1Fzfil+Q0BUUKNPb/aI7s=','2 hours after .updated_at false',1,1799930700000,NULL,NULL,1802075400000,0,NULL,NULL,1799053200000);
+INSERT INTO "pacer_rules" VALUES(1,'abandoned-cart',1799053200000,'UKOoLrnsDRjZtKNEU0GRGvrJAq72Q3ftwPDjZqc2YRg= 2025b-835c1ddd1904dd58','4f0a7ad3-0cf5-43fd-a1a1-79f8820b5508:22797:713203:4026531836','shop_carts updated_at','id number','sj1tYSeKV1Fbwla7cZy90ZvQH73lLhlz7AFMhl2zOgo=','2 hours after .updated_at false',1,1799930700000,NULL,NULL,1802075400000,0,NULL,NULL,1799053200000);
 CREATE TABLE pacer_run_attempts (
   run INTEGER NOT NULL REFERENCES pacer_runs,
   attempt INTEGER NOT NULL,
@@ -932,7 +933,7 @@ CREATE TABLE pacer_sessions (
   refresh_until INTEGER,
   forget_at INTEGER
 , method TEXT) STRICT;
-INSERT INTO "pacer_sessions" VALUES(1,6,X'B504C806005156EC1117F8B4E5F931E285383E8EB08F25517EC7216BAAEC36BD',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL,'password');
+INSERT INTO "pacer_sessions" VALUES(1,6,X'440E352DEB82BEF3C487A0AD982F24EBEE890E58A12870B07982597155896E1D',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL,'password');
 CREATE TABLE pacer_set_aside (
   source TEXT NOT NULL,
   item INTEGER NOT NULL,
@@ -1054,7 +1055,7 @@ CREATE TABLE pacer_tokens (
   ends_at INTEGER NOT NULL,
   ending TEXT NOT NULL DEFAULT 'expired'
 , address TEXT, session INTEGER) STRICT;
-INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'CE492FF8787E4E5483E49D90EEE4F706DF033A23FB2A3903606C2E865A307D45',1802077200000,1802080800000,'expired','layla@example.com',NULL);
+INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'AEEA6D84255F7CDD7DE4B148D5631B501784B47AF03D0BD439DA5797EF04BE7B',1802077200000,1802080800000,'expired','layla@example.com',NULL);
 CREATE TABLE pacer_usage_receipts (
   member INTEGER NOT NULL REFERENCES pacer_members,
   key TEXT NOT NULL,
@@ -1384,6 +1385,7 @@ CREATE INDEX pacer_receipts_naming_phone ON pacer_receipts
     CAST(json_extract(answer, '$.payload.phone') AS TEXT), ' ', ''), '-', ''), '(', ''), ')', ''), '.', ''), '+0'))
   WHERE instr(answer, '"payload"') AND json_valid(answer);
 CREATE INDEX pacer_ratings_new ON pacer_ratings (coach) WHERE is_new;
+CREATE INDEX pacer_member_rows_waiting ON pacer_member_rows (waits_for) WHERE waits_for IS NOT NULL;
 CREATE INDEX pacer_member_rows_missing ON pacer_member_rows (is_missing) WHERE is_missing = 1;
 CREATE TRIGGER pacer_members_wake_rules AFTER INSERT ON pacer_members BEGIN
   INSERT INTO pacer_rule_changes (rule, key)

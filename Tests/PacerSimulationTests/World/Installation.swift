@@ -62,7 +62,7 @@ struct Installation {
       let root: String = #filePath.split(separator: "/").dropLast(4).map { "/" + $0 }.joined()
       let names: [String] =
         Set(app.rulebook.rules.map(\.job.rawValue)).sorted()
-        + ["security-scan", "outbox", "retention", "webhooks", "inbox"]
+        + ["security-scan", "outbox", "retention", "webhooks", "inbox", "member-table"]
       jobFiles = try names.map { "\(root)/jobs/\($0).job" }.map {
         ($0, String(utf8: try Files.read($0, limit: 65_536)))
       }

@@ -158,8 +158,12 @@ struct ColumnMap {
     var others: [Int] = candidates.sorted { (rank($0), $0) < (rank($1), $1) }
     if source(of: field) == nil {
       let isMerged: Bool = field == .email || field == .phone
-      guard isMerged || others.count == 1 || rank(others[0]) < rank(others[1]) else {
-        throw rivalry(of: others, for: field)
+      if others.count > 1, field != .phone {
+        // Of two that say no more than "email", either may be the one to sign in with.
+        let plain: Int = field == .email ? names.firstIndex(of: "primaryemail") ?? 0 : 0
+        guard rank(others[1]) >= plain, isMerged || rank(others[0]) < rank(others[1]) else {
+          throw rivalry(of: others, for: field)
+        }
       }
       let taken: [Int] = isMerged ? others : [others[0]]
       sources.append(Source(field: field, positions: taken))
@@ -176,6 +180,6 @@ struct ColumnMap {
   private func rivalry(of positions: [Int], for field: MemberField) -> Failure {
     .input(
       "the columns \(header[positions[0]].quoted) and \(header[positions[1]].quoted) both mean "
-        + field.name, remedy: "Remove or rename one of them.")
+        + field.name, remedy: "Say which to read, or have one ignored.")
   }
 }

@@ -68,7 +68,7 @@ struct VerifyCommand: Command {
       ]
       findings += try runtime.fitness.scope(db).memberTable.stuckWork().map {
         Damage(
-          "member-table", "stops in following the app's table (\($0.detail))", count: 1,
+          "member-table", "tables that members follow: \($0.detail)", count: 1,
           remedy: $0.remedy)
       }
       for job in jobs {
