@@ -12,7 +12,11 @@ package struct SQL: Sendable, ExpressibleByStringInterpolation {
   package init(trusted text: String) { self.text = text }
 
   /// The name of a table, a column or the like, quoted.
-  package init(name: String) { text = "\"\(name.replacing("\"", with: "\"\""))\"" }
+  package init(name: String) {
+    // Replacing is slow, and hardly any name needs it.
+    let isPlain: Bool = !name.utf8.contains(UInt8(ascii: "\""))
+    text = "\"\(isPlain ? name : name.replacing("\"", with: "\"\""))\""
+  }
 
   /// A string, for where SQL takes no parameter, as in a trigger.
   package init(literal: String) { text = "'\(literal.replacing("'", with: "''"))'" }

@@ -64,7 +64,7 @@ struct Reconciliation: Operations {
 
   /// Returns false to come to the same row in the next batch.
   private mutating func visit(_ id: String, in phase: Phase) throws -> Bool {
-    let isMissing: Bool = try phase != .rows && state.map.row(id, in: db) == nil
+    let isMissing: Bool = try phase != .rows && !state.map.hasRow(id, in: db)
     if phase == .findingMissing {
       // A deletion that a trigger did see is the app's own word, and is not counted here.
       if isMissing, try !scope.knownRows.hasChangeWaiting(id) {
@@ -73,11 +73,8 @@ struct Reconciliation: Operations {
       // Only a row that is back needs its turn before the count.
       guard !isMissing, try scope.knownRows.get(id)?.isMissing == true else { return true }
     }
-    if let member = try scope.members.find(MemberID(rawValue: id)),
-      try !scope.isReady(toSettle: member.key)
-    {
-      return false
-    }
+    let member: MemberKey? = try db.value("SELECT key FROM pacer_members WHERE id = \(id)")
+    guard try member.map(scope.isReady) ?? true else { return false }
     let follower = RowFollower(
       scope: scope.app.scope(db, asOf: now), map: state.map, isReconciling: true)
     if isMissing { try follower.depart(id) }

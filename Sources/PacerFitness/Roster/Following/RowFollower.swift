@@ -24,6 +24,10 @@ struct RowFollower: Operations {
       old = try rows.get(id)
     }
     let before: SeenValues = old?.seen ?? SeenValues()
+    if let old, !old.isMissing, before == SeenValues(allOf: row) {
+      try rows.save(old, of: id, replacing: old, fault: nil)
+      return false
+    }
     var edit = RowEdit(row, by: self, withCoach: withCoach)
     var isChanged: Bool = false
     let outcome: Result<Void, any Error> = try db.isolating {

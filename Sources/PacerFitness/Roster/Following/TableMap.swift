@@ -54,17 +54,7 @@ package struct TableMap: Record {
 
   /// The values of each source's columns. Nil if no row has the id.
   func row(_ id: String, in db: Transaction) throws -> [[SQLValue]]? {
-    let columns: [SQL] = sources.flatMap(\.columns).map(Self.bounded)
-    // A column without a type matches only a value of the kind that it holds.
-    let keys: [SQLValue] = [
-      .text(id), Int64(id).map(SQLValue.integer) ?? .null, Self.bytes(ofHex: id) ?? .null,
-    ]
-    let query: SQL = """
-      SELECT \(keyColumn), \(columns.joined(by: ", ")) FROM \(from)
-      WHERE \(keyColumn) IN \(list: keys)
-      """
-    return try db.all(query) { row -> [[SQLValue]]? in
-      guard Self.id(of: row.value(at: 0)) == id else { return nil }
+    try read(sources.flatMap(\.columns), ofRow: id, in: db) { row in
       var index: Int = 0
       return sources.map { source in
         source.columns.map { _ in
@@ -72,7 +62,26 @@ package struct TableMap: Record {
           return row.value(at: index)
         }
       }
-    }.lazy.compactMap { $0 }.first
+    }
+  }
+
+  func hasRow(_ id: String, in db: Transaction) throws -> Bool {
+    try read([], ofRow: id, in: db) { _ in true } ?? false
+  }
+
+  /// The `columns` follow the key.
+  private func read<Value>(
+    _ columns: [String], ofRow id: String, in db: Transaction, as decode: (Row) -> Value
+  ) throws -> Value? {
+    // A column without a type matches only a value of the kind that it holds.
+    let (number, bytes): (Int64?, SQLValue?) = (Int64(id), Self.bytes(ofHex: id))
+    let values: SQL = ([keyColumn] + columns.map(Self.bounded)).joined(by: ", ")
+    var found: Value?
+    try db.each("SELECT \(values) FROM \(from) WHERE \(keyColumn) IN (\(id), \(number), \(bytes))")
+    {
+      if Self.id(of: $0.value(at: 0)) == id { found = decode($0) }
+    }
+    return found
   }
 
   static func id(of key: SQLValue) -> String? {
