@@ -34,7 +34,7 @@ EXPORTS = {
     ],
     "wordpress": [
         "ID,billing_email,user_pass,user_email,user_registered,display_name,billing_phone,role",
-        "7,firm@example.com,$P$Bx,sara@example.com,2026-02-01 09:30:00,Sara Ali,0501234567,subscriber",
+        "7,co@a.example,$P$Bx,sara@example.com,2026-02-01 09:30:00,Sara Ali,0501234567,subscriber",
     ],
     "django": [
         "id,password,last_login,username,first_name,last_name,email,date_joined,mobile",
