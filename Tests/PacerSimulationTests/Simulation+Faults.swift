@@ -8,7 +8,7 @@ extension Simulation {
       (6, .crashBeforeCommit), (6, .crashAfterCommit), (4, .crashBeforeSend), (6, .crashAfterSend),
       (3, .kill), (2, .powerCut), (5, .busy), (6, .readError), (6, .writeError), (6, .syncError),
       (5, .diskFull), (6, .providerRetry), (3, .providerDown), (8, .clockBack), (2, .clockAhead),
-      (2, .clockWild), (1, .outage), (4, .secondScheduler), (6, .appLock), (3, .shutdown),
+      (2, .clockWild), (3, .outage), (4, .secondScheduler), (6, .appLock), (3, .shutdown),
     ])
     // Runs in flight make for more to go wrong.
     if dice.chance(30) { try addTasks() }
