@@ -188,7 +188,7 @@ def test_a_renewal_on_a_months_last_day_keeps_the_day_of_joining(pacer):
     pacer.tick("2027-02-28T00:00:00Z")
     assert pacer.add_members(*lines)["unchanged"] == 3
     query = "SELECT strftime('%m-%d', renews_at / 1000, 'unixepoch') FROM pacer_view_members"
-    assert pacer.sql(query) == [(day,) for day in joined.values()]
+    assert pacer.sql(f"{query} ORDER BY email") == [(day,) for day in joined.values()]
 
 
 def test_a_title_gives_the_unit_or_the_zone_of_its_values(pacer):
@@ -198,7 +198,7 @@ def test_a_title_gives_the_unit_or_the_zone_of_its_values(pacer):
         "b@example.com,Asia/Riyadh,70 kg,5'5,2026/03/04 10:00:00 PM GMT+2",
     ]
     assert imported(pacer, *lines).stderr == ""
-    sizes = pacer.sql("SELECT weight_kg, height_cm FROM pacer_intakes")
+    sizes = pacer.sql("SELECT weight_kg, height_cm FROM pacer_intakes ORDER BY weight_kg")
     assert sizes == [(68, 165.1), (70, 165.1)]
     assert listed(pacer, "joined_at") == [["2026-03-04T22:00:00Z"], ["2026-03-04T20:00:00Z"]]
     assert "'65' is not a height" in refusal(pacer, "email,height,weight", "a@example.com,65,150")
