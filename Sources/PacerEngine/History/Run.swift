@@ -84,5 +84,3 @@ package struct RunDetail: Record {
   let payload: JSON
   let history: [RunAttempt]
 }
-
-/// With `created` false, it is the task that already had the unique key.

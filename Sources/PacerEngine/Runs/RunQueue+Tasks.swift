@@ -33,6 +33,7 @@ package struct TaskRequest {
   }
 }
 
+/// With `created` false, it is the task that already had the unique key.
 package struct AddedTask: Record {
   @Inline package var detail: RunDetail
   package let created: Bool

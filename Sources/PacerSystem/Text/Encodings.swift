@@ -3,6 +3,13 @@ private let base64Digits: [UInt8] =
   "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/".bytes
 
 extension [UInt8] {
+  /// Nil unless the text is pairs of hexadecimal digits.
+  package init?(hex text: String) {
+    let digits: [UInt8] = text.compactMap(\.hexDigitValue).map(UInt8.init)
+    guard digits.count == text.count, digits.count.isMultiple(of: 2) else { return nil }
+    self = stride(from: 0, to: digits.count, by: 2).map { digits[$0] << 4 | digits[$0 + 1] }
+  }
+
   package var hex: String {
     String(utf8: flatMap { [hexDigits[Int($0 >> 4)], hexDigits[Int($0 & 15)]] })
   }

@@ -32,12 +32,10 @@ extension StringProtocol {
   package var looselyFolded: String {
     let text: String = folded
     if text.utf8.allSatisfy({ $0 < 0x80 }) { return text }
-    let plain: [Unicode.Scalar: Unicode.Scalar] = Dictionary(
-      uniqueKeysWithValues: zip("ıçğöşüâîأإآةى".unicodeScalars, "icgosuaiاااهي".unicodeScalars))
     let letters: [Unicode.Scalar] = text.composed.unicodeScalars.filter {
       $0.properties.generalCategory != .nonspacingMark && $0 != "ـ"
     }
-    return String(String.UnicodeScalarView(letters.map { plain[$0] ?? $0 }))
+    return String(String.UnicodeScalarView(letters.map { unmarked[$0] ?? $0 }))
   }
 
   /// The text with control characters spelled out, so it cannot forge a line or steer a terminal.
@@ -131,3 +129,6 @@ extension BinaryInteger {
     "\(grouped) \(self == 1 ? noun : plural ?? noun + "s")"
   }
 }
+
+private let unmarked: [Unicode.Scalar: Unicode.Scalar] = Dictionary(
+  uniqueKeysWithValues: zip("ıçğöşüâîأإآةى".unicodeScalars, "icgosuaiاااهي".unicodeScalars))

@@ -113,14 +113,10 @@ extension BoundRule {
   /// The keys that an admin may mean. ORMs keep a UUID without its dashes, or as bytes.
   private static func readings(of typed: String) -> [SQLValue] {
     let bare: String = typed.replacing("-", with: "").lowercased()
-    let digits: [UInt8] = bare.compactMap(\.hexDigitValue).map(UInt8.init)
-    let isHex: Bool = digits.count == bare.count && digits.count.isMultiple(of: 2)
-    let bytes: [UInt8] = stride(from: 1, to: digits.count, by: 2).map {
-      digits[$0 - 1] << 4 | digits[$0]
-    }
+    let bytes = [UInt8](hex: bare)
     let readings: [SQLValue?] = [
       Int64(typed).map(SQLValue.integer), .text(typed), Double(typed).map(SQLValue.real),
-      isHex ? .text(bare) : nil, isHex ? .blob(bytes) : nil,
+      bytes == nil ? nil : .text(bare), bytes.map(SQLValue.blob),
     ]
     return readings.compactMap { $0 }
   }

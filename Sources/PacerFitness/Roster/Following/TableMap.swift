@@ -74,7 +74,7 @@ package struct TableMap: Record {
     _ columns: [String], ofRow id: String, in db: Transaction, as decode: (Row) -> Value
   ) throws -> Value? {
     // A column without a type matches only a value of the kind that it holds.
-    let (number, bytes): (Int64?, SQLValue?) = (Int64(id), Self.bytes(ofHex: id))
+    let (number, bytes): (Int64?, SQLValue?) = (Int64(id), [UInt8](hex: id).map(SQLValue.blob))
     let values: SQL = ([keyColumn] + columns.map(Self.bounded)).joined(by: ", ")
     var found: Value?
     try db.each("SELECT \(values) FROM \(from) WHERE \(keyColumn) IN (\(id), \(number), \(bytes))")
@@ -93,19 +93,13 @@ package struct TableMap: Record {
     let (value, limit): (SQL, SQL) = ("u.\(SQL(name: column))", SQL(trusted: String(longestValue)))
     return "iif(length(\(value)) > \(limit), substr(\(value), 1, \(limit)), \(value))"
   }
-
-  private static func bytes(ofHex text: String) -> SQLValue? {
-    let digits: [UInt8] = text.compactMap { $0.hexDigitValue.map(UInt8.init) }
-    guard digits.count == text.count, digits.count.isMultiple(of: 2) else { return nil }
-    return .blob(stride(from: 0, to: digits.count, by: 2).map { digits[$0] << 4 | digits[$0 + 1] })
-  }
 }
 
 extension TableMap {
   /// Works it out from the settings and the table as it is. `warn` hears of columns passed over.
   init(
     _ wish: MemberTableSettings.Wish, of shape: TableShape, in scope: Scope,
-    warn: (String) -> Void = { _ in }
+    warn: (String) -> Void
   ) throws {
     let features: FeatureSet = scope.app.features
     let names: [String] = shape.columns.map(\.name)
