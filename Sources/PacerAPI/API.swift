@@ -11,7 +11,6 @@ package final class API: Service {
   let host: any Host
   /// As the OpenAPI document lists them.
   let groups: [EndpointGroup]
-  let phrases: Phrases
   let consoleSessions: ConsoleSessions = .init()
   let latency: Histogram
   /// Mailed links and monitors need their pages whichever groups are served, so those have no tag.
@@ -19,7 +18,10 @@ package final class API: Service {
   private let pools: WorkloadPools = .init()
   private let log: Log
 
-  package init(host: some Host) throws {
+  /// Among them are its phrases in each language.
+  package static var files: [String: String] { EmbeddedFiles.all }
+
+  package init(host: some Host) {
     self.host = host
     groups = EndpointGroup.all(of: host)
     endpoints =
@@ -28,7 +30,6 @@ package final class API: Service {
       + Console.endpoints.map { (.admin, $0) }
     log = host.backend.location.log
     latency = host.backend.location.metrics.histogram(.latency)
-    phrases = try Phrases(log: log)
   }
 
   package func respond(to request: Request) -> Response {
@@ -57,7 +58,7 @@ package final class API: Service {
         ])
       return Self.guarded(response)
     } catch {
-      return refuse(error, in: Language(accepting: request.headers["accept-language"]) ?? .en)
+      return refuse(error, in: backend.fitness.languages.accepted(by: request) ?? .en)
     }
   }
 
@@ -95,16 +96,22 @@ package final class API: Service {
       let problem = Problem(error, log: log) {
         (try? exchange.store.read(\.now)) ?? SystemClock().now
       }
-      return problem.response(in: (try? exchange.language()) ?? .en, from: phrases)
+      return problem.response(in: (try? exchange.language()) ?? .en, from: exchange.backend)
     }
   }
 
   private func refuse(_ error: any Error, in language: Language) -> Response {
     Self.guarded(
-      Problem(error, log: log) { SystemClock().now }.response(in: language, from: phrases))
+      Problem(error, log: log) { SystemClock().now }.response(in: language, from: host.backend))
   }
 
   private static func guarded(_ response: Response) -> Response {
     response.adding("Cache-Control", "no-store").adding("X-Content-Type-Options", "nosniff")
+  }
+}
+
+extension Languages {
+  func accepted(by request: Request) -> Language? {
+    accepted(by: request.headers["accept-language"])
   }
 }

@@ -52,4 +52,15 @@ package final class Backend: Sendable {
     self.filesSetAside = filesSetAside
     self.isKeySound = isKeySound
   }
+
+  /// In English if a translation asks for a value that `values` lacks. Nil if there is no such
+  /// phrase.
+  func phrase(_ key: String, in language: Language, _ values: JSON = [:]) -> String? {
+    do {
+      return try fitness.languages.pack(of: language).phrase(key, values)
+    } catch {
+      location.log.warn("a phrase cannot be filled in", ["phrase": key, "error": "\(error)"])
+      return language == .en ? nil : phrase(key, in: .en, values)
+    }
+  }
 }

@@ -50,7 +50,7 @@ struct OpenAPI {
     ]
     var operation: JSON = [
       "operationId": endpoint.id, "tags": [tag], "summary": endpoint.summary,
-      "x-access": endpoint.access.rawValue,
+      "x-access": endpoint.access.rawValue, "x-support": endpoint.isForSupport,
       "security": endpoint.access == .anyone ? [] : [["bearer": JSON.array([])] as JSON],
       "parameters": try parameters(of: endpoint),
       "responses": [String(endpoint.status): success, "default": failure] as JSON,

@@ -22,6 +22,8 @@ package final class Fitness: Sendable {
     rulebook = Rulebook(features.all.flatMap(\.rules))
   }
 
+  package var languages: Languages { texts.languages }
+
   /// The built-in jobs: those that sweep the rules' deadlines, the features' own, and the inbox
   /// job.
   package func jobs(sendingThrough delivery: Delivery) -> [BuiltInJob] {
@@ -64,14 +66,14 @@ package final class Fitness: Sendable {
 
   /// `body` is undone and run again if it comes to a member whose reports are still waiting.
   package func write<Value>(to store: Store, _ body: (Scope) throws -> Value) throws -> Value {
-    try InboxJob.goingFirst(inboxes, on: store) { inboxFirst in
+    try transact(on: store) { inboxFirst in
       try store.write { try body(scope($0, inboxFirst)) }
     }
   }
 
   /// `body` is run again if it looks up a member who is still in the inbox.
   package func read<Value>(from store: Store, _ body: (Scope) throws -> Value) throws -> Value {
-    try InboxJob.goingFirst(inboxes, on: store) { inboxFirst in
+    try transact(on: store) { inboxFirst in
       try store.read { try body(scope($0, inboxFirst)) }
     }
   }
@@ -85,6 +87,17 @@ package final class Fitness: Sendable {
       return .some(try body(scope, scope.members.assumingSettled(member)))
     }
     return try current ?? write(to: store) { try body($0, $0.settled(member)) }
+  }
+
+  private func transact<Value>(on store: Store, _ attempt: (InboxFirst) throws -> Value) throws
+    -> Value
+  {
+    do {
+      return try InboxJob.goingFirst(inboxes, on: store, attempt)
+    } catch var refusal as Refusal {
+      if let note = refusal.note.take() { try write(to: store, note.record) }
+      throw refusal
+    }
   }
 
   private func scope(_ db: Transaction, _ inboxFirst: InboxFirst) -> Scope {

@@ -16,6 +16,7 @@ package struct Refusal: Error, Equatable, CustomStringConvertible {
   package let details: JSON
   /// When the same request may succeed.
   package let retryAt: Instant?
+  package var note: RefusalNote?
 
   package init(
     _ kind: Kind, _ code: String, _ description: String, details: JSON = [:],

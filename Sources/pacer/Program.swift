@@ -25,24 +25,26 @@ enum Program {
       "Look",
       [
         StatusCommand(), JobsCommand(), JobSecretCommand(), RunsCommand(), ShowRunCommand(),
-        EventsCommand(), AuditCommand(), NextCommand(),
+        EventsCommand(), AuditCommand(), SetAsideCommand(), NextCommand(),
       ]
     ),
     (
       "Messages",
       [
         ListOutboxCommand(name: "outbox"), ListOutboxCommand(name: "outbox list"),
-        ShowMessageCommand(), RetryMessagesCommand(), CancelMessagesCommand(), TestSendCommand(),
+        ShowMessageCommand(), RetryMessagesCommand(), ResendMessageCommand(),
+        CancelMessagesCommand(), TestSendCommand(),
         PreviewCommand(), ListKindsCommand(), ListSuppressionsCommand(),
         EditSuppressionCommand(isAdding: true),
         EditSuppressionCommand(isAdding: false), ListWebhooksCommand(), EnableWebhookCommand(),
       ]
     ),
     (
-      "API keys",
+      "API keys and staff",
       [
         ListKeysCommand(name: "keys"), ListKeysCommand(name: "keys list"), CreateKeyCommand(),
-        RevokeKeyCommand(),
+        RevokeKeyCommand(), ListStaffCommand(name: "staff"), ListStaffCommand(name: "staff list"),
+        AddStaffCommand(), StaffPasswordCommand(), RemoveStaffCommand(),
       ]
     ),
     ("Clock", [ClockCommand(), AcceptClockCommand()]),
@@ -54,7 +56,7 @@ enum Program {
         PreferencesCommand(),
         RemindersCommand(), PlanCommand(),
         InviteCommand(),
-        UnlockMemberCommand(),
+        UnlockMemberCommand(), SuspendMemberCommand(), UnsuspendMemberCommand(),
         TemporaryPasswordCommand(),
         EditMemberCommand(), ExportMemberCommand(), DeleteMemberCommand(), UndeleteMemberCommand(),
       ]
@@ -62,8 +64,10 @@ enum Program {
     (
       "Tiers and ratings",
       [
-        ShowTiersCommand(name: "tiers"), ShowTiersCommand(name: "tiers show"), SetTierCommand(),
-        SetFlagCommand(), GrantCommand(), OverridesCommand(), ListRatingsCommand(),
+        ShowTiersCommand(name: "tiers"), ShowTiersCommand(name: "tiers show"), AddTierCommand(),
+        SetTierCommand(), RetireTierCommand(), SetFlagCommand(), ListMetersCommand(name: "meters"),
+        ListMetersCommand(name: "meters list"), AddMeterCommand(), SetMeterCommand(),
+        RetireMeterCommand(), GrantCommand(), OverridesCommand(), ListRatingsCommand(),
         HideRatingCommand(),
       ]
     ),

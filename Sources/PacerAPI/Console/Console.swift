@@ -17,7 +17,7 @@ enum Console {
     .page(
       .post, "/admin/session",
       form: [
-        .text("key", "An admin key"), .text("email", "Or an admin's address"),
+        .text("key", "An admin or support key"), .text("email", "Or an admin's or staff address"),
         .text("password", "And their password"),
       ], workload: .hashing, respond: signIn),
     .page(.delete, "/admin/session", respond: signOut),
@@ -84,6 +84,9 @@ enum Console {
   }
 
   private static func describe(_ entry: ConsoleSessions.Entry, of caller: Caller) -> Response {
-    Response(json: ["actor": caller.name, "csrf_token": entry.csrfToken.revealed] as JSON)
+    Response(
+      json: [
+        "actor": caller.name, "role": caller.key?.role, "csrf_token": entry.csrfToken.revealed,
+      ] as JSON)
   }
 }

@@ -10,9 +10,9 @@ extension Exchange {
 
   var cookieValue: Secret? { request.cookie(Self.cookieName).map(Secret.init) }
 
-  /// The cookie opens the admin routes and no others, and never overrules a bearer token.
+  /// The cookie opens the admin routes and the support desk's, and never overrules a bearer token.
   var isFromConsole: Bool {
-    (endpoint.access == .admin || endpoint.access == .sandbox)
+    (endpoint.access == .admin || endpoint.access == .sandbox || endpoint.isForSupport)
       && request.headers["authorization"] == nil && cookieValue != nil
   }
 

@@ -8,7 +8,13 @@ import PacerSystem
 /// the token in its address reaches nobody else.
 struct Page {
   let language: Language
-  private let phrases: Phrases
+  private let direction: LanguagePack.Direction
+  private let backend: Backend
+
+  private init(in language: Language, from backend: Backend) throws {
+    let pack: LanguagePack = try backend.fitness.languages.pack(of: language)
+    (self.language, direction, self.backend) = (pack.language, pack.direction, backend)
+  }
 
   static let endpoints: [Endpoint] =
     PasswordPage.endpoints + VerifyPage.endpoints + UnsubscribePage.endpoints
@@ -35,10 +41,10 @@ struct Page {
         workload: workload
       ) { exchange in
         let token = Secret(exchange.json("token").string ?? "")
-        var page = Page(language: try exchange.language(), phrases: exchange.api.phrases)
+        var page = try Page(in: exchange.language(), from: exchange.backend)
         do {
           let member: Member = try exchange.read { try owner($0, token) }
-          page = Page(language: member.language, phrases: exchange.api.phrases)
+          page = try Page(in: member.language, from: exchange.backend)
           return try act(Visit(exchange: exchange, page: page, token: token, member: member))
         } catch is Refusal {
           let advice: String = page.words("\(path.dropFirst())_dead")
@@ -49,7 +55,7 @@ struct Page {
   }
 
   func words(_ key: String, _ values: JSON = [:]) -> String {
-    phrases.text("page_\(key)", in: language, values) ?? key
+    backend.phrase("page_\(key)", in: language, values) ?? key
   }
 
   /// The page that says that something is done.
@@ -65,7 +71,7 @@ struct Page {
   func response(_ title: String, status: Int = 200, _ content: HTML) -> Response {
     let document: HTML = """
       <!doctype html>
-      <html lang="\(language.rawValue)" dir="\(language == .ar ? "rtl" : "ltr")">
+      <html lang="\(language.rawValue)" dir="\(direction.rawValue)">
       <head>
       <meta charset="utf-8">
       <meta name="viewport" content="width=device-width, initial-scale=1">

@@ -20,7 +20,7 @@ enum VerifyPage {
       return visit.page.outcome("verify_done")
     } catch let refusal as Refusal where refusal.code != "token_invalid" {
       let isWrong: Bool = refusal.code == "invalid_credentials"
-      let title: String? = exchange.api.phrases.text(
+      let title: String? = exchange.backend.phrase(
         isWrong ? "page_verify_wrong" : refusal.code, in: visit.page.language, refusal.details)
       return try form(for: visit, fault: title ?? refusal.description)
     }

@@ -25,7 +25,7 @@ enum MemberEndpoints {
       "Members in the order they joined; for a coach, only their own",
       access: .staff,
       query: Parameter.paging + [
-        .choice("tier", Tier.self, "Only this tier"), .text("coach", "Only this coach's, by id"),
+        .text("tier", "Only this tier"), .text("coach", "Only this coach's, by id"),
         .text("search", "Text in the id, name, email or phone"),
       ], handler: list),
     Endpoint(
@@ -58,8 +58,8 @@ enum MemberEndpoints {
     .text("phone", "Unique among members, with its country code"),
     .text("name", "As messages address them"),
     .text("timezone", "An IANA zone, such as Africa/Cairo"),
-    .text("locale", "en, ar or tr"),
-    .choice("tier", Tier.self, "freemium by default"),
+    .text("locale", "en, ar, tr or an added language"),
+    .text("tier", "freemium by default"),
     .choice("role", Member.Role.self, "member by default; only an admin key makes an admin"),
     .text("coach", "The id of their coach"),
     .choice("quota_anchor", QuotaAnchor.self, "When quotas reset"),
@@ -73,7 +73,7 @@ enum MemberEndpoints {
 
   private static func create(_ exchange: Exchange) throws -> Repeatable<MemberReport> {
     let apart: [String] = ["password", "invite", "upsert"] + ConsentEndpoints.age.map(\.name)
-    let given: JSON = .object(exchange.body.fields.filter { !apart.contains($0.name) })
+    let given: JSON = exchange.body.without(apart)
     var fields = try MemberFields(json: given, among: exchange.fitness.features)
     let mayUpdate: Bool = try exchange.value("upsert") ?? false
     let changes: MemberFields = try fields.clearingEmptied(mayCreate: true)

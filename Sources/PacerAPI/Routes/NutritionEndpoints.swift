@@ -8,8 +8,8 @@ enum NutritionEndpoints {
     Endpoint(
       "getNutrition", .get, path, "The active nutrition plan, unless it is locked",
       access: .memberOrCoach
-    ) {
-      try $0.readMember { try $0.nutrition.open(for: $1) }
+    ) { exchange in
+      try exchange.readMember { try $0.nutrition.open(for: $1, byCoach: exchange.isByCoach) }
     },
     Endpoint(
       "generateNutrition", .post, path, "Generate a plan from the intake, and restart the window",
@@ -41,7 +41,7 @@ enum NutritionEndpoints {
       query: Parameter.paging
     ) { exchange in
       try exchange.readMember { scope, member in
-        _ = try scope.nutrition.open(for: member)
+        _ = try scope.nutrition.open(for: member, byCoach: exchange.isByCoach)
         return try exchange.page(by: \NutritionPlan.id) {
           try scope.nutrition.history(of: member, before: $0, limit: $1)
         }

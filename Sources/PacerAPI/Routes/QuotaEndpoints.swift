@@ -1,3 +1,4 @@
+import PacerDelivery
 import PacerEngine
 import PacerFitness
 import PacerStore
@@ -8,15 +9,22 @@ import PacerTime
 enum QuotaEndpoints {
   static let all: [Endpoint] = [
     Endpoint(
+      "listTiers", .get, "/v1/tiers", "The tiers, meters and flags, for a paywall",
+      access: .signedIn
+    ) { exchange in
+      let language: Language = try exchange.language()
+      return try exchange.read { try $0.tiers.matrix(in: language) }
+    },
+    Endpoint(
       "getQuota", .get, "/v1/members/{id}/quota", "What is left, and when it resets",
       access: .memberOrCoach
     ) {
       try $0.readMember { try $0.quotas.report(on: $1) }
     },
     Endpoint(
-      "useQuota", .post, "/v1/members/{id}/usage", "Use one message or call of the quota",
+      "useQuota", .post, "/v1/members/{id}/usage", "Use one message, call or unit of another meter",
       access: .member,
-      body: [.choice("kind", Usage.self, "What is used").required], traits: .idempotent
+      body: [.text("kind", "message, call or an added meter").required], traits: .idempotent
     ) { exchange in
       try exchange.write { scope in
         // The inbox may report the same use under the same key.

@@ -48,7 +48,7 @@ enum RatingEndpoints {
       body: [
         .integer("prompt", in: 1...Int.max, "The id of an open prompt").required,
         .integer("stars", in: Ratings.stars, "The rating").required,
-        .text("comment", "Seen only by admins"),
+        .text("comment", "Seen only by admins and the support desk"),
       ], status: 201, traits: .idempotent
     ) { exchange in
       let (prompt, stars): (PromptKey, Int) = (

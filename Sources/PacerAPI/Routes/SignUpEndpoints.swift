@@ -10,7 +10,7 @@ enum SignUpEndpoints {
       body: [
         .text("email", "Gets a link that verifies it"), .text("password", "Goes with an email"),
         .text("phone", "In place of both; gets a sign-in code"), .text("name", "How to greet them"),
-        .text("timezone", "Such as Africa/Cairo"), .text("locale", "en, ar or tr"),
+        .text("timezone", "Such as Africa/Cairo"), .text("locale", "Such as en, ar or tr"),
       ] + ConsentEndpoints.age, status: 202, workload: .hashing, handler: signUp),
     Endpoint(
       "verifyAddress", .post, "/v1/auth/verify", "Verify an address", access: .anyone,
@@ -59,8 +59,9 @@ enum SignUpEndpoints {
     let apart: [String] = ["password"] + ConsentEndpoints.age.map(\.name)
     var wishes = try MemberFields(
       json: exchange.fields(except: apart), among: exchange.fitness.features)
-    wishes.language =
-      wishes.language ?? Language(accepting: exchange.request.headers["accept-language"])
+    // An unknown language must be refused whether or not the address is taken.
+    wishes = try exchange.read { try wishes.resolved(in: $0) }
+    wishes.language = wishes.language ?? exchange.fitness.languages.accepted(by: exchange.request)
     try exchange.fitness.signUp(
       wishes, age: exchange.statedAge(),
       password: exchange.body["password"].string.map(Secret.init), from: exchange.client,

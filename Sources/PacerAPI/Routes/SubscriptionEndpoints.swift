@@ -7,6 +7,8 @@ import PacerTime
 
 enum SubscriptionEndpoints {
   private static let path: String = "/v1/members/{id}/subscription"
+  private static let reportedAt: Parameter = .time(
+    "reported_at", "Billing's own time for this; what a newer report gave is passed over")
 
   static let all: [Endpoint] = [
     Endpoint(
@@ -21,27 +23,36 @@ enum SubscriptionEndpoints {
       "Upgrade now, downgrade at the renewal, or report billing's terms",
       access: .member,
       body: [
-        .choice("tier", Tier.self, "Only a key raises it; the present tier withdraws a downgrade"),
+        .text("tier", "Only a key raises it; the present tier withdraws a downgrade"),
         .choice("cycle", BillingCycle.self, "The length of each new period; keys only"),
         .time("renews_at", "The next renewal; keys only"),
         .time("paid_through", "The tier lapses after this and the grace period; keys only"),
+        reportedAt,
       ]
     ) { exchange in
       try apply(
         SubscriptionChange(
           tier: exchange.value("tier"), cycle: exchange.value("cycle"),
-          renews: exchange.value("renews_at"), paidThrough: exchange.value("paid_through")),
+          renews: exchange.value("renews_at"), paidThrough: exchange.value("paid_through"),
+          reportedAt: exchange.value("reported_at")),
         in: exchange)
     },
-    Endpoint("cancelSubscription", .delete, path, "Cancel at the renewal", access: .member) {
-      exchange in
-      try apply(SubscriptionChange(tier: .freemium), in: exchange)
+    Endpoint(
+      "cancelSubscription", .delete, path, "Cancel at the renewal", access: .member,
+      query: [reportedAt]
+    ) { exchange in
+      try apply(
+        SubscriptionChange(tier: .freemium, reportedAt: exchange.value("reported_at")), in: exchange
+      )
     },
     Endpoint(
       "refundSubscription", .post, path + "/refund", "End a paid tier now", access: .service,
-      traits: .idempotent
+      body: [reportedAt], traits: .idempotent
     ) { exchange in
-      try exchange.write { try $0.subscriptions.refund(exchange.member, by: exchange.actor) }
+      try exchange.write {
+        try $0.subscriptions.refund(
+          exchange.member, reportedAt: exchange.value("reported_at"), by: exchange.actor)
+      }
     },
   ]
 

@@ -4,9 +4,12 @@ import PacerMembers
 import PacerStore
 import PacerSystem
 
-/// Who may call an endpoint. An admin key may do all that a service key may.
+/// Who may call an endpoint. An admin key may do all that a service key may, and a support key
+/// only what `isForSupport`.
 enum Access: String, Sendable {
   case anyone
+  /// Any session or key.
+  case signedIn = "signed_in"
   /// A member's or coach's own session, and no key.
   case session
   /// The member in the path, or a key.
@@ -30,14 +33,16 @@ enum Access: String, Sendable {
     switch caller {
     case .key(let key):
       let needsAdminKey: Bool = self == .admin || self == .sandbox
-      guard self != .session, key.role == .admin || !needsAdminKey else { throw Self.forbidden }
+      let isAdmitted: Bool =
+        key.role == .support ? exchange.endpoint.isForSupport : key.role == .admin || !needsAdminKey
+      guard self != .session, isAdmitted else { throw Self.forbidden }
       guard self != .sandbox || exchange.backend.isSandbox else {
         throw Refusal(.missing, "not_sandbox", "only a sandbox store has this")
       }
       return try id.map { id in try exchange.read { try $0.members.key(of: MemberID(rawValue: id)) }
       }
     case .session(let session):
-      if self == .session { return session.member }
+      if self == .session || self == .signedIn { return session.member }
       if self == .staff, try exchange.read({ try $0.members.get(session.member).role }) != .member {
         return nil
       }

@@ -40,7 +40,7 @@ struct EndpointGroup: Sendable {
       EndpointGroup(.privacy, PrivacyEndpoints.all, ConsentEndpoints.all),
       EndpointGroup(
         .admin, OverviewEndpoints.all(of: host), JobEndpoints.all(of: host), RunEndpoints.all,
-        OutboxEndpoints.all, HistoryEndpoints.all, TierEndpoints.all),
+        OutboxEndpoints.all, HistoryEndpoints.all, TierEndpoints.all, DeskEndpoints.all),
       EndpointGroup(.sandbox, SandboxEndpoints.all),
       EndpointGroup(.meta, [OpenAPI.endpoint]),
     ]

@@ -80,10 +80,14 @@ final class Exchange {
     }
   }
 
-  /// What the request asks for, or else what its member speaks.
+  /// Whether the caller is the coach of the member in the path.
+  var isByCoach: Bool { caller?.session.map { $0.member != admitted } ?? false }
+
+  /// What the request asks for, or else what its reader speaks: whoever is signed in, or the member
+  /// for whom a key acts.
   func language() throws -> Language {
-    try Language(accepting: request.headers["accept-language"])
-      ?? (admitted ?? caller?.session?.member).map { key in
+    try fitness.languages.accepted(by: request)
+      ?? (caller?.session?.member ?? admitted).map { key in
         try read { try $0.members.get(key).language }
       }
       ?? .en
@@ -107,7 +111,7 @@ final class Exchange {
 
   /// The body without its nulls, and without the fields that are named.
   func fields(except apart: [String] = []) -> JSON {
-    .object(body.fields.filter { $0.value != .null && !apart.contains($0.name) })
+    .object(body.without(apart).fields.filter { $0.value != .null })
   }
 
   func secret(_ name: String) throws -> Secret { Secret(try required(name)) }
@@ -135,7 +139,7 @@ final class Exchange {
     // An idempotency key is scoped to the member, whoever sends it and whether the path says `me`
     // or their id.
     let owner: String = admitted.map { "member:\($0)" } ?? actor.rawValue
-    let rest: JSON = .object(variables.fields.filter { $0.name != "id" })
+    let rest: JSON = variables.without(["id"])
     let content: JSON = rest.merging(.object(body.fields.sorted { $0.name < $1.name }))
     return try writeIfStillAllowed { scope in
       try scope.once(
@@ -195,9 +199,11 @@ extension Parameter {
 
 extension Exchange {
   /// A variable of the path. One that cannot be read names nothing, like any other unknown id.
-  func named<Value: Parsable>(_ name: String) throws -> Value {
+  func named<Value: Parsable>(_ name: String, by find: (Value) throws -> Value = { $0 }) throws
+    -> Value
+  {
     do {
-      return try required(name)
+      return try find(required(name))
     } catch let failure as Failure {
       throw failure.because(.missing)
     }

@@ -43,6 +43,16 @@ struct Paged<Item: Record>: Record {
 extension Exchange {
   var limit: Int { get throws { try value("limit") ?? 100 } }
 
+  /// For items with no key of their own: the cursor counts those that came before.
+  func pageByCount<Item>(_ fetch: (_ skipping: Int, _ limit: Int) throws -> [Item]) throws
+    -> Paged<Item>
+  {
+    let count: Int = try (value("cursor") ?? 0).clamped(to: 0...Int(Int32.max))
+    let items: [Item] = try fetch(count, limit)
+    return Paged(
+      items: items, nextCursor: try items.count < limit ? nil : String(count + items.count))
+  }
+
   /// The next page starts after the `position` of this one's last item.
   func page<Item, Cursor: Parsable & CustomStringConvertible>(
     by position: (Item) -> Cursor, _ fetch: (_ cursor: Cursor?, _ limit: Int) throws -> [Item]

@@ -30,8 +30,8 @@ struct Problem: Error {
     Problem(status: 503, code: "unavailable", detail: detail, headers: [("Retry-After", "1")])
   }
 
-  func response(in language: Language, from phrases: Phrases) -> Response {
-    let title: String = phrases.text(code, in: language, extras) ?? Response.phrase(for: status)
+  func response(in language: Language, from backend: Backend) -> Response {
+    let title: String = backend.phrase(code, in: language, extras) ?? Response.phrase(for: status)
     let body = Body(
       type: "urn:pacer:problem:\(code)", title: title, status: status, code: code, detail: detail)
     var response = Response(

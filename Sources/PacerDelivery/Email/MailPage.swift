@@ -17,11 +17,12 @@ private struct MailPage {
   private static let sentenceMarks: String = ".,;:!?)'\"،؛؟"
 
   private var language: Language { wording.language }
+  private var direction: String { wording.pack.direction.rawValue }
 
   var document: HTML {
     """
     <!DOCTYPE html>
-    <html lang="\(language.rawValue)" dir="\(language.direction)">
+    <html lang="\(language.rawValue)" dir="\(direction)">
     <head>
     <meta charset="utf-8">
     <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -38,7 +39,7 @@ private struct MailPage {
     </style>
     </head>
     <body style="margin:0;background:#f1f4f3">
-    <div class="page" lang="\(language.rawValue)" dir="\(language.direction)"
+    <div class="page" lang="\(language.rawValue)" dir="\(direction)"
      style="padding:28px 12px;background:#f1f4f3;font-size:17px;line-height:1.6;
      font-family:system-ui,'Segoe UI',Roboto,'Noto Sans','Noto Sans Arabic',Arial,sans-serif;
      overflow-wrap:anywhere;word-wrap:break-word">
@@ -59,7 +60,7 @@ private struct MailPage {
 
   /// A body made only of the app's values may be in any language, whatever the recipient's is.
   private var headingDirection: String {
-    wording.passage.pieces.contains { $0.origin == .file } ? language.direction : "auto"
+    wording.passage.pieces.contains { $0.origin == .file } ? direction : "auto"
   }
 
   private var banner: HTML {
@@ -74,9 +75,9 @@ private struct MailPage {
     guard let unsubscribeLink else { return "" }
     return """
       <p class="quiet" style="margin:16px 24px 0;font-size:14px;color:#55615f">
-      \(language.unsubscribeQuestion)
+      \(wording.mailWords("unsubscribe_question"))
       <a class="accent" href="\(unsubscribeLink)"
-       style="\(Self.linkStyle)">\(language.unsubscribe)</a></p>
+       style="\(Self.linkStyle)">\(wording.mailWords("unsubscribe"))</a></p>
       """
   }
 
@@ -89,7 +90,7 @@ private struct MailPage {
       return index == 0 ? words : ["<br>\n"] + words
     }
     return """
-      <p dir="\(isAllValue ? "auto" : language.direction)" style="margin:0 0 16px">\(content)</p>
+      <p dir="\(isAllValue ? "auto" : direction)" style="margin:0 0 16px">\(content)</p>
 
       """
   }
@@ -100,7 +101,7 @@ private struct MailPage {
     <p style="margin:24px 0 12px"><a class="button" href="\(link)"
      style="display:inline-block;padding:12px 28px;border-radius:8px;background:#0b6b5d;
      color:#ffffff;font-weight:700;text-decoration:none"
-    >\(wording.button ?? language.openLink)</a></p>
+    >\(wording.button ?? wording.mailWords("open_link"))</a></p>
     <p class="quiet" dir="ltr"
      style="margin:0 0 24px;font-size:14px;color:#55615f;word-break:break-all">\(link)</p>
 

@@ -5,12 +5,11 @@ extension OutgoingMessage {
   /// The body with the unsubscribe footer.
   package var plainText: String {
     guard let link = recipient.unsubscribeLink else { return wording.body }
-    let language: Language = wording.language
     return """
       \(wording.body)
 
       --\u{20}
-      \(language.unsubscribeQuestion) \(language.unsubscribe):
+      \(wording.mailWords("unsubscribe_question")) \(wording.mailWords("unsubscribe")):
       \(link)
       """
   }

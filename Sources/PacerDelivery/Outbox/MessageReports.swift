@@ -20,6 +20,7 @@ package struct MessageSummary: Record, Equatable {
   package let finishedAt: Instant?
   package let attempts: Int64
   package let result: String?
+  package let sentTo: String?
 }
 
 package struct MessageDetail: Record {

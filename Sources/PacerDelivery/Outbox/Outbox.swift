@@ -31,6 +31,36 @@ package struct Outbox: Sendable {
     return db.changeCount > changes ? key : nil
   }
 
+  /// Queues a finished message once more, under a new id. Nil if it carried a link or a code.
+  package func queueCopy(of key: MessageKey, in db: Transaction) throws -> MessageKey? {
+    let old: MessageDetail = try db.outbox.detail(of: key)
+    let obstacle: String? =
+      old.summary.finishedAt == nil
+      ? "it is still on its way"
+      : old.summary.channel.value == .webhook ? "it is a webhook, which can only be retried" : nil
+    if let obstacle { throw Self.cannotResend(key, because: obstacle) }
+    guard try db.exists("SELECT 1 FROM pacer_outbox WHERE key = \(key) AND NOT had_secrets") else {
+      return nil
+    }
+    if let end = old.expiresAt, end <= db.now {
+      throw Self.cannotResend(key, because: "what it says was only true until \(end)")
+    }
+    let kept: SQL = """
+      kind, channel, route, is_security, maximum_attempts, member, address, data, had_secrets,
+      expires_at, origin, worded_as
+      """
+    return try db.insert(
+      """
+      INSERT INTO pacer_outbox (id, created_at, due_at, \(kept))
+      SELECT \(Random.bytes(16).hex), \(db.now), \(db.now), \(kept) FROM pacer_outbox
+      WHERE key = \(key)
+      """)
+  }
+
+  package static func cannotResend(_ key: MessageKey, because obstacle: String) -> Failure {
+    Failure.input("message \(key) cannot be sent again: \(obstacle)").because(.wrongState)
+  }
+
   /// A message that is already with its provider cannot be called back. Nil is for everyone.
   package func dropWaiting(for subject: SubjectKey?, because reason: String, in db: Transaction)
     throws

@@ -95,7 +95,7 @@ extension OutboxReports {
     (SELECT m.id FROM pacer_subjects m WHERE m.key = pacer_outbox.member) AS member, state,
     created_at,
     iif(state = 'waiting' AND due_at < \(Instant.latest), due_at, NULL) AS next_attempt_at,
-    finished_at, attempt AS attempts, result
+    finished_at, attempt AS attempts, result, sent_to
     """
 
   /// Newest first.

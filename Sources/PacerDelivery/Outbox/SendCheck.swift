@@ -36,6 +36,8 @@ package struct Recipient: Sendable, Equatable {
   package let zone: Zone
   /// Where one click turns this kind of message off. Security messages have none.
   package var unsubscribeLink: String?
+  /// Values for the text that were looked up just now, such as another person's name.
+  package var particulars: JSON = [:]
 
   package init(address: String, name: String? = nil, language: Language = .en, zone: Zone = .utc) {
     self.address = address

@@ -8,6 +8,7 @@ package struct Suppression: Record {
   package let address: String
   package let at: Instant
   package let reason: String
+  package let member: String?
 }
 
 /// A suppression, with the subject whose message led to it.
@@ -16,8 +17,10 @@ package struct OwnedSuppression {
   fileprivate let subject: SubjectKey?
 
   package static func all(in db: Transaction) throws -> [OwnedSuppression] {
-    try db.all("SELECT * FROM pacer_suppressions") {
-      OwnedSuppression(entry: try $0.decode(), subject: try $0["member"])
+    try db.all(
+      "SELECT channel, address, at, reason, NULL AS member, member AS owner FROM pacer_suppressions"
+    ) {
+      OwnedSuppression(entry: try $0.decode(), subject: try $0["owner"])
     }
   }
 }
@@ -60,12 +63,16 @@ package struct Suppressions {
       """) > 0
   }
 
-  /// Newest first.
-  package func list(subject: SubjectKey? = nil, limit: Int) throws -> [Suppression] {
+  /// Newest first, after the first `skipping`. With an `address`, only its own.
+  package func list(
+    subject: SubjectKey? = nil, address: String? = nil, skipping: Int = 0, limit: Int
+  ) throws -> [Suppression] {
     try db.records(
       """
-      SELECT channel, address, at, reason FROM pacer_suppressions
-      WHERE \("member", ifGiven: subject) ORDER BY at DESC LIMIT \(limit)
+      SELECT channel, address, at, reason,
+        (SELECT id FROM pacer_subjects WHERE key = pacer_suppressions.member) AS member
+      FROM pacer_suppressions WHERE \("member", ifGiven: subject) AND \("address", ifGiven: address)
+      ORDER BY at DESC, address LIMIT \(limit) OFFSET \(skipping)
       """)
   }
 }

@@ -103,7 +103,7 @@ extension DispatchBatch {
       """
       UPDATE pacer_outbox
       SET state = 'sending', owner = \(ProcessIdentity.current), attempt = attempt + 1,
-        obstacle = NULL
+        obstacle = NULL, sent_to = iif(channel IN ('push', 'webhook'), NULL, \(recipient.address))
       WHERE key = \(message.key)
       """)
     claims.append(

@@ -24,41 +24,58 @@ struct MessageFile: Sendable {
   }
 
   let translations: [Translation]
+  /// The words of its comments, which name the values that its texts may use.
+  let remarks: Set<String>
   private let english: Translation
 
-  init(text: String, path: String) throws {
+  /// What the file does not give stays as `base` has it.
+  init(text: String, path: String, over base: MessageFile? = nil, among languages: Languages) throws
+  {
     var translations: [Translation] = []
-    var rest: ArraySlice<Line> = Self.lines(of: text).drop { $0.text.isEmpty }
+    let all: [Line] = Self.lines(of: text)
+    var rest: ArraySlice<Line> = all.filter { $0.text.first != "#" }.drop { $0.text.isEmpty }
     while let heading = rest.popFirst() {
       let place: String = "\(path):\(heading.number)"
       guard let name = Self.heading(heading.text) else {
         throw Failure.input("\(place): text comes before any language", remedy: "Start with [en].")
       }
-      let language: Language = try locating(place) { try Language(parsing: name) }
+      let language: Language = try locating(place) { try languages.named(Language(parsing: name)) }
       guard !translations.contains(where: { $0.language == language }) else {
         throw Failure.input("\(place): [\(language.rawValue)] appears twice", remedy: "Keep one.")
       }
       let section: ArraySlice<Line> = rest.prefix { Self.heading($0.text) == nil }
       rest = rest.dropFirst(section.count)
-      translations.append(try Self.translation(language, from: section, path: path, place: place))
+      translations.append(
+        try Self.translation(
+          language, from: section, over: base?.own(language), path: path, place: place))
     }
-    guard let english = translations.first(where: { $0.language == .en }) else {
+    let given: [Language] = translations.map(\.language)
+    self.translations =
+      (base?.translations.filter { !given.contains($0.language) } ?? []) + translations
+    guard let english = self.translations.first(where: { $0.language == .en }), !given.isEmpty
+    else {
       throw Failure.input(
         "\(path):1: there is no [en] section", remedy: "Add one; other languages fall back to it.")
     }
-    self.translations = translations
     self.english = english
+    let words: [Substring] = all.filter { $0.text.first == "#" }.flatMap {
+      $0.text.split { !$0.isLetter && $0 != "_" }
+    }
+    remarks = base?.remarks ?? Set(words.map(String.init))
   }
 
-  subscript(language: Language) -> Translation {
-    translations.first { $0.language == language } ?? english
+  subscript(language: Language) -> Translation { own(language) ?? english }
+
+  /// Nil if it would fall back on English.
+  func own(_ language: Language) -> Translation? {
+    language.fallbacks.filter { $0 != .en || language.isEnglish }.lazy
+      .compactMap { wanted in translations.first { $0.language == wanted } }.first
   }
 
   private static func lines(of text: String) -> [Line] {
     text.drop { $0 == "\u{FEFF}" }
       .split(omittingEmptySubsequences: false) { $0 == "\n" || $0 == "\r\n" || $0 == "\r" }
-      .enumerated().filter { $0.element.first != "#" }
-      .map { index, line in
+      .enumerated().map { index, line in
         let trailingSpaces: Int = line.reversed().prefix(while: \.isWhitespace).count
         return (String(line.dropLast(trailingSpaces)), index + 1)
       }
@@ -72,11 +89,16 @@ struct MessageFile: Sendable {
   }
 
   private static func translation(
-    _ language: Language, from section: ArraySlice<Line>, path: String, place: String
+    _ language: Language, from section: ArraySlice<Line>, over base: Translation?, path: String,
+    place: String
   ) throws -> Translation {
     var rest: ArraySlice<Line> = section.drop { $0.text.isEmpty }
     var headers: [Header: Template] = [:]
-    while let line = rest.popFirst(), !line.text.isEmpty {
+    let opening: String? = rest.first?.text.cut(at: ":")?.before
+    let isBodyAlone: Bool =
+      base != nil && rest.count < section.count
+      && opening.flatMap { nearestName(to: $0, among: Header.allCases.map(\.rawValue)) } == nil
+    while !isBodyAlone, let line = rest.popFirst(), !line.text.isEmpty {
       let (header, value): (Header, String) = try locating("\(path):\(line.number)") {
         guard let (name, value) = line.text.cut(at: ":") else {
           throw Failure.input(
@@ -90,14 +112,16 @@ struct MessageFile: Sendable {
     }
     rest = rest.drop { $0.text.isEmpty }
     while rest.last?.text.isEmpty == true { rest.removeLast() }
-    guard let subject = headers[.subject], !rest.isEmpty else {
+    let own: Template? = rest.isEmpty ? nil : try TemplateParser.parse(Array(rest), path: path)
+    // A whole text stands alone, so that it is never sent with the short form of another.
+    let kept: Translation? = own != nil && headers[.subject] != nil ? nil : base
+    guard let subject = headers[.subject] ?? kept?.subject, let body = own ?? kept?.body else {
       throw Failure.input(
         "\(place): [\(language.rawValue)] has no \(rest.isEmpty ? "body" : "subject")",
         remedy: "Write a Subject: line, a blank line, then the body.")
     }
     return Translation(
-      language: language, place: place, subject: subject, short: headers[.short],
-      button: headers[.button],
-      body: try TemplateParser.parse(Array(rest), path: path))
+      language: language, place: place, subject: subject, short: headers[.short] ?? kept?.short,
+      button: headers[.button] ?? kept?.button, body: body)
   }
 }

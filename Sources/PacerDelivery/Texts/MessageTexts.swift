@@ -15,33 +15,42 @@ package struct MessageTexts: Sendable {
   private var files: [String: Lazy<Result<MessageFile, any Error>>] = [:]
   /// By kind, why its file was set aside. Messages of that kind wait.
   package private(set) var faults: [String: Failure] = [:]
+  package let languages: Languages
   private let brand: String?
 
-  /// `files` are compiled in, so each is read only when it is first needed. Those of other types
-  /// are passed over.
-  package init(files: [String: String], brand: String? = nil) {
+  /// The values that every text has.
+  private static let common: [String] = ["name", "app"]
+
+  /// The files in `folders` are compiled in, so each is read only when it is first needed. An
+  /// admin's `own` language files come with them. Files of other types are passed over.
+  package init(folders: [[String: String]], own: [Languages.File] = [], brand: String? = nil) {
     self.brand = brand
-    for folder in [EmbeddedFiles.all, files] {
+    languages = Languages(folders: folders, own: own)
+    for folder in [EmbeddedFiles.all] + folders {
       for (path, text) in folder where path.hasSuffix(Self.fileSuffix) {
-        self.files[Self.kind(of: path)] = Lazy {
-          Result { try MessageFile(text: text, path: path) }
+        files[Self.kind(of: path)] = Lazy { [languages] in
+          Result { try MessageFile(text: text, path: path, among: languages) }
         }
       }
     }
   }
 
-  /// Takes an admin's file in place of any of its name, or sets it aside if it is bad.
+  /// Lays an admin's file over any of its name, or sets it aside if it is bad.
   package mutating func add(_ text: Result<String, Failure>, from path: String) throws {
     let kind: String = Self.kind(of: path)
     do {
-      let file = try MessageFile(text: text.get(), path: path)
-      if let replaced = try files[kind]?.value.get() {
-        try Self.refuseSlips(in: file, replacing: replaced)
-      }
+      let base: MessageFile? = try files[kind]?.value.get()
+      let file = try MessageFile(text: text.get(), path: path, over: base, among: languages)
+      if let base { try Self.refuseSlips(in: file, replacing: base) }
       files[kind] = Lazy { .success(file) }
     } catch let failure as Failure {
       faults[kind] = failure
     }
+  }
+
+  /// The kinds that a reader of `language` gets in English. The app words `custom` itself.
+  package func untranslated(into language: Language) throws -> [String] {
+    try kinds.filter { try $0 != "custom" && files[$0]?.value.get().own(language) == nil }
   }
 
   private static func kind(of path: String) -> String { Files.stem(of: path, ending: fileSuffix) }
@@ -73,14 +82,19 @@ package struct MessageTexts: Sendable {
         "there is no text for messages of kind \(kind.quoted)",
         remedy: "Add the file \((kind + Self.fileSuffix).quoted).")
     }
+    // Dates and numbers go with the words around them.
+    let isOwn: Bool = text.language != .en || recipient.language.isEnglish
+    let pack: LanguagePack = try languages.pack(of: isOwn ? recipient.language : text.language)
+    let common: JSON = [
+      "name": recipient.name?.onOneLine, "app": brand,
+    ]
     let context = Template.Context(
-      values: (["name": recipient.name?.onOneLine] as JSON).merging(values),
-      language: text.language,
+      values: common.merging(recipient.particulars).merging(values), pack: pack,
       zone: recipient.zone)
     return try locating(text.place) {
       let body: Passage = try text.body.passage(in: context)
       return Wording(
-        language: text.language, subject: try text.subject.filled(in: context).onOneLine,
+        pack: pack, subject: try text.subject.filled(in: context).onOneLine,
         short: try text.short?.filled(in: context) ?? body.text, passage: body,
         button: try text.button?.filled(in: context), brand: brand)
     }
@@ -89,18 +103,21 @@ package struct MessageTexts: Sendable {
   func samples(of kind: String, at now: Instant) throws -> JSON {
     let templates: [Template] = try (files[kind]?.value.get().translations ?? []).flatMap(
       \.templates)
-    return templates.flatMap { $0.samples(at: now) }.reduce(into: [:]) { samples, field in
-      // A value that is counted anywhere must be a number everywhere.
-      if samples[field.name].int == nil { samples[field.name] = field.value }
-    }
+    return templates.flatMap { $0.samples(at: now) }.reduce(into: [:] as JSON) { samples, field in
+      // A value that is counted, chosen by or shown as a time must be so everywhere.
+      let isPlain: Bool = samples[field.name].string?.first == "[" || samples[field.name] == .null
+      if isPlain || field.value.int != nil { samples[field.name] = field.value }
+    }.without(Self.common)
   }
 
   /// A mistyped placeholder would otherwise show itself only as dead letters.
   private static func refuseSlips(in file: MessageFile, replacing old: MessageFile) throws {
-    let known: [String] = Set(old.translations.flatMap(\.placeholders) + ["name"]).sorted()
+    let known: [String] = Set(old.translations.flatMap(\.placeholders) + common).sorted()
     for text in file.translations {
       for name in text.placeholders
-      where !known.contains(name) && nearestName(to: name, among: known) != nil {
+      where !known.contains(name) && !old.remarks.contains(name)
+        && nearestName(to: name, among: known) != nil
+      {
         throw Failure.unknown("placeholder", name, among: known).at(text.place)
       }
     }

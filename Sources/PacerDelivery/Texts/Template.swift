@@ -16,7 +16,7 @@ struct Template: Sendable {
 
   struct Context {
     let values: JSON
-    let language: Language
+    let pack: LanguagePack
     let zone: Zone
 
     fileprivate func value(_ name: String) throws -> JSON {
@@ -30,12 +30,16 @@ struct Template: Sendable {
   }
 
   static let fallbackLabel: String = "other"
+  private static let emptyLabel: String = "none"
   /// The placeholder that is always a link, and the format that makes any other one.
   static let linkName: String = "link"
 
   let parts: [Part]
 
   var placeholders: [String] { uses.map(\.name) }
+
+  /// Without its placeholders.
+  var fixedText: String { parts.map { if case .text(let text) = $0 { text } else { "" } }.joined() }
 
   var uses: [Placeholder] {
     parts.flatMap { part -> [Placeholder] in
@@ -57,8 +61,16 @@ struct Template: Sendable {
       case .value(let name, let format):
         [JSON.Field(name, format == nil ? .string(Self.standIn(name)) : now.json)]
       case .link(let name): [JSON.Field(name, Self.standIn(name))]
-      case .plural(let name, let cases), .select(let name, let cases):
+      case .plural(let name, let cases):
         cases.values.flatMap { $0.samples(at: now) } + [JSON.Field(name, 3)]
+      case .select(let name, let cases):
+        // The first case that is named, and not the one for a missing value.
+        [
+          JSON.Field(
+            name,
+            cases.keys.filter { ![Self.fallbackLabel, Self.emptyLabel].contains($0) }.min()
+              ?? Self.standIn(name))
+        ] + cases.sorted { $0.key < $1.key }.flatMap { $0.value.samples(at: now) }
       }
     }
   }
@@ -90,7 +102,7 @@ struct Template: Sendable {
         let labels: [String] = try Self.pluralLabels(for: name, in: context)
         try Self.choose(labels, among: cases)?.write(to: &output, in: context)
       case .select(let name, let cases):
-        let label: String = try context.value(name).plainText.nonEmpty ?? "none"
+        let label: String = try context.value(name).plainText.nonEmpty ?? Self.emptyLabel
         try Self.choose([label], among: cases)?.write(to: &output, in: context)
       }
     }
@@ -103,21 +115,25 @@ struct Template: Sendable {
   private static func pluralLabels(for name: String, in context: Context) throws -> [String] {
     let text: String = try context.value(name).plainText
     guard let number = Double(text) else { throw Failure.work("{\(name)} is not a number") }
-    return Int(exactly: number).map { ["=\($0)", context.language.pluralForm(of: $0).rawValue] }
+    return Int(exactly: number).map { ["=\($0)", context.pack.pluralForm(of: $0).rawValue] }
       ?? []
   }
 
   private static func words(for name: String, as format: TimeFormat?, in context: Context) throws
     -> String
   {
-    let text: String = try context.value(name).plainText
-    guard let format, !text.isEmpty else { return text }
+    let value: JSON = try context.value(name)
+    let text: String = value.plainText
+    // A code or an id is text, and must be typed as it stands.
+    guard let format, !text.isEmpty else {
+      return value.string == nil ? context.pack.inOwnDigits(text) : text
+    }
     // The parser's own failure would quote the value, which may be a secret.
     guard let instant = try? Instant(parsing: text) else {
       throw Failure.work("{\(name)} is not a time")
     }
     // A date alone is the same day in every zone.
-    guard text.contains(":") else { return context.language.words(for: Zone.utc.date(at: instant)) }
-    return context.language.words(for: context.zone.civilTime(at: instant), as: format)
+    guard text.contains(":") else { return try context.pack.words(for: Zone.utc.date(at: instant)) }
+    return try context.pack.words(for: instant, in: context.zone, as: format)
   }
 }

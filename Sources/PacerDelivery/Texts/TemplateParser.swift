@@ -8,26 +8,39 @@ struct TemplateParser {
   private static let mostPlaceholders: Int = 500
   private static let escapable: String.UnicodeScalarView = #"{}#[\"#.unicodeScalars
 
-  private let path: String
   /// Scalars, since an Arabic vowel mark would join the brace before it in one `Character`.
   private var rest: ArraySlice<(scalar: Unicode.Scalar, line: Int)>
-  private var line: Int
+  private var line: Int = 0
   private var placeholderCount: Int = 0
 
   static func parse(_ lines: [Line], path: String) throws -> Template {
-    let scalars: [(scalar: Unicode.Scalar, line: Int)] = lines.flatMap { line in
-      (line.text + "\n").unicodeScalars.map { ($0, line.number) }
-    }
-    var parser = TemplateParser(path: path, rest: scalars.dropLast(), line: 0)
+    var parser = TemplateParser(lines)
     do {
-      let template: Template = try parser.template(counting: nil, depth: 0)
-      guard parser.next() == nil else {
-        throw Failure.input("this } closes nothing", remedy: #"Write \} for a plain brace."#)
-      }
-      return template
+      return try parser.whole()
     } catch let failure as Failure {
       throw failure.at("\(path):\(parser.line)")
     }
+  }
+
+  static func parse(line: String) throws -> Template {
+    guard line.utf8.contains(where: #"{}\"#.utf8.contains) else {
+      return Template(parts: [.text(line)])
+    }
+    var parser = TemplateParser([(line, 1)])
+    return try parser.whole()
+  }
+
+  private init(_ lines: [Line]) {
+    rest = lines.flatMap { line in (line.text + "\n").unicodeScalars.map { ($0, line.number) } }
+      .dropLast()
+  }
+
+  private mutating func whole() throws -> Template {
+    let template: Template = try template(counting: nil, depth: 0)
+    guard next() == nil else {
+      throw Failure.input("this } closes nothing", remedy: #"Write \} for a plain brace."#)
+    }
+    return template
   }
 
   /// Reads up to the end or a closing brace. `counting` is the value that `#` stands for.

@@ -40,9 +40,10 @@ extension DispatchBatch {
 
 extension Wording {
   /// What stands for an event where a sandbox writes it to a folder.
-  init(event: EventBody) {
+  init(event: EventBody) throws {
     self.init(
-      language: .en, subject: event.type.rawValue, short: event.json.text, passage: Passage(),
+      pack: try LanguagePack(.en, files: []), subject: event.type.rawValue, short: event.json.text,
+      passage: Passage(),
       button: nil, brand: nil)
   }
 }

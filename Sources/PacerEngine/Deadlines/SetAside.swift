@@ -1,12 +1,16 @@
 import PacerStore
 import PacerSystem
+import PacerTime
 
 /// Rows that could not be settled. They wait here with their reason while the rest go on.
 package struct SetAside {
-  package struct Entry: Decodable {
+  package struct Entry: Record {
     package let job: JobName
     package let member: String?
     package let reason: String
+    package let at: Instant
+
+    package static let schemaName: String = "SetAsideRow"
   }
 
   fileprivate let db: Transaction
@@ -50,13 +54,15 @@ package struct SetAside {
     try db.count("SELECT count(*) FROM pacer_set_aside WHERE \("job", ifGiven: job)")
   }
 
-  package func list(job: JobName? = nil, subject: SubjectKey? = nil, limit: Int) throws -> [Entry] {
+  package func list(job: JobName? = nil, subject: SubjectKey? = nil, skipping: Int = 0, limit: Int)
+    throws -> [Entry]
+  {
     try db.records(
       """
-      SELECT s.job, m.id AS member, s.reason
+      SELECT s.job, m.id AS member, s.reason, s.at
       FROM pacer_set_aside s LEFT JOIN pacer_subjects m ON m.key = s.member
       WHERE \("s.member", ifGiven: subject) AND \("s.job", ifGiven: job)
-      ORDER BY s.at LIMIT \(limit)
+      ORDER BY s.at LIMIT \(limit) OFFSET \(skipping)
       """)
   }
 

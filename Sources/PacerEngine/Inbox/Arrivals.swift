@@ -29,6 +29,8 @@ package struct Arrivals {
     package let state: Unchecked<State>
     package let rejectedAt: Instant?
     package let reason: String?
+
+    package static let schemaName: String = "InboxRow"
   }
 
   package enum State: String, Choice {
@@ -48,9 +50,13 @@ package struct Arrivals {
   }
 
   /// Oldest first. A row's values are left out, since they may include a password hash.
-  package func list(_ state: State?, limit: Int) throws -> [Entry] {
+  package func list(_ state: State?, after cursor: ArrivalKey? = nil, limit: Int) throws -> [Entry]
+  {
     try db.records(
-      "SELECT * FROM pacer_view_inbox WHERE \(state?.condition ?? "1") ORDER BY id LIMIT \(limit)")
+      """
+      SELECT * FROM pacer_view_inbox WHERE \(state?.condition ?? "1")
+        AND id > \(cursor?.rawValue ?? 0) ORDER BY id LIMIT \(limit)
+      """)
   }
 
   package func rejected(after cursor: ArrivalKey?, limit: Int) throws -> [ArrivalKey] {
@@ -152,7 +158,8 @@ package struct Arrivals {
       as: Arrival.init)
     guard let arrival else {
       throw Failure.input(
-        "no rejected inbox row has the id \(key)", remedy: "See 'pacer inbox --state rejected'.")
+        "no rejected inbox row has the id \(key)", remedy: "See 'pacer inbox --state rejected'."
+      ).because(.missing)
     }
     try db.audit.record(action, on: key.description, by: actor, before: arrival.json)
     return arrival

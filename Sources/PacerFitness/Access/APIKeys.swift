@@ -1,3 +1,4 @@
+import PacerDelivery
 import PacerEngine
 import PacerMembers
 import PacerStore
@@ -6,7 +7,7 @@ import PacerTime
 
 package struct APIKey: Sendable {
   package enum Role: String, Choice, Storable {
-    case service, admin
+    case service, support, admin
 
     package static let noun: String = "role"
   }
@@ -15,6 +16,7 @@ package struct APIKey: Sendable {
   package let role: Role
   /// Set if this is no stored key but an admin signed in to the console. `name` is then their id.
   var admin: MemberKey?
+  var isStaff: Bool = false
 }
 
 package struct ListedKey: Record {
@@ -22,6 +24,8 @@ package struct ListedKey: Record {
   package let role: APIKey.Role
   package let createdAt: Instant
   package let revokedAt: Instant?
+  /// Only staff have one.
+  @Omitted package var email: String?
 }
 
 /// Keys for programs. Each is 256 random bits, so a plain digest is enough to store it by.
@@ -32,22 +36,27 @@ package struct APIKeys: Operations {
 
   /// The only time that the key itself is seen.
   package func create(_ name: String, role: APIKey.Role, by actor: Actor) throws -> Secret {
-    guard (1...64).contains(name.count), name == name.printable else {
-      throw Failure.input("\(name.quoted) cannot name a key", remedy: "Use 1 to 64 characters.")
-    }
     let key = Secret(Self.prefix + Random.token())
+    try add(key, named: name, role: role)
+    try db.audit.record("key.create", on: name, by: actor, after: ["role": role])
+    return key
+  }
+
+  func add(_ key: Secret, named name: String, role: APIKey.Role, email: EmailAddress? = nil) throws
+  {
+    guard (1...64).contains(name.count), name == name.printable else {
+      throw Failure.input("\(name.quoted) cannot be a name", remedy: "Use 1 to 64 characters.")
+    }
     let added: Int = try db.run(
       """
-      INSERT INTO pacer_keys (name, role, digest, created_at)
-      VALUES (\(name), \(role), \(key.digest), \(now)) ON CONFLICT DO NOTHING
+      INSERT INTO pacer_keys (name, role, digest, created_at, email)
+      VALUES (\(name), \(role), \(key.digest), \(now), \(email)) ON CONFLICT DO NOTHING
       """)
     guard added == 1 else {
       throw Failure.input(
-        "there is already a key called \(name.quoted)", remedy: "Choose another name, or revoke it."
-      )
+        "there is already a key called \(name.quoted), or one of the staff is",
+        remedy: "Choose another name, or revoke it.")
     }
-    try db.audit.record("key.create", on: name, by: actor, after: ["role": role])
-    return key
   }
 
   package func revoke(_ name: String, by actor: Actor) throws {
@@ -59,13 +68,14 @@ package struct APIKeys: Operations {
   }
 
   package func list() throws -> [ListedKey] {
-    try db.records("SELECT name, role, created_at, revoked_at FROM pacer_keys ORDER BY rowid")
+    try db.records(
+      "SELECT name, role, created_at, revoked_at, email FROM pacer_keys ORDER BY rowid")
   }
 
   func find(_ key: Secret) throws -> APIKey? {
-    let found: (String, APIKey.Role)? = try db.first(
-      "SELECT name, role FROM pacer_keys WHERE digest = \(key.digest) AND revoked_at IS NULL")
-    return found.map { APIKey(name: $0, role: $1) }
+    try db.first("SELECT * FROM pacer_keys WHERE digest = \(key.digest) AND revoked_at IS NULL") {
+      APIKey(name: try $0["name"], role: try $0["role"], isStaff: try !$0.isNull("email"))
+    }
   }
 
   /// For a restore: revokes a key that was revoked since the backup. Returns how many rows changed.

@@ -6,7 +6,9 @@ extension Feature {
   static let access: Feature = .init(
     "Access",
     tables: [
-      OwnedTable("pacer_keys", []),
+      OwnedTable(
+        "pacer_keys", [], personal: ["email"],
+        anonymised: .changed("name = iif(email IS NULL, name, 'staff ' || rowid)")),
       OwnedTable(
         "pacer_receipts", [.history, .coach(in: "answer")] + taskAnswers, personal: ["answer"]),
     ],

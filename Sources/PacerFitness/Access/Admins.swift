@@ -3,12 +3,12 @@ import PacerStore
 import PacerSystem
 
 extension Fitness {
-  /// For the console: an admin key, or the session of a member who is an admin at this moment.
+  /// For the console: an admin or support key, or the session of a member who is an admin at this moment.
   /// Such a member may then do what an admin key may, under their own name.
   package func authenticateAdmin(_ token: Secret, in store: Store) throws -> Caller {
     switch try authenticate(token, in: store) {
     case .key(let key):
-      guard key.role == .admin else { throw Refusal.notAdmin }
+      guard key.role != .service else { throw Refusal.notAdmin }
       return .key(key)
     case .session(let session):
       let member: Member = try read(from: store) { try $0.members.get(session.member) }
@@ -17,11 +17,14 @@ extension Fitness {
     }
   }
 
-  /// Signs in with a password, but opens no session for anyone but an admin.
+  /// Signs in with a password, but opens no session for any member but an admin.
   package func openAdminSession(email: String, password: Secret, on device: Device, in store: Store)
     throws -> Secret
   {
-    try signIn(email, password: password, from: device.client, in: store) { scope, member in
+    if let staff = try read(from: store, { try $0.staff.signIn(email, password: password) }) {
+      return staff
+    }
+    return try signIn(email, password: password, from: device.client, in: store) { scope, member in
       guard member.isActiveAdmin else { throw Refusal.notAdmin }
       guard try !scope.accounts.hasTemporaryPassword(member.key) else {
         throw Refusal(
@@ -43,5 +46,5 @@ extension Member {
 
 extension Refusal {
   fileprivate static let notAdmin: Refusal = .init(
-    .forbidden, "not_admin", "the console is only for admins")
+    .forbidden, "not_admin", "the console is only for admins and the support desk")
 }

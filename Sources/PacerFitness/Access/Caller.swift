@@ -16,7 +16,7 @@ package enum Caller: Sendable {
 
   package var authority: Authority {
     switch self {
-    case .key(let key): key.role == .admin ? .admin : .service
+    case .key(let key): key.role == .admin ? .admin : key.role == .support ? .support : .service
     case .session(let session): session.authority
     }
   }
@@ -29,7 +29,9 @@ package enum Caller: Sendable {
 
   package var actor: Actor {
     switch self {
-    case .key(let key): Actor(rawValue: key.admin.map { "admin#\($0)" } ?? "key:\(key.name)")
+    case .key(let key):
+      Actor(
+        rawValue: key.admin.map { "admin#\($0)" } ?? "\(key.isStaff ? "staff" : "key"):\(key.name)")
     case .session(let session): Actor(member: session.member)
     }
   }

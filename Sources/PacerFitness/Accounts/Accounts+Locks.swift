@@ -29,7 +29,8 @@ package struct Lockout: Sendable, Equatable {
   package var refusal: Refusal {
     Refusal(
       .limited, "account_locked",
-      "too many failed sign-ins; try again in \(minutesLeft.counting("minute"))",
+      "too many failed sign-ins; try again in \(minutesLeft.counting("minute")), or reset the "
+        + "password",
       details: details, retryAt: endsAt)
   }
 }

@@ -38,7 +38,7 @@ package struct Accounts: Operations {
   {
     let member: Member = try scope.settled(key)
     guard member.status != .deleted else { throw Refusal.memberDeleted }
-    try member.requireConsent()
+    try member.requireInGoodStanding()
     try scope.attempts.clear(method.failure, of: Claimant(key))
     try db.run(
       """

@@ -36,6 +36,8 @@ extension Feature {
       EventKind(
         "account.locked",
         "Locked out until {locked_until}, after {failures} failed sign-ins by {method}."),
+      EventKind("account.reinstated", "Staff lifted the suspension."),
+      EventKind("account.suspended", "Staff suspended the account."),
       EventKind(
         "account.unlocked", job: "lockout-expiry",
         "The lock on signing in by {method} ended ({reason})."),
@@ -52,7 +54,7 @@ extension Feature {
     ],
     notices: [
       Notice.accountLocked, Notice.passwordReset, Notice.passwordChanged, Notice.welcome,
-      Notice.verifyAddress,
+      Notice.verifyAddress, Notice.accountSuspension,
       Notice.verifyPhone, Notice.addressChange, Notice.signInCode,
     ],
     report: [ReportSection("account") { try $1.accounts.report(on: $0) }],
@@ -77,6 +79,7 @@ extension Feature {
           || $0.fields.cleared.contains(.passwordHash)
             && $1.accounts.passwordHash(of: $0.member.key) != nil
       },
+      .answering(LinkWanted.self) { try $1.accounts.sendAfresh($0.kind, to: $0.member) },
       .answering(IsUnverified.self) { try $1.accounts.isUnverified($0.member) },
       .on(AddressWanted.self) { try $1.accounts.evictUnproved(from: $0.address, for: $0.newcomer) },
       .on(ContactReplaced.self) {

@@ -11,6 +11,18 @@ extension Accounts {
     try invite(member)
     try db.audit.record("member.invite", on: member.id.rawValue, by: actor, about: key)
   }
+
+  /// Sends a message of this kind with a new link. False if staff cannot ask for one.
+  func sendAfresh(_ kind: String, to member: Member) throws -> Bool {
+    switch kind {
+    case Notice.welcome.kind.name: try invite(member)
+    case Notice.passwordReset.kind.name: try sendResetLink(to: member)
+    case Notice.verifyAddress.kind.name where try member.email != nil && !isVerified(member):
+      try sendVerification(to: member)
+    default: return false
+    }
+    return true
+  }
 }
 
 extension Fitness {

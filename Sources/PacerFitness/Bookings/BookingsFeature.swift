@@ -52,7 +52,7 @@ extension Feature {
     report: [ReportSection("bookings") { try $1.bookings.report(on: $0) }],
     hooks: [
       .on(TierChanged.self) { change, scope in
-        if change.tier < change.before.tier {
+        if !change.isUpgrade {
           try scope.bookings.trim(of: change.before, to: change.tier)
         }
       },

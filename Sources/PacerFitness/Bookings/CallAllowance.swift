@@ -23,7 +23,8 @@ struct CallAllowance: Operations {
     guard let limit = try callLimit(at: time, of: member, on: perks), held >= limit else {
       return true
     }
-    throw try scope.at(time).quotas.refusal(of: .call, limit: limit, period: later, member: member)
+    throw try scope.at(time).quotas.refusal(
+      of: .call, limit: limit, until: later.endsAt, member: member)
   }
 
   /// Whether the period that contains `time` holds more calls than these perks give.

@@ -49,7 +49,7 @@ package struct Guardians: Operations {
         \(now < ofAgeAt ? age.guardian : nil), \(waits ? ofAgeAt : nil))
       """)
     guard waits else { return try activate(member.key, because: "of_age") }
-    if member.status == .active {
+    if member.status != .inactive {
       try scope.members.setActive(false, for: member.key)
       _ = try scope.sessions.end(where: "member = \(member.key)")
       try scope.record(

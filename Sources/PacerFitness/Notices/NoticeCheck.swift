@@ -36,9 +36,12 @@ package struct NoticeCheck: SendCheck {
     var recipient = Recipient(
       address: address, name: isNamed ? member.name : nil, language: member.language,
       zone: member.zone)
+    recipient.particulars =
+      try notice?.particulars(of: message.values, in: member.language, scope) ?? [:]
     if message.isSecurity || notice?.isEssential == true { return .send(recipient) }
 
     guard member.status != .inactive else { return .drop(reason: "a guardian has yet to consent") }
+    guard member.status != .suspended else { return .drop(reason: "the member is suspended") }
     let own: AppMessage? =
       notice == nil && message.origin == nil ? try AppMessage(json: message.values) : nil
     let topic: Topic = own?.topic ?? Topic(rawValue: message.kind)

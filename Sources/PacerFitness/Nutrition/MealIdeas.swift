@@ -14,7 +14,7 @@ enum MealIdeas {
       case ("Africa/Cairo", _), ("Egypt", _): self = .egypt
       case ("Europe/Istanbul", _), ("Asia/Istanbul", _), ("Turkey", _): self = .turkey
       case ("Asia/Riyadh", _): self = .saudi
-      case (_, let language): self = language == .tr ? .turkey : .saudi
+      case (_, let language): self = language == "tr" ? .turkey : .saudi
       }
     }
   }
@@ -49,15 +49,15 @@ enum MealIdeas {
     let market: Market
     let meal: Mealtime
     let calories: Int
-    let names: [Language: String]
+    let name: String
 
     init(line: Substring) throws {
       let cells: [String] = line.split(separator: "|").map(\.trimmed)
-      guard cells.count == 6 else { throw Failure.work("the dish \(line.quoted) lacks a column") }
+      guard cells.count == 4 else { throw Failure.work("the dish \(line.quoted) lacks a column") }
       market = try Market(parsing: cells[0])
       meal = try Mealtime(parsing: cells[1])
       calories = try Int(parsing: cells[2]).within(1...5000)
-      names = [.en: cells[3], .ar: cells[4], .tr: cells[5]]
+      name = cells[3]
     }
   }
 
@@ -66,24 +66,20 @@ enum MealIdeas {
       .filter { !$0.hasPrefix("#") }.map(Dish.init)
   }
 
-  static func forDay(of calories: Int, member: Member) throws -> [MealSuggestion] {
+  static func names() throws -> [String] { try dishes.get().map(\.name) }
+
+  static func forDay(of calories: Int, member: Member, in pack: LanguagePack) throws
+    -> [MealSuggestion]
+  {
     let market = Market(of: member)
     let local: [Dish] = try dishes.get().filter { $0.market == market }
     return Mealtime.allCases.map { meal in
       let share: Int = calories * meal.percentOfDay / 100
       let ideas: [Portion] = local.filter { $0.meal == meal }.map { dish in
         let quarters: Double = (Double(share) / Double(dish.calories) * 4).rounded()
-        return Portion(name: dish.names[member.language], servings: max(1, quarters) / 4)
+        return Portion(name: pack.term(dish.name), servings: max(1, quarters) / 4)
       }
       return MealSuggestion(meal: meal, calories: share, ideas: ideas)
-    }
-  }
-
-  static func disclaimer(in language: Language) -> String {
-    switch language {
-    case .en: "For information only. This is not medical advice; ask a doctor or a dietitian."
-    case .ar: "للعلم فقط. هذه ليست نصيحة طبية؛ استشر طبيبًا أو أخصائي تغذية."
-    case .tr: "Yalnızca bilgi amaçlıdır. Tıbbi tavsiye değildir; doktora veya diyetisyene danışın."
     }
   }
 }

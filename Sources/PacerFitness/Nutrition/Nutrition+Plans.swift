@@ -63,12 +63,13 @@ extension Nutrition {
 
   /// The active plan in full.
   func activePlan(of member: SettledMember) throws -> ActiveNutritionPlan? {
-    try history(of: member, limit: 1).first.map { plan in
+    let pack: LanguagePack = try scope.app.languages.pack(of: member.language)
+    return try history(of: member, limit: 1).first.map { plan in
       ActiveNutritionPlan(
         plan: plan,
         meals: try MealIdeas.forDay(
-          of: plan.calories.clamped(to: 0...Self.calorieLimit), member: member),
-        notice: MealIdeas.disclaimer(in: member.language))
+          of: plan.calories.clamped(to: 0...Self.calorieLimit), member: member, in: pack),
+        notice: try pack.phrase("nutrition_notice") ?? "")
     }
   }
 

@@ -73,16 +73,22 @@ package struct Nutrition: Operations {
     }
   }
 
-  /// The plan, for a member who may open their plan now.
-  package func open(for member: SettledMember) throws -> NutritionView {
+  /// The plan, for a member who may open their plan now. A coach who looks leaves no event.
+  package func open(for member: SettledMember, byCoach: Bool = false) throws -> NutritionView {
     let view: NutritionView = try view(for: member)
     guard view.window.locked, let end = view.window.expiresAt else { return view }
     let better: Tier? = try scope.tiers.first(above: member.tier) { $0.nutritionDays != 0 }
-    throw Refusal(
+    var refusal = Refusal(
       .forbidden, "nutrition_locked",
       "the nutrition plan has been locked since \(end)"
         + (better.map { "; an upgrade to \($0.rawValue) opens it" } ?? ""),
       details: ["expired_at": end, "upgrade_to": better])
+    if !byCoach {
+      refusal.note = try RefusalNote(
+        "nutrition.refused", about: member.key, refusal.details.merging(["tier": member.tier]),
+        onceUntil: member.zone.endOfDay(member.zone.date(at: now)), in: scope)
+    }
+    throw refusal
   }
 
   /// Updates the lock and warning deadlines after the window or a temporary unlock has changed.
@@ -122,13 +128,13 @@ package struct Nutrition: Operations {
     }
   }
 
-  /// Follows a member from the tier they had onto `tier`.
-  func follow(_ member: Member, to tier: Tier) throws {
+  func follow(_ change: TierChanged) throws {
+    let (member, tier): (Member, Tier) = (change.before, change.tier)
     guard let window = try window(of: member.key) else { return }
     // Between two tiers with windows, an upgrade never shortens one and a downgrade never extends.
     let end: Instant? = try endOfWindow(on: tier).map { fresh in
       guard let current = window.expiresAt else { return fresh }
-      return tier > member.tier ? max(current, fresh) : min(current, fresh)
+      return change.isUpgrade ? max(current, fresh) : min(current, fresh)
     }
     let formerLock: Instant? = try extending(window.expiresAt, for: member.key)
     try db.run("UPDATE pacer_nutrition SET expires_at = \(end) WHERE member = \(member.key)")

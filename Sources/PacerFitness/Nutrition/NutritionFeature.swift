@@ -21,6 +21,7 @@ extension Feature {
       EventKind("nutrition.generated", "A nutrition plan was made."),
       EventKind(
         "nutrition.published", job: "nutrition-publish", "The coach's nutrition plan started."),
+      EventKind("nutrition.refused", "Tried to open the nutrition plan, which was locked."),
       EventKind("nutrition.unlocked", "The nutrition plan was unlocked."),
     ],
     notices: [Notice.nutritionExpiring, Notice.nutritionPublished],
@@ -36,7 +37,7 @@ extension Feature {
     ],
     report: [ReportSection("nutrition", sharedWithCoach: true) { try $1.nutrition.report(on: $0) }],
     hooks: [
-      .on(TierChanged.self) { try $1.nutrition.follow($0.before, to: $0.tier) },
+      .on(TierChanged.self) { try $1.nutrition.follow($0) },
       .on(OverridesChanged.self) { try $1.nutrition.follow($0) },
-    ])
+    ], terms: { _ in try MealIdeas.names() })
 }

@@ -8,12 +8,19 @@ package typealias OverrideKey = Key<Override>
 
 /// Something beyond their tier that one member has for a while.
 package struct Override: Record {
-  package enum Kind: String, Choice, Storable {
-    case messages, calls, attachments, nutrition
+  /// An unlock, or the plural of a meter.
+  package struct Kind: Term {
+    package let rawValue: String
 
     package static let noun: String = "kind of override"
+    static let attachments: Kind = "attachments"
+    static let nutrition: Kind = "nutrition"
+    static let unlocks: [Kind] = [.attachments, .nutrition]
 
-    var takesAmount: Bool { self == .messages || self == .calls }
+    package init(rawValue: String) { self.rawValue = rawValue }
+    init(_ meter: Meter) { rawValue = meter.plural }
+
+    var takesAmount: Bool { !Self.unlocks.contains(self) }
   }
 
   package let id: OverrideKey

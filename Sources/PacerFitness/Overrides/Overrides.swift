@@ -13,9 +13,10 @@ package struct Overrides: Operations {
 
   /// Takes either the time at which it ends or how long it lasts.
   package func grant(
-    _ kind: Override.Kind, amount: Int?, to member: MemberKey, until time: Instant?,
+    _ typed: Override.Kind, amount: Int?, to member: MemberKey, until time: Instant?,
     for span: Span?, reason: String?, by actor: Actor
   ) throws -> Override {
+    let kind: Override.Kind = try locating("kind") { try self.kind(named: typed) }
     try check(amount, of: kind)
     let end: Instant = try expiry(time, span)
     _ = try scope.settled(member)
@@ -64,7 +65,7 @@ package struct Overrides: Operations {
 
   /// Whether the member may send attachments now, and why.
   package func attachments(for member: SettledMember) throws -> AttachmentAccess {
-    guard try scope.tiers.isOn(.attachments) else { return .init(allowed: false, reason: .flag) }
+    guard try scope.flags.isOn(.attachments) else { return .init(allowed: false, reason: .flag) }
     if try scope.tiers.perks(of: member.tier).attachments {
       return .init(allowed: true, reason: .tier)
     }
@@ -75,11 +76,11 @@ package struct Overrides: Operations {
     return .init(allowed: false, reason: .tier, upgradeTo: better)
   }
 
-  func extra(_ kind: Override.Kind, for member: MemberKey) throws -> Int {
+  func extra(of meter: Meter, for member: MemberKey) throws -> Int {
     try db.count(
       """
       SELECT coalesce(sum(amount), 0) FROM pacer_overrides
-      WHERE member = \(member) AND kind = \(kind) AND expires_at > \(now)
+      WHERE member = \(member) AND kind = \(Override.Kind(meter)) AND expires_at > \(now)
       """)
   }
 
@@ -94,6 +95,15 @@ package struct Overrides: Operations {
       throw Refusal(.missing, "override_not_found", "the member has no such override in force")
     }
     return grant
+  }
+
+  private func kind(named typed: Override.Kind) throws -> Override.Kind {
+    let meters: [Meter] = try Meter.builtIn + scope.meters.all().map(\.meter)
+    let kinds: [Override.Kind] = meters.map(Override.Kind.init) + Override.Kind.unlocks
+    guard let kind = kinds.first(where: { typed.isSpelled(like: $0.rawValue) }) else {
+      throw Failure.unknown(Override.Kind.noun, typed.rawValue, among: kinds.map(\.rawValue))
+    }
+    return kind
   }
 
   private func check(_ amount: Int?, of kind: Override.Kind) throws {

@@ -6,7 +6,7 @@ extension Feature {
     "Overrides", tables: [OwnedTable("pacer_overrides")], rules: [.overrideExpiry],
     events: [
       EventKind("override.expired", job: "override-expiry", "The grant of {kind} ended."),
-      EventKind("override.granted", "An admin granted {kind} until {expires_at}."),
+      EventKind("override.granted", "Staff granted {kind} until {expires_at}."),
     ],
     report: [ReportSection("overrides") { try $1.overrides.all(of: $0.key) }])
 }

@@ -3,28 +3,7 @@ import PacerStore
 import PacerSystem
 import PacerTime
 
-package enum QuotaAnchor: String, Choice, Storable {
-  /// 00:00 UTC on the 1st.
-  case utc
-  /// The first instant of the member's anchor day, in their zone.
-  case local
-
-  package static let noun: String = "quota anchor"
-}
-
-/// What a quota counts.
-package enum Usage: String, Choice, Storable {
-  case message, call
-
-  package static let noun: String = "kind of usage"
-
-  var plural: String { rawValue + "s" }
-  var column: SQL { SQL(trusted: plural) }
-  var extras: Override.Kind { self == .message ? .messages : .calls }
-  func limit(in perks: Perks) -> Int? { self == .message ? perks.messages : perks.calls }
-}
-
-/// A member's running period.
+/// A member's running period for messages and calls.
 package struct QuotaPeriod: Sendable {
   package let anchor: QuotaAnchor
   package let anchorDay: Int
@@ -55,7 +34,11 @@ package struct QuotaPeriod: Sendable {
     isWarned = false
   }
 
-  package func used(_ usage: Usage) -> Int { usage == .message ? messages : calls }
+  func tally(of meter: Meter) -> Tally {
+    Tally(
+      used: meter == .message ? messages : calls, isWarned: isWarned, startsAt: startsAt,
+      endsAt: endsAt)
+  }
 }
 
 extension MonthAnchor {
@@ -73,6 +56,7 @@ extension MonthAnchor {
 struct QuotaSettings: SectionSettings {
   let anchor: QuotaAnchor
   let shortestPeriod: Span
+  let shortestDay: Span
   let warningPercent: Int
 
   static let section: String = "Quotas"
@@ -81,6 +65,8 @@ struct QuotaSettings: SectionSettings {
     anchor = try section.value("Anchor", default: .utc)
     shortestPeriod = try section.value(
       "ShortestPeriod", default: .days(20), in: .days(1)...(.days(27)))
+    shortestDay = try section.value(
+      "ShortestDay", default: .hours(20), in: .hours(1)...(.hours(22)))
     warningPercent = try section.value("WarningPercent", default: 80, in: 1...100)
   }
 }

@@ -6,16 +6,14 @@ import PacerSystem
 import PacerTime
 
 package struct UsageReceipt: Record {
-  let kind: Usage
+  let kind: Meter
   /// Whether this use brought the period's one warning.
   let warning: Bool
-  @Inline var balance: Balance
-  let resetsAt: Instant
-  let resetsOn: CivilDate
+  @Inline var standing: MeterStanding
 }
 
 struct QuotaWarning: Record {
-  let kind: Usage
+  let kind: Meter
   let used: Int
   let limit: Int
   let resetsAt: Instant
@@ -23,142 +21,117 @@ struct QuotaWarning: Record {
 
 extension Quotas {
   /// Takes one from the quota or refuses. A repeated `idempotencyKey` gets its first answer again.
-  package func use(_ usage: Usage, by key: MemberKey, idempotencyKey: String? = nil) throws
+  package func use(_ typed: Meter, by key: MemberKey, idempotencyKey: String? = nil) throws
     -> UsageReceipt
   {
+    let meter: Meter = try locating("kind") { try scope.meters.named(typed) }
     let member: Member = try scope.settled(key)
-    try member.requireConsent()
-    if let idempotencyKey, let receipt = try receipt(idempotencyKey, of: key, for: usage) {
+    try member.requireInGoodStanding()
+    if let idempotencyKey, let receipt = try receipt(idempotencyKey, of: key, for: meter) {
       return receipt
     }
-    let period: QuotaPeriod = try period(of: key)
-    let limit: Int? = try limit(on: usage, for: member)
-    if let limit, period.used(usage) >= limit {
-      throw try refusal(of: usage, limit: limit, period: period, member: member)
+    let tally: Tally = try counter(of: meter, for: member).running()
+    if let limit = try limit(on: meter, for: member), tally.used >= limit {
+      throw try refusal(of: meter, limit: limit, until: tally.endsAt, member: member)
     }
-    let isWarning: Bool = try count(1, of: usage, in: period, for: member, at: now)
-    return try issueReceipt(for: usage, to: member, isWarning: isWarning, keptAs: idempotencyKey)
+    let isWarning: Bool = try count(1, of: meter, for: member, at: max(now, tally.startsAt))
+    return try issueReceipt(for: meter, to: member, isWarning: isWarning, keptAs: idempotencyKey)
   }
 
   /// Counts usage that has already happened, in the period that contains its time. Never refuses.
   /// A repeated `idempotencyKey` counts nothing, even if it first came through `use`.
   package func record(
-    _ amount: Int, of usage: Usage, by key: MemberKey, at time: Instant,
+    _ amount: Int, of typed: Meter, by key: MemberKey, at time: Instant,
     idempotencyKey: String? = nil
   ) throws {
+    let meter: Meter = try locating("kind") { try scope.meters.named(typed) }
     let member: Member = try scope.settled(key)
-    if let idempotencyKey, try receipt(idempotencyKey, of: key, for: usage) != nil { return }
-    let period: QuotaPeriod = try period(of: key)
-    var isWarning: Bool = false
-    if time < period.startsAt {
-      try extendHistory(of: member, backTo: time, from: period)
-      try db.run(
-        """
-        UPDATE pacer_quota_history SET \(usage.column) = \(usage.column) + \(amount)
-        WHERE member = \(key) AND starts_at <= \(time) AND ends_at > \(time)
-        """)
-      try scope.members.noteActivity(of: member, at: time)
-    } else {
-      isWarning = try count(amount, of: usage, in: period, for: member, at: min(time, now))
-    }
+    if let idempotencyKey, try receipt(idempotencyKey, of: key, for: meter) != nil { return }
+    let isWarning: Bool = try count(amount, of: meter, for: member, at: min(time, now))
     guard let idempotencyKey else { return }
-    try issueReceipt(for: usage, to: member, isWarning: isWarning, keptAs: idempotencyKey)
-  }
-
-  /// For usage dated before the member's earliest period: adds an archived period that covers the
-  /// time in between.
-  private func extendHistory(of member: Member, backTo time: Instant, from period: QuotaPeriod)
-    throws
-  {
-    let first: Instant =
-      try db.value("SELECT min(starts_at) FROM pacer_quota_history WHERE member = \(member.key)")
-      ?? period.startsAt
-    guard time < first else { return }
-    let months = MonthAnchor(period.anchor, day: period.anchorDay, zone: member.zone)
-    try db.run(
-      """
-      INSERT INTO pacer_quota_history (member, starts_at, ends_at, messages, calls)
-      VALUES (\(member.key), \(months.boundary(atOrBefore: time)), \(first), 0, 0)
-      """)
+    try issueReceipt(for: meter, to: member, isWarning: isWarning, keptAs: idempotencyKey)
   }
 
   @discardableResult
   private func issueReceipt(
-    for usage: Usage, to member: Member, isWarning: Bool, keptAs idempotencyKey: String?
+    for meter: Meter, to member: Member, isWarning: Bool, keptAs idempotencyKey: String?
   ) throws -> UsageReceipt {
-    let period: QuotaPeriod = try period(of: member.key)
     let receipt = UsageReceipt(
-      kind: usage, warning: isWarning,
-      balance: Balance(used: period.used(usage), limit: try limit(on: usage, for: member)),
-      resetsAt: period.endsAt, resetsOn: member.zone.date(at: period.endsAt))
+      kind: meter, warning: isWarning, standing: try standing(of: member, on: meter))
     if let idempotencyKey {
       try db.run(
         """
         INSERT INTO pacer_usage_receipts (member, key, kind, at, receipt)
-        VALUES (\(member.key), \(idempotencyKey), \(usage), \(now), \(receipt.json))
+        VALUES (\(member.key), \(idempotencyKey), \(meter), \(now), \(receipt.json))
         """)
     }
     return receipt
   }
 
   /// Returns whether this was what brought the period's one warning.
-  @discardableResult
-  private func count(
-    _ amount: Int, of usage: Usage, in period: QuotaPeriod, for member: Member, at time: Instant
-  ) throws -> Bool {
-    try db.run(
-      """
-      UPDATE pacer_quotas SET \(usage.column) = \(usage.column) + \(amount)
-      WHERE member = \(member.key)
-      """)
-    try scope.members.noteActivity(of: member, at: time)
-    let used: Int = period.used(usage).clamped(to: 0...Int(Int32.max)) + amount
-    guard !period.isWarned, let limit = try limit(on: usage, for: member) else { return false }
+  private func count(_ amount: Int, of meter: Meter, for member: Member, at time: Instant) throws
+    -> Bool
+  {
+    let counter: any Counter = try counter(of: meter, for: member)
+    let tally: Tally? = try counter.add(amount, at: time)
+    try scope.members.noteActivity(of: member, at: min(time, now))
+    guard let tally, !tally.isWarned, let limit = try limit(on: meter, for: member) else {
+      return false
+    }
+    let used: Int = tally.used.clamped(to: 0...Int(Int32.max))
     let isNearLimit: Bool = used * 100 / settings.quotas.warningPercent >= limit
-    // A period has only one warning. Using the last call does not spend it, so that it is still
-    // there for when messages run low.
-    let isLastCall: Bool = usage == .call && used >= limit
-    guard isNearLimit, !isLastCall else { return false }
-    let values = QuotaWarning(
-      kind: usage, used: used, limit: limit, resetsAt: period.endsAt)
-    try db.run("UPDATE pacer_quotas SET warned = 1 WHERE member = \(member.key)")
+    // Messages and calls share one warning. Using the last call does not spend it, so that it is
+    // still there for when messages run low.
+    let isLastCall: Bool = meter == .call && used >= limit
+    // Someone whose tier has none of an added meter has nothing to run out of.
+    guard isNearLimit, !isLastCall, limit > 0 || meter.isBuiltIn else { return false }
+    let values = QuotaWarning(kind: meter, used: used, limit: limit, resetsAt: tally.endsAt)
+    try counter.markWarned(tally)
     try scope.record("quota.warning", about: member.key, values.json)
-    let notice: Notice<QuotaWarning> = usage == .message ? .messageQuotaWarning : .callQuotaWarning
-    try scope.notify(member, of: notice, values, expiresAt: period.endsAt)
+    let notice: Notice<QuotaWarning> =
+      meter == .message ? .messageQuotaWarning : meter == .call ? .callQuotaWarning : .quotaWarning
+    try scope.notify(member, of: notice, values, expiresAt: tally.endsAt)
     return true
   }
 
-  private func receipt(_ key: String, of member: MemberKey, for usage: Usage) throws
+  private func receipt(_ key: String, of member: MemberKey, for meter: Meter) throws
     -> UsageReceipt?
   {
-    let earlier: (Usage, JSON)? = try db.first(
+    let earlier: (Meter, JSON)? = try db.first(
       "SELECT kind, receipt FROM pacer_usage_receipts WHERE member = \(member) AND key = \(key)")
     guard let (kind, receipt) = earlier else { return nil }
-    guard kind == usage else { throw Refusal.keyReused }
+    guard kind == meter else { throw Refusal.keyReused }
     return try UsageReceipt(json: receipt)
   }
 
-  func refusal(of usage: Usage, limit: Int, period: QuotaPeriod, member: Member) throws -> Refusal {
+  /// For the period that ends at `end`.
+  func refusal(of meter: Meter, limit: Int, until end: Instant, member: Member) throws -> Refusal {
     // Extras granted by an admin apply on any tier, so only the tiers' own limits are compared.
-    let own: Int = try limit - scope.overrides.extra(usage.extras, for: member.key)
-    let better: Tier? = try scope.tiers.first(above: member.tier) { perks in
-      usage.limit(in: perks) ?? .max > own
+    let own: Int = try limit - scope.overrides.extra(of: meter, for: member.key)
+    let better: Tier? = try scope.tiers.first(above: member.tier) {
+      $0.limit(on: meter) ?? .max > own
     }
+    let date: CivilDate = member.zone.date(at: end)
     let details: JSON = [
-      "kind": usage, "limit": limit, "upgrade_to": better, "resets_at": period.endsAt,
-      "resets_on": member.zone.date(at: period.endsAt),
+      "kind": meter, "limit": limit, "upgrade_to": better, "resets_at": end, "resets_on": date,
     ]
-    return Refusal(
-      .limited, "quota_exceeded",
-      "all \(limit.counting(usage.rawValue)) of this period are used; the quota resets at "
-        + "\(period.endsAt) (\(member.zone.date(at: period.endsAt)) in \(member.zone))"
-        + (better.map { ", and \($0.rawValue) has more" } ?? ""),
-      details: details, retryAt: period.endsAt)
+    let cause: String =
+      limit == 0
+      ? "\(member.tier) includes no \(meter.plural)"
+      : "all \(meter.counted(limit)) of this period are used; the quota resets at \(end) "
+        + "(\(date) in \(member.zone))"
+    var refusal = Refusal(
+      .limited, "quota_exceeded", cause + (better.map { ", and \($0) has more" } ?? ""),
+      details: details, retryAt: end)
+    refusal.note = try RefusalNote(
+      "quota.refused", about: member.key, details.merging(["tier": member.tier]),
+      on: "\(meter) \(end)", onceUntil: end, in: scope.present)
+    return refusal
   }
 }
 
 extension FeatureInbox {
-  /// Counts messages and calls that have already happened, whatever the member's limit.
+  /// Counts usage that has already happened, whatever the member's limit.
   static let usage: FeatureInbox = .init("usage") { entry, app, db in
     let scope: Scope = app.scope(db, asOf: try entry.time())
     let amount: Int = try entry.value("amount") ?? 1
@@ -170,12 +143,17 @@ extension FeatureInbox {
 }
 
 extension Notice<QuotaWarning> {
-  static let messageQuotaWarning: Notice = quotaWarning("message-quota-warning", .message)
-  static let callQuotaWarning: Notice = quotaWarning("call-quota-warning", .call)
+  static let messageQuotaWarning: Notice = whileLimitHolds("message-quota-warning")
+  static let callQuotaWarning: Notice = whileLimitHolds("call-quota-warning")
+  static let quotaWarning: Notice = whileLimitHolds("quota-warning").adding {
+    values, language, scope in
+    let names: LocalText? = try scope.meters.definition(of: values.kind)?.names
+    return ["meter_name": names?[language] ?? values.kind.rawValue]
+  }
 
-  private static func quotaWarning(_ name: String, _ usage: Usage) -> Notice {
+  private static func whileLimitHolds(_ name: String) -> Notice {
     Notice(MessageKind(name)) { values, member, scope in
-      try scope.quotas.limit(on: usage, for: member) == values.limit
+      try scope.quotas.limit(on: values.kind, for: member) == values.limit
     }
   }
 }

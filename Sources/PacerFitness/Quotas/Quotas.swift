@@ -18,6 +18,13 @@ struct Balance: Record {
   }
 }
 
+/// Where a member stands on one meter.
+struct MeterStanding: Record {
+  @Inline var balance: Balance
+  let resetsAt: Instant
+  let resetsOn: CivilDate
+}
+
 package struct QuotaReport: Record {
   let messages: Balance
   let calls: Balance
@@ -26,6 +33,8 @@ package struct QuotaReport: Record {
   let startedAt: Instant
   let anchor: QuotaAnchor
   let anchorDay: Int
+  /// Those that admins added, by name.
+  let meters: Ordered<MeterStanding>
 }
 
 package struct Quotas: Operations {
@@ -63,39 +72,55 @@ package struct Quotas: Operations {
   }
 
   /// The tier's, with any extras that were granted. Nil if unlimited.
-  func limit(on usage: Usage, for member: Member) throws -> Int? {
-    try limit(on: usage, for: member, with: scope.tiers.perks(of: member.tier))
+  func limit(on meter: Meter, for member: Member) throws -> Int? {
+    try limit(on: meter, for: member, with: scope.tiers.perks(of: member.tier))
   }
 
-  func limit(on usage: Usage, for member: Member, with perks: Perks) throws -> Int? {
-    try usage.limit(in: perks).map { try $0 + scope.overrides.extra(usage.extras, for: member.key) }
+  func limit(on meter: Meter, for member: Member, with perks: Perks) throws -> Int? {
+    try perks.limit(on: meter).map { try $0 + scope.overrides.extra(of: meter, for: member.key) }
+  }
+
+  func standing(of member: Member, on meter: Meter) throws -> MeterStanding {
+    let tally: Tally = try counter(of: meter, for: member).running()
+    return MeterStanding(
+      balance: Balance(used: tally.used, limit: try limit(on: meter, for: member)),
+      resetsAt: tally.endsAt, resetsOn: member.zone.date(at: tally.endsAt))
   }
 
   /// What is left and when it resets.
   package func report(on member: SettledMember) throws -> QuotaReport {
     let period: QuotaPeriod = try period(of: member.key)
     let perks: Perks = try scope.tiers.perks(of: member.tier)
-    func balance(_ usage: Usage) throws -> Balance {
-      Balance(used: period.used(usage), limit: try limit(on: usage, for: member, with: perks))
+    func balance(_ meter: Meter) throws -> Balance {
+      Balance(
+        used: period.tally(of: meter).used, limit: try limit(on: meter, for: member, with: perks))
     }
+    let added: [Meter] = try scope.meters.all().map(\.meter)
     return QuotaReport(
       messages: try balance(.message), calls: try balance(.call), resetsAt: period.endsAt,
       resetsOn: member.zone.date(at: period.endsAt), startedAt: period.startsAt,
-      anchor: period.anchor,
-      anchorDay: period.anchor == .local ? period.anchorDay : 1)
+      anchor: period.anchor, anchorDay: period.anchor == .local ? period.anchorDay : 1,
+      meters: Ordered(try added.map { ($0.rawValue, try standing(of: member, on: $0)) }))
   }
 
-  func summary(of member: Member, in words: EventWords) throws -> String {
-    let period: QuotaPeriod = try period(of: member.key)
-    let used: [String] = try Usage.allCases.map { usage in
-      let count: Int = period.used(usage)
-      return try limit(on: usage, for: member).map { "\(count) of \($0.counting(usage.rawValue))" }
-        ?? "\(count.counting(usage.rawValue)) (no limit)"
+  func summary(of member: Member, in words: EventWords) throws -> [String] {
+    func used(_ meter: Meter) throws -> String {
+      let balance: Balance = try standing(of: member, on: meter).balance
+      return balance.limit.map { "\(balance.used) of \(meter.counted($0))" }
+        ?? "\(meter.counted(balance.used)) (no limit)"
     }
+    let added: [String] = try scope.meters.all().map {
+      let end: Instant = try standing(of: member, on: $0.meter).resetsAt
+      return "Has used \(try used($0.meter)) in the \($0.period.rawValue) that ends at "
+        + "\(words.bothTimes(end))."
+    }
+    let period: QuotaPeriod = try period(of: member.key)
     let anchor: String =
       period.anchor == .utc ? "00:00 UTC on the 1st" : "local midnight on day \(period.anchorDay)"
-    return "Has used \(used.joined(separator: " and ")). The quota resets at "
-      + "\(words.bothTimes(period.endsAt)); its anchor is \(anchor)."
+    return [
+      "Has used \(try used(.message)) and \(try used(.call)). The quota resets at "
+        + "\(words.bothTimes(period.endsAt)); its anchor is \(anchor)."
+    ] + added
   }
 
   /// Changes the count of the period that contains `time`, running or archived.
@@ -118,8 +143,7 @@ package struct Quotas: Operations {
       WHERE member = \(member.key) AND ends_zone IS NOT NULL
       """)
     guard let (old, zone) = local else { return }
-    // The old end was a midnight, so under the new rules the nearest midnight is of its date.
-    let new: Instant = zone.startOfDay(zone.date(at: old + .hours(12)))
+    let new: Instant = zone.midnight(nearest: old)
     let row: Int64 = member.key.rawValue
     try scope.move(row, of: .quotaReset, from: old, to: new)
     if new != old { try scope.runHooks(on: QuotaPeriodsMoved(members: row...row)) }

@@ -2,17 +2,22 @@ import PacerEngine
 import PacerMembers
 
 extension Feature {
-  /// How many messages and calls a member has left, and when that starts again.
+  /// How much of each meter a member has left, and when that starts again.
   static let quotas: Feature = .init(
     "Quotas", settings: [QuotaSettings.self],
     tables: [
       OwnedTable("pacer_inbox_usage", [.report]), OwnedTable("pacer_usage_receipts", [.history]),
       OwnedTable("pacer_quotas"), OwnedTable("pacer_quota_history"),
+      OwnedTable("pacer_meter_periods", [.history]),
     ],
     retention: [
-      RetentionPolicy("Messages", days: 731, atLeast: 62, table: "pacer_usage_receipts", by: "at")
+      RetentionPolicy("Messages", days: 731, atLeast: 62, table: "pacer_usage_receipts", by: "at"),
+      RetentionPolicy(
+        "Messages", days: 731, atLeast: 62, table: "pacer_meter_periods", by: "ends_at",
+        only: "resets_at IS NULL"),
     ],
-    rules: [.quotaReset], inboxes: [.usage],
+    // In this order, resetting added meters never takes the monthly reset off its fast path.
+    rules: [.meterReset, .quotaReset], inboxes: [.usage],
     fields: [
       MemberField(
         "quota_anchor", or: ["anchor"], .text { $0.anchor = try QuotaAnchor(parsing: $1) }),
@@ -24,11 +29,14 @@ extension Feature {
       EventKind(
         "quota.reset", job: "quota-reset", oncePerDeadline: true,
         "The quota reset at the end of its period. Messages used: {messages}; calls: {calls}."),
+      EventKind("meter.reset", job: "quota-reset", "The {kind} quota reset. Used: {used}."),
+      EventKind("quota.refused", "Was refused at the {kind} quota of {limit}."),
       EventKind("quota.warning", "Warned on using {used} of the {kind} quota of {limit}."),
     ],
-    notices: [Notice.messageQuotaWarning, Notice.callQuotaWarning], invariants: Quotas.invariants,
+    notices: [Notice.messageQuotaWarning, Notice.callQuotaWarning, Notice.quotaWarning],
+    invariants: Quotas.invariants,
     report: [ReportSection("quota", sharedWithCoach: true) { try $1.quotas.report(on: $0) }],
-    summary: { [try $2.quotas.summary(of: $0, in: $1)] },
+    summary: { try $2.quotas.summary(of: $0, in: $1) },
     hooks: [
       .on(MemberCreated.self) {
         try $1.quotas.open(for: $0.member, anchor: $0.fields.anchor, day: $0.fields.anchorDay)
@@ -42,6 +50,7 @@ extension Feature {
           || fields.anchorDay.differs(from: scope.quotas.period(of: member).anchorDay)
       },
       .on(ZoneDataChanged.self) { try $1.quotas.followZoneData(for: $0.member) },
+      .on(ZoneDataChanged.self) { try $1.quotas.moveMetersWithZoneData(of: $0.member) },
     ])
 }
 

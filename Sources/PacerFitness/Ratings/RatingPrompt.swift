@@ -84,7 +84,7 @@ struct PromptValues: Record {
 
 extension Notice<PromptValues> {
   static let ratingPrompt: Notice = .init(MessageKind("rating-prompt")) { values, member, scope in
-    try scope.tiers.isOn(.ratingPrompts)
+    try scope.flags.isOn(.ratingPrompts)
       && scope.ratings.openPrompts(of: member.key).contains { $0.id == values.prompt }
   }
 }

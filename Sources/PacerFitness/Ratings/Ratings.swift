@@ -93,7 +93,7 @@ package struct Ratings: Operations {
   func ask(
     _ member: Member, about coach: Member, after source: RatingPrompt.Source, occasion: String
   ) throws -> PromptKey? {
-    guard try scope.tiers.isOn(.ratingPrompts),
+    guard try scope.flags.isOn(.ratingPrompts),
       try !db.exists(
         """
         SELECT 1 FROM pacer_rating_prompts

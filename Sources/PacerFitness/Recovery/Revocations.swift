@@ -10,6 +10,7 @@ struct Revocations {
 
   private var keys: [([UInt8], Instant)] = []
   private var roles: [(MemberKey, Member.Role)] = []
+  private var suspended: [MemberKey] = []
   private var identities: [Int64] = []
   private var accounts: [Credentials] = []
   private var optOuts: [(MemberKey, Topic)] = []
@@ -46,6 +47,7 @@ struct Revocations {
     for row in identities { try scope.identities.remove(row: row) }
     for account in accounts { try scope.accounts.carry(account) }
     for (member, role) in roles { try scope.members.setRole(role, of: scope.members.get(member)) }
+    count += try suspended.count { try scope.members.setSuspended(true, for: $0) }
     for (member, topic) in optOuts {
       count += try scope.preferences.carryOptOut(from: topic, of: member)
     }
@@ -64,6 +66,9 @@ struct Revocations {
         roles.append((member, later))
       }
     }
+    guard try old.get(.format) != 1 else { return }
+    suspended += try old.all("SELECT key FROM pacer_members WHERE suspended_at IS NOT NULL")
+      .filter(speaks)
   }
 
   private mutating func readOptOuts(

@@ -29,11 +29,12 @@ extension Roster {
 
   /// The next members in the order they were added. Moves the query's cursor past them.
   package func page(_ query: inout MemberQuery, limit: Int) throws -> [ListedMember] {
+    let tier: Tier? = try locating("tier") { try query.tier.map(scope.tiers.named) }
     let rows: [(key: MemberKey, member: ListedMember)] = try db.all(
       """
       SELECT m.key, \(MemberProfile.columns), q.ends_at
       FROM pacer_members m LEFT JOIN pacer_quotas q ON q.member = m.key
-      WHERE m.key > \(query.cursor?.rawValue ?? 0) AND \("m.tier", ifGiven: query.tier)
+      WHERE m.key > \(query.cursor?.rawValue ?? 0) AND \("m.tier", ifGiven: tier)
         AND \("m.coach", ifGiven: query.coach) AND (\(Self.matching(query.search)))
         AND (m.status != 'deleted' OR NOT \(query.hidesDeleted))
       ORDER BY m.key LIMIT \(limit)

@@ -60,7 +60,9 @@ package struct Roster: Operations {
     guard fields.id ?? before.id == before.id else {
       throw Failure.input("a member's id cannot change", remedy: "Leave it out.")
     }
-    if let tier = fields.tier, tier > before.tier, try !scope.accounts.isClaimed(before, by: fields)
+    if let tier = try fields.resolved(in: scope).tier,
+      try scope.tiers.isHigher(tier, than: before.tier),
+      try !scope.accounts.isClaimed(before, by: fields)
     {
       try scope.accounts.requireVerified(before)
     }

@@ -99,15 +99,24 @@ struct SubscriptionTerms: Record, Equatable {
 package struct SubscriptionReport: Record {
   @Inline var terms: SubscriptionTerms
   var unusedShare: Double?
+  /// The terms of this report that were passed over, because a newer one had given them.
+  @Omitted var outdated: [BillingOrder.Term]? = nil
 }
 
 struct SubscriptionSettings: SectionSettings {
   let grace: Span
+  /// Zero for no warning.
+  let warnBeforeLapse: Span
+  let warnBeforeRenewal: Span
 
   static let section: String = "Subscriptions"
 
   init(_ section: SettingsSection) throws {
     grace = try section.value("Grace", default: .days(3), in: .zero...(.days(90)))
+    warnBeforeLapse = try section.value(
+      "WarnBeforeLapse", default: .days(2), in: .zero...(.days(90)))
+    warnBeforeRenewal = try section.value(
+      "WarnBeforeRenewal", default: .days(7), in: .zero...(.days(90)))
   }
 }
 

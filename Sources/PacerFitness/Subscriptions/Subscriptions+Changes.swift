@@ -11,15 +11,18 @@ package struct SubscriptionChange: Sendable {
   package var cycle: BillingCycle?
   package var renews: LocalMoment?
   package var paidThrough: LocalMoment?
+  /// Billing's own time for it.
+  package var reportedAt: Instant?
 
   package init(
     tier: Tier? = nil, cycle: BillingCycle? = nil, renews: LocalMoment? = nil,
-    paidThrough: LocalMoment? = nil
+    paidThrough: LocalMoment? = nil, reportedAt: Instant? = nil
   ) {
     self.tier = tier
     self.cycle = cycle
     self.renews = renews
     self.paidThrough = paidThrough
+    self.reportedAt = reportedAt
   }
 
   var hasBillingTerms: Bool { cycle != nil || renews != nil || paidThrough != nil }
@@ -34,44 +37,73 @@ extension Subscriptions {
   {
     guard caller.session != nil else { return try self.change(key, change, by: caller.actor) }
     let own: Tier = try scope.settled(key).tier
-    let raisesTier: Bool = (change.tier ?? own) > own
-    guard !change.hasBillingTerms, !raisesTier else {
+    let tier: Tier? = try locating("tier") { try change.tier.map(scope.tiers.named) }
+    let raisesTier: Bool = try scope.tiers.isHigher(tier ?? own, than: own)
+    guard !change.hasBillingTerms, change.reportedAt == nil, !raisesTier else {
       throw Refusal(.forbidden, "forbidden", "only a key raises a tier or sets billing's terms")
     }
-    if let tier = change.tier, let billed = try find(key)?.billedTier, tier > billed {
+    if let tier, let billed = try find(key)?.billedTier,
+      try scope.tiers.isHigher(tier, than: billed)
+    {
       throw Refusal(.forbidden, "forbidden", "billing set this change, so only a key withdraws it")
     }
     try caller.requireRecentSignIn(in: scope)
     return try audited("subscription.edit", of: key, by: caller.actor) { member in
-      if let tier = change.tier { try schedule(tier, for: member) }
+      if let tier { try schedule(tier, for: member) }
     }
   }
 
   /// A higher tier starts now and a lower one at the renewal. Giving the present tier withdraws a
   /// waiting downgrade.
-  package func change(_ key: MemberKey, _ change: SubscriptionChange, by actor: Actor) throws
+  package func change(_ key: MemberKey, _ given: SubscriptionChange, by actor: Actor) throws
     -> SubscriptionReport
   {
-    try audited("subscription.edit", of: key, by: actor) { member in
+    var (change, outdated): (SubscriptionChange, [BillingOrder.Term]) = (given, [])
+    change.tier = try locating("tier") { try given.tier.map(scope.tiers.named) }
+    var report: SubscriptionReport = try audited("subscription.edit", of: key, by: actor) {
+      member in
       guard member.status != .deleted else {
         throw Refusal(.missing, "member_not_found", "the member was deleted")
       }
-      if let tier = change.tier, tier > member.tier {
-        try scope.accounts.requireVerified(member)
-        let details: JSON = ["unused_share": try find(key)?.unusedShare(at: now)]
-        try align(key, with: tier, cycle: change.cycle ?? .monthly)
-        try announce(member, movingTo: tier, because: .request, noting: details)
-      }
-      if change.hasBillingTerms { try setTerms(change, of: member) }
-      guard let tier = change.tier, tier <= member.tier else { return }
-      try schedule(tier, for: member)
-      try db.run("UPDATE pacer_subscriptions SET billed_tier = next_tier WHERE member = \(key)")
+      (change, outdated) = try BillingOrder(scope: scope, member: key).sift(change)
+      // An old report's other terms are about a subscription that has ended since.
+      if !outdated.isEmpty, change.tier == nil, member.tier == .freemium { return }
+      try apply(change, to: member)
     }
+    report.outdated = outdated.isEmpty ? nil : outdated
+    return report
   }
 
-  /// Ends a paid tier now. The event and the result give the share that was left unused.
-  package func refund(_ key: MemberKey, by actor: Actor) throws -> SubscriptionReport {
-    _ = try scope.settled(key)
+  private func apply(_ change: SubscriptionChange, to member: Member) throws {
+    let key: MemberKey = member.key
+    let isUpgrade: Bool = try scope.tiers.isHigher(change.tier ?? member.tier, than: member.tier)
+    if let tier = change.tier, isUpgrade {
+      try scope.accounts.requireVerified(member)
+      let details: JSON = ["unused_share": try find(key)?.unusedShare(at: now)]
+      try align(key, with: tier, cycle: change.cycle ?? .monthly)
+      try announce(member, movingTo: tier, because: .request, noting: details)
+    }
+    if change.hasBillingTerms { try setTerms(change, of: member) }
+    guard let tier = change.tier, !isUpgrade else { return }
+    try schedule(tier, for: member)
+    try db.run("UPDATE pacer_subscriptions SET billed_tier = next_tier WHERE member = \(key)")
+  }
+
+  /// Ends a paid tier now, unless billing has reported a purchase since `time`. The event and the
+  /// result give the share that was left unused.
+  package func refund(_ key: MemberKey, reportedAt time: Instant? = nil, by actor: Actor) throws
+    -> SubscriptionReport
+  {
+    let member: SettledMember = try scope.settled(key)
+    let order = BillingOrder(scope: scope, member: key)
+    guard try time.map(order.hasNews) != true else {
+      var report: SubscriptionReport = try report(on: member)
+      report.outdated = [.tier]
+      return report
+    }
+    for term in BillingOrder.Term.allCases { _ = try order.admit(term, reportedAt: time) }
+    // A refund that overtakes the report of its purchase has nothing to end but that report.
+    if time != nil, member.tier == .freemium { return try report(on: member) }
     let share: Double = try paid(key).unusedShare(at: now)
     var report: SubscriptionReport = try audited("subscription.refund", of: key, by: actor) {
       member in

@@ -12,16 +12,21 @@ extension Subscriptions {
   }
 
   func save(_ subscription: Subscription, of member: MemberKey) throws {
-    let renewal: RenewalDate = subscription.renewal
-    try db.run(
+    let (old, renewal): (Subscription?, RenewalDate) = (try find(member), subscription.renewal)
+    let columns: SQL = """
+      cycle, starts_at, renews_at, renews_on, renews_time, renews_zone, renews_day, next_tier,
+      billed_tier, paid_through, lapses_at
       """
-      REPLACE INTO pacer_subscriptions (member, cycle, starts_at, renews_at, renews_on,
-        renews_time, renews_zone, renews_day, next_tier, billed_tier, paid_through, lapses_at)
-      VALUES (\(member), \(subscription.cycle), \(subscription.startsAt), \(renewal.instant),
-        \(renewal.local.date), \(renewal.local.time), \(renewal.zone), \(renewal.day),
-        \(subscription.nextTier), \(subscription.billedTier), \(subscription.paidThrough),
-        \(subscription.lapsesAt))
-      """)
+    let values: SQL = """
+      \(subscription.cycle), \(subscription.startsAt), \(renewal.instant), \(renewal.local.date),
+      \(renewal.local.time), \(renewal.zone), \(renewal.day), \(subscription.nextTier),
+      \(subscription.billedTier), \(subscription.paidThrough), \(subscription.lapsesAt)
+      """
+    try db.run(
+      old == nil
+        ? "INSERT INTO pacer_subscriptions (member, \(columns)) VALUES (\(member), \(values))"
+        : "UPDATE pacer_subscriptions SET (\(columns)) = (\(values)) WHERE member = \(member)")
+    try scheduleWarnings(of: member, from: old, to: subscription)
   }
 
   /// Makes the subscription row match the tier: Freemium has none, and a paid tier gets one. A move

@@ -16,8 +16,9 @@ package struct Subscriptions: Operations {
   func move(_ member: Member, to tier: Tier, noting details: JSON = [:]) throws {
     try align(member.key, with: tier)
     let change: JSON = ["from": member.tier, "to": tier]
+    let isUpgrade: Bool = try scope.tiers.isHigher(tier, than: member.tier)
     try scope.record(
-      tier > member.tier ? "subscription.upgraded" : "subscription.downgraded", about: member.key,
+      isUpgrade ? "subscription.upgraded" : "subscription.downgraded", about: member.key,
       change.merging(details))
     try scope.members.setTier(tier, of: member)
   }
@@ -32,7 +33,11 @@ package struct Subscriptions: Operations {
   }
 
   func tell(_ member: Member, of tier: Tier, because cause: Cause) throws {
-    try scope.notify(member, of: .subscriptionChanged, NewTier(tier: tier, cause: cause))
+    let isUpgrade: Bool = try scope.tiers.isHigher(tier, than: member.tier)
+    let values = NewTier(
+      tier: tier, cause: cause, from: member.tier,
+      move: tier == member.tier ? .stay : isUpgrade ? .up : .down)
+    try scope.notify(member, of: .subscriptionChanged, values)
   }
 }
 
@@ -41,13 +46,25 @@ extension Scope {
 }
 
 struct NewTier: Record {
+  enum Move: String, Choice {
+    case up, down, stay
+
+    static let noun: String = "move"
+  }
+
   let tier: Tier
   let cause: Subscriptions.Cause
+  /// Release 1 queued neither of these.
+  let from: Tier?
+  let move: Move?
 }
 
 extension Notice<NewTier> {
-  static let subscriptionChanged: Notice = .init(MessageKind("subscription-changed")) {
+  static let subscriptionChanged: Notice = Notice(MessageKind("subscription-changed")) {
     values, member, _ in member.tier == values.tier
+  }.adding { values, language, scope in
+    try scope.tiers.names(["tier": values.tier, "from": values.from ?? .freemium], in: language)
+      .merging(["move": values.move])
   }
 }
 
@@ -58,8 +75,8 @@ struct WaitingDowngrade: Record {
 }
 
 extension Notice<WaitingDowngrade> {
-  static let subscriptionEnding: Notice = .init(MessageKind("subscription-ending")) {
+  static let subscriptionEnding: Notice = Notice(MessageKind("subscription-ending")) {
     values, member, scope in
     try scope.subscriptions.find(member.key)?.nextTier == values.to
-  }
+  }.adding { try $2.tiers.names(["from": $0.from, "to": $0.to], in: $1) }
 }

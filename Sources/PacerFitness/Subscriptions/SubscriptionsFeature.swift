@@ -4,8 +4,9 @@ extension Feature {
   /// Paid tiers: their periods, renewals, downgrades and lapses.
   static let subscriptions: Feature = .init(
     "Subscriptions", settings: [SubscriptionSettings.self],
-    tables: [OwnedTable("pacer_subscriptions")],
-    rules: [.subscriptionLapse, .subscriptionRenewal],
+    tables: [OwnedTable("pacer_subscriptions"), OwnedTable("pacer_billing_reports")],
+    backfills: [.subscriptionWarnings],
+    rules: [.subscriptionLapse, .subscriptionRenewal, .lapseWarning, .renewalWarning],
     fields: [
       MemberField(
         "renews",
@@ -22,10 +23,19 @@ extension Feature {
       EventKind(
         "subscription.renewed", job: "subscription-renewal", oncePerDeadline: true,
         "The {tier} subscription renewed until {renews_at}."),
+      EventKind(
+        "subscription.lapsing", job: "subscription-renewal",
+        "Warned that {tier} lapses at {at}, unless a payment is reported."),
+      EventKind(
+        "subscription.renewing", job: "subscription-renewal",
+        "Told that {tier} renews for a year at {at}."),
       EventKind("subscription.resumed", "The waiting downgrade was called off."),
       EventKind("subscription.upgraded", "Moved up from {from} to {to}."),
     ],
-    notices: [Notice.subscriptionChanged, Notice.subscriptionEnding],
+    notices: [
+      Notice.subscriptionChanged, Notice.subscriptionEnding, Notice.subscriptionLapsing,
+      Notice.subscriptionRenewing,
+    ],
     invariants: [
       Invariant("subscription", "whose tier and subscription disagree") { _ in
         "(m.tier = 'freemium') = EXISTS (SELECT 1 FROM pacer_subscriptions WHERE member = m.key)"
@@ -51,6 +61,10 @@ extension Feature {
       },
       .answering(WouldUpdateChange.self) {
         try $1.subscriptions.moving(by: $0.fields, for: $0.member) != nil
+      },
+      .answering(IsTierAwaited.self) {
+        try $1.db.exists(
+          "SELECT 1 FROM pacer_subscriptions WHERE \($0.tier) IN (next_tier, billed_tier)")
       },
       .on(MemberRowRead.self) { row, _ in
         row.fields.renews = try row.entry.moment("renews_at")

@@ -67,6 +67,7 @@ private struct Explainer: Operations {
       try $0.summary(member, words, scope)
     }
     if member.status == .inactive { lines.append("Is inactive until a guardian consents.") }
+    if member.status == .suspended { lines.append("Is suspended.") }
     if member.status == .deleted { lines.append("Was deleted, and is waiting for the purge.") }
     return try lines
       + db.setAside.list(subject: member.key, limit: 10).map {

@@ -28,6 +28,8 @@ package struct Feature: Sendable {
   /// Its lines at the top of `pacer explain`.
   let summary: @Sendable (SettledMember, EventWords, Scope) throws -> [String]
   let hooks: @Sendable () -> [Hook]
+  /// The English names in its data, such as those of exercises, for languages to translate.
+  package let terms: @Sendable (FitnessSettings) throws -> [String]
 
   /// The parts that many commands never need are made on first use.
   package init(
@@ -42,7 +44,8 @@ package struct Feature: Sendable {
     summary: @escaping @Sendable (SettledMember, EventWords, Scope) throws -> [String] = {
       _, _, _ in []
     },
-    hooks: @autoclosure @escaping @Sendable () -> [Hook] = []
+    hooks: @autoclosure @escaping @Sendable () -> [Hook] = [],
+    terms: @escaping @Sendable (FitnessSettings) throws -> [String] = { _ in [] }
   ) {
     self.name = name
     self.settings = settings
@@ -60,6 +63,7 @@ package struct Feature: Sendable {
     self.report = report
     self.summary = summary
     self.hooks = hooks
+    self.terms = terms
   }
 }
 

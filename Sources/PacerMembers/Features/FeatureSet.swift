@@ -7,8 +7,8 @@ import PacerSystem
 package final class FeatureSet: Sendable {
   package let all: [Feature]
   package let migrations: Migrations
-  /// The members' message texts and those of every feature, by path.
-  package let messageFiles: [String: String]
+  /// Each feature's files, among which are its message texts and language files.
+  package let folders: [[String: String]]
   let hooks: Lazy<HookTable>
   let reportSections: Lazy<[ReportSection]>
   private let eventKinds: [EventType: EventKind]
@@ -23,9 +23,7 @@ package final class FeatureSet: Sendable {
     migrations = Migrations(
       folders: [Engine.files, Delivery.files, EmbeddedFiles.all] + own + [shared],
       backfills: all.flatMap(\.backfills).map(\.pass))
-    messageFiles = own.reduce(into: [:]) { texts, folder in
-      for (path, text) in folder where path.hasPrefix("messages/") { texts[path] = text }
-    }
+    folders = own
     hooks = Lazy { [all] in HookTable(all.flatMap { $0.hooks() }) }
     reportSections = Lazy { [all] in all.flatMap { $0.report() } }
     allFields = Lazy { [all] in all.flatMap { $0.fields() } }

@@ -6,7 +6,7 @@ extension Feature {
     "Members", settings: [MemberSettings.self],
     tables: [
       OwnedTable("pacer_tiers", []),
-      OwnedTable("pacer_flags", []),
+      OwnedTable("pacer_flags", []), OwnedTable("pacer_meters", []), OwnedTable("pacer_refusals"),
       OwnedTable(
         "pacer_inbox_members",
         [.report, .reportedAddress("email"), .reportedAddress("phone"), reportedCoach],
@@ -34,6 +34,11 @@ extension Feature {
       EventKind(
         "message.dead", job: "outbox", "The {kind} message could not be delivered by {channel}."),
       EventKind("message.sent", job: "outbox", "The {kind} message was sent by {channel}."),
+    ],
+    invariants: [
+      Invariant("tier", "on a tier that is not in the matrix") { _ in
+        "NOT EXISTS (SELECT 1 FROM pacer_tiers WHERE tier = m.tier)"
+      }
     ])
 
   private static let reportedCoach: DataLink = DataLink.reported("coach").erased(by: "coach = NULL")

@@ -8,6 +8,7 @@ package struct Notice<Values: JSONCodable>: AnyNotice {
   package let isTimely: Bool
   package let isEssential: Bool
   private let check: (@Sendable (Values, SettledMember, Scope) throws -> Bool)?
+  private var describe: (@Sendable (Values, Language, Scope) throws -> JSON)?
 
   package init(
     _ kind: MessageKind, isTimely: Bool = false, isEssential: Bool = false,
@@ -24,6 +25,27 @@ package struct Notice<Values: JSONCodable>: AnyNotice {
   {
     try check?(Values(json: values), member, scope) ?? true
   }
+
+  /// With further values that are looked up as the message is sent, in its reader's language.
+  package func adding(_ more: @escaping @Sendable (Values, Language, Scope) throws -> JSON)
+    -> Notice
+  {
+    var notice: Notice = self
+    notice.describe = more
+    return notice
+  }
+
+  package func particulars(of values: JSON, in language: Language, _ scope: Scope) throws -> JSON {
+    var found: JSON = try describe?(Values(json: values), language, scope) ?? [:]
+    // Names are never stored with a message, so that a purge leaves none behind.
+    for side in values.fields where ["member", "coach"].contains(side.name) {
+      let named: Member? = try side.value.string.flatMap {
+        try scope.members.find(MemberID(rawValue: $0))
+      }
+      found[side.name + "_name"] = (named?.status == .deleted ? nil : named?.name).json
+    }
+    return found
+  }
 }
 
 package protocol AnyNotice: Sendable {
@@ -35,4 +57,6 @@ package protocol AnyNotice: Sendable {
   var isEssential: Bool { get }
 
   func isStillTrue(_ values: JSON, for member: SettledMember, in scope: Scope) throws -> Bool
+  /// What its text can use besides the `values` that were stored.
+  func particulars(of values: JSON, in language: Language, _ scope: Scope) throws -> JSON
 }

@@ -97,11 +97,13 @@ extension MemberField {
     "timezone", or: ["zone", "tz", "zoneinfo", "saat dilimi", "المنطقة الزمنية"], isClearable: true,
     .text { $0.zone = try Zone(parsing: $1) })
   package static let locale: MemberField = .init(
-    "locale", or: ["language", "lang", "preferred language", "dil", "اللغة"], isClearable: true,
-    .text { $0.language = try Language(parsing: $1) })
+    "locale", or: ["language", "lang", "preferred language", "dil", "اللغة"],
+    // Any word may be a language, if one that Pacer lacks.
+    likeness: .byLooks { $0.first?.isLetter == true }, isClearable: true,
+    .text { $0.language = Language(parsing: $1) })
   package static let tier: MemberField = .init(
     "tier", or: ["subscription tier", "membership tier"], likeness: .certain, isClearable: true,
-    .text { $0.tier = try Tier(parsing: $1) })
+    .text { $0.tier = Tier(parsing: $1) })
   static let joined: MemberField = .init(
     "joined",
     or: [

@@ -70,16 +70,21 @@ package struct MemberFields: Sendable {
     given ?? (cleared.contains(field) ? nil : held)
   }
 
-  /// As `set`, for a source that cannot be asked again: a language that Pacer lacks gives the
-  /// `usual` one.
-  package mutating func set(_ field: MemberField, to text: String, orLanguage usual: Language)
-    throws
-  {
-    do {
-      try set(field, to: text)
-    } catch is Failure where field == .locale {
-      (language, lackingLanguage) = (usual, text)
+  /// The same, with the tier and the language that were typed replaced by those that are meant. A
+  /// source that cannot be asked again `makesDo` with the usual language for one that Pacer lacks.
+  package func resolved(in scope: Scope, makesDo: Bool = false) throws -> MemberFields {
+    var fields: MemberFields = self
+    fields.tier = try locating(MemberField.tier.name) { try tier.map(scope.tiers.named) }
+    guard let language else { return fields }
+    if makesDo, try scope.app.languages.find(language) == nil {
+      fields.language = scope.app.settings.members.language
+      fields.lackingLanguage = language.rawValue
+    } else {
+      fields.language = try locating(MemberField.locale.name) {
+        try scope.app.languages.named(language)
+      }
     }
+    return fields
   }
 
   /// Only for a field that `isDate`.

@@ -49,9 +49,7 @@ package enum MemberInbox {
     row.fields.id = try entry.required("member")
     for field in scope.app.features.fields where field != .phone {
       guard let text = try entry.text(field.name) else { continue }
-      try locating(field.name) {
-        try row.fields.set(field, to: text.trimmed, orLanguage: scope.app.settings.members.language)
-      }
+      try locating(field.name) { try row.fields.set(field, to: text.trimmed) }
     }
     if let text = try entry.text("phone")?.trimmed, !MemberFields.isBlank(text) {
       row.fields.phone = try locating("phone") {
@@ -66,7 +64,7 @@ package enum MemberInbox {
       try row.fields.clear(field)
     }
     row.fields.joined = try entry.moment("joined_at")
-    return row.fields
+    return try row.fields.resolved(in: scope, makesDo: true)
   }
 }
 

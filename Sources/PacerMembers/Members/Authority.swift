@@ -22,6 +22,8 @@ package enum Act: Sendable {
 package enum Authority: Sendable {
   /// An admin key, the console or the command line.
   case admin
+  /// The support desk, which helps members and leaves roles alone.
+  case support
   /// The app's backend, by its key or through an inbox.
   case service
   /// A member's own session, and whether their password opened it.
@@ -37,6 +39,9 @@ package enum Authority: Sendable {
 
   package func requireToGrant(_ role: Member.Role?) throws {
     if case .admin = self { return }
+    if case .support = self, role != nil {
+      throw Refusal(.forbidden, "forbidden", "the support desk does not change roles; ask an admin")
+    }
     if role == .admin { throw Self.aboveCaller }
   }
 
@@ -45,7 +50,7 @@ package enum Authority: Sendable {
   private func reachesAdmin(_ admin: MemberKey, to act: Act) -> Bool {
     switch (self, act) {
     case (.admin, _), (_, .read), (_, .export), (_, .use): true
-    case (.service, _): false
+    case (.service, _), (.support, _): false
     case (.member(let own, _), .alter): own == admin
     case (.member(let own, let isByPassword), _): own == admin && isByPassword
     }

@@ -18,6 +18,8 @@ package class Member: @unchecked Sendable {
     case active
     /// A minor whose guardian has yet to consent.
     case inactive
+    /// Shut out by staff.
+    case suspended
     case deleted
 
     package static let noun: String = "status"
@@ -65,7 +67,10 @@ package class Member: @unchecked Sendable {
     }
   }
 
-  package func requireConsent() throws {
+  package func requireInGoodStanding() throws {
+    if status == .suspended {
+      throw Refusal(.forbidden, "account_suspended", "staff have suspended this account")
+    }
     guard status == .inactive else { return }
     throw Refusal(.forbidden, "guardian_consent_required", "a guardian has yet to consent")
   }
@@ -97,15 +102,17 @@ package struct MemberID: Name, Parsable {
   static func random() -> MemberID { MemberID(rawValue: "m_" + Random.bytes(12).hex) }
 }
 
-package struct MemberSettings: SectionSettings {
-  package static let section: String = "Members"
+package struct MemberSettings: FeatureSettings {
   /// For members who come without one.
   package let zone: Zone
   package let language: Language
+  package let badFiles: [Failure] = []
 
-  package init(_ section: SettingsSection) throws {
+  package init(_ settings: Settings, files: [(path: String, text: String)]) throws {
+    let section: SettingsSection = settings.section("Members")
     zone = try section.value("TimeZone", default: .utc)
-    language = try section.value("Locale", default: .en)
+    language =
+      try section.optional("Locale") { try Languages(own: files).named($0) } ?? .en
   }
 }
 

@@ -53,6 +53,7 @@ package struct TierChanged {
   /// As they were, with the old tier.
   package let before: Member
   package let tier: Tier
+  package let isUpgrade: Bool
 }
 
 package struct RoleChanged {

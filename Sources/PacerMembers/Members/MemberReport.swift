@@ -10,17 +10,19 @@ package struct MemberProfile: Record {
   package let email: String?
   package let phone: String?
   package let timezone: String
-  let locale: Unchecked<Language>
+  let locale: String
   let role: Unchecked<Member.Role>
-  package let tier: Unchecked<Tier>
+  package let tier: Tier
   let status: Unchecked<Member.Status>
   let coach: MemberID?
   let joinedAt: Instant
+  @Omitted package var suspendedAt: Instant?
 
   /// Of `pacer_members m`.
   package static let columns: SQL = """
     m.id, m.name, m.email, m.phone, m.zone AS timezone, m.language AS locale, m.role, m.tier,
-    m.status, (SELECT id FROM pacer_members WHERE key = m.coach) AS coach, m.joined_at
+    m.status, (SELECT id FROM pacer_members WHERE key = m.coach) AS coach, m.joined_at,
+    m.suspended_at
     """
 }
 

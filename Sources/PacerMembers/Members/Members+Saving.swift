@@ -7,7 +7,8 @@ import PacerTime
 extension Members {
   /// Only the app's own table may have a member without an address, as its user is.
   @discardableResult
-  package func create(_ fields: MemberFields, needsAddress: Bool = true) throws -> SettledMember {
+  package func create(_ typed: MemberFields, needsAddress: Bool = true) throws -> SettledMember {
+    let fields: MemberFields = try typed.resolved(in: scope)
     guard fields.email != nil || fields.phone != nil || !needsAddress else {
       throw Refusal.contactRequired
     }
@@ -39,8 +40,9 @@ extension Members {
   /// old values.
   @discardableResult
   package func update(
-    _ key: MemberKey, with fields: MemberFields, notifying: Bool = true, needsAddress: Bool = true
+    _ key: MemberKey, with typed: MemberFields, notifying: Bool = true, needsAddress: Bool = true
   ) throws -> SettledMember {
+    let fields: MemberFields = try typed.resolved(in: scope)
     let stale: Member = try scope.settled(key)
     guard stale.status != .deleted else { throw Refusal.memberDeleted }
     try scope.runHooks(on: MemberWillUpdate(member: stale, fields: fields))
@@ -65,7 +67,8 @@ extension Members {
   }
 
   /// Whether saving `fields` would make any difference to `member`.
-  package func isChanged(_ member: Member, by fields: MemberFields) throws -> Bool {
+  package func isChanged(_ member: Member, by typed: MemberFields) throws -> Bool {
+    let fields: MemberFields = try typed.resolved(in: scope)
     let coach: MemberID? = try member.coach.map { try get($0).id }
     let own: [Bool] = [
       Profile(of: member, with: fields, usually: settings.members)
@@ -80,7 +83,8 @@ extension Members {
   /// The usage already counted in the running quota period is kept.
   package func setTier(_ tier: Tier, of member: Member) throws {
     try db.run("UPDATE pacer_members SET tier = \(tier) WHERE key = \(member.key)")
-    try scope.runHooks(on: TierChanged(before: member, tier: tier))
+    let isUpgrade: Bool = try scope.tiers.isHigher(tier, than: member.tier)
+    try scope.runHooks(on: TierChanged(before: member, tier: tier, isUpgrade: isUpgrade))
   }
 
   package func setRole(_ role: Member.Role, of member: Member) throws {
@@ -93,14 +97,33 @@ extension Members {
     try scope.runHooks(on: RoleChanged(member: member.key))
   }
 
-  /// Between active and inactive; a deleted member stays so. Returns whether that changed anything.
+  /// Into or out of the wait for a guardian; a deleted member stays so. Returns whether that changed
+  /// anything.
   @discardableResult
   package func setActive(_ isActive: Bool, for member: MemberKey) throws -> Bool {
-    let (old, new): (Member.Status, Member.Status) =
-      isActive ? (.inactive, .active) : (.active, .inactive)
+    let (new, old): (SQL, SQL) =
+      isActive ? (Self.freeStatus, "'inactive'") : ("'inactive'", "'active', 'suspended'")
     return try db.run(
-      "UPDATE pacer_members SET status = \(new) WHERE key = \(member) AND status = \(old)") > 0
+      "UPDATE pacer_members SET status = \(new) WHERE key = \(member) AND status IN (\(old))") > 0
   }
+
+  /// Returns whether that changed anything.
+  package func setSuspended(_ isSuspended: Bool, for member: MemberKey) throws -> Bool {
+    let changed: Int = try db.run(
+      """
+      UPDATE pacer_members SET suspended_at = \(isSuspended ? now : nil)
+      WHERE key = \(member) AND (suspended_at IS NULL) = \(isSuspended)
+      """)
+    try db.run(
+      """
+      UPDATE pacer_members SET status = \(Self.freeStatus)
+      WHERE key = \(member) AND status IN ('active', 'suspended')
+      """)
+    return changed > 0
+  }
+
+  /// The status of a member who is neither deleted nor waiting for a guardian.
+  private static let freeStatus: SQL = "iif(suspended_at IS NULL, 'active', 'suspended')"
 
   package func markDeleted(_ member: MemberKey) throws {
     try db.run("UPDATE pacer_members SET status = 'deleted' WHERE key = \(member)")
@@ -108,7 +131,7 @@ extension Members {
   }
 
   package func markUndeleted(_ member: MemberKey) throws {
-    try db.run("UPDATE pacer_members SET status = 'active' WHERE key = \(member)")
+    try db.run("UPDATE pacer_members SET status = \(Self.freeStatus) WHERE key = \(member)")
     try scope.runHooks(on: MemberUndeleted(member: member))
   }
 

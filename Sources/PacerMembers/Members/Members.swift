@@ -96,6 +96,11 @@ package struct Members: Operations {
     try db.value("SELECT key FROM pacer_members WHERE email = \(address) OR phone = \(address)")
   }
 
+  /// Reads every member.
+  package func languages() throws -> [Language] {
+    try db.all("SELECT DISTINCT language FROM pacer_members")
+  }
+
   package func admins() throws -> [Member] {
     try db.all(
       "SELECT * FROM pacer_members WHERE role != 'member' AND role = 'admin' AND status = 'active'",

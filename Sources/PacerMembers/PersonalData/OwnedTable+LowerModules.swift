@@ -66,7 +66,7 @@ extension OwnedTable {
         .coach(in: "data"),
         DataLink.id(at: "data.coach", in: "data").erased(
           by: "data = json_replace(data, '$.data.coach', NULL)"),
-      ], personal: ["address", "data", "result"], secret: ["secrets", "had_secrets"]),
+      ], personal: ["address", "sent_to", "data", "result"], secret: ["secrets", "had_secrets"]),
     OwnedTable(
       "pacer_mail_files",
       [.history, .address("address", where: "member IS NULL"), DataLink { "about = \($0.id)" }]

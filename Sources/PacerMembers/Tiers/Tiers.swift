@@ -1,118 +1,162 @@
+import PacerDelivery
 import PacerEngine
 import PacerStore
 import PacerSystem
 
-package enum Tier: String, Choice, Storable, Comparable {
-  case freemium, premium
-  case smartPremium = "smart_premium"
-
-  package static let noun: String = "tier"
-
-  package static func < (left: Tier, right: Tier) -> Bool {
-    allCases.firstIndex(of: left) ?? 0 < allCases.firstIndex(of: right) ?? 0
-  }
-}
-
-/// What one tier gives. A nil quota is unlimited, and nil `nutritionDays` means no expiry.
-package struct Perks: Record, Equatable {
-  package var messages: Int?
-  package var calls: Int?
-  package var callMinutes: Int
-  package var attachments: Bool
-  package var nutritionDays: Int?
-  package var customisedPlan: Bool
-
-  /// Changes one perk, named as in `json`.
-  package mutating func set(_ name: String, to text: String) throws {
-    func amount(upTo most: Int) throws -> Int? {
-      ["unlimited", "lasting", "null"].contains(text.folded)
-        ? nil : try Int(parsing: text).within(0...most)
-    }
-    switch name.folded {
-    case "messages": messages = try amount(upTo: 1_000_000)
-    case "calls": calls = try amount(upTo: 1000)
-    case "callminutes": callMinutes = try Int(parsing: text).within(1...600)
-    case "attachments": attachments = try Bool(parsing: text)
-    case "nutritiondays": nutritionDays = try amount(upTo: 3650)
-    case "customisedplan": customisedPlan = try Bool(parsing: text)
-    default: throw Failure.unknown("perk", name, among: json.fields.map(\.name))
-    }
-  }
-}
-
-package enum Flag: String, Choice, Storable {
-  case attachments
-  case ratingPrompts = "rating_prompts"
-
-  package static let noun: String = "flag"
-}
-
-package struct TierMatrix: Record {
-  package let tiers: PerChoice<Tier, Perks>
-  package let flags: PerChoice<Flag, Bool>
-}
-
-/// The tier matrix and the feature flags. They are read afresh for each action and never cached,
-/// so an edit applies to the very next one.
+/// The tiers, lowest first. They are read afresh for each action and never cached, so an edit
+/// applies to the very next one.
 package struct Tiers: Operations {
   package let scope: Scope
 
-  package func perks(of tier: Tier) throws -> Perks {
-    let perks: Perks? = try db.first("SELECT * FROM pacer_tiers WHERE tier = \(tier)") { row in
-      Perks(
-        messages: try row["messages"], calls: try row["calls"],
-        callMinutes: try row["call_minutes"], attachments: try row["attachments"],
-        nutritionDays: try row["nutrition_days"], customisedPlan: try row["customised_plan"])
+  private static let most: Int = 100
+
+  package func all() throws -> [Tier] {
+    try db.all("SELECT tier FROM pacer_tiers ORDER BY place, tier")
+  }
+
+  /// The tier that someone means, who may have typed its display name.
+  package func named(_ typed: Tier) throws -> Tier {
+    if try db.exists("SELECT 1 FROM pacer_tiers WHERE tier = \(typed)") { return typed }
+    guard let tier = try find(typed) else {
+      throw Failure.unknown(Tier.noun, typed.rawValue, among: try all().map(\.rawValue))
     }
-    guard let perks else { throw Failure.work("the tier matrix has no \(tier.rawValue) row") }
+    return tier
+  }
+
+  package func perks(of tier: Tier) throws -> Perks {
+    let perks: Perks? = try db.record("SELECT * FROM pacer_tiers WHERE tier = \(tier)")
+    guard let perks else { throw Failure.work("the tier matrix has no \(tier) row") }
     return perks
   }
 
-  package func edit(_ tier: Tier, by actor: Actor, _ change: (inout Perks) throws -> Void) throws {
-    let before: Perks = try perks(of: tier)
-    var after: Perks = before
-    try change(&after)
-    guard after != before else { return }
-    try db.run(
-      """
-      UPDATE pacer_tiers SET messages = \(after.messages), calls = \(after.calls),
-        call_minutes = \(after.callMinutes), attachments = \(after.attachments),
-        nutrition_days = \(after.nutritionDays), customised_plan = \(after.customisedPlan)
-      WHERE tier = \(tier)
-      """)
-    try db.audit.record(
-      "tier.edit", on: tier.rawValue, by: actor, before: before.json, after: after.json)
+  /// For a message: what a member calls each, as `ROLE_name`. A retired tier goes by its key.
+  package func names(_ roles: KeyValuePairs<String, Tier>, in language: Language) throws -> JSON {
+    .object(
+      try roles.map { role, tier in
+        let names: JSON? = try db.value("SELECT names FROM pacer_tiers WHERE tier = \(tier)")
+        let name: String? = try names.map(LocalText.init(json:))?[language]
+        return JSON.Field("\(role)_name", name ?? tier.rawValue.asTitle)
+      })
   }
 
-  /// Takes an object of perks, in which null is unlimited or lasting.
-  package func edit(_ tier: Tier, with changes: JSON, by actor: Actor) throws {
-    try edit(tier, by: actor) { perks in
-      for field in changes.fields {
-        try locating(field.name.quoted) {
-          try perks.set(field.name, to: field.value == .null ? "null" : field.value.plainText)
-        }
-      }
-    }
+  package func isHigher(_ tier: Tier, than other: Tier) throws -> Bool {
+    try db.exists(
+      """
+      SELECT 1 FROM pacer_tiers WHERE tier = \(tier)
+        AND place > coalesce((SELECT place FROM pacer_tiers WHERE tier = \(other)), 0)
+      """)
   }
 
   /// The nearest upgrade that gives what is wanted.
   package func first(above own: Tier, where gives: (Perks) -> Bool) throws -> Tier? {
-    try Tier.allCases.first { try $0 > own && gives(perks(of: $0)) }
+    try all().drop { $0 != own }.dropFirst().first { try gives(perks(of: $0)) }
   }
 
-  package func isOn(_ flag: Flag) throws -> Bool {
-    try db.exists("SELECT 1 FROM pacer_flags WHERE flag = \(flag) AND enabled")
+  /// Starts as a copy of `model`, and just above it. Without one, that is the highest tier.
+  package func add(_ typed: Tier, like model: Tier?, with changes: JSON = [:], by actor: Actor)
+    throws
+  {
+    let (tier, tiers): (Tier, [Tier]) = (try typed.coined(), try all())
+    if let rival = try find(tier) {
+      throw Refusal(.conflict, "tier_exists", "the tier \(rival) already goes by that name")
+    }
+    guard tiers.count < Self.most else {
+      throw Failure.input("there are already \(Self.most) tiers", remedy: "Retire one first.")
+    }
+    let model: Tier = try model.map(named) ?? tiers.last ?? .freemium
+    var perks: Perks = try perks(of: model)
+    (perks.names, perks.prices) = (LocalText(tier.rawValue.asTitle), LocalText())
+    try db.run(
+      """
+      INSERT INTO pacer_tiers (tier, call_minutes, attachments, customised_plan)
+      VALUES (\(tier), 0, 0, 0)
+      """)
+    try save(perks, of: tier)
+    try place(tier, above: model)
+    try db.audit.record("tier.add", on: tier.rawValue, by: actor, after: entry(of: tier).json)
+    try edit(tier, with: changes, by: actor)
   }
 
-  package func set(_ flag: Flag, to isEnabled: Bool, by actor: Actor) throws {
-    guard try isOn(flag) != isEnabled else { return }
-    try db.run("REPLACE INTO pacer_flags VALUES (\(flag), \(isEnabled))")
+  /// Takes an object like a tier's in the matrix, in which null is unlimited or lasting. `above`
+  /// moves the tier.
+  package func edit(_ typed: Tier, with changes: JSON, by actor: Actor) throws {
+    let tier: Tier = try named(typed)
+    let (before, order): (TierEntry, [Tier]) = (try entry(of: tier), try all())
+    var perks: Perks = before.perks
+    for change in changes.fields {
+      try locating(change.name.quoted) {
+        guard change.name.folded == "above" else {
+          return try perks.apply(change, among: scope.app.languages)
+        }
+        try place(tier, above: named(Tier(parsing: change.value.plainText)))
+      }
+    }
+    if try all() != order {
+      try db.audit.record(
+        "tier.move", on: tier.rawValue, by: actor, before: order.json, after: all().json)
+    }
+    guard perks != before.perks else { return }
+    for name in perks.names.all {
+      guard let rival = try find(Tier(rawValue: name), besides: tier) else { continue }
+      throw Refusal(.conflict, "tier_exists", "the tier \(rival) already goes by \(name.quoted)")
+    }
+    try save(perks, of: tier)
     try db.audit.record(
-      "flag.edit", on: flag.rawValue, by: actor, before: .bool(!isEnabled), after: .bool(isEnabled))
+      "tier.edit", on: tier.rawValue, by: actor, before: before.json, after: entry(of: tier).json)
   }
 
-  package func matrix() throws -> TierMatrix {
-    TierMatrix(tiers: try PerChoice(perks), flags: try PerChoice(isOn))
+  package func retire(_ typed: Tier, by actor: Actor) throws {
+    let tier: Tier = try named(typed)
+    guard tier != .freemium else {
+      throw Refusal(.conflict, "tier_in_use", "freemium is every new member's tier, so it stays")
+    }
+    if let holder: MemberID = try db.value("SELECT id FROM pacer_members WHERE tier = \(tier)") {
+      throw Refusal(
+        .conflict, "tier_in_use",
+        "\(holder.rawValue.quoted) still has \(tier); 'pacer members list --tier \(tier)' shows "
+          + "whom to move, or whose purge to wait for")
+    }
+    guard try !scope.askHooks(IsTierAwaited(tier: tier)) else {
+      throw Refusal(
+        .conflict, "tier_in_use",
+        "a member moves down to \(tier) at their renewal; see next_tier in pacer_view_subscriptions"
+      )
+    }
+    try db.audit.record("tier.retire", on: tier.rawValue, by: actor, before: entry(of: tier).json)
+    try db.run("DELETE FROM pacer_tiers WHERE tier = \(tier)")
+    try arrange(all())
+  }
+
+  func save(_ perks: Perks, of tier: Tier) throws {
+    try db.run(
+      """
+      UPDATE pacer_tiers SET messages = \(perks.messages), calls = \(perks.calls),
+        call_minutes = \(perks.callMinutes), attachments = \(perks.attachments),
+        nutrition_days = \(perks.nutritionDays), customised_plan = \(perks.customisedPlan),
+        names = \(perks.names.json), prices = \(perks.prices.json), limits = \(perks.limits.json),
+        perks = \(perks.perks.json)
+      WHERE tier = \(tier)
+      """)
+  }
+
+  private func find(_ typed: Tier, besides own: Tier? = nil) throws -> Tier? {
+    guard let wanted = typed.rawValue.looselyFolded.nonEmpty else { return nil }
+    let others: [Tier] = try all().filter { $0 != own }
+    return try others.first { $0.rawValue.folded == wanted }
+      ?? others.first { try perks(of: $0).names.all.contains { $0.looselyFolded == wanted } }
+  }
+
+  private func place(_ tier: Tier, above lower: Tier) throws {
+    guard tier != .freemium, tier != lower else {
+      throw Failure.input("\(tier) cannot go above \(lower)", remedy: "Move another tier instead.")
+    }
+    try arrange(all().filter { $0 != tier }.flatMap { $0 == lower ? [$0, tier] : [$0] })
+  }
+
+  private func arrange(_ order: [Tier]) throws {
+    for (place, tier) in order.enumerated() {
+      try db.run("UPDATE pacer_tiers SET place = \(place) WHERE tier = \(tier)")
+    }
   }
 }
 

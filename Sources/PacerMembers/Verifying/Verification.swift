@@ -101,7 +101,7 @@ package struct Verification {
 
   private func unreadableMembers() throws -> Damage {
     var damage = Damage(
-      "unreadable", "members with a zone, tier or other value that cannot be read",
+      "unreadable", "members with a zone, role or other value that cannot be read",
       remedy: Self.byHand)
     try eachSlice { members in
       try store.read { db in

@@ -24,9 +24,11 @@ package struct INIFile: Sendable {
 
   private static let mostLines: Int = 5000
 
-  package init(text: String, path: String, skipping isSkipped: (String) -> Bool = { _ in false })
-    throws
-  {
+  /// `withAnyKeys` is for a file whose keys are prose.
+  package init(
+    text: String, path: String, withAnyKeys: Bool = false,
+    skipping isSkipped: (String) -> Bool = { _ in false }
+  ) throws {
     let lineEnds: Int = max(
       text.utf8.count { $0 == .lineFeed }, text.utf8.count { $0 == .carriageReturn })
     guard lineEnds <= Self.mostLines else {
@@ -42,7 +44,7 @@ package struct INIFile: Sendable {
       if isSkipped(place) { continue }
       try locating(place) {
         if content.hasPrefix("[") { return sections.append((try Self.heading(content), line)) }
-        let (key, value): (String, String) = try Self.assignment(content)
+        let (key, value): (String, String) = try Self.assignment(content, withAnyKeys)
         guard let section = sections.last?.name else {
           throw Failure.input(
             "\(key.quoted) comes before any section",
@@ -94,9 +96,11 @@ package struct INIFile: Sendable {
     return name.trimmed
   }
 
-  private static func assignment(_ content: String) throws -> (key: String, value: String) {
+  private static func assignment(_ content: String, _ isAnyKey: Bool) throws -> (
+    key: String, value: String
+  ) {
     guard let (key, value) = content.cut(at: "="), !key.folded.isEmpty,
-      key.utf8.allSatisfy({ $0.isCapital || $0.isLowercaseOrDigit })
+      isAnyKey || key.utf8.allSatisfy({ $0.isCapital || $0.isLowercaseOrDigit })
         || key.trimmed.allSatisfy({ $0.isLetter || $0.isNumber || " _-.".contains($0) })
     else {
       throw Failure.input(

@@ -51,6 +51,10 @@ package enum JSON: Sendable, Equatable {
     return .object(merged)
   }
 
+  package func without(_ names: [String]) -> JSON {
+    .object(fields.filter { !names.contains($0.name) })
+  }
+
   package var fields: [Field] { if case .object(let fields) = self { fields } else { [] } }
   package var elements: [JSON] { if case .array(let elements) = self { elements } else { [] } }
   package var string: String? { if case .string(let text) = self { text } else { nil } }

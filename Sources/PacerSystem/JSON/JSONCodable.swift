@@ -124,3 +124,17 @@ package struct PerChoice<Key: Choice, Value: JSONCodable>: CustomJSON {
 
   package var json: JSON { .object(entries.map { JSON.Field($0.key.rawValue, $0.value) }) }
 }
+
+/// An object whose fields keep the order that they were given in.
+package struct Ordered<Value: JSONCodable>: CustomJSON {
+  package let entries: [(key: String, value: Value)]
+
+  package init(_ entries: [(key: String, value: Value)]) { self.entries = entries }
+
+  package init(json: JSON) throws {
+    entries = try json.fields.map { ($0.name, try Value(json: $0.value)) }
+  }
+
+  package static var schema: Schema { [String: Value].schema }
+  package var json: JSON { .object(entries.map { JSON.Field($0.key, $0.value) }) }
+}

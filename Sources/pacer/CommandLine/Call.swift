@@ -77,6 +77,15 @@ struct Call {
     try arguments.value(.limit, in: 1...Int(Int32.max)) ?? usual
   }
 
+  /// Asks, unless `--yes` was given.
+  func confirm(_ warning: String, otherwise outcome: String) throws {
+    guard !arguments.has(.yes) else { return }
+    Output.note("\(warning) Type yes to go on.")
+    guard ["yes", "y"].contains(readLine()?.trimmed.lowercased()) else {
+      throw Failure.input(outcome, remedy: "Answer yes, or give --yes.")
+    }
+  }
+
   /// Prints `result` as JSON if that was asked for, and otherwise the text for people.
   func show(_ result: any JSONValue, orText text: @autoclosure () throws -> String) throws {
     try Output.line(wantsJSON ? result.json.text : text())

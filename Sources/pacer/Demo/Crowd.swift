@@ -59,12 +59,12 @@ enum Crowd {
 
   private static let incidents: [Story.Scene] = [
     Story.Scene("2027-02-04T10:15Z", nil) { stage in
-      try stage.runtime.write { try $0.tiers.edit(.premium, by: admin) { $0.messages = 250 } }
+      try stage.runtime.write { try $0.tiers.edit("premium", with: ["messages": 250], by: admin) }
     },
     Story.Scene("2027-02-05T14:05Z", nil) {
       try $0.act(as: "omar") {
         try $0.overrides.grant(
-          .messages, amount: 10, to: $1, until: nil, for: .days(14), reason: "Injury questions",
+          "messages", amount: 10, to: $1, until: nil, for: .days(14), reason: "Injury questions",
           by: admin)
       }
     },
@@ -77,7 +77,7 @@ enum Crowd {
 
   private static func join(_ number: Int, in scope: Scope) throws {
     let home: (zone: String, locale: String, names: [String]) = homes[number % homes.count]
-    let tier: Tier = number % 11 == 0 ? .smartPremium : number % 7 < 2 ? .premium : .freemium
+    let tier: Tier = number % 11 == 0 ? "smart_premium" : number % 7 < 2 ? "premium" : .freemium
     let fields: JSON = [
       "id": id(number), "name": name(number), "email": "\(id(number))@example.com",
       "timezone": home.zone, "locale": home.locale, "tier": tier, "coach": "selin",

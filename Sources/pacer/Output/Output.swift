@@ -6,6 +6,7 @@ enum Output {
   /// The reader of a pipe has seen enough, as `head` does. That is no failure.
   struct ReaderLeft: Error {}
 
+  static var canAsk: Bool { isatty(STDIN_FILENO) == 1 }
   static var canShowProgress: Bool { isatty(STDERR_FILENO) == 1 }
 
   static func line(_ text: String) throws { try write(text + "\n") }

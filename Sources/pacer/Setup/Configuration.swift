@@ -82,8 +82,11 @@ struct Configuration: Sendable {
     demoResetAfter = try settings.section("Demo").value(
       "ResetAfter", default: .minutes(30), in: .seconds(1)...(.days(365)))
     var texts = MessageTexts(
-      files: features.messageFiles, brand: delivery.email.brand)
-    for (path, text) in files.of(.message) { try texts.add(text, from: path) }
+      folders: features.folders + [API.files], own: files.all, brand: delivery.email.brand)
+    // A subfolder, such as a language's, builds on the files beside it.
+    for (path, text) in files.of(.message).sorted(by: { $0.path.count < $1.path.count }) {
+      try texts.add(text, from: path)
+    }
     self.texts = texts
     logLevel = try settings.section("Log").optional("Level")
     logFormat = try settings.section("Log").value("Format", default: .text)

@@ -1,11 +1,12 @@
 import PacerSystem
 
-/// An admin's own job, text and plan files, in one folder or its subfolders. Each takes the place
+/// An admin's own job, text, language and plan files, in one folder or its subfolders. Each takes the place
 /// of the built-in file of its name, or adds to them.
 struct CustomFiles: Sendable {
   enum Kind: String, CaseIterable {
     case job = ".job"
     case message = ".message"
+    case language = ".language"
     case plan = ".plan"
     case exercises = ".exercises"
 

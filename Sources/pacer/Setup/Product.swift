@@ -51,7 +51,8 @@ struct Product: Sendable {
       services: services)
     badFiles =
       catalog.faults + configuration.texts.faults.sorted { $0.key < $1.key }.map(\.value)
-      + configuration.fitness.badFiles + configuration.files.faults(of: .plan, .exercises)
+      + configuration.texts.languages.faults + configuration.fitness.badFiles
+      + configuration.files.faults(of: .language, .plan, .exercises)
     backend = Backend(
       fitness: fitness, delivery: delivery, catalog: catalog, settings: configuration.api,
       location: configuration.location, isSandbox: isSandbox, filesSetAside: badFiles.count,

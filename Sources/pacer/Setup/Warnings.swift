@@ -15,8 +15,11 @@ struct Warnings {
     let paused: Set<JobName> = try store?.read { try $0.jobStates.paused() } ?? []
     let rules: [RowRule] = product.catalog.jobs.compactMap(\.rule)
     let events: [EventType] = product.fitness.features.eventTypes + rules.map(\.event)
+    let ofLanguages: [Failure] =
+      try product.fitness.languages.strayPhrases()
+      + (store.map { try Self.lostLanguages(of: product.fitness, in: $0) } ?? [])
     all =
-      rules.flatMap { $0.warnings(knowing: events) }
+      ofLanguages + rules.flatMap { $0.warnings(knowing: events) }
       + product.catalog.jobs.flatMap {
         Self.warnings(about: $0, isPaused: paused.contains($0.name), on: store)
       }
@@ -24,6 +27,15 @@ struct Warnings {
       + configuration.files.others.compactMap(Self.warning(aboutPassingOver:))
       + Self.continuedRemarks(in: configuration)
       + Self.warnings(aboutKeyOf: configuration.backup)
+  }
+
+  private static func lostLanguages(of app: Fitness, in store: Store) throws -> [Failure] {
+    try store.read { try app.scope($0).members.languages() }
+      .filter { !app.languages.all.contains($0) }.map {
+        .input(
+          "some members' language is \($0.rawValue.quoted), which has no file, so they get English",
+          remedy: "Put its .language file in the jobs folder.")
+      }
   }
 
   private static func warnings(aboutKeyOf backup: BackupSettings) -> [Failure] {

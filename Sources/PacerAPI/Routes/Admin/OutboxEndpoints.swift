@@ -1,4 +1,5 @@
 import PacerDelivery
+import PacerFitness
 import PacerStore
 import PacerSystem
 
@@ -24,6 +25,16 @@ enum OutboxEndpoints {
       let key: MessageKey = try exchange.named("message")
       try OutboxRepairs(exchange.store, by: exchange.actor).retry([key])
       return try message(for: exchange)
+    },
+    Endpoint(
+      "resendMessage", .post, "/v1/admin/outbox/{message}/resend",
+      "Send a finished message again; a link in it is made afresh", access: .admin, status: 201,
+      traits: .idempotent
+    ) { exchange in
+      try exchange.write {
+        try $0.deliveryDesk.resend(
+          exchange.named("message"), by: exchange.actor, as: exchange.authority)
+      }
     },
     Endpoint(
       "cancelMessage", .post, "/v1/admin/outbox/{message}/cancel", "Drop a dead or waiting message",

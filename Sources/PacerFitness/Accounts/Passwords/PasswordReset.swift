@@ -19,8 +19,11 @@ extension Accounts {
     }
     try scope.attempts.add(
       .resetRequest, of: claimant, from: client, countingFor: rules.resetWindow)
-    guard let member = try claimant.member.map(scope.settled) else { return }
-    try sendLink(.reset, lasting: rules.resetLinkLife, to: member, in: .passwordReset)
+    try claimant.member.map(scope.settled).map(sendResetLink)
+  }
+
+  func sendResetLink(to member: Member) throws {
+    try sendLink(.reset, lasting: settings.accounts.resetLinkLife, to: member, in: .passwordReset)
     try scope.record("password.reset_requested", about: member.key)
   }
 

@@ -110,9 +110,7 @@ struct ColumnMap {
       guard case .failure(let error) = Result(catching: { try fields.set(field, to: text) }) else {
         return true
       }
-      // Any word may be a language, if one that Pacer lacks.
       return (error as? Failure)?.isNearMiss == true
-        || field == .locale && text.first?.isLetter == true
     }
   }
 

@@ -53,7 +53,8 @@ struct UserRow {
       fields.phone = try scope.members.phone(
         value.text, of: fields, in: country.map(Country.init(parsing:)))
     } else {
-      try fields.set(value.field, to: value.text, orLanguage: scope.app.settings.members.language)
+      try fields.set(value.field, to: value.text)
+      fields = try fields.resolved(in: scope, makesDo: true)
     }
   }
 

@@ -88,14 +88,9 @@ struct ImportCheck {
     }
     for (index, text) in parsed.values.enumerated() where !MemberFields.isBlank(text) {
       let field: MemberField = fields[index]
-      let usual: Language = job.app.settings.members.language
       do {
         guard try dates[index]?.check(text, line: row.line) == nil else { continue }
-        try parsed.fields.set(field, to: text, orLanguage: usual)
-        guard field == .locale, parsed.fields.lackingLanguage != nil else { continue }
-        parsed.values[index] = usual.rawValue
-        foreignLanguages = foreignLanguages ?? (row.line, text, 0)
-        foreignLanguages?.count += 1
+        try parsed.fields.set(field, to: text)
       } catch is Failure where field == .phone {
         parsed.localPhone = index
       } catch let failure as Failure where failure.kind == .input {
@@ -112,6 +107,12 @@ struct ImportCheck {
       let scope: Scope = job.app.scope(db)
       for var row in rows {
         do {
+          row.fields = try row.fields.resolved(in: scope, makesDo: true)
+          if let text = row.fields.lackingLanguage, let index = fields.firstIndex(of: .locale) {
+            row.values[index] = job.app.settings.members.language.rawValue
+            foreignLanguages = foreignLanguages ?? (row.line, text, 0)
+            foreignLanguages?.count += 1
+          }
           if let index = row.localPhone {
             let phone: PhoneNumber = try localPhone(row.values[index], of: row.fields, in: scope)
             (row.fields.phone, row.values[index]) = (phone, phone.description)

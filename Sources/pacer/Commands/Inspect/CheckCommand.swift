@@ -8,12 +8,13 @@ import PacerTime
 struct CheckCommand: Command {
   let manual: Manual = .init(
     name: "check",
-    summary: "Check the settings, job files, message texts and plan files",
+    summary: "Check the settings, job files, texts, languages and plan files",
     details: """
       It changes nothing. It lists each bad setting and file and exits 2, or else gives each
       schedule in words with its next times in UTC. It warns of SQL that does not compile against
       the store, and of commands, folders and events that it cannot find. For each rule file it
       reads the table, shows how it understands the times, and counts the rows that would fire.
+      For each language it lists what is untranslated.
       """,
     examples: ["pacer check", "pacer check --config new.conf --jobs new-jobs --json"])
 
@@ -44,6 +45,7 @@ struct CheckCommand: Command {
       : warnings.map { "! \($0.printable)\n" }.joined() + "\(warnings.count.counting("warning"))."
     let jobs: [CheckedJob] = product.catalog.jobs.map { CheckedJob($0, at: now) }
     let channels: ChannelSummaries = product.delivery.summaries
+    let gaps: [Untranslated] = try Untranslated.all(in: product.fitness)
     let files: [String] = configuration.files.all.map(\.path)
     let checked: String = "\(configuration.path ?? "no settings file") and " + Self.count(files)
     try call.show(
@@ -51,10 +53,11 @@ struct CheckCommand: Command {
         "ok": true, "problems": problems.lines, "warnings": warnings,
         "config": configuration.path, "files": files,
         "jobs": jobs, "rules": rules.surveys, "member_table": users.survey?.map,
-        "channels": channels,
+        "channels": channels, "untranslated": gaps,
         "known_settings": configuration.knownSettings,
       ] as JSON,
-      orText: Self.table.render(jobs) + "\n\n" + users.text + rules.text + Outline.render(channels)
+      orText: Self.table.render(jobs) + "\n\n" + users.text + rules.text
+        + gaps.map(\.text).joined() + Outline.render(channels)
         + "\n\n\(verdict) Read \(checked.printable).")
   }
 

@@ -29,6 +29,24 @@ struct InboxCommand: Command {
   }
 }
 
+struct SetAsideCommand: Command {
+  let manual: Manual = .init(
+    name: "set-aside", summary: "List the rows that jobs could not settle, with the reasons",
+    details: "Once the cause is mended, 'pacer run JOB' tries that job's rows again.",
+    options: [.member, .limit], examples: ["pacer set-aside"])
+
+  private static let table: Table<SetAside.Entry> = .init(
+    ["job": \.job, "member": \.member, "at": \.at, "reason": \.reason],
+    whenEmpty: "No row is set aside.")
+
+  func run(_ call: Call) throws {
+    let (runtime, limit): (Runtime, Int) = (try call.open(), try call.limit(default: 50))
+    let member: SubjectKey? = try call.member(in: runtime)
+    try call.show(
+      runtime.store.read { try $0.setAside.list(subject: member, limit: limit) }, as: Self.table)
+  }
+}
+
 /// Does one thing to the rejected rows that an admin names.
 struct RejectedRowsCommand: Command {
   private static let all: Option = .init("all", help: "Every rejected row")

@@ -36,3 +36,41 @@ struct TemporaryPasswordCommand: Command {
         to: runtime.member(call.operands[0]), by: call.actor, in: runtime.store))
   }
 }
+
+struct SuspendMemberCommand: Command {
+  let manual: Manual = .init(
+    name: "members suspend", operands: ["MEMBER"],
+    summary: "Sign a member out, and keep them out",
+    details: """
+      They are told of it, though not the reason, and get no other messages but those about
+      security. Their subscription and booked calls go on.
+      """,
+    options: [.reason], examples: ["pacer members suspend layla --reason 'Chargeback'"])
+
+  func run(_ call: Call) throws {
+    let reason: String = try call.arguments.required(.reason)
+    try call.showProfile { try $0.accounts.suspend($1, because: reason, by: call.actor) }
+  }
+}
+
+struct UnsuspendMemberCommand: Command {
+  let manual: Manual = .init(
+    name: "members unsuspend", operands: ["MEMBER"], summary: "Lift a member's suspension",
+    examples: ["pacer members unsuspend layla"])
+
+  func run(_ call: Call) throws {
+    try call.showProfile { try $0.accounts.liftSuspension(of: $1, by: call.actor) }
+  }
+}
+
+extension Call {
+  fileprivate func showProfile(after change: (Scope, MemberKey) throws -> Void) throws {
+    let runtime: Runtime = try open()
+    let member: MemberKey = try runtime.member(operands[0], changing: true)
+    try show(
+      details: runtime.write { scope in
+        try change(scope, member)
+        return try scope.members.profile(of: scope.members.get(member))
+      })
+  }
+}

@@ -10,17 +10,27 @@ struct DeleteMemberCommand: Command {
     details: """
       Their links stop working, they cannot sign in, and nothing more is sent to them. Their data
       is purged after [Privacy] PurgeAfter, 7 days by default. A restore repeats the deletion.
-      """,
+      On a terminal it asks first.
+      """, options: [.yes],
     examples: ["pacer members delete layla@example.com"])
 
   func run(_ call: Call) throws {
-    let (id, deletion): (MemberID, Deletion) = try call.open().write { scope in
-      let key: MemberKey = try scope.members.lookUp(call.operands[0])
-      return (try scope.members.get(key).id, try scope.privacy.requestDeletion(key, by: call.actor))
+    let runtime: Runtime = try call.open()
+    let member: Member = try runtime.read {
+      try $0.members.get($0.members.lookUp(call.operands[0]))
+    }
+    if Output.canAsk {
+      let who: [String] = [member.name, member.id.rawValue, member.firstAddress].compactMap { $0 }
+      try call.confirm(
+        "This deletes \(who.joined(separator: ", ").printable), and cancels their calls.",
+        otherwise: "nobody was deleted")
+    }
+    let deletion: Deletion = try runtime.write {
+      try $0.privacy.requestDeletion(member.key, by: call.actor)
     }
     try call.show(
       details: [
-        "member": id, "status": Member.Status.deleted, "requested_at": deletion.requestedAt,
+        "member": member.id, "status": Member.Status.deleted, "requested_at": deletion.requestedAt,
         "purge_at": deletion.purgeAt, "reference": deletion.reference,
       ] as JSON)
   }

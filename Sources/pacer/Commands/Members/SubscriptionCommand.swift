@@ -11,6 +11,8 @@ struct SubscriptionCommand: Command {
   private static let renews: Option = .init("renews", "TIME", help: "The next renewal")
   private static let paidThrough: Option = .init("paid-through", "TIME", help: "Lapse after this")
   private static let refund: Option = .init("refund", help: "End the paid tier now")
+  private static let reportedAt: Option = .init(
+    "reported-at", "TIME", help: "Billing's time for this; newer reports overrule it")
 
   let manual: Manual = .init(
     name: "members subscription", operands: ["MEMBER"],
@@ -19,7 +21,7 @@ struct SubscriptionCommand: Command {
       A higher tier starts now, and a lower one at the renewal; freemium cancels. The present
       tier withdraws a downgrade. A bare date means its first instant in the member's zone.
       """,
-    options: [tier, cycle, renews, paidThrough, refund],
+    options: [tier, cycle, renews, paidThrough, refund, reportedAt],
     examples: [
       "pacer members subscription layla --tier premium --cycle yearly",
       "pacer members subscription layla --paid-through 2027-03-01",
@@ -28,8 +30,9 @@ struct SubscriptionCommand: Command {
   func run(_ call: Call) throws {
     let change = try SubscriptionChange(
       tier: call.arguments.value(Self.tier), cycle: call.arguments.value(Self.cycle),
-      renews: call.arguments.value(Self.renews), paidThrough: call.arguments.value(Self.paidThrough)
-    )
+      renews: call.arguments.value(Self.renews),
+      paidThrough: call.arguments.value(Self.paidThrough),
+      reportedAt: call.arguments.value(Self.reportedAt))
     let isChange: Bool = [Self.tier, Self.cycle, Self.renews, Self.paidThrough].contains(
       where: call.arguments.has)
     let isRefund: Bool = call.arguments.has(Self.refund)
@@ -41,7 +44,9 @@ struct SubscriptionCommand: Command {
     let key: MemberKey = try runtime.member(call.operands[0], changing: isChange || isRefund)
     let report: SubscriptionReport =
       if isRefund {
-        try runtime.write { try $0.subscriptions.refund(key, by: call.actor) }
+        try runtime.write {
+          try $0.subscriptions.refund(key, reportedAt: change.reportedAt, by: call.actor)
+        }
       } else if isChange {
         try runtime.write { try $0.subscriptions.change(key, change, by: call.actor) }
       } else {

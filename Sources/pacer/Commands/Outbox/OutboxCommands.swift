@@ -1,4 +1,5 @@
 import PacerDelivery
+import PacerFitness
 import PacerStore
 import PacerSystem
 
@@ -49,7 +50,7 @@ struct ListOutboxCommand: Command {
   private static let table: Table<MessageSummary> = .init(
     [
       "id": \.id, "kind": \.kind, "channel": \.channel, "member": \.member, "state": \.state,
-      "created": \.createdAt, "attempts": \.attempts, "result": \.result,
+      "created": \.createdAt, "attempts": \.attempts, "to": \.sentTo, "result": \.result,
     ],
     whenEmpty: "No messages.")
 
@@ -81,7 +82,7 @@ struct RetryMessagesCommand: Command {
     summary: "Send dead letters again, or waiting messages now",
     details: """
       --all takes dead letters unless --state says otherwise. One that carried a link or a code
-      cannot be sent again, because that was erased: the member asks for a new one.
+      cannot be retried, because that was erased: see 'pacer outbox resend'.
       """,
     options: [.all, .state, .channel, .kind, .member],
     examples: ["pacer outbox retry 42", "pacer outbox retry --all --channel email"])
@@ -91,6 +92,20 @@ struct RetryMessagesCommand: Command {
       usually: .dead, matching: { try $0.retry($1) }, named: { try $0.retry($1) })
     try call.show(
       ["retried": count] as JSON, orText: "Queued \(count.counting("message")) for now.")
+  }
+}
+
+struct ResendMessageCommand: Command {
+  let manual: Manual = .init(
+    name: "outbox resend", operands: ["ID"],
+    summary: "Send a finished message again, to the member's present address",
+    details: "An invitation, a password reset or a verification gets a new link.",
+    examples: ["pacer outbox resend 42"])
+
+  func run(_ call: Call) throws {
+    let key = try MessageKey(parsing: call.operands[0])
+    try call.show(
+      details: call.open().write { try $0.deliveryDesk.resend(key, by: call.actor, as: .admin) })
   }
 }
 

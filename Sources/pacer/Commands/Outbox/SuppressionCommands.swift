@@ -1,5 +1,6 @@
 import PacerDelivery
 import PacerEngine
+import PacerFitness
 import PacerMembers
 import PacerStore
 import PacerSystem
@@ -40,25 +41,13 @@ struct EditSuppressionCommand: Command {
   }
 
   func run(_ call: Call) throws {
-    let channel: Channel = try call.arguments.value(.channel) ?? Channel(suiting: call.operands[0])
-    let address: String = try channel.address(from: call.operands[0])
-    try call.open().write { scope in
-      let member: MemberKey? = try scope.members.owner(of: address)
-      if isAdding {
-        try scope.db.suppressions.add(
-          address, on: channel, subject: member, reason: "added by \(call.actor)")
-      } else if try !scope.db.suppressions.remove(address, on: channel) {
-        throw Failure.input(
-          "\(address.quoted) is not suppressed for \(channel.rawValue)",
-          remedy: "See 'pacer suppressions'.")
-      }
-      // The audit log outlives a member, so it does not keep the address.
-      try scope.db.audit.record(
-        isAdding ? "suppression.add" : "suppression.remove", on: channel.rawValue, by: call.actor,
-        about: member)
+    let channel: Channel? = try call.arguments.value(.channel)
+    let change: SuppressionChange = try call.open().write {
+      try $0.deliveryDesk.setSuppressed(isAdding, call.operands[0], on: channel, by: call.actor)
     }
     try call.show(
-      ["address": address, "channel": channel, "suppressed": isAdding] as JSON,
-      orText: "\(address) is \(isAdding ? "now" : "no longer") suppressed for \(channel.rawValue).")
+      change,
+      orText: "\(change.address) is \(isAdding ? "now" : "no longer") suppressed for "
+        + "\(change.channel.rawValue).")
   }
 }

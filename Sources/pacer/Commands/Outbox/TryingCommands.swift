@@ -6,7 +6,14 @@ import PacerSystem
 import PacerTime
 
 extension Option {
-  fileprivate static let locale: Option = .init("locale", "LANG", help: "en, ar or tr")
+  fileprivate static let locale: Option = .init("locale", "LANG", help: "Such as en, ar or tr")
+}
+
+extension Call {
+  fileprivate func language(in runtime: Runtime) throws -> Language? {
+    let typed: Language? = try arguments.value(.locale)
+    return try locating(Option.locale.flag) { try typed.map(runtime.fitness.languages.named) }
+  }
 }
 
 struct TestSendCommand: Command {
@@ -21,10 +28,9 @@ struct TestSendCommand: Command {
 
   func run(_ call: Call) throws {
     let channel: Channel = try call.arguments.value(.channel) ?? Channel(suiting: call.operands[0])
-    let recipient = Recipient(
-      address: try channel.address(from: call.operands[0]),
-      language: try call.arguments.value(.locale) ?? .en)
+    let address: String = try channel.address(from: call.operands[0])
     let runtime: Runtime = try call.open()
+    let recipient = Recipient(address: address, language: try call.language(in: runtime) ?? .en)
     let result: SendResult = try runtime.product.delivery.sendTest(
       on: channel, to: recipient, in: runtime.store)
     if call.wantsJSON {
@@ -61,10 +67,14 @@ struct PreviewCommand: Command {
       let named: String? = try call.arguments.value(.member)
       let member: Member? = try (named.map(scope.members.lookUp) ?? queued?.subject).map(
         scope.members.get)
-      let recipient = Recipient(
+      var recipient = Recipient(
         address: "", name: member?.name,
-        language: try call.arguments.value(.locale) ?? member?.language ?? .en,
+        language: try call.language(in: runtime) ?? member?.language ?? .en,
         zone: member?.zone ?? .utc)
+      if let queued, let notice = scope.app.features.notice(named: queued.kind) {
+        recipient.particulars = try notice.particulars(
+          of: queued.values, in: recipient.language, scope)
+      }
       return try runtime.product.delivery.preview(
         of: queued?.textKind ?? call.operands[0],
         values: (queued?.values ?? [:]).merging(call.arguments.value(Self.values) ?? [:]),

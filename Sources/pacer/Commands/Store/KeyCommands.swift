@@ -3,12 +3,16 @@ import PacerFitness
 import PacerSystem
 
 struct CreateKeyCommand: Command {
-  private static let role: Option = .init("role", "ROLE", help: "service (the default) or admin")
+  private static let role: Option = .init(
+    "role", "ROLE", help: "service (the default), support or admin")
 
   let manual: Manual = .init(
     name: "keys create", operands: ["NAME"],
     summary: "Make a key for the API, and print it once",
-    details: "A service key is for the app's backend. An admin key may also use /v1/admin.",
+    details: """
+      A service key is for the app's backend. An admin key may also use /v1/admin. A support key
+      may look members up and help them, and nothing else.
+      """,
     options: [role], examples: ["pacer keys create backend --role service"])
 
   func run(_ call: Call) throws {
@@ -33,7 +37,8 @@ struct ListKeysCommand: Command {
     whenEmpty: "No keys. Make one with 'pacer keys create NAME'.")
 
   func run(_ call: Call) throws {
-    try call.show(call.open().read { try $0.keys.list() }, as: Self.table)
+    try call.show(
+      call.open().read { try $0.keys.list().filter { $0.email == nil } }, as: Self.table)
   }
 }
 

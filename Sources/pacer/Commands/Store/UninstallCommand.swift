@@ -4,7 +4,6 @@ import PacerSystem
 import PacerTime
 
 struct UninstallCommand: Command {
-  private static let yes: Option = .init("yes", help: "Do not ask first")
   private static let backup: Option = .init(
     "backup", "FILE", help: "Where the backup goes (default beside the store)")
 
@@ -16,7 +15,7 @@ struct UninstallCommand: Command {
       commit, members included. The app's own tables stay as they are. It refuses while a view,
       trigger or foreign key of the app's uses one of Pacer's.
       """,
-    options: [yes, backup],
+    options: [.yes, backup],
     examples: ["pacer uninstall --db app.db", "pacer uninstall --yes --backup with-pacer.db"])
 
   func run(_ call: Call) throws {
@@ -33,9 +32,9 @@ struct UninstallCommand: Command {
       try call.arguments.value(Self.backup)
       ?? store.location.sidecar("-before-uninstall-\(SystemClock().now.forFileName).db")
     let what: String = Self.count(try plan().parts)
-    if !call.arguments.has(Self.yes) {
-      try confirm("Remove Pacer's \(what) from \(path), after a backup to \(backup)?")
-    }
+    try call.confirm(
+      "Remove Pacer's \(what) from \(path), after a backup to \(backup)?",
+      otherwise: "nothing was removed")
     let signals = try Signals()
     _ = try store.backUp(
       to: backup, sealedWith: configuration.backup.key(), checkStop: signals.checkStop)
@@ -48,13 +47,6 @@ struct UninstallCommand: Command {
         Removed Pacer's \(Self.count(uninstall.parts)) from \(path).
         The backup is \(backup). It needs the key file, \(configuration.keyPath), which stays.
         """)
-  }
-
-  private func confirm(_ question: String) throws {
-    Output.note("\(question) Type yes to go on.")
-    guard ["yes", "y"].contains(readLine()?.trimmed.lowercased()) else {
-      throw Failure.input("nothing was removed", remedy: "Answer yes, or give --yes.")
-    }
   }
 
   private static func count(_ parts: [Uninstall.Part]) -> String {

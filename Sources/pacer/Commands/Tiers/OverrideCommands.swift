@@ -12,7 +12,8 @@ struct GrantCommand: Command {
   let manual: Manual = .init(
     name: "members grant", operands: ["MEMBER", "KIND", "[AMOUNT]"],
     summary: "Give one member extra quota or an unlock, for a while",
-    details: "KIND is messages or calls, with an AMOUNT, or attachments or nutrition.",
+    details:
+      "KIND is messages, calls or another meter, with an AMOUNT, or attachments or nutrition.",
     options: [until, span, .reason],
     examples: [
       "pacer members grant layla messages 10 --for 7d",
@@ -20,7 +21,7 @@ struct GrantCommand: Command {
     ])
 
   func run(_ call: Call) throws {
-    let kind = try Override.Kind(parsing: call.operands[1])
+    let kind = Override.Kind(parsing: call.operands[1])
     let amount: Int? = try call.operands.dropFirst(2).first.map { try Int(parsing: $0) }
     let (time, span): (Instant?, Span?) = (
       try call.arguments.value(Self.until), try call.arguments.value(Self.span)

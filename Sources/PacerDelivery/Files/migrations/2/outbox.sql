@@ -23,3 +23,6 @@ UPDATE OR IGNORE pacer_outbox SET kind = json_extract(data, '$.topic'), worded_a
 WHERE kind = 'custom' AND iif(json_valid(data), json_type(data, '$.topic'), NULL) = 'text'
   AND json_extract(data, '$.topic') NOT IN
     ('custom', 'dead-letters', 'job-failed', 'paid-cap', 'test', 'webhook-disabled');
+
+-- The email or phone that the last attempt went to, since a member's own may change afterwards.
+ALTER TABLE pacer_outbox ADD COLUMN sent_to TEXT;

@@ -6,3 +6,20 @@ WHERE next_tier IS NOT NULL AND 'member:' || member IS NOT (
   WHERE member = s.member AND action = 'subscription.edit'
     AND json_extract(before, '$.next_tier') IS NOT json_extract(after, '$.next_tier')
   ORDER BY id DESC LIMIT 1);
+
+-- When the member is warned of the lapse, and of a yearly renewal. NULL once they have been.
+ALTER TABLE pacer_subscriptions ADD COLUMN lapse_warns_at INTEGER;
+ALTER TABLE pacer_subscriptions ADD COLUMN renewal_warns_at INTEGER;
+CREATE INDEX pacer_subscriptions_warning_of_lapse ON pacer_subscriptions (lapse_warns_at)
+  WHERE lapse_warns_at IS NOT NULL;
+CREATE INDEX pacer_subscriptions_warning_of_renewal ON pacer_subscriptions (renewal_warns_at)
+  WHERE renewal_warns_at IS NOT NULL;
+
+-- For each term, the time of the newest report from billing that gave it. It outlasts the
+-- subscription, so that an old report cannot bring back one that has ended.
+CREATE TABLE pacer_billing_reports (
+  member INTEGER NOT NULL REFERENCES pacer_members,
+  term TEXT NOT NULL,
+  reported_at INTEGER NOT NULL,
+  PRIMARY KEY (member, term)
+) STRICT, WITHOUT ROWID;

@@ -1,0 +1,70 @@
+import PacerDelivery
+import PacerEngine
+import PacerMembers
+import PacerStore
+import PacerSystem
+
+/// A question: did a feature send the member a message of this kind, with a new link?
+struct LinkWanted {
+  let kind: String
+  let member: Member
+}
+
+/// What staff do when a member did not get a message.
+package struct DeliveryDesk: Operations {
+  package let scope: Scope
+
+  /// Sends a finished message again, to where the member is reached now. Returns the new one.
+  package func resend(_ key: MessageKey, by actor: Actor, as authority: Authority) throws
+    -> MessageDetail
+  {
+    let old: QueuedMessage? = try db.outbox.message(key)
+    let member: Member? = try old?.subject.map(scope.settled)
+    if let member { try authority.require(.alter, on: member.key, in: scope) }
+    var copy: MessageKey? = try scope.outbox.queueCopy(of: key, in: db)
+    if copy == nil, let old, let member,
+      try scope.askHooks(LinkWanted(kind: old.kind, member: member))
+    {
+      copy = try db.outbox.page(matching: MessageFilter(subject: member.key), limit: 1).first?.id
+    }
+    guard let copy else {
+      throw Outbox.cannotResend(key, because: "its link or code is erased; the member asks anew")
+    }
+    try db.audit.record(
+      "message.resend", on: "\(key)", by: actor, about: member?.key, after: ["message": copy])
+    return try db.outbox.detail(of: copy)
+  }
+
+  /// Stops messages to an address, or lets them go again. Without a `channel` it is the one that
+  /// the address looks meant for.
+  package func setSuppressed(
+    _ isSuppressed: Bool, _ typed: String, on given: Channel?, by actor: Actor
+  ) throws -> SuppressionChange {
+    let channel: Channel = given ?? Channel(suiting: typed)
+    let address: String = try channel.address(from: typed)
+    let member: MemberKey? = try scope.members.owner(of: address)
+    if isSuppressed {
+      try db.suppressions.add(address, on: channel, subject: member, reason: "added by \(actor)")
+    } else if try !db.suppressions.remove(address, on: channel) {
+      throw Failure.input(
+        "\(address.quoted) is not suppressed for \(channel.rawValue)",
+        remedy: "See 'pacer suppressions'."
+      ).because(.missing)
+    }
+    // The audit log outlives a member, so it does not keep the address.
+    try db.audit.record(
+      isSuppressed ? "suppression.add" : "suppression.remove", on: channel.rawValue, by: actor,
+      about: member)
+    return SuppressionChange(address: address, channel: channel, suppressed: isSuppressed)
+  }
+}
+
+package struct SuppressionChange: Record {
+  package let address: String
+  package let channel: Channel
+  let suppressed: Bool
+}
+
+extension Scope {
+  package var deliveryDesk: DeliveryDesk { DeliveryDesk(scope: self) }
+}
