@@ -65,7 +65,8 @@ def test_every_combination_is_safe_and_keeps_its_volume_or_is_flagged(pacer):
     pacer("tick")
     made = pacer.sql("SELECT member, kind, workouts FROM pacer_view_plans")
     plans = {cases[int(member)]: (member, kind, json.loads(week)) for member, kind, week in made}
-    flagged = {event["member"] for event in pacer.events("plan.flagged")}
+    events = pacer.events("plan.flagged")
+    flagged = {event["member"] for event in events if "weekly_sets" in event["data"]["reasons"]}
     assert len(plans) == len(cases)
     assert len(flagged) < len(cases) / 10
     for case, (member, kind, week) in plans.items():
@@ -118,7 +119,7 @@ def test_a_tier_change_switches_the_kind_and_keeps_old_plans(site, api):
 
 
 def test_a_flag_reaches_the_coach_once(site, api):
-    api.post(f"{NOUR}/intake", {"location": "home", "experience": "advanced", "injuries": ["knee"]})
+    api.post(f"{NOUR}/intake", {"location": "home", "experience": "advanced", "injuries": ["neck"]})
     assert api.get("/v1/members/sara/flagged-plans")["items"] == []
     assert api.post(f"{NOUR}/intake", {"injuries": INJURIES})["plan"]["flagged"]
     site.travel(REFRESH)
@@ -143,6 +144,78 @@ def test_swaps_and_locks_survive_a_refresh(site, api):
     api.delete(f"{PRESS}/lock")
     assert slot(api.delete(f"{PRESS}/swap")) == before
     assert api.put(f"{NOUR}/plan/slots/flying/lock", expect=404)["code"] == "slot_not_found"
+
+
+def test_a_swap_for_one_day_goes_before_one_for_all_and_survives_a_refresh(site, api):
+    def rows(plan):
+        return [entry["id"] for entry in entries(plan["workouts"]) if entry["slot"] == "band-row"]
+
+    def also(query=""):
+        items = api.get(f"{row}/alternatives{query}")["items"]
+        return {item["id"]: item["also_on_days"] for item in items}
+
+    row = f"{NOUR}/plan/slots/band-row"
+    plain, down, straight = "band-row", "band-pulldown", "band-straight-arm-pulldown"
+    site.pacer.add_members("id,tier,goal,location", "nour,freemium,lose_weight,home")
+    assert also() == {down: [3], straight: []}
+    assert rows(api.put(f"{row}/swap", {"exercise": down, "day": 1})) == [down, plain]
+    assert also("?day=1") == {plain: [5], straight: []}
+    assert rows(api.put(f"{row}/swap", {"exercise": down})) == [down, down]
+    assert rows(api.put(f"{row}/swap", {"exercise": straight, "day": 5})) == [down, straight]
+    assert rows(api.delete(f"{row}/swap?day=1")) == [plain, straight]
+    site.travel(REFRESH)
+    for injuries, expected in [(["shoulder"], [plain, plain]), ([], [plain, straight])]:
+        api.post(f"{NOUR}/intake", {"injuries": injuries})
+        assert rows(api.get(f"{NOUR}/plan")) == expected
+    api.put(f"{row}/lock")
+    assert api.delete(f"{row}/swap?day=5", expect=409)["code"] == "exercise_locked"
+    api.put(f"{row}/swap", {"exercise": down, "day": 1}, expect=409)
+    api.delete(f"{row}/lock")
+    assert api.delete(f"{row}/swap?day=3", expect=404)["code"] == "slot_not_found"
+    assert "1 to 7" in api.put(f"{row}/swap", {"exercise": down, "day": 8}, expect=400).text
+    assert rows(api.delete(f"{row}/swap")) == [plain, plain]
+
+
+def test_the_command_swaps_and_reverts(pacer):
+    def rows(*words):
+        week = pacer.json("members", "plan", "a", *words)["workouts"]
+        return [entry["id"] for entry in entries(week) if entry["slot"] == "band-row"]
+
+    pacer.add_members("id,email,gender,goal,location", "a,a@example.com,male,lose_weight,home")
+    assert "band-pulldown" in pacer("members", "plan", "a", "--alternatives", "band-row").stdout
+    swap = ["--swap", "band-row", "--for", "band-pulldown"]
+    assert rows(*swap, "--day", 5) == ["band-row", "band-pulldown"]
+    assert rows("--revert", "band-row") == ["band-row", "band-row"]
+    for words in (swap[:2], swap[2:], ["--day", 1], [1, *swap], [*swap, "--day", 0]):
+        pacer("members", "plan", "a", *words, status=2)
+
+
+def test_each_intake_is_announced_once_unless_it_came_in_bulk(site):
+    def announced():
+        events = site.pacer.events("intake.completed")
+        return [(event["member"], event["data"]["intake"]) for event in events]
+
+    site.join("nour", gender="female", goal="stay_fit")
+    assert announced() == []
+    for answers in ({"location": "gym"}, {"location": "home"}, {"days": 3}):
+        site.service.post(f"{NOUR}/intake", answers)
+        assert announced() == [("nour", "first")]
+    site.pacer.add_members("id,email,gender,goal,location", "old,o@example.com,male,stay_fit,gym")
+    for member in ("nour", "old", "nour"):
+        site.service.post(f"/v1/members/{member}/intake", SECOND)
+    assert announced() == [("nour", "first"), ("nour", "second"), ("old", "second")]
+
+
+def test_the_first_reading_of_a_followed_table_announces_no_intake(pacer):
+    add = "INSERT INTO users VALUES (?1, ?1 || '@example.com', 'male', 'stay_fit', 'gym')"
+    pacer.sql("CREATE TABLE users (id TEXT PRIMARY KEY, email, gender, goal, location)")
+    pacer.sql(add, "old")
+    pacer.configure("[Members]\nTable=users")
+    pacer("tick")
+    pacer.sql(add, "new")
+    pacer("tick")
+    assert len(pacer.events("plan.created")) == 2
+    assert [event["member"] for event in pacer.events("intake.completed")] == ["new"]
 
 
 def test_an_injury_overrules_a_swap_while_it_lasts(api):

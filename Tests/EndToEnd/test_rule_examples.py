@@ -97,6 +97,15 @@ def test_a_survey_after_a_downgrade_unless_they_came_back(app):
     assert sent(app, "downgrade-survey") == [("layla", "email")]
 
 
+def test_an_upsell_after_the_first_intake_on_the_free_tier(app):
+    app.add_members("id,email", "nour,nour@example.com")
+    for member in ("nour", "layla"):
+        app("members", "edit", member, "gender=f", "goal=stay_fit", "location=home")
+    app("members", "edit", "nour", "experience=beginner", "days=3")
+    expect(app, "upsell", "2027-01-11T12:00:00Z", app.events("intake.completed")[0]["id"])
+    assert sent(app, "upsell") == [("nour", "email")]
+
+
 def test_the_demos_shop_reminds_only_the_member_who_did_not_pay(bare):
     timeline = bare("demo").stdout
     assert re.findall(r"(\S+)  abandoned-cart +(.*)", timeline) == [

@@ -72,26 +72,33 @@ enum PlanEndpoints {
 
   private static let slot: String = "/v1/members/{id}/plan/slots/{slot}"
 
+  private static let day: Parameter = .integer(
+    "day", in: Swaps.days, "One day of the plan's week; by default every day that has the slot")
+
   private static let slots: [Endpoint] = [
     Endpoint(
       "listAlternatives", .get, slot + "/alternatives", "What it may be swapped for",
-      access: .memberOrCoach
-    ) {
-      exchange in
+      access: .memberOrCoach, query: [day]
+    ) { exchange in
       try exchange.readMember {
-        Listing(items: try $0.swaps.alternatives(for: exchange.required("slot"), of: $1))
+        Listing(
+          items: try $0.swaps.alternatives(
+            for: exchange.required("slot"), on: exchange.value("day"), of: $1))
       }
     },
     Endpoint(
       "swapExercise", .put, slot + "/swap", "Swap an exercise for one of its category",
       access: .memberOrCoach,
-      body: [.text("exercise", "The id of one of the alternatives").required]
+      body: [.text("exercise", "The id of one of the alternatives").required, day]
     ) { exchange in
-      try exchange.changeSlot { try $0.swap($1, for: exchange.required("exercise"), of: $2) }
+      try exchange.changeSlot {
+        try $0.swap($1, on: exchange.value("day"), for: exchange.required("exercise"), of: $2)
+      }
     },
-    Endpoint("revertSwap", .delete, slot + "/swap", "Revert a swap", access: .memberOrCoach) {
-      exchange in
-      try exchange.changeSlot { try $0.revert($1, of: $2) }
+    Endpoint(
+      "revertSwap", .delete, slot + "/swap", "Revert a swap", access: .memberOrCoach, query: [day]
+    ) { exchange in
+      try exchange.changeSlot { try $0.revert($1, on: exchange.value("day"), of: $2) }
     },
     Endpoint("lockExercise", .put, slot + "/lock", "Lock an exercise against swaps", access: .coach)
     { exchange in
@@ -150,12 +157,12 @@ enum PlanEndpoints {
     },
     Endpoint(
       "listFlaggedPlans", .get, "/v1/members/{id}/flagged-plans",
-      "This coach's members whose plan needs review",
+      "This coach's members whose workout or nutrition plan needs review",
       access: .member, query: Parameter.paging
     ) { exchange in
       try exchange.readMember { scope, coach in
         try exchange.page(by: \FlaggedPlan.id.rawValue) {
-          try scope.plans.flagged(for: coach.key, after: $0, limit: $1)
+          try scope.flaggedPlans.list(for: coach.key, after: $0, limit: $1)
         }
       }
     },

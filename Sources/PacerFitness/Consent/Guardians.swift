@@ -27,6 +27,11 @@ package struct StatedAge: Sendable {
   }
 }
 
+/// A birth date was given or corrected.
+struct AgeStated {
+  let member: MemberKey
+}
+
 /// Keeps a minor inactive until a guardian consents.
 package struct Guardians: Operations {
   package let scope: Scope
@@ -48,6 +53,7 @@ package struct Guardians: Operations {
       VALUES (\(member.key), \(age.birthDate.description), \(age.region?.code),
         \(now < ofAgeAt ? age.guardian : nil), \(waits ? ofAgeAt : nil))
       """)
+    try scope.runHooks(on: AgeStated(member: member.key))
     guard waits else { return try activate(member.key, because: "of_age") }
     if member.status != .inactive {
       try scope.members.setActive(false, for: member.key)
@@ -57,6 +63,10 @@ package struct Guardians: Operations {
     }
     try scope.tokens.void(.guardian, of: member.key)
     if let guardian = age.guardian { try ask(guardian, about: member) }
+  }
+
+  func birthDate(of member: MemberKey) throws -> CivilDate? {
+    try db.value("SELECT birth_date FROM pacer_ages WHERE member = \(member)")
   }
 
   /// Whose link this is. Looking does not use it up.

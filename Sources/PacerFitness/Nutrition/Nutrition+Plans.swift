@@ -20,6 +20,12 @@ package struct NutritionPlan: Record {
   let carbsG: Int
   let fatG: Int
   let note: String?
+  /// Why a plan to lose weight has no deficit.
+  let deficitWithheld: DeficitBar?
+
+  var targets: NutritionTargets {
+    NutritionTargets(calories: calories, protein: proteinG, carbs: carbsG, fat: fatG)
+  }
 }
 
 struct ActiveNutritionPlan: Record {
@@ -39,10 +45,10 @@ extension Nutrition {
 
   /// Replaces the active plan with one made from the member's intake.
   func addGeneratedPlan(for member: Member) throws {
-    let intake: Intake = try scope.intakes.get(member.key)
-    try addPlan(
-      NutritionTargets(for: intake, settings: settings.nutrition), for: member,
-      basis: NutritionTargets.upkeep(of: intake) == nil ? .general : .intake)
+    let last: NutritionPlan? = try plans(of: member.key, limit: 1).first
+    let advice: NutritionAdvice = try advice(for: member)
+    try addPlan(advice.targets, for: member, basis: advice.basis, withheld: advice.withheld)
+    try flag(advice.withheld, of: member, after: last)
   }
 
   /// A coach's own plan, now or from `time`. It takes the place of any that is still waiting.
@@ -77,27 +83,31 @@ extension Nutrition {
   package func history(of member: SettledMember, before cursor: Int? = nil, limit: Int) throws
     -> [NutritionPlan]
   {
+    try plans(of: member.key, before: cursor, limit: limit)
+  }
+
+  func plans(of member: MemberKey, before cursor: Int? = nil, limit: Int) throws -> [NutritionPlan]
+  {
     try db.records(
       """
       SELECT id, starts_at AS started_at, basis, calories, protein AS protein_g, carbs AS carbs_g,
-        fat AS fat_g, note
-      FROM pacer_nutrition_plans WHERE member = \(member.key) AND publish_at IS NULL
+        fat AS fat_g, note, deficit_withheld
+      FROM pacer_nutrition_plans WHERE member = \(member) AND publish_at IS NULL
         AND id < \(cursor ?? .max)
       ORDER BY id DESC LIMIT \(limit)
       """)
   }
 
-  private func addPlan(
+  func addPlan(
     _ targets: NutritionTargets, for member: Member, basis: NutritionPlan.Basis,
-    note: String? = nil,
-    publishAt: Instant? = nil
+    withheld: DeficitBar? = nil, note: String? = nil, publishAt: Instant? = nil
   ) throws {
     try db.run(
       """
       INSERT INTO pacer_nutrition_plans
-        (member, starts_at, publish_at, basis, calories, protein, carbs, fat, note)
+        (member, starts_at, publish_at, basis, calories, protein, carbs, fat, note, deficit_withheld)
       VALUES (\(member.key), \(publishAt ?? now), \(publishAt), \(basis), \(targets.calories),
-        \(targets.proteinG), \(targets.carbsG), \(targets.fatG), \(note))
+        \(targets.proteinG), \(targets.carbsG), \(targets.fatG), \(note), \(withheld))
       """)
   }
 }

@@ -7,8 +7,11 @@ extension Feature {
     tables: [
       OwnedTable("pacer_nutrition"),
       OwnedTable(
-        "pacer_nutrition_plans", [.history], personal: ["note"], anonymised: .changed("note = NULL")
-      ),
+        "pacer_nutrition_plans", [.history], personal: ["note", "deficit_withheld"],
+        anonymised: .changed("note = NULL, deficit_withheld = NULL")),
+    ],
+    backfills: [
+      FeatureBackfill("nutrition-safety", format: 2) { try $1.nutrition.correctAfterUpgrade($0) }
     ],
     rules: [.nutritionNotice, .nutritionLock, .nutritionPublishing],
     events: [
@@ -18,13 +21,17 @@ extension Feature {
       EventKind(
         "nutrition.expiring", job: "nutrition-notice",
         "Warned that the nutrition window closes at {expires_at}."),
+      EventKind(
+        "nutrition.flagged",
+        "The nutrition plan was flagged for the coach, since its deficit is withheld ({reason})."),
       EventKind("nutrition.generated", "A nutrition plan was made."),
       EventKind(
         "nutrition.published", job: "nutrition-publish", "The coach's nutrition plan started."),
       EventKind("nutrition.refused", "Tried to open the nutrition plan, which was locked."),
+      EventKind("nutrition.revised", "The nutrition plan was replaced by a safer one."),
       EventKind("nutrition.unlocked", "The nutrition plan was unlocked."),
     ],
-    notices: [Notice.nutritionExpiring, Notice.nutritionPublished],
+    notices: [Notice.nutritionExpiring, Notice.nutritionPublished, Notice.nutritionFlagged],
     invariants: [
       Invariant("nutrition-lock", "whose nutrition window would close unannounced") { now in
         """
@@ -36,8 +43,10 @@ extension Feature {
       }
     ],
     report: [ReportSection("nutrition", sharedWithCoach: true) { try $1.nutrition.report(on: $0) }],
+    summary: { try $2.nutrition.flagSummary(of: $0) },
     hooks: [
       .on(TierChanged.self) { try $1.nutrition.follow($0) },
+      .on(AnswersReviewed.self) { try $1.nutrition.followAnswers(of: $0.member) },
       .on(OverridesChanged.self) { try $1.nutrition.follow($0) },
     ], terms: { _ in try MealIdeas.names() })
 }

@@ -15,31 +15,51 @@ package struct NutritionTargets: Record, Equatable {
 
 extension NutritionTargets {
   private static let fatShare: Double = 0.28
-  /// Protein by body weight would crowd out everything else for someone very heavy.
+  /// Protein by body weight could crowd out everything else in a small allowance.
   private static let mostProteinShare: Double = 0.35
   private static let usualProteinShare: Double = 0.22
+  private static let gramsPerKiloForGoal: Double = 1.8
+  private static let gramsPerKiloOtherwise: Double = 1.4
 
-  init(for intake: Intake, settings: NutritionSettings) {
-    let upkeep: Double = Self.upkeep(of: intake) ?? Self.usualUpkeep(for: intake.gender)
-    // Without an age there is no telling that the member is not a child.
-    let mayEatLess: Bool = intake.age ?? 0 >= settings.adultAge
+  init(for intake: Intake, mayEatLess: Bool, settings: NutritionSettings) {
     let percent: Int =
       switch intake.goal {
       case .loseWeight where mayEatLess: 100 - settings.deficitPercent
       case .buildMuscle: 100 + settings.surplusPercent
       default: 100
       }
-    let floor: Int = intake.gender == .female ? settings.femaleFloor : settings.floor
-    let energy: Double = max(Double(floor), (upkeep * Double(percent) / 1000).rounded() * 10)
-    let gramsPerKilo: Double = intake.goal == nil || intake.goal == .stayFit ? 1.4 : 1.8
+    let energy = Double(Self.calories(for: intake, settings, percentOfUpkeep: percent))
+    let hasGoal: Bool = intake.goal != nil && intake.goal != .stayFit
+    let byWeight: Double? = intake.weight.map {
+      min($0, Self.heaviestCounted(for: intake, settings))
+        * (hasGoal ? Self.gramsPerKiloForGoal : Self.gramsPerKiloOtherwise)
+    }
     let protein: Double = min(
-      intake.weight.map { $0 * gramsPerKilo } ?? energy * Self.usualProteinShare / 4,
-      energy * Self.mostProteinShare / 4
+      byWeight ?? energy * Self.usualProteinShare / 4, energy * Self.mostProteinShare / 4
     ).rounded()
     let fat: Double = (energy * Self.fatShare / 9).rounded()
     self.init(
       calories: Int(energy), protein: Int(protein),
       carbs: Int(((energy - protein * 4 - fat * 9) / 4).rounded()), fat: Int(fat))
+  }
+
+  /// To the nearest ten, and never below the floor.
+  static func calories(
+    for intake: Intake, _ settings: NutritionSettings, percentOfUpkeep percent: Int = 100
+  ) -> Int {
+    let upkeep: Double = upkeep(of: intake) ?? usualUpkeep(for: intake.gender)
+    let floor: Int = intake.gender == .female ? settings.femaleFloor : settings.floor
+    return max(floor, Int((upkeep * Double(percent) / 1000).rounded()) * 10)
+  }
+
+  /// In grams, for any weight and goal at this member's height.
+  static func mostProtein(for intake: Intake, _ settings: NutritionSettings) -> Double {
+    heaviestCounted(for: intake, settings) * gramsPerKiloForGoal
+  }
+
+  /// The need for protein follows lean mass, which grows little beyond a healthy weight.
+  private static func heaviestCounted(for intake: Intake, _ settings: NutritionSettings) -> Double {
+    settings.proteinMassIndex.weight(at: intake.height ?? Double(settings.usualHeight))
   }
 
   /// Mifflin-St Jeor's resting energy, times an activity factor. Nil without a full intake.

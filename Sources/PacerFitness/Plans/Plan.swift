@@ -21,13 +21,13 @@ struct Plan: Sendable {
   let startsAt: Instant
   /// How many workouts fall before the next refresh.
   let planned: Int
-  /// Whether injuries took a major muscle's weekly sets too far from the template's.
-  let isFlagged: Bool
+  /// Empty unless the plan needs the coach's review.
+  let flagReasons: [FlagReason]
   let routine: Key<Routine>
 
   static let selection: SQL = """
     SELECT number, kind, title, template, version, level, starts_on, starts_at, planned, flagged,
-      routine
+      flag_reasons, routine
     FROM pacer_plans p JOIN pacer_routines ON key = routine
     """
 
@@ -41,13 +41,17 @@ struct Plan: Sendable {
     startsOn = try row["starts_on"]
     startsAt = try row["starts_at"]
     planned = try row["planned"]
-    isFlagged = try row["flagged"]
+    let reasons: JSON? = try row["flag_reasons"]
+    let isShortOfSets: Bool = try row["flagged"]
+    flagReasons = try reasons.map([FlagReason].init(json:)) ?? (isShortOfSets ? [.weeklySets] : [])
     routine = try row["routine"]
   }
 
   var summary: PlanSummary {
     PlanSummary(
       number: number, kind: kind, title: title, template: template, version: version, level: level,
-      startsOn: startsOn, startedAt: startsAt, workoutsPlanned: planned, flagged: isFlagged)
+      startsOn: startsOn, startedAt: startsAt, workoutsPlanned: planned,
+      flagged: !flagReasons.isEmpty,
+      flagReasons: flagReasons)
   }
 }

@@ -11,8 +11,15 @@ extension Rule<Scope> {
   ) { deadline, scope in
     let member: Member = try scope.members.get(MemberKey(rawValue: deadline.item))
     try scope.db.run("DELETE FROM pacer_plan_requests WHERE member = \(member.key)")
-    if member.status != .deleted { try scope.plans.align(member) }
+    guard member.status != .deleted else { return }
+    try scope.plans.align(member)
+    try scope.runHooks(on: AnswersReviewed(member: member))
   }
+}
+
+/// The member's answers or age may have changed, and their workout plan has followed.
+struct AnswersReviewed {
+  let member: Member
 }
 
 extension Plans {

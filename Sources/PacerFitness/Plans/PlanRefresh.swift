@@ -30,9 +30,11 @@ extension Rule<Scope> {
 
     let logged: Int = try plans.workoutsLogged(in: last, by: member.key, before: deadline.dueAt)
     try plans.scheduleRefresh(of: member, on: next)
-    func issue(_ routine: Key<Routine>, on workoutDays: [Int], level: Int) throws {
+    func issue(_ routine: Key<Routine>, on workoutDays: [Int], level: Int, reasons: [FlagReason])
+      throws
+    {
       let issued: IssuedPlan = try plans.issue(
-        routine, on: workoutDays, level: level, to: member.key, after: last,
+        routine, on: workoutDays, level: level, reasons: reasons, to: member.key, after: last,
         from: (startsOn, startsAt), days: days)
       try scope.record(
         "plan.refreshed", about: member.key,
@@ -42,27 +44,29 @@ extension Rule<Scope> {
     }
 
     if last.kind == .coach {
-      try issue(last.routine, on: plans.contents(of: last).workouts.map(\.day), level: 0)
-      return try plans.tellCoach(of: member, .planCarriedOn)
+      try issue(
+        last.routine, on: plans.contents(of: last).workouts.map(\.day), level: 0,
+        reasons: last.flagReasons)
+      return try plans.tellCoach(of: member, .planCarriedOn, CoachedMember(member: member.id))
     }
-    let intake: Intake = try scope.intakes.get(member.key)
-    guard let template = try plans.template(for: member, answering: intake) else {
+    let trainee: Trainee = try plans.trainee(member)
+    guard let template = try plans.template(for: member, as: trainee) else {
       throw Failure.work("the member has no intake to refresh their plan from")
     }
     let isSameTemplate: Bool = template.name == last.template
-    let level: Int =
+    let earned: Int =
       isSameTemplate ? scope.app.settings.plans.progression.level(after: last, logged: logged) : 0
-    let routine: Routine = try plans.routine(
-      from: template, level: level, for: member, answering: intake)
-    try issue(routine.key(in: scope.db), on: routine.days, level: level)
-    let isAlreadyFlagged: Bool = isSameTemplate && last.isFlagged
-    if routine.isFlagged, !isAlreadyFlagged {
-      try plans.flag(last.number + 1, of: member)
-    }
+    let made: FittedRoutine = try plans.routine(
+      from: template, level: earned, for: member, as: trainee)
+    try issue(
+      made.routine.key(in: scope.db), on: made.routine.days, level: made.level,
+      reasons: made.reasons)
+    try plans.flag(
+      last.number + 1, of: member, for: made.reasons, known: isSameTemplate ? last.flagReasons : [])
     try scope.notify(
       member, of: .planRefreshed,
       RefreshedPlan(
-        plan: last.number + 1, change: level > last.level ? "harder" : "same",
+        plan: last.number + 1, change: made.level > last.level ? "harder" : "same",
         refreshesAt: member.zone.startOfDay(next)))
   }
 }

@@ -13,6 +13,7 @@ package struct PlanSummary: Record {
   let startedAt: Instant
   let workoutsPlanned: Int
   let flagged: Bool
+  let flagReasons: [FlagReason]
 }
 
 /// Where a member stands: with a running plan, or with the questions that keep them from one.
@@ -39,6 +40,7 @@ package struct PlanStatus: Record {
 package struct PlannedExercise: Record {
   package enum Reason: String, Choice {
     case swap, injury
+    case heldBack = "held_back"
 
     package static let noun: String = "reason"
   }
@@ -77,11 +79,11 @@ package struct ListedPlan: Record {
   @Inline var summary: PlanSummary
 }
 
-package struct FlaggedPlan: Record {
-  package let id: MemberID
-  let name: String?
-  let plan: Int
-  let weeklySets: Volume.Table
+/// An exercise that a slot may be swapped for.
+package struct Alternative: Record {
+  @Inline package var exercise: ExerciseListing
+  /// The days of the plan that have it already.
+  package let alsoOnDays: [Int]
 }
 
 /// A member's answers, and those that each kind of plan still needs.

@@ -1,5 +1,6 @@
 import PacerMembers
 import PacerStore
+import PacerSystem
 import PacerTime
 
 package struct Plans: Operations {
@@ -51,21 +52,6 @@ package struct Plans: Operations {
     ).map { ListedPlan(id: $0.number, summary: $0.summary) }
   }
 
-  /// The members of this coach whose running plan is flagged, by id.
-  package func flagged(for coach: MemberKey, after id: String?, limit: Int) throws -> [FlaggedPlan]
-  {
-    try db.records(
-      """
-      SELECT m.id, m.name, p.number AS plan, r.weekly_sets
-      FROM pacer_members m
-        JOIN pacer_plans p ON p.member = m.key
-          AND p.number = (SELECT max(number) FROM pacer_plans WHERE member = m.key)
-        JOIN pacer_routines r ON r.key = p.routine
-      WHERE m.coach = \(coach) AND m.status = 'active' AND r.flagged AND m.id > \(id ?? "")
-      ORDER BY m.id LIMIT \(limit)
-      """)
-  }
-
   package func intakeReport(on member: SettledMember) throws -> IntakeReport {
     IntakeReport(try scope.intakes.get(member.key), plan: try report(on: member))
   }
@@ -88,6 +74,13 @@ package struct Plans: Operations {
       "SELECT weekly_sets, workouts FROM pacer_routines WHERE key = \(plan.routine)")
     guard let contents else { throw Self.noPlan }
     return contents
+  }
+
+  func weeklySets(of plan: Plan) throws -> Volume.Table {
+    let sets: JSON? = try db.value(
+      "SELECT weekly_sets FROM pacer_routines WHERE key = \(plan.routine)")
+    guard let sets else { throw Self.noPlan }
+    return try Volume.Table(json: sets)
   }
 
   /// What the plan that ran on `date` asked of the member.

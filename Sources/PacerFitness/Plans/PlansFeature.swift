@@ -20,9 +20,12 @@ extension Feature {
       OwnedTable(
         "pacer_routines", [.own, sharedRoutines],
         anonymised: .changed("title = iif(member IS NULL, title, 'Coached plan')")),
-      OwnedTable("pacer_plans"), OwnedTable("pacer_plan_rhythms"),
-      OwnedTable("pacer_plan_requests"), OwnedTable("pacer_plan_slots"),
+      OwnedTable(
+        "pacer_plans", personal: ["flag_reasons"], anonymised: .changed("flag_reasons = NULL")),
+      OwnedTable("pacer_plan_rhythms"), OwnedTable("pacer_plan_requests"),
+      OwnedTable("pacer_plan_slots"), OwnedTable("pacer_plan_day_swaps"),
     ],
+    backfills: [FeatureBackfill("plan-safety", format: 2) { try $1.plans.correctAfterUpgrade($0) }],
     rules: [.planRefresh, .planGeneration, .planPublication],
     fields: Intake.Question.allCases.map { question in
       MemberField(
@@ -31,12 +34,11 @@ extension Feature {
         .list { try $0.intake.answer(question, with: $1) })
     },
     events: [
+      EventKind("intake.completed", "Completed the {intake} intake."),
       EventKind(
         "plan.created", job: "plan-generation",
         "Got {kind} workout plan {plan}, after an intake or a change of tier."),
-      EventKind(
-        "plan.flagged",
-        "Plan {plan} was flagged for the coach, since injuries leave it short of sets."),
+      EventKind("plan.flagged", "Plan {plan} was flagged for the coach (reasons: {reasons})."),
       EventKind(
         "plan.paused", job: "plan-refresh",
         "Plan refreshes stopped, since the member was last active at {last_active_at}."),
@@ -62,17 +64,19 @@ extension Feature {
       }
     ],
     report: [ReportSection("plan", sharedWithCoach: true) { try $1.plans.report(on: $0) }],
+    summary: { try $2.plans.flagSummary(of: $0) },
     hooks: [
-      .on(MemberCreated.self) { try $1.intakes.save($0.fields.intake, of: $0.member.key) },
-      .on(MemberUpdated.self) { try $1.intakes.save($0.fields.intake, of: $0.member.key) },
+      .on(MemberCreated.self) { try $1.intakes.save($0.fields, of: $0.member.key) },
+      .on(MemberUpdated.self) { try $1.intakes.save($0.fields, of: $0.member.key) },
       .answering(WouldUpdateChange.self) {
-        try $1.intakes.merging($0.fields.intake, of: $0.member.key) != nil
+        try $1.intakes.areChanged(by: $0.fields.intake, of: $0.member.key)
       },
       .on(MemberRowRead.self) { row, scope in
         guard let answers: JSON = try row.entry.value("intake") else { return }
         row.fields.intake = try locating("intake") { try scope.intakes.read(answers) }
       },
       .on(TierChanged.self) { try $1.plans.scheduleGeneration(for: $0.before.key) },
+      .on(AgeStated.self) { try $1.plans.scheduleGeneration(for: $0.member) },
       .on(MemberUndeleted.self) { try $1.plans.scheduleGeneration(for: $0.member) },
       .on(MemberSeen.self) { try $1.plans.resume(for: $0.member) },
       .on(ZoneChanged.self) { try $1.plans.follow(zoneOf: $0.member) },
@@ -102,4 +106,12 @@ extension MemberFields {
     get { self[Intake.self] ?? Intake() }
     set { self[Intake.self] = newValue }
   }
+
+  /// Whether they come from a pass over a whole list or table, and so are no news of the member.
+  var isImported: Bool {
+    get { self[ImportMark.self] != nil }
+    set { self[ImportMark.self] = newValue ? ImportMark() : nil }
+  }
+
+  private struct ImportMark {}
 }

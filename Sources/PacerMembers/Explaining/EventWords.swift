@@ -49,6 +49,7 @@ package struct EventWords {
   package func bothTimes(_ time: Instant) -> String { "\(time) (\(localTime(time)) in \(zone))" }
 
   private func text(of value: JSON) -> String {
+    if !value.elements.isEmpty { return value.elements.map(text).joined(separator: ", ") }
     // Text that is no time is simply shown as it is.
     guard let text = value.string, text.hasSuffix("Z"), let time = try? Instant(parsing: text)
     else {

@@ -56,6 +56,10 @@ package struct DataLink: Sendable {
   /// An inbox row about the member.
   package static let report: DataLink = reported("member").exported
 
+  /// A message with this among its values tells someone else of its `member`'s health. A purge
+  /// deletes it, where any other only loses the id.
+  package static let healthMark: String = "about_health"
+
   package static func key(_ column: SQL) -> DataLink { DataLink { "\(column) = \($0.key)" } }
 
   /// The row is someone else's, and only this link to the member is emptied.

@@ -61,6 +61,7 @@ extension OwnedTable {
         .id(
           at: "member", in: "data",
           where: "(channel = 'webhook' OR kind = \(MessageKind.deadLetters.name))"),
+        .id(at: "member", in: "data", where: "instr(data, \(DataLink.healthMark.json.text))"),
         DataLink.id(at: "member", in: "data").erased(
           by: "data = json_replace(data, '$.member', NULL)"),
         .coach(in: "data"),

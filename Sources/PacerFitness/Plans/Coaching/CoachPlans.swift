@@ -97,7 +97,8 @@ package struct CoachPlans: Operations {
     )
     // The coach chose these exercises, so earlier swaps must not hide them.
     try scope.swaps.revertAll(of: member.key)
-    let issued: IssuedPlan = try scope.plans.begin(template, for: member)
+    let issued: IssuedPlan = try scope.plans.begin(
+      template, for: member, as: scope.plans.trainee(member))
     try scope.record("plan.published", about: member.key, issued.json)
     try scope.notify(member, of: .planPublished, PublishedPlan(plan: issued.plan))
   }

@@ -32,6 +32,10 @@ package struct Intake: Sendable, Equatable {
     missingForStarterPlan + Self.missing([.experience: experience == nil, .days: days == nil])
   }
 
+  func completes(_ stage: Stage) -> Bool {
+    (stage == .first ? missingForStarterPlan : missingForCustomisedPlan).isEmpty
+  }
+
   private static func missing(_ isMissing: KeyValuePairs<Question, Bool>) -> [Question] {
     isMissing.filter(\.value).map(\.key)
   }
@@ -71,6 +75,12 @@ package struct Intake: Sendable, Equatable {
 }
 
 extension Intake {
+  enum Stage: String, Choice {
+    case first, second
+
+    static let noun: String = "intake"
+  }
+
   package enum Question: String, Choice {
     case gender, goal, location, age, weight, height, experience, days, injuries, activity
 

@@ -14,7 +14,7 @@ package struct Intakes: Operations {
 
   /// Adds to the member's earlier answers, and gives them the plan that those now call for.
   package func answer(_ answers: Intake, for member: SettledMember) throws {
-    try save(answers, of: member.key)
+    try save(answers, of: member.key, isImported: false)
   }
 
   /// From an object with nothing else in it.
@@ -30,16 +30,22 @@ package struct Intakes: Operations {
     return try MemberFields(json: answers, among: scope.app.features).intake
   }
 
-  /// Nil if `answers` add nothing to the member's earlier ones.
-  func merging(_ answers: Intake, of member: MemberKey) throws -> Intake? {
-    guard !answers.isEmpty else { return nil }
+  /// Whether `answers` add anything to the member's earlier ones.
+  func areChanged(by answers: Intake, of member: MemberKey) throws -> Bool {
+    guard !answers.isEmpty else { return false }
     let earlier: Intake = try get(member)
-    let merged: Intake = earlier.merging(answers)
-    return merged == earlier ? nil : merged
+    return earlier.merging(answers) != earlier
   }
 
-  func save(_ answers: Intake, of member: MemberKey) throws {
-    guard let intake = try merging(answers, of: member) else { return }
+  func save(_ fields: MemberFields, of member: MemberKey) throws {
+    try save(fields.intake, of: member, isImported: fields.isImported)
+  }
+
+  private func save(_ answers: Intake, of member: MemberKey, isImported: Bool) throws {
+    guard !answers.isEmpty else { return }
+    let earlier: Intake = try get(member)
+    let intake: Intake = earlier.merging(answers)
+    guard intake != earlier else { return }
     let injuries: String? = intake.injuries?.map(\.rawValue).sorted().joined(separator: ",")
     try db.run(
       """
@@ -50,6 +56,12 @@ package struct Intakes: Operations {
         \(intake.activity))
       """)
     try scope.plans.scheduleGeneration(for: member)
+    // Imported answers were given long ago, and a rule on the event would write to the whole list.
+    guard !isImported else { return }
+    // An answer cannot be taken back, so each intake becomes complete only once.
+    for stage in Intake.Stage.allCases where intake.completes(stage) && !earlier.completes(stage) {
+      try scope.record("intake.completed", about: member, ["intake": stage])
+    }
   }
 }
 

@@ -16,6 +16,20 @@ struct Exercise: Sendable, Equatable {
     var isAtHome: Bool { [.bodyweight, .band, .dumbbell].contains(self) }
     /// Whether it gets harder by adding weight.
     var isWeighted: Bool { ![.bodyweight, .band, .bar].contains(self) }
+    /// Whether it moves a weight, or the whole body's.
+    var isLoaded: Bool { isWeighted || self == .bar }
+    /// Whether it asks for technique or strength that a beginner has yet to build.
+    var needsTechnique: Bool { self == .barbell || self == .bar }
+  }
+
+  enum Mark: String, Choice {
+    case timed
+    /// Jumps, lunges and the like, which are hard on joints and balance.
+    case impact
+    /// Too heavy, fast or difficult for anyone who is held back.
+    case demanding
+
+    static let noun: String = "mark"
   }
 
   let id: String
@@ -24,6 +38,7 @@ struct Exercise: Sendable, Equatable {
   let equipment: Equipment
   /// The injuries with which it should not be done.
   let conflicts: Set<Injury>
+  let marks: Set<Mark>
   /// Whether it is counted in seconds.
   let isTimed: Bool
 
@@ -39,21 +54,21 @@ struct Exercise: Sendable, Equatable {
     equipment = try Equipment(parsing: cells[3])
     let injuries: String = cells.dropFirst(4).first ?? ""
     conflicts = ["none", "-"].contains(injuries.lowercased()) ? [] : try PlanFile.list(injuries)
-    let mark: String = cells.dropFirst(5).first?.lowercased() ?? ""
-    guard ["", "timed"].contains(mark) else {
-      throw Failure.unknown("mark", mark, among: ["timed"])
-    }
-    isTimed = muscle == .cardio || !mark.isEmpty
+    marks = try PlanFile.list(cells.dropFirst(5).first ?? "")
+    isTimed = muscle == .cardio || marks.contains(.timed)
   }
 
-  func suits(_ injuries: Set<Injury>, at location: Location) -> Bool {
+  func suits(_ injuries: Set<Injury>, at location: Location, within restraint: Restraint? = nil)
+    -> Bool
+  {
     conflicts.isDisjoint(with: injuries) && (location == .gym || equipment.isAtHome)
+      && restraint?.allows(self) != false
   }
 }
 
 package struct ExerciseListing: Record {
-  let id: String
-  let name: String
+  package let id: String
+  package let name: String
   let muscle: Exercise.Muscle
   let equipment: Exercise.Equipment
   let timed: Bool
@@ -101,12 +116,9 @@ struct Catalogue: Sendable {
 
   /// The closest exercise for the same muscle among those allowed. Ties go to the first listed.
   func substitute(for original: Exercise, where isAllowed: (Exercise) -> Bool) -> Exercise? {
-    func isHeavy(_ exercise: Exercise) -> Bool {
-      exercise.equipment.isWeighted || exercise.equipment == .bar
-    }
     func distance(_ other: Exercise) -> [Int] {
       [
-        other.isTimed != original.isTimed, isHeavy(other) != isHeavy(original),
+        other.isTimed != original.isTimed, other.equipment.isLoaded != original.equipment.isLoaded,
         other.equipment != original.equipment, other.equipment == .bodyweight,
       ].map { $0 ? 1 : 0 }
     }

@@ -3,9 +3,13 @@ import PacerSystem
 /// A member's swaps and their coach's locks, by slot.
 struct SlotChoices: Hashable, Sendable {
   var swaps: [String: String] = [:]
+  /// By day, and then by slot. These go before `swaps`.
+  var daySwaps: [Int: [String: String]] = [:]
   var locks: Set<String> = []
 
-  var isEmpty: Bool { swaps.isEmpty && locks.isEmpty }
+  var isEmpty: Bool { swaps.isEmpty && daySwaps.isEmpty && locks.isEmpty }
+
+  func swap(of slot: String, on day: Int) -> String? { daySwaps[day]?[slot] ?? swaps[slot] }
 }
 
 /// One place in a workout, and what fills it for this member.
@@ -24,7 +28,8 @@ struct ExerciseSlot {
   }
 }
 
-/// Fits a workout to one member: their swaps first, then their injuries, which overrule swaps.
+/// Fits a workout to one member: their swaps first, then their injuries and what is held back,
+/// which overrule swaps.
 struct Fitting {
   let recipe: Routine.Recipe
   let catalogue: Catalogue
@@ -32,10 +37,12 @@ struct Fitting {
   /// The most sets that an exercise reaches by taking over those of an exercise with no substitute.
   private static let mostSets: Int = 6
 
-  func slots(for written: [Prescription]) -> [ExerciseSlot] {
+  func slots(for workout: PlanTemplate.Workout) -> [ExerciseSlot] {
+    let written: [Prescription] = workout.exercises
     var taken = Set<String>(written.map(\.exercise.id))
     let swaps: [Exercise?] = written.map { entry in
-      guard let swap = recipe.choices.swaps[entry.exercise.id].flatMap(catalogue.find),
+      let id: String? = recipe.choices.swap(of: entry.exercise.id, on: workout.day)
+      guard let swap = id.flatMap(catalogue.find),
         swap.muscle == entry.exercise.muscle, suits(swap), taken.insert(swap.id).inserted
       else { return nil }
       return swap
@@ -43,35 +50,51 @@ struct Fitting {
     var slots: [ExerciseSlot] = []
     var unplaced: [Prescription] = []
     for (entry, swap) in zip(written, swaps) {
+      let objection: ExerciseSlot.Reason? = objection(to: entry.exercise)
       if let swap {
-        slots.append(slot(entry, filledBy: entry.inherited(by: swap), for: .swap))
-      } else if entry.exercise.conflicts.isDisjoint(with: recipe.injuries) {
+        // A swap of a substitute inherits what the substitute had.
+        let isDirect: Bool = objection == nil && swap.equipment == entry.exercise.equipment
+        let heir: Prescription = isDirect ? entry.inherited(by: swap) : adapt(entry, to: swap)
+        slots.append(slot(entry, filledBy: heir, for: .swap))
+      } else if objection == nil {
         slots.append(slot(entry, filledBy: entry, for: nil))
-      } else if let safe = substitute(for: entry, besides: taken) {
-        taken.insert(safe.exercise.id)
-        slots.append(slot(entry, filledBy: safe, for: .injury))
+      } else if let safe = substitute(for: entry.exercise, besides: taken) {
+        taken.insert(safe.id)
+        slots.append(slot(entry, filledBy: adapt(entry, to: safe), for: objection))
       } else {
-        unplaced.append(recipe.progression.raise(entry, to: recipe.level))
+        unplaced.append(dose(entry))
       }
     }
     for entry in unplaced { spread(entry, over: &slots) }
     return slots
   }
 
-  private func suits(_ exercise: Exercise) -> Bool {
-    exercise.suits(recipe.injuries, at: recipe.location)
+  /// At the member's level, and within their limits.
+  func dose(_ entry: Prescription) -> Prescription {
+    let raised: Prescription = recipe.progression.raise(entry, to: recipe.level)
+    return recipe.restraintOnTemplate?.limit(raised) ?? raised
   }
 
-  private func substitute(for entry: Prescription, besides taken: Set<String>) -> Prescription? {
-    let safe: Exercise? = catalogue.substitute(for: entry.exercise) {
-      suits($0) && !taken.contains($0.id)
-    }
-    guard let safe else { return nil }
-    var heir: Prescription = entry.inherited(by: safe)
-    // A few reps train little once the weight is gone.
-    if case .reps = heir.effort, entry.exercise.equipment.isWeighted, !safe.equipment.isWeighted {
-      heir.effort = .reps(12...15)
-    }
+  /// Why the template's exercise cannot stay. Nil if it can.
+  private func objection(to exercise: Exercise) -> ExerciseSlot.Reason? {
+    guard exercise.conflicts.isDisjoint(with: recipe.injuries) else { return .injury }
+    return recipe.restraintOnTemplate?.allows(exercise) == false ? .heldBack : nil
+  }
+
+  private func suits(_ exercise: Exercise) -> Bool {
+    exercise.suits(recipe.injuries, at: recipe.location, within: recipe.restraint)
+  }
+
+  private func substitute(for exercise: Exercise, besides taken: Set<String>) -> Exercise? {
+    catalogue.substitute(for: exercise) { suits($0) && !taken.contains($0.id) }
+  }
+
+  /// Once the load is gone, a few reps train little and a long rest is idle.
+  private func adapt(_ entry: Prescription, to substitute: Exercise) -> Prescription {
+    var heir: Prescription = entry.inherited(by: substitute)
+    guard !substitute.equipment.isLoaded else { return heir }
+    heir.restSeconds = min(heir.restSeconds, recipe.lightRestSeconds)
+    if case .reps = heir.effort, entry.exercise.equipment.isLoaded { heir.effort = .reps(12...15) }
     return heir
   }
 
@@ -81,7 +104,7 @@ struct Fitting {
     -> ExerciseSlot
   {
     ExerciseSlot(
-      name: written.exercise.id, prescription: recipe.progression.raise(entry, to: recipe.level),
+      name: written.exercise.id, prescription: dose(entry),
       replacedFor: reason, isLocked: recipe.choices.locks.contains(written.exercise.id))
   }
 
@@ -89,9 +112,10 @@ struct Fitting {
     let muscle: Exercise.Muscle = entry.exercise.muscle
     // One set of cardio may be twenty minutes, so it is never multiplied.
     guard muscle != .cardio else { return }
+    let mostSets: Int = min(Self.mostSets, recipe.restraintOnTemplate?.mostSets ?? .max)
     var left: Int = entry.sets
     for index in slots.indices where slots[index].prescription.exercise.muscle == muscle {
-      let added: Int = min(left, max(0, Self.mostSets - slots[index].prescription.sets))
+      let added: Int = min(left, max(0, mostSets - slots[index].prescription.sets))
       slots[index].prescription.sets += added
       left -= added
     }

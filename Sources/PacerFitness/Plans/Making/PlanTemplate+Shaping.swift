@@ -33,12 +33,10 @@ extension PlanTemplate.Workout {
     }
   }
 
-  /// Barbells and bars ask for technique or strength that a beginner has yet to build.
   private func simplerForm(of exercise: Exercise, from catalogue: Catalogue) -> Exercise {
-    let demanding: [Exercise.Equipment] = [.barbell, .bar]
-    guard demanding.contains(exercise.equipment) else { return exercise }
+    guard exercise.equipment.needsTechnique else { return exercise }
     return catalogue.substitute(for: exercise) { other in
-      !demanding.contains(other.equipment) && !exercises.contains { $0.exercise.id == other.id }
+      !other.equipment.needsTechnique && !exercises.contains { $0.exercise.id == other.id }
     } ?? exercise
   }
 

@@ -7,6 +7,17 @@ struct Volume {
     case chest, back, shoulders, quads, hamstrings, glutes
 
     static let noun: String = "major muscle group"
+
+    /// Its main lifts are those with a load. They are lost if an injury took some and none is left.
+    func hasLostMainLifts(
+      of template: [Prescription], to injuries: Set<Injury>, leaving week: [Prescription]
+    ) -> Bool {
+      func lifts(in entries: [Prescription]) -> [Exercise] {
+        entries.map(\.exercise).filter { $0.muscle.rawValue == rawValue && $0.equipment.isLoaded }
+      }
+      return lifts(in: week).isEmpty
+        && lifts(in: template).contains { !$0.conflicts.isDisjoint(with: injuries) }
+    }
   }
 
   struct WeeklySets: Record {
@@ -32,5 +43,4 @@ struct Volume {
       abs($0.sets - $0.target) * 100 <= $0.target * percent
     }
   }
-
 }

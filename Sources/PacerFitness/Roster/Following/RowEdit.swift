@@ -47,6 +47,7 @@ struct RowEdit {
     -> Bool
   {
     fields.id = id
+    fields.isImported = follower.isReconciling
     var isNew: Bool = false
     // A local phone number takes its country from the zone, so it comes last.
     for value in row.values.filter({ $0.field != .phone })

@@ -144,7 +144,9 @@ package struct MemberImport {
   }
 
   /// Nil if the member's waiting inbox rows could not all be applied within this batch.
-  private func save(_ fields: MemberFields, in scope: Scope) throws -> Outcome? {
+  private func save(_ row: MemberFields, in scope: Scope) throws -> Outcome? {
+    var fields: MemberFields = row
+    fields.isImported = true
     guard let key = try scope.roster.match(fields) else {
       let member: Member = try scope.members.create(fields)
       if invites { try scope.accounts.invite(member) }
