@@ -35,7 +35,7 @@ extension Delivery {
     guard texts.kinds.contains(kind) else {
       throw Failure.unknown("kind of message", kind, among: texts.kinds)
     }
-    let samples: JSON = try texts.samples(of: kind, at: now).merging(recipient.particulars)
+    let samples: JSON = try texts.samples(of: kind, at: now)
     return try texts.wording(of: kind, values: samples.merging(values), for: recipient)
   }
 }

@@ -135,5 +135,5 @@ def test_edits_and_a_move_keep_what_is_booked(studio):
     assert list(slots(studio, "01-11")) == ["01-11T07:15"]
     assert decide(studio, booking, "reject")["starts_at"] == "2027-01-11T08:00:00Z"
     assert list(slots(studio, "01-11")) == ["01-11T07:15", "01-11T07:45"]
-    for hours in ["", "mon", "mon 22:00-02:00", "mon 9:00-11:00, mon 10:00-12:00", "mon 9:00-9:10"]:
+    for hours in ["", "mon", "mon 22:00-22:00", "mon 9:00-11:00, mon 10:00-12:00", "mon 9:00-9:10"]:
         set_hours(studio, hours, expect=(400, 422))

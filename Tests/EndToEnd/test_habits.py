@@ -86,7 +86,8 @@ def test_a_reminder_is_skipped_once_logged_even_if_it_is_queued(bare):
     report(bare, "workout", "2027-01-10T18:00:00Z")
     bare("resume", "outbox")
     bare("tick")
-    assert bare.sql("SELECT result FROM pacer_outbox") == [("it is no longer true",)]
+    results = bare.sql("SELECT result FROM pacer_outbox WHERE kind = 'workout-reminder'")
+    assert results == [("it is no longer true",)]
 
 
 def test_deadlines_follow_a_change_of_zone_and_none_repeats(bare):
@@ -231,3 +232,19 @@ def test_a_deleted_member_keeps_no_deadline(bare):
     for type in ("reminder.due", "streak.broken", "summary.created"):
         assert bare.events(type) == []
     assert bare.sql("SELECT due_at FROM pacer_reminders") == [(None,)]
+
+
+def test_each_badge_is_announced_once_outside_quiet_hours_unless_turned_off(site):
+    site.join("a")
+    site.travel("2027-01-10T23:00:00Z")
+    log(site, "workout", 9)
+    log(site, "workout", 10)
+    site.travel("2027-01-11T07:59:59.999Z")
+    assert site.sent("badge-awarded") == []
+    site.travel("2027-01-11T08:00:00Z")
+    assert ["first workout" in mail["body"] for mail in site.sent("badge-awarded")] == [True]
+    site.pacer("members", "preferences", "a", "badge-awarded=off")
+    for day in range(1, 11):
+        log(site, "meal", day)
+    assert len(site.pacer.events("badge.awarded")) == 3
+    assert len(site.sent("badge-awarded")) == 1

@@ -16,6 +16,7 @@ MENDABLE = [
     ("subscription", "UPDATE pacer_members SET tier = 'freemium' WHERE id = 'emre'"),
     ("nutrition-lock", f"INSERT INTO pacer_nutrition VALUES ({OMAR}, 0, 1803e9, NULL, NULL)"),
     ("booking-expiry", "UPDATE pacer_bookings SET state = 'pending'"),
+    ("booking-close", "UPDATE pacer_bookings SET state = 'approved'"),
     ("plan-rhythm", f"DELETE FROM pacer_plan_rhythms WHERE member = {EMRE}"),
     ("orphans", "DELETE FROM pacer_members WHERE id = 'selin'"),
 ]

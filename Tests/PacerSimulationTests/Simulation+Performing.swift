@@ -76,10 +76,14 @@ extension Simulation {
           for: Habit(parsing: habit.description), of: $0.settled(key))
       }
     case .setHours(let hours):
+      var dates = DateEdits()
+      if let day = hours.dayOff {
+        dates.addedTimeOff = [try DatedHours(parsing: CivilDate(dayNumber: day).description)]
+      }
       try write {
         try $0.slots.setAvailability(
           of: key, hours: WeeklyHours(parsing: hours.description), slotMinutes: hours.slotMinutes,
-          capacity: hours.capacity, by: admin)
+          capacity: hours.capacity, dates: dates, by: admin)
       }
     case .book(let coach, let slot):
       try write { scope in

@@ -69,7 +69,8 @@ extension Simulation {
   func runByHand(for member: Int64?) throws {
     let name: String = dice.pick([
       "quota-reset", "subscription-renewal", "plan-refresh", "nutrition-lock", "lockout-expiry",
-      "account-purge", "outbox", "override-expiry", "booking-expiry", "coach-slots", "streaks",
+      "account-purge", "outbox", "override-expiry", "booking-expiry", "booking-close",
+      "coach-slots", "streaks",
       "rating-prompt", "reminders", "weekly-summary", "session-expiry", "webhooks", "inbox",
     ])
     let member: Int64? = name == "inbox" ? nil : member

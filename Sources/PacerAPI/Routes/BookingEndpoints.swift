@@ -10,7 +10,8 @@ enum BookingEndpoints {
 
   private static let availability: [Endpoint] = [
     Endpoint(
-      "getAvailability", .get, "/v1/members/{id}/availability", "A coach's weekly hours",
+      "getAvailability", .get, "/v1/members/{id}/availability",
+      "A coach's weekly hours, single slots and time off",
       access: .member
     ) {
       exchange in
@@ -18,19 +19,31 @@ enum BookingEndpoints {
     },
     Endpoint(
       "setAvailability", .put, "/v1/members/{id}/availability",
-      "Set a coach's weekly hours; booked slots stay",
+      "Change what is given of a coach's availability; bookings stay",
       access: .member,
       body: [
-        .text("hours", "In the coach's zone: 'mon-thu 09:00-12:00, sat 18:00-24:00', or 'off'"),
+        .text("hours", "In the coach's zone: 'mon-thu 09:00-12:00, sat 22:30-02:00', or 'off'"),
         .integer("slot_minutes", in: Slots.minutes, "The length of a slot; 30 at first"),
         .integer("capacity", in: Slots.capacities, "The places in a slot; 1 at first"),
+        dates(
+          "add_slots", "Single slots: '2027-01-14 18:00', or several as '2027-01-14 18:00-20:00'"),
+        dates("remove_slots", "Single slots, as they are listed"),
+        dates("add_time_off", "'2027-01-14', '2027-01-14 09:00-12:00' or '2027-01-14..2027-01-20'"),
+        dates("remove_time_off", "Time off, as it is listed"),
+        .text("link", "The https link of calls that have none of their own; empty for none"),
       ]
     ) { exchange in
-      try exchange.write { scope in
+      var edits = DateEdits()
+      edits.addedSlots = try exchange.list("add_slots") ?? []
+      edits.removedSlots = try exchange.list("remove_slots") ?? []
+      edits.addedTimeOff = try exchange.list("add_time_off") ?? []
+      edits.removedTimeOff = try exchange.list("remove_time_off") ?? []
+      return try exchange.write { scope in
         try scope.slots.setAvailability(
           of: exchange.member, hours: exchange.value("hours"),
           slotMinutes: exchange.value("slot_minutes"),
-          capacity: exchange.value("capacity"), by: exchange.actor)
+          capacity: exchange.value("capacity"), dates: edits, link: exchange.value("link"),
+          by: exchange.actor)
       }
     },
     Endpoint(
@@ -75,11 +88,14 @@ enum BookingEndpoints {
   ]
 
   private static let decisions: [Endpoint] = [
-    decision("approve", .approved, "Accept a request"),
+    decision(
+      "approve", .approved, "Accept a request, or change the link of an approved call",
+      body: [.text("link", "The https link to join by; empty for none")]),
     decision("reject", .rejected, "Turn a request down, which gives the call back"),
     decision("complete", .completed, "Say that the call took place, which asks for a rating"),
     Endpoint(
-      "markNoShow", .post, "/v1/bookings/{booking}/no-show", "Say who missed the call",
+      "markNoShow", .post, "/v1/bookings/{booking}/no-show",
+      "Say who missed the call, even after it completed by itself",
       access: .staff,
       body: [
         Parameter.choice("absent", Booking.Side.self, "If the coach, the call is given back")
@@ -91,11 +107,16 @@ enum BookingEndpoints {
     },
   ]
 
-  private static func decision(_ verb: String, _ state: Booking.State, _ summary: String)
-    -> Endpoint
-  {
-    Endpoint("\(verb)Booking", .post, "/v1/bookings/{booking}/\(verb)", summary, access: .staff) {
-      exchange in
+  private static func dates(_ name: String, _ help: String) -> Parameter {
+    Parameter(name, .array(DatedHours.schema), help)
+  }
+
+  private static func decision(
+    _ verb: String, _ state: Booking.State, _ summary: String, body: [Parameter] = []
+  ) -> Endpoint {
+    Endpoint(
+      "\(verb)Booking", .post, "/v1/bookings/{booking}/\(verb)", summary, access: .staff, body: body
+    ) { exchange in
       try mark(state, on: exchange.caller?.session?.member, in: exchange)
     }
   }
@@ -104,8 +125,10 @@ enum BookingEndpoints {
     throws -> Repeatable<BookingSummary>
   {
     try exchange.write { scope in
-      try scope.bookings.mark(exchange.named("booking"), as: state, on: person, by: exchange.actor)
-        .summary
+      try scope.bookings.mark(
+        exchange.named("booking"), as: state, link: exchange.value("link"), on: person,
+        by: exchange.actor
+      ).summary
     }
   }
 

@@ -91,9 +91,4 @@ extension Exchange {
       return try scope.reminders.report(on: member)
     }
   }
-
-  fileprivate func list<Value: Parsable>(_ name: String) throws -> [Value]? {
-    guard json(name) != .null else { return nil }
-    return try locating(name) { try json(name).elements.map { try Value(parsing: $0.plainText) } }
-  }
 }

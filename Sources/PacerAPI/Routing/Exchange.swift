@@ -104,6 +104,11 @@ final class Exchange {
     return given == .null ? nil : try locating(name) { try Value(parsing: given.plainText) }
   }
 
+  func list<Value: Parsable>(_ name: String) throws -> [Value]? {
+    guard json(name) != .null else { return nil }
+    return try locating(name) { try json(name).elements.map { try Value(parsing: $0.plainText) } }
+  }
+
   func required<Value: Parsable>(_ name: String) throws -> Value {
     guard let given: Value = try value(name) else { throw Failure.input("\(name) is missing") }
     return given

@@ -36,7 +36,7 @@ package struct Recipient: Sendable, Equatable {
   package let zone: Zone
   /// Where one click turns this kind of message off. Security messages have none.
   package var unsubscribeLink: String?
-  /// Values for the text that were looked up just now, such as another person's name.
+  /// Looked up just now, such as another person's name. They take the place of stored values.
   package var particulars: JSON = [:]
 
   package init(address: String, name: String? = nil, language: Language = .en, zone: Zone = .utc) {

@@ -34,7 +34,8 @@ struct Claim: Sendable {
     let carried: [String] =
       Array(secrets.values) + [recipient.unsubscribeLink ?? ""]
     let tokens: [Secret] = carried.map { Secret($0.cut(at: "=")?.after ?? $0) }
-    return Completion(claim: self, result: result.redacting(tokens + provider.credentials))
+    let link: [Secret] = recipient.particulars[Template.linkName].string.map { [Secret($0)] } ?? []
+    return Completion(claim: self, result: result.redacting(link + tokens + provider.credentials))
   }
 }
 

@@ -85,11 +85,9 @@ package struct MessageTexts: Sendable {
     // Dates and numbers go with the words around them.
     let isOwn: Bool = text.language != .en || recipient.language.isEnglish
     let pack: LanguagePack = try languages.pack(of: isOwn ? recipient.language : text.language)
-    let common: JSON = [
-      "name": recipient.name?.onOneLine, "app": brand,
-    ]
+    let common: JSON = ["name": recipient.name?.onOneLine, "app": brand]
     let context = Template.Context(
-      values: common.merging(recipient.particulars).merging(values), pack: pack,
+      values: common.merging(values).merging(recipient.particulars), pack: pack,
       zone: recipient.zone)
     return try locating(text.place) {
       let body: Passage = try text.body.passage(in: context)

@@ -15,6 +15,8 @@ package struct Booking: Sendable {
 
     package static let noun: String = "booking state"
 
+    var isLive: Bool { self == .pending || self == .approved }
+    var isNoShow: Bool { self == .memberNoShow || self == .coachNoShow }
     var givesCallBack: Bool { [.rejected, .cancelled, .expired, .coachNoShow].contains(self) }
   }
 
@@ -27,8 +29,23 @@ package struct Booking: Sendable {
     package var noShow: State { self == .member ? .memberNoShow : .coachNoShow }
   }
 
+  /// Who or what brought a change about.
+  enum Cause: String, Choice {
+    case member, coach
+    /// A key or an admin.
+    case staff
+    case downgrade
+    /// Of either side's account.
+    case deletion
+    /// A deadline passed.
+    case time
+
+    static let noun: String = "cause"
+  }
+
   /// The bookings that take up a place.
   static let isLive: SQL = "state IN ('pending', 'approved')"
+  static let lacksCompletion: SQL = "state = 'approved' AND completes_at IS NULL"
 
   package let key: BookingKey
   let member: MemberKey
@@ -43,6 +60,14 @@ package struct Booking: Sendable {
   let endsAt: Instant
   /// Whether its quota period has yet to begin.
   let isAhead: Bool
+  /// Whether it is completed only because nobody said otherwise.
+  let isAssumed: Bool
+  /// Only an approved call has these two.
+  let link: JoinLink?
+  let completesAt: Instant?
+
+  var time: Range<Instant> { startsAt..<max(startsAt, endsAt) }
+  var minutes: Int { (endsAt - startsAt).wholeMinutes }
 
   init(row: Row) throws {
     key = try row["key"]
@@ -56,12 +81,17 @@ package struct Booking: Sendable {
     startsAt = try row["starts_at"]
     endsAt = try row["ends_at"]
     isAhead = try row["is_ahead"]
+    let due: Instant? = try row["completes_at"]
+    isAssumed = try row["is_assumed"] || state == .completed && due != nil
+    link = state == .approved ? try row["link"] : nil
+    completesAt = state == .approved ? due : nil
   }
 
   package var summary: BookingSummary {
     BookingSummary(
       id: key, member: memberID, coach: coachID, state: state, startsAt: startsAt, endsAt: endsAt,
-      requestedAt: requestedAt)
+      requestedAt: requestedAt, link: link, completesAt: completesAt,
+      completedAutomatically: isAssumed)
   }
 }
 
@@ -73,6 +103,9 @@ package struct BookingSummary: Record {
   package let startsAt: Instant
   let endsAt: Instant
   let requestedAt: Instant
+  let link: JoinLink?
+  let completesAt: Instant?
+  let completedAutomatically: Bool
 }
 
 struct BookingsReport: Record {
@@ -88,10 +121,21 @@ struct BookingSettings: SectionSettings {
   let daysAhead: Int
   let reminder: Span
   let requestsPerDay: Int
+  /// How long after its end an approved call completes by itself.
+  let closeAfter: Span
+  /// Of single slots, and of stretches of time off.
+  let mostDates: Int
+  let furthestDate: Span
+  let longestLink: Int
 
   init(_ section: SettingsSection) throws {
     daysAhead = try section.value("DaysAhead", default: 28, in: 1...90)
     reminder = try section.value("Reminder", default: .hours(1), in: .minutes(1)...(.days(7)))
     requestsPerDay = try section.value("RequestsPerDay", default: 20, in: 1...1000)
+    closeAfter = try section.value("CloseAfter", default: .days(1), in: .minutes(1)...(.days(30)))
+    mostDates = try section.value("MostDates", default: 100, in: 1...500)
+    furthestDate = try section.value(
+      "FurthestDate", default: .days(366), in: .days(1)...(.days(3660)))
+    longestLink = try section.value("LongestLink", default: 500, in: 30...2000)
   }
 }

@@ -11,7 +11,7 @@ extension Rule<Scope> {
     "A request for a call expires at its start if still pending, and is given back."
   ) { deadline, scope in
     let booking: Booking = try scope.bookings.get(BookingKey(rawValue: deadline.item))
-    try scope.bookings.move(booking, to: .expired)
+    try scope.bookings.move(booking, to: .expired, because: .time)
   }
 
   /// Tells both sides that an approved call is near.
@@ -21,9 +21,24 @@ extension Rule<Scope> {
   ) { deadline, scope in
     let booking: Booking = try scope.bookings.get(BookingKey(rawValue: deadline.item))
     try scope.db.run("UPDATE pacer_bookings SET reminds_at = NULL WHERE key = \(booking.key)")
-    try scope.bookings.publish(
-      booking, as: "booking.reminded", with: .bookingReminder,
-      worthSendingUntil: booking.startsAt)
+    try scope.bookings.record("booking.reminded", of: booking)
+    try scope.bookings.tell(
+      Booking.Side.allCases, of: booking, with: .bookingReminder, until: booking.startsAt)
+  }
+
+  static let bookingEnd: Rule = .init(
+    job: "booking-close", table: "pacer_bookings", column: "asks_at", rank: .booking,
+    "The coach is asked to close a call that has ended, unless it is closed first."
+  ) { deadline, scope in
+    try scope.bookings.askToClose(scope.bookings.get(BookingKey(rawValue: deadline.item)))
+  }
+
+  static let bookingCompletion: Rule = .init(
+    job: "booking-close", table: "pacer_bookings", column: "completes_at", rank: .booking,
+    "A call completes by itself, unless it is closed first."
+  ) { deadline, scope in
+    let booking: Booking = try scope.bookings.get(BookingKey(rawValue: deadline.item))
+    try scope.bookings.move(booking, to: .completed, because: .time)
   }
 
   /// Adds a day of slots at each of a coach's midnights, and clears those that have passed.

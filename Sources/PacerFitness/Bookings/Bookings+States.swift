@@ -7,9 +7,10 @@ import PacerTime
 
 extension Bookings {
   /// Takes a booking to `state`. Either side may cancel; the rest is for its coach. With no
-  /// `person`, it is a key or an admin acting. Asking again changes nothing.
+  /// `person`, it is a key or an admin acting. Asking again changes nothing but the `link`.
   package func mark(
-    _ key: BookingKey, as state: Booking.State, on person: MemberKey?, by actor: Actor
+    _ key: BookingKey, as state: Booking.State, link edit: JoinLink.Edit? = nil,
+    on person: MemberKey?, by actor: Actor
   ) throws -> Booking {
     _ = try scope.settled(get(key, involving: person).member)
     let booking: Booking = try get(key)
@@ -17,12 +18,23 @@ extension Bookings {
     guard state == .cancelled || mayDecide else {
       throw Self.missing
     }
-    guard state != booking.state else { return booking }
+    guard edit == nil || state == .approved else {
+      throw Failure.input("only an approved call has a link", remedy: "Leave the link out.")
+    }
+    let link: JoinLink? = try edit?.link(within: settings.bookings)
+    guard state != booking.state else {
+      guard edit != nil, link != booking.link else { return booking }
+      try db.audit.record("booking.link", on: key.description, by: actor, about: booking.member)
+      try setLink(link, of: booking)
+      return try get(key)
+    }
     try check(booking, canBecome: state)
     try db.audit.record(
       "booking.edit", on: key.description, by: actor, about: booking.member,
       before: booking.state.json, after: state.json)
-    return try move(booking, to: state)
+    return try move(
+      booking, to: state, because: person == nil ? .staff : mayDecide ? .coach : .member,
+      link: edit == nil ? booking.coach.flatMap(scope.slots.standingLink) : link)
   }
 
   /// Fits the calls ahead to a lower tier. In each quota period the earliest are kept.
@@ -37,41 +49,44 @@ extension Bookings {
     var kept: [Booking] = []
     for booking in coming {
       if try scope.callAllowance.isOverbooked(at: booking.startsAt, by: member, on: perks) {
-        try move(booking, to: .cancelled)
+        try move(booking, to: .cancelled, because: .downgrade)
       } else {
         kept.append(booking)
       }
     }
     let length: Span = .minutes(perks.callMinutes)
     for booking in kept.reversed() where booking.endsAt - booking.startsAt > length {
-      let end: Instant = booking.startsAt + length
-      try db.run(
-        "UPDATE pacer_bookings SET ends_at = \(end) WHERE key = \(booking.key)"
-      )
-      try publish(
-        booking, as: "booking.shortened", with: .bookingShortened,
-        worthSendingUntil: booking.startsAt, minutes: perks.callMinutes)
+      try shorten(booking, to: booking.startsAt + length)
     }
   }
 
-  /// Calls off what is ahead for a member or coach who is leaving.
+  /// Calls off what is ahead for a member or coach who is leaving. Calls that have begun close as
+  /// usual; what is due for them is settled now, so that the purge cannot overtake it.
   func cancelAll(involving person: MemberKey) throws {
-    for booking in try matching("\(involves(person)) AND \(Booking.isLive) AND starts_at > \(now)")
-    {
-      _ = try scope.settled(booking.member)
-      try move(get(booking.key), to: .cancelled)
+    for found in try matching("\(involves(person)) AND \(Booking.isLive) ORDER BY key") {
+      _ = try scope.settled(found.member)
+      let booking: Booking = try get(found.key)
+      guard booking.state.isLive, booking.startsAt > now else { continue }
+      try move(booking, to: .cancelled, because: .deletion)
     }
   }
 
+  /// `link` is kept only by a call that is approved.
   @discardableResult
-  func move(_ booking: Booking, to state: Booking.State) throws -> Booking {
+  func move(
+    _ booking: Booking, to state: Booking.State, because cause: Booking.Cause, link: JoinLink? = nil
+  ) throws -> Booking {
+    let isApproved: Bool = state == .approved
     // If the reminder time has already passed, the message about the approval serves as the
     // reminder.
     let reminder: Instant = booking.startsAt - settings.bookings.reminder
     try db.run(
       """
       UPDATE pacer_bookings SET state = \(state), expires_at = NULL,
-        reminds_at = \(state == .approved && reminder > now ? reminder : nil),
+        reminds_at = \(isApproved && reminder > now ? reminder : nil),
+        asks_at = \(isApproved ? booking.endsAt : nil),
+        completes_at = \(isApproved ? completion(of: booking) : nil),
+        link = \(isApproved ? link : nil), is_assumed = \(state == .completed && cause == .time),
         is_ahead = \(booking.isAhead && !state.givesCallBack)
       WHERE key = \(booking.key)
       """)
@@ -80,45 +95,34 @@ extension Bookings {
     }
     if state.givesCallBack && booking.startsAt > db.now { try scope.slots.release(booking.slot) }
     let moved: Booking = try get(booking.key)
-    try announce(moved)
-    if state == .completed, let coach = booking.coach {
-      try scope.ratings.completeCall("booking-\(booking.key)", of: booking.member, with: coach)
-    }
+    try announce(moved, because: cause)
+    try updatePrompt(for: moved)
     return moved
   }
 
-  func announce(_ booking: Booking) throws {
-    let name: String = booking.state == .pending ? "requested" : booking.state.rawValue
-    try publish(
-      booking, as: EventType(rawValue: "booking.\(name)"), with: .bookingUpdate,
-      worthSendingUntil: [.pending, .approved].contains(booking.state)
-        ? booking.startsAt : max(now, booking.startsAt) + .days(1))
-  }
-
-  /// Records the event and tells both sides.
-  func publish(
-    _ booking: Booking, as type: EventType, with notice: Notice<BookingValues>,
-    worthSendingUntil end: Instant, minutes: Int? = nil
-  ) throws {
-    let call = BookedCall(
-      booking: booking.key, startsAt: booking.startsAt, minutes: minutes)
-    try scope.record(type, about: booking.member, call.json.merging(["coach": booking.coachID]))
-    let sides: [(Booking.Side, MemberKey?)] = [(.member, booking.member), (.coach, booking.coach)]
-    for case (let side, let key?) in sides {
-      try scope.notify(
-        scope.members.get(key), of: notice,
-        BookingValues(call: call, state: booking.state, side: side),
-        expiresAt: end)
-    }
+  private func shorten(_ booking: Booking, to end: Instant) throws {
+    let cut: Int64 = (booking.endsAt - end).milliseconds
+    try db.run(
+      """
+      UPDATE pacer_bookings
+      SET ends_at = \(end), asks_at = asks_at - \(cut), completes_at = completes_at - \(cut)
+      WHERE key = \(booking.key)
+      """)
+    let shorter: Booking = try get(booking.key)
+    try record("booking.shortened", of: shorter, ["minutes": shorter.minutes])
+    try tell(
+      Booking.Side.allCases, of: shorter, with: .bookingShortened, because: .downgrade,
+      until: shorter.startsAt)
   }
 
   private func check(_ booking: Booking, canBecome state: Booking.State) throws {
-    let isOutcome: Bool = [.completed, .memberNoShow, .coachNoShow].contains(state)
+    let isOutcome: Bool = state == .completed || state.isNoShow
     let sources: [Booking.State] =
       switch state {
       case .approved, .rejected: [.pending]
       case .cancelled: [.pending, .approved]
-      case .completed, .memberNoShow, .coachNoShow: [.approved]
+      case .completed: [.approved]
+      case .memberNoShow, .coachNoShow: booking.isAssumed ? [.completed] : [.approved]
       case .pending, .expired: []
       }
     guard sources.contains(booking.state) else {
@@ -134,33 +138,5 @@ extension Bookings {
         .conflict, "call_not_started",
         "the call has no outcome until it starts at \(booking.startsAt)")
       : Refusal(.conflict, "call_started", "the call started at \(booking.startsAt)")
-  }
-}
-
-struct BookedCall: Record {
-  let booking: BookingKey
-  let startsAt: Instant
-  /// What it was cut to.
-  @Omitted var minutes: Int?
-}
-
-struct BookingValues: Record {
-  @Inline var call: BookedCall
-  let state: Booking.State
-  let side: Booking.Side
-}
-
-extension Notice<BookingValues> {
-  static let bookingUpdate: Notice = whileInState("booking-update")
-  static let bookingReminder: Notice = whileInState("booking-reminder")
-  static let bookingShortened: Notice = .init(MessageKind("booking-shortened"), isTimely: true) {
-    values, _, scope in
-    try !scope.bookings.matching("key = \(values.call.booking) AND \(Booking.isLive)").isEmpty
-  }
-
-  private static func whileInState(_ name: String) -> Notice {
-    Notice(MessageKind(name), isTimely: true) { values, _, scope in
-      try scope.bookings.matching("key = \(values.call.booking)").first?.state == values.state
-    }
   }
 }

@@ -34,7 +34,7 @@ package struct Bookings: Operations {
       """)
     try scope.members.noteActivity(of: member, at: now)
     let booking: Booking = try get(added)
-    try announce(booking)
+    try announce(booking, because: .member)
     return booking
   }
 
@@ -45,6 +45,8 @@ package struct Bookings: Operations {
     }
     return booking
   }
+
+  func find(_ key: BookingKey) throws -> Booking? { try matching("key = \(key)").first }
 
   /// Newest first, on either side of the call.
   package func page(
@@ -65,12 +67,14 @@ package struct Bookings: Operations {
 
   static let missing: Refusal = .init(.missing, "booking_not_found", "there is no such booking")
 
-  /// The query itself reports overdue requests as expired, so that a coach's list is right without
-  /// settling every member on it.
+  /// The query itself reports overdue requests as expired and overdue calls as completed, so that a
+  /// coach's list is right without settling every member on it.
   func matching(_ condition: SQL) throws -> [Booking] {
     try db.all(
       """
-      SELECT *, CASE WHEN expires_at <= \(now) THEN 'expired' ELSE state END AS current_state,
+      SELECT *,
+        CASE WHEN expires_at <= \(now) THEN 'expired' WHEN completes_at <= \(now) THEN 'completed'
+          ELSE state END AS current_state,
         (SELECT id FROM pacer_members WHERE key = b.member) AS member_id,
         (SELECT id FROM pacer_members WHERE key = b.coach) AS coach_id
       FROM pacer_bookings b WHERE \(condition)

@@ -32,20 +32,8 @@ package struct FreeSlot: Record {
   package let places: Int
 }
 
-package struct AvailabilityReport: Record {
-  @Inline var availability: Slots.Availability
-  let timezone: Zone
-}
-
-/// Coaches' weekly availability, and the slots that are made from it.
+/// The slots that are made from coaches' availability.
 package struct Slots: Operations {
-  struct Availability: Record {
-    var hours: WeeklyHours = .off
-    var slotMinutes: Int = 30
-    var capacity: Int = 1
-
-  }
-
   package let scope: Scope
 
   package static let minutes: ClosedRange<Int> = 10...240
@@ -56,37 +44,6 @@ package struct Slots: Operations {
 
   static let notOffered: Refusal = .init(
     .missing, "slot_not_offered", "that slot has begun or is not on offer")
-
-  /// Changes what is given, and makes the slots match at once. Booked ones stay.
-  package func setAvailability(
-    of key: MemberKey, hours: WeeklyHours?, slotMinutes: Int?, capacity: Int?, by actor: Actor
-  ) throws -> AvailabilityReport {
-    let coach: SettledMember = try scope.settled(key)
-    guard coach.takesCalls else {
-      throw Refusal(.invalid, "coach_not_found", "\(coach.id.rawValue.quoted) is not a coach")
-    }
-    let before: Availability = try availability(of: key) ?? Availability()
-    let after = Availability(
-      hours: hours ?? before.hours,
-      slotMinutes: try slotMinutes?.within(Self.minutes) ?? before.slotMinutes,
-      capacity: try capacity?.within(Self.capacities) ?? before.capacity)
-    try after.hours.requireRoom(forMinutes: after.slotMinutes)
-    try db.run(
-      """
-      REPLACE INTO pacer_availability (member, hours, slot_minutes, capacity, extends_at)
-      VALUES (\(key), \(after.hours), \(after.slotMinutes), \(after.capacity), \(now))
-      """)
-    try refill(for: coach)
-    try db.audit.record(
-      "availability.edit", on: "availability", by: actor, about: key, before: before.json,
-      after: after.json)
-    return try report(on: coach)
-  }
-
-  package func report(on coach: SettledMember) throws -> AvailabilityReport {
-    AvailabilityReport(
-      availability: try availability(of: coach.key) ?? Availability(), timezone: coach.zone)
-  }
 
   /// Slots with a place left, earliest first.
   package func free(of coach: SettledMember, after time: Instant?, limit: Int) throws -> [FreeSlot]
@@ -117,25 +74,21 @@ package struct Slots: Operations {
     return slot
   }
 
-  /// Makes the slots ahead match the coach's hours and zone, and returns how many are new.
+  /// Makes the slots ahead match the coach's availability and zone, and returns how many are new.
   /// One that is booked is closed instead of removed, and no new one overlaps it.
   @discardableResult
   func refill(for coach: Member) throws -> Int {
-    guard let availability = try availability(of: coach.key) else { return 0 }
     // Use the present and not the rule's due time, so that a late run makes no slots in the past.
     let now: Instant = db.now
-    let today: CivilDate = coach.zone.date(at: now)
-    let hours: WeeklyHours = coach.takesCalls ? availability.hours : .off
-    let planned: [Range<Instant>] = (0...settings.bookings.daysAhead).flatMap {
-      hours.slots(
-        on: today.adding(days: $0), in: coach.zone, lasting: .minutes(availability.slotMinutes))
-    }
-    var wanted = Set<Range<Instant>>(planned.filter { $0.lowerBound > now })
+    guard let availability = try availability(of: coach.key)?.withoutPast(at: now, in: coach.zone)
+    else { return 0 }
     let existing: [CallSlot] = try matching("member = \(coach.key)")
-    let booked: [Range<Instant>] = existing.filter {
-      $0.taken > 0 && $0.time.upperBound + Self.bookedSlotLife > now
-    }.map(\.time)
-    wanted = wanted.filter { time in !booked.contains { $0 != time && $0.overlaps(time) } }
+    let booked = Set<Range<Instant>>(
+      existing.filter { $0.taken > 0 && $0.time.upperBound + Self.bookedSlotLife > now }.map(\.time)
+    )
+    let planned: [Range<Instant>] = (coach.takesCalls ? availability : Availability()).slots(
+      after: now, daysAhead: settings.bookings.daysAhead, in: coach.zone, booked: booked)
+    var wanted = Set<Range<Instant>>(planned)
     for slot in existing {
       let isWanted: Bool = wanted.remove(slot.time) != nil
       if !isWanted && !booked.contains(slot.time) {
@@ -152,10 +105,16 @@ package struct Slots: Operations {
         """)
     }
     if coach.takesCalls {
+      let today: CivilDate = coach.zone.date(at: now)
       // When the clocks go back across midnight, tomorrow's first instant may already have passed.
       let tomorrow: Instant = coach.zone.startOfDay(today.adding(days: 1))
       let next: Instant = tomorrow > now ? tomorrow : coach.zone.startOfDay(today.adding(days: 2))
-      try db.run("UPDATE pacer_availability SET extends_at = \(next) WHERE member = \(coach.key)")
+      try db.run(
+        """
+        UPDATE pacer_availability SET extends_at = \(next),
+          single_slots = \(availability.singleSlots.json), time_off = \(availability.timeOff.json)
+        WHERE member = \(coach.key)
+        """)
     } else {
       try db.run("DELETE FROM pacer_availability WHERE member = \(coach.key)")
     }
@@ -169,28 +128,20 @@ package struct Slots: Operations {
     try refill(for: scope.members.get(slot.coach))
   }
 
-  private func availability(of coach: MemberKey) throws -> Availability? {
-    try db.first("SELECT * FROM pacer_availability WHERE member = \(coach)") { row in
-      let minutes: Int = try row["slot_minutes"]
-      return Availability(
-        hours: try row["hours"],
-        slotMinutes: minutes.clamped(to: Self.minutes),
-        capacity: try row["capacity"])
-    }
-  }
-
+  /// A call that completed by itself keeps its place, since the clock may only have run ahead.
   private func matching(_ condition: SQL) throws -> [CallSlot] {
     try db.all(
       """
       SELECT *,
-        (SELECT count(*) FROM pacer_bookings WHERE slot = s.key AND \(Booking.isLive)) AS taken
+        (SELECT count(*) FROM pacer_bookings
+          WHERE slot = s.key AND (\(Booking.isLive) OR is_assumed)) AS taken
       FROM pacer_slots s WHERE \(condition)
       """, as: CallSlot.init)
   }
 }
 
 extension Member {
-  fileprivate var takesCalls: Bool { role != .member && status == .active }
+  var takesCalls: Bool { role != .member && status == .active }
 }
 
 extension Scope {

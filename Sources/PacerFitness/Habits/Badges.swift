@@ -1,3 +1,4 @@
+import PacerDelivery
 import PacerEngine
 import PacerMembers
 import PacerStore
@@ -25,15 +26,20 @@ struct AwardedBadge: Record {
   let awardedAt: Instant
 }
 
+extension Notice<AwardedBadge> {
+  static let badgeAwarded: Notice = .init(MessageKind("badge-awarded"))
+}
+
 struct Badges: Operations {
   let scope: Scope
 
-  func award(for counts: Streaks.Counts, of habit: Habit, to member: MemberKey) throws {
+  func award(for counts: Streaks.Counts, of habit: Habit, to member: Member) throws {
     for badge in Badge.allCases where badge.isEarned(by: counts, of: habit) {
       let added: Int = try db.run(
-        "INSERT INTO pacer_badges VALUES (\(member), \(badge), \(now)) ON CONFLICT DO NOTHING")
+        "INSERT INTO pacer_badges VALUES (\(member.key), \(badge), \(now)) ON CONFLICT DO NOTHING")
       guard added > 0 else { continue }
-      try scope.record("badge.awarded", about: member, ["badge": badge])
+      try scope.record("badge.awarded", about: member.key, ["badge": badge])
+      try scope.notify(member, of: .badgeAwarded, AwardedBadge(badge: badge, awardedAt: now))
     }
   }
 

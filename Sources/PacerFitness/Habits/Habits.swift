@@ -42,7 +42,7 @@ package struct Habits: Operations {
     let isNew: Bool = try scope.activityLog.record(habit, by: member, at: time, id: id, data: data)
     guard isNew, member.status != .deleted else { return isNew }
     let counts: Streaks.Counts = try scope.streaks.add(habit, by: member, at: time)
-    try scope.badges.award(for: counts, of: habit, to: member.key)
+    try scope.badges.award(for: counts, of: habit, to: member)
     try scope.summaries.noteEntry(by: member, at: time)
     return true
   }

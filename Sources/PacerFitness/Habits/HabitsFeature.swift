@@ -1,3 +1,4 @@
+import PacerEngine
 import PacerMembers
 
 extension Feature {
@@ -7,6 +8,10 @@ extension Feature {
     tables: [
       OwnedTable("pacer_streaks"), OwnedTable("pacer_streak_days"), OwnedTable("pacer_badges"),
       OwnedTable("pacer_summaries"),
+      OwnedTable("pacer_zone_changes", personal: ["old_zone", "new_zone"]),
+    ],
+    retention: [
+      RetentionPolicy("Activity", days: 1096, atLeast: 62, table: "pacer_zone_changes", by: "at")
     ],
     rules: [.streakCheck, .weeklySummary],
     activities: [
@@ -28,10 +33,13 @@ extension Feature {
         "summary.created", job: "weekly-summary", oncePerDeadline: true,
         "The weekly summary was made."),
     ],
-    notices: [Notice.weeklySummary],
+    notices: [Notice.weeklySummary, Notice.badgeAwarded],
     report: [ReportSection("habits", sharedWithCoach: true) { try $1.habits.report(on: $0) }],
     hooks: [
-      .on(ZoneChanged.self) { try $1.habits.follow(zoneOf: $0.member) },
+      .on(ZoneChanged.self) { change, scope in
+        try scope.itineraries.note(change)
+        try scope.habits.follow(zoneOf: change.member)
+      },
       .on(ZoneDataChanged.self) { try $1.habits.follow(zoneOf: $0.member) },
     ])
 }

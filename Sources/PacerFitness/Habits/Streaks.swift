@@ -12,7 +12,7 @@ struct Streak: Record {
 }
 
 /// Counts the local days in a row on which a member logged something. A planned rest day neither
-/// adds to a workout streak nor breaks it.
+/// adds to a workout streak nor breaks it, and nor does a day cut short by travel break any.
 struct Streaks: Operations {
   struct Counts {
     /// Every entry there has been.
@@ -37,7 +37,8 @@ struct Streaks: Operations {
   private static let repairDays: Int = 60
 
   func add(_ habit: Habit, by member: Member, at time: Instant) throws -> Counts {
-    let date: CivilDate = member.zone.date(at: time)
+    let travel: Itinerary = try scope.itineraries.of(member)
+    let date: CivilDate = travel.date(at: time)
     let own: SQL = Self.rows(of: habit, member.key)
     let state: State? = try db.record(
       """
@@ -57,7 +58,7 @@ struct Streaks: Operations {
         """) > 0
     else { return Counts(total: state.total, best: state.best) }
 
-    let lengths: [Int] = try recount(habit, of: member.key, from: date)
+    let lengths: [Int] = try recount(habit, from: date, on: travel)
     let best: Int = max(state.best, lengths.max() ?? 0)
     try db.run("UPDATE pacer_streaks SET best = \(best) WHERE \(own)")
     // Keep the last day before the horizon: its row holds the streak's length up to then, which a
@@ -70,7 +71,12 @@ struct Streaks: Operations {
       """)
 
     let wasAlive: Bool = state.checkAt != nil
-    let isAlive: Bool = try date >= state.checkOn ? watch(habit, of: member, after: date) : wasAlive
+    // A streak that outlasted its travel days is mended by a report for one of them.
+    let isMended: Bool =
+      try !wasAlive && date > newest?.0 ?? date
+      && isTravelDay(state.checkOn, after: date, for: habit, on: travel)
+    let isAlive: Bool =
+      try date >= state.checkOn || isMended ? watch(habit, after: date, on: travel) : wasAlive
     let (before, length): (Int, Int) = (wasAlive ? newest?.1 ?? 0 : 0, lengths.last ?? 0)
     if isAlive && length > before + 1 {
       try scope.record(
@@ -84,23 +90,32 @@ struct Streaks: Operations {
     guard let state = try states(where: "rowid = \(item)").first else { return }
     let (date, habit): (CivilDate, Habit) = (state.checkOn, state.kind)
     guard member.status != .deleted else { return try save(habit, of: member, date, at: nil) }
-    guard try !isRest(date, from: habit, member.key) else {
+    let travel: Itinerary = try scope.itineraries.of(member)
+    let newest: (CivilDate, Int)? = try newestDay(of: habit, member.key)
+    guard try !isExcused(date, after: newest?.0 ?? date, for: habit, on: travel) else {
       let next: CivilDate = date.adding(days: 1)
       // A move across the date line can end two days at once.
-      let end: Instant = max(member.zone.endOfDay(next), now + .milliseconds(1))
+      let end: Instant = max(travel.endOfDay(next, from: now), now + .milliseconds(1))
       return try save(habit, of: member, next, at: end)
     }
     try save(habit, of: member, date, at: nil)
     try scope.record(
       "streak.broken", about: member.key,
-      ["kind": habit, "length": try newestDay(of: habit, member.key)?.1, "missed_on": date])
+      ["kind": habit, "length": newest?.1, "missed_on": date])
   }
 
   func follow(zoneOf member: Member) throws {
     for state in try states(where: "member = \(member.key)") {
       guard let old = state.checkAt else { continue }
-      try scope.move(
-        state.item, of: .streakCheck, from: old, to: member.zone.endOfDay(state.checkOn))
+      // An excused day that comes round again is judged again, since it may no longer be short.
+      let unlogged: CivilDate? = try newestDay(of: state.kind, member.key)?.0.adding(days: 1)
+      let day: CivilDate = max(member.zone.date(at: now), unlogged ?? state.checkOn)
+      if day < state.checkOn {
+        try save(state.kind, of: member, day, at: max(now, member.zone.endOfDay(day)))
+      } else {
+        try scope.move(
+          state.item, of: .streakCheck, from: old, to: member.zone.endOfDay(state.checkOn))
+      }
     }
   }
 
@@ -117,9 +132,9 @@ struct Streaks: Operations {
   }
 
   /// Works out the streak's length on each logged day from `start` on, and returns them in order.
-  private func recount(_ habit: Habit, of member: MemberKey, from start: CivilDate) throws -> [Int]
+  private func recount(_ habit: Habit, from start: CivilDate, on travel: Itinerary) throws -> [Int]
   {
-    let own: SQL = Self.rows(of: habit, member)
+    let own: SQL = Self.rows(of: habit, travel.member.key)
     var previous: (CivilDate, Int)? = try db.first(
       """
       SELECT day, length FROM pacer_streak_days WHERE \(own) AND day < \(start)
@@ -130,7 +145,7 @@ struct Streaks: Operations {
     return try days.map { day in
       var length: Int = 1
       if let (last, count) = previous,
-        try firstNeededDay(after: last, upTo: day, for: habit, member) == day
+        try firstNeededDay(after: last, upTo: day, for: habit, on: travel) == day
       {
         length += count
       }
@@ -141,21 +156,41 @@ struct Streaks: Operations {
   }
 
   /// Sets the deadline that follows the newest logged day. False if the streak has ended since.
-  private func watch(_ habit: Habit, of member: Member, after date: CivilDate) throws -> Bool {
-    let today: CivilDate = member.zone.date(at: now)
-    let next: CivilDate = try firstNeededDay(after: date, upTo: today, for: habit, member.key)
+  private func watch(_ habit: Habit, after date: CivilDate, on travel: Itinerary) throws -> Bool {
+    let today: CivilDate = travel.date(at: now)
+    let next: CivilDate = try firstNeededDay(after: date, upTo: today, for: habit, on: travel)
     let isAlive: Bool = next >= today
-    try save(habit, of: member, next, at: isAlive ? member.zone.endOfDay(next) : nil)
+    try save(habit, of: travel.member, next, at: isAlive ? travel.endOfDay(next, from: now) : nil)
     return isAlive
   }
 
-  /// The first day after `date` that is no rest day, looking no further than `limit`.
+  /// The first day after `date` that is not excused, looking no further than `limit`.
   private func firstNeededDay(
-    after date: CivilDate, upTo limit: CivilDate, for habit: Habit, _ member: MemberKey
+    after date: CivilDate, upTo limit: CivilDate, for habit: Habit, on travel: Itinerary
   ) throws -> CivilDate {
     var day: CivilDate = date.adding(days: 1)
-    while day < limit, try isRest(day, from: habit, member) { day = day.adding(days: 1) }
+    while day < limit, try isExcused(day, after: date, for: habit, on: travel) {
+      day = day.adding(days: 1)
+    }
     return day
+  }
+
+  private func isExcused(
+    _ day: CivilDate, after logged: CivilDate, for habit: Habit, on travel: Itinerary
+  ) throws -> Bool {
+    try isRest(day, from: habit, travel.member.key)
+      || isTravelDay(day, after: logged, for: habit, on: travel)
+  }
+
+  /// Only so many count since the last logged day, or changing zone would stand in for logging.
+  private func isTravelDay(
+    _ day: CivilDate, after logged: CivilDate, for habit: Habit, on travel: Itinerary
+  ) throws -> Bool {
+    guard travel.shortDays.contains(day) else { return false }
+    let used: Int = try travel.shortDays.count {
+      try $0 > logged && $0 < day && !isRest($0, from: habit, travel.member.key)
+    }
+    return used < settings.habits.travelDays
   }
 
   private func isRest(_ date: CivilDate, from habit: Habit, _ member: MemberKey) throws -> Bool {
@@ -192,7 +227,7 @@ extension Rule<Scope> {
   /// change in the meantime.
   static let streakCheck: Rule = .init(
     job: "streaks", table: "pacer_streaks", column: "check_at", rank: .rest,
-    "A streak breaks, unless the day that ends then is logged or a rest day."
+    "A streak breaks, unless the day that ends then is logged, a rest day or cut short by travel."
   ) { deadline, scope in
     guard let member = try deadline.subject.map(scope.members.get) else { return }
     try scope.streaks.close(deadline.item, of: member)

@@ -74,6 +74,8 @@ package struct NoticeCheck: SendCheck {
   /// purge looks for in stored messages, including the app's own.
   package func secondSubject(of message: QueuedMessage) -> String? {
     let values: JSON = message.values
+    // A booking's notice names both sides, and one of them is the recipient.
+    if values["side"].string == "coach", let member = values["member"].string { return member }
     return values["coach"].string ?? values["data"]["coach"].string ?? values["member"].string
   }
 

@@ -115,6 +115,20 @@ package struct Ratings: Operations {
     return key
   }
 
+  /// Takes back the question about a call that did not take place, unless it has its answer.
+  func withdraw(aboutCall id: String, of member: MemberKey) throws {
+    let prompts: [PromptKey] = try db.all(
+      """
+      UPDATE pacer_rating_prompts SET lapses_at = NULL
+      WHERE member = \(member) AND source = \(RatingPrompt.Source.call) AND occasion = \(id)
+        AND lapses_at IS NOT NULL
+      RETURNING key
+      """)
+    for prompt in prompts {
+      try scope.record("rating.withdrawn", about: member, ["prompt": prompt])
+    }
+  }
+
   func close(_ prompt: PromptKey) throws {
     try db.run("UPDATE pacer_rating_prompts SET lapses_at = NULL WHERE key = \(prompt)")
   }

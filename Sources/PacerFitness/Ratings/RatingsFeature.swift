@@ -34,6 +34,7 @@ extension Feature {
       EventKind("rating.lapsed", job: "rating-prompt", "A rating prompt lapsed unanswered."),
       EventKind("rating.prompted", job: "rating-prompt", "Asked to rate a {source}."),
       EventKind("rating.submitted", "Gave a rating."),
+      EventKind("rating.withdrawn", "A rating prompt was withdrawn, since the call was missed."),
     ],
     notices: [Notice.ratingPrompt],
     report: [ReportSection("ratings") { try $1.ratings.report(on: $0) }])

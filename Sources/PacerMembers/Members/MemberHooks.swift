@@ -1,4 +1,5 @@
 import PacerEngine
+import PacerTime
 
 // The changes and questions that features can hook onto. A change took effect at the `now` of the
 // scope that is passed with it.
@@ -62,6 +63,7 @@ package struct RoleChanged {
 
 package struct ZoneChanged {
   package let member: Member
+  package let before: Zone
 }
 
 /// The rules of some zone have changed, perhaps not the member's. A hook must be safe to repeat,

@@ -62,7 +62,9 @@ extension Members {
     if let role = fields.role, role != before.role { try setRole(role, of: before) }
     try scope.runHooks(on: MemberUpdated(member: get(key), fields: fields, isNotified: notifying))
     let member: SettledMember = try assumingSettled(key)
-    if new.zone != before.zone { try scope.runHooks(on: ZoneChanged(member: member)) }
+    if new.zone != before.zone {
+      try scope.runHooks(on: ZoneChanged(member: member, before: before.zone))
+    }
     return member
   }
 

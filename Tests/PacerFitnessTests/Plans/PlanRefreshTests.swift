@@ -85,7 +85,7 @@ struct PlanRefreshTests {
     if byScheduler { try world.scheduler.settleAll() }
     let report = try world.planReport(member)
     #expect(try world.dueTimes("plan.refreshed") == ["2027-01-23T21:00:00Z"])
-    #expect(try world.messages() == ["plan-refreshed"])
+    #expect(try world.messages() == ["badge-awarded", "plan-refreshed"])
     #expect(report["level"].int == 1)
     #expect(report["starts_on"].string == "2027-02-21")
     #expect(report["refreshes_on"].string == "2027-03-07")

@@ -36,6 +36,7 @@ extension Simulation {
 
   /// Mostly a step that the booking can take, on anyone's.
   func decideBooking() throws {
+    if dice.chance(40), try correctCompletedCall() { return }
     let calls: [(id: Int, member: Int64, booking: Person.Booking)] = checker.studio.coaches
       .flatMap(checker.studio.calls(with:)).filter { activeMembers.contains($0.member) }
     guard !calls.isEmpty else { return }
@@ -46,12 +47,25 @@ extension Simulation {
     try ask(.mark(booking: call.id, as: dice.pick(isLate ? late : early)), of: call.member)
   }
 
+  /// Reports a no-show for the newest call that has completed. False if there is none.
+  private func correctCompletedCall() throws -> Bool {
+    let completed: [(id: Int, member: Int64)] = activeMembers.flatMap { member in
+      (checker.people[member]?.bookings ?? [:]).filter { $1.state == .completed }.keys.map {
+        ($0, member)
+      }
+    }
+    guard let call = completed.max(by: { $0.id < $1.id }) else { return false }
+    try ask(.mark(booking: call.id, as: dice.pick([.memberNoShow, .coachNoShow])), of: call.member)
+    return true
+  }
+
   /// Some stretches hold the hours that the clocks skip or repeat.
   private func setHours(of coach: Int64) throws {
     let hours = Person.Hours(
       weekdays: dice.chance(10) ? [] : someWeekdays(),
-      minutes: dice.pick([0..<210, 540..<660, 555..<645, 1320..<1440]),
-      slotMinutes: dice.pick([20, 50, 60, 90]), capacity: dice.roll(1...2))
+      minutes: dice.pick([0..<210, 540..<660, 555..<645, 1320..<1440, 1350..<1620]),
+      slotMinutes: dice.pick([20, 50, 60, 90]), capacity: dice.roll(1...2),
+      dayOff: dice.chance(30) ? Almanac.day(of: now, in: .utc) + dice.roll(2...9) : nil)
     try ask(.setHours(hours), of: coach)
   }
 }

@@ -71,6 +71,8 @@ extension Checker {
     case "grant": .grant(id)
     case "booking expiry": .bookingExpiry(id)
     case "booking reminder": .bookingReminder(id)
+    case "call end": .callEnd(id)
+    case "call completion": .callCompletion(id)
     case "reset": .reset
     case "nutrition warning": .nutritionWarning
     case "nutrition lock": .nutritionLock
@@ -103,6 +105,8 @@ extension Checker {
     ("grant", "key", "expires_at", "overrides"),
     ("booking expiry", "key", "expires_at", "bookings"),
     ("booking reminder", "key", "reminds_at", "bookings"),
+    ("call end", "key", "asks_at", "bookings"),
+    ("call completion", "key", "completes_at", "bookings"),
     ("reset", "0", "ends_at", "quotas"),
     ("nutrition warning", "0", "warns_at", "nutrition"),
     ("nutrition lock", "0", "locks_at", "nutrition"),

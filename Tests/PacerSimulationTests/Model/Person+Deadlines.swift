@@ -11,6 +11,8 @@ extension Person {
     case grant(Int)
     case bookingExpiry(Int)
     case bookingReminder(Int)
+    case callEnd(Int)
+    case callCompletion(Int)
     case reset, nutritionWarning, nutritionLock, refresh, firstPlan, slots, unlock
     case silence(coach: Int64)
     case prompt(Int)
@@ -65,6 +67,8 @@ extension Person {
     case .grant(let id): endGrant(id, at: time)
     case .bookingExpiry(let id): move(booking: id, to: .expired, at: time)
     case .bookingReminder(let id): remind(ofBooking: id, at: time)
+    case .callEnd(let id): askToClose(booking: id, at: time)
+    case .callCompletion(let id): completeByItself(booking: id, at: time)
     case .reset: resetQuota(at: time, now: now)
     case .nutritionWarning: warnOfLock(at: time)
     case .nutritionLock: emit("nutrition.expired", at: time)

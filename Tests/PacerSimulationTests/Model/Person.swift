@@ -23,6 +23,7 @@ struct Person {
   var ratings = Ratings()
   var log: [Entry] = []
   var streaks: [Habit: Streak] = [:]
+  var journeys: [Journey] = []
   var badges: Set<String> = []
   var reminders: [Habit: Reminder] = [:]
   var summaryDay: Int = 0
@@ -58,7 +59,9 @@ struct Person {
   /// Local deadlines keep their date and time of day, and none moves into the past.
   mutating func travel(to new: Zone, at now: Instant) {
     guard new != zone else { return }
+    journeys.append(Journey(at: max(now, journeys.last?.at ?? now), from: zone, to: new))
     zone = new
+    reopenDays(at: now)
     for deadline in due.keys {
       if let time = localTime(of: deadline) { due[deadline] = max(now, time) }
     }

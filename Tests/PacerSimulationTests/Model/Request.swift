@@ -64,7 +64,11 @@ enum Request {
     case .rate(let prompt, let stars): ("rate", "prompt \(prompt) with \(stars)")
     case .setReminder(let habit, let reminder):
       ("setReminder", "\(habit) \(reminder?.description ?? "off")")
-    case .setHours(let hours): ("setHours", "\(hours), \(hours.slotMinutes) min, \(hours.capacity)")
+    case .setHours(let hours):
+      (
+        "setHours",
+        "\(hours), \(hours.slotMinutes) min, \(hours.capacity), \(hours.dayOff ?? 0) off"
+      )
     case .book(let coach, let slot): ("book", "\(coach) at \(slot.lowerBound)")
     case .mark(let booking, let state): ("mark", "\(booking) as \(state.rawValue)")
     case .prefer(let topic, let choice): ("prefer", "\(choice) for \(topic)")

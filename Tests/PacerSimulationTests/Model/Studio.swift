@@ -14,7 +14,11 @@ struct Studio {
   /// With a coach's diary showing the bookings as they now stand.
   func person(_ key: Int64) -> Person? {
     guard var person = people[key] else { return nil }
-    if person.diary != nil { person.diary?.booked = calls(with: key).map(\.booking.slot) }
+    guard person.diary != nil else { return person }
+    let assumed: [Range<Instant>] = people.values.flatMap(\.bookings.values)
+      .filter { $0.coach == key && $0.state == .completed && $0.completedByItself }.map(\.slot)
+    person.diary?.booked =
+      assumed.sorted { $0.lowerBound < $1.lowerBound } + calls(with: key).map(\.booking.slot)
     return person
   }
 
@@ -89,10 +93,17 @@ struct Studio {
 
   /// Deleting either side cancels the calls ahead.
   private mutating func delete(_ key: Int64, at now: Instant) {
-    let ahead: [(id: Int, member: Int64, booking: Person.Booking)] = coaches.flatMap(calls(with:))
-      .filter { [$0.member, $0.booking.coach].contains(key) && $0.booking.start > now }
-    for (id, member, _) in ahead.sorted(by: { $0.id < $1.id }) {
+    let open: [(id: Int, member: Int64, booking: Person.Booking)] = people.flatMap {
+      member, person in
+      person.bookings.filter { $1.isLive && [member, $1.coach].contains(key) }
+        .map { ($0, member, $1) }
+    }
+    for (id, member, booking) in open where booking.coach == key {
+      people[member]?.bookings[id]?.coachLeftAt = now
+    }
+    for (id, member, booking) in open.sorted(by: { $0.id < $1.id }) {
       people[member]?.catchUp(to: now, now: now)
+      guard booking.start > now, people[member]?.bookings[id]?.isLive == true else { continue }
       people[member]?.move(booking: id, to: .cancelled, at: now)
       release(people[member]?.bookings[id], at: now)
     }

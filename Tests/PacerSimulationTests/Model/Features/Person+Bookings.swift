@@ -21,7 +21,9 @@ extension Person {
     let slot: Range<Instant>
     var call: Range<Instant>
     var hasCoach: Bool = true
+    var coachLeftAt: Instant = .latest
     var state: State = .pending
+    var completedByItself: Bool = false
     var charge: Charge
 
     var start: Instant { slot.lowerBound }
@@ -58,6 +60,9 @@ extension Person {
       guard now < booking.start else { throw Refused("call_started") }
     case (.approved, .completed), (.approved, .memberNoShow), (.approved, .coachNoShow):
       guard now >= booking.start else { throw Refused("call_not_started") }
+    case (.completed, .memberNoShow), (.completed, .coachNoShow):
+      guard booking.completedByItself else { throw Refused("booking_state_conflict") }
+      guard now >= booking.start else { throw Refused("call_not_started") }
     default: throw Refused("booking_state_conflict")
     }
     move(booking: id, to: state, at: now)
@@ -69,14 +74,34 @@ extension Person {
     let reminder: Instant = booking.start - .hours(1)
     due[.bookingExpiry(id)] = nil
     due[.bookingReminder(id)] = state == .approved && reminder > time ? reminder : nil
+    due[.callEnd(id)] = state == .approved ? booking.call.upperBound : nil
+    due[.callCompletion(id)] = state == .approved ? booking.call.upperBound + .days(1) : nil
     if [.rejected, .cancelled, .expired, .coachNoShow].contains(state) {
       if booking.charge == .period(from: quota.start) { quota.calls -= 1 }
       bookings[id]?.charge = .nowhere
     }
     announce("booking." + state.rawValue, of: id, by: "booking-update", at: time)
-    if state == .completed, booking.hasCoach {
+    if state == .completed, booking.hasCoach, time < booking.coachLeftAt, !isDeleted {
       completeCall("booking \(id)", with: booking.coach, at: time)
     }
+    if [.memberNoShow, .coachNoShow].contains(state) {
+      withdrawPrompt(aboutCall: "booking \(id)", at: time)
+    }
+  }
+
+  mutating func askToClose(booking id: Int, at time: Instant) {
+    guard let booking = bookings[id] else { return }
+    emit("booking.ended", id, at: time)
+    tell(
+      Notice(
+        kind: "booking-close", coach: booking.coach, booking: id,
+        expiresAt: due[.callCompletion(id)]
+      ) { $0.bookings[id]?.state == .approved })
+  }
+
+  mutating func completeByItself(booking id: Int, at time: Instant) {
+    bookings[id]?.completedByItself = true
+    move(booking: id, to: .completed, at: time)
   }
 
   /// After a downgrade: the latest calls go while their period has too many, and the rest are cut.
@@ -91,7 +116,11 @@ extension Person {
     }
     for (id, booking) in coming where bookings[id]?.isLive == true && tier == 0 {
       bookings[id]?.call = booking.call.clamped(to: booking.start..<booking.start + .minutes(15))
-      guard bookings[id]?.call != booking.call else { continue }
+      guard let end = bookings[id]?.call.upperBound, end != booking.call.upperBound else {
+        continue
+      }
+      if due[.callEnd(id)] != nil { due[.callEnd(id)] = end }
+      if due[.callCompletion(id)] != nil { due[.callCompletion(id)] = end + .days(1) }
       announce("booking.shortened", of: id, by: "booking-shortened", at: time)
     }
   }

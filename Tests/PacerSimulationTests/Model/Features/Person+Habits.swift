@@ -18,10 +18,25 @@ extension Person {
   }
 
   struct Streak {
-    /// Each in the zone that the member had when its report came.
+    /// Each in the zone that the member had at its time.
     var days: Set<Int> = []
     /// The next day to be judged, or the one that was missed.
     var watched: Int = .min
+  }
+
+  struct Journey {
+    let at: Instant
+    let from: Zone
+    let to: Zone
+
+    /// Less than 0 if it made that day longer.
+    func millisecondsLost(ofDay day: Int) -> Int64 {
+      func left(in zone: Zone) -> Int64 {
+        let shown: Int64 = (at + zone.offset(at: at)).milliseconds
+        return min(86_400_000, max(0, Int64(day + 1) * 86_400_000 - shown))
+      }
+      return left(in: from) - left(in: to)
+    }
   }
 
   func entries(of habit: Habit, from start: Instant, before end: Instant) -> [Entry] {
@@ -40,7 +55,7 @@ extension Person {
     log.append(entry)
     showLife(at: entry.time)
     guard !isDeleted else { return }
-    let day: Int = Almanac.day(of: entry.time, in: zone)
+    let day: Int = localDay(at: entry.time)
     addToStreak(of: habit, day: day, asOf: asOf)
     if habit == .workout { award("first_workout", at: asOf) }
     if streaks[habit]?.days.contains(where: { length(of: habit, onDay: $0) >= 7 }) == true {
@@ -52,25 +67,52 @@ extension Person {
 
   mutating func judgeDay(for habit: Habit, at time: Instant) {
     guard !isDeleted, let streak = streaks[habit] else { return }
-    guard isRest(streak.watched, from: habit) else {
+    guard isExcused(streak.watched, after: streak.days.max() ?? .max, from: habit) else {
       return emit("streak.broken", habit, length(of: habit, onDay: streak.days.max()), at: time)
     }
     streaks[habit]?.watched += 1
     // After a move across the date line, the next day may be over too.
-    due[.streak(habit)] = max(
-      Almanac.start(ofDay: streak.watched + 2, in: zone), time + .milliseconds(1))
+    due[.streak(habit)] = max(end(ofDay: streak.watched + 1, from: time), time + .milliseconds(1))
+  }
+
+  /// After a move west, an excused day may be today again.
+  mutating func reopenDays(at now: Instant) {
+    for (habit, streak) in streaks where due[.streak(habit)] != nil {
+      let first: Int = max(Almanac.day(of: now, in: zone), (streak.days.max() ?? 0) + 1)
+      streaks[habit]?.watched = min(streak.watched, first)
+    }
+  }
+
+  private func localDay(at time: Instant) -> Int {
+    Almanac.day(of: time, in: journeys.first { $0.at > time }?.from ?? zone)
+  }
+
+  /// In whichever zone the member is first past that day, from `time` on.
+  private func end(ofDay day: Int, from time: Instant) -> Instant {
+    let later: [Journey] = journeys.filter { $0.at > time }
+    let arrivals: [Instant] = [.earliest] + later.map(\.at)
+    let ends: [Instant] = zip(later.map(\.from) + [zone], arrivals).map {
+      max($1, Almanac.start(ofDay: day + 1, in: $0))
+    }
+    return zip(ends, later.map(\.at) + [.latest]).first { $0 <= $1 }?.0 ?? .latest
   }
 
   private mutating func addToStreak(of habit: Habit, day: Int, asOf: Instant) {
     var streak: Streak = streaks[habit] ?? Streak()
     let before: Int = runningLength(of: habit)
-    guard day >= (streak.days.max() ?? day) - 60, streak.days.insert(day).inserted else { return }
-    if day >= streak.watched {
-      let today: Int = Almanac.day(of: asOf, in: zone)
+    let newest: Int = streak.days.max() ?? day
+    guard day >= newest - 60, streak.days.insert(day).inserted else { return }
+    let isMended: Bool =
+      due[.streak(habit)] == nil && day > newest
+      && isTravelDay(streak.watched, after: day, for: habit)
+    if day >= streak.watched || isMended {
+      let today: Int = localDay(at: asOf)
       streak.watched = day + 1
-      while streak.watched < today, isRest(streak.watched, from: habit) { streak.watched += 1 }
+      while streak.watched < today, isExcused(streak.watched, after: day, from: habit) {
+        streak.watched += 1
+      }
       due[.streak(habit)] =
-        streak.watched < today ? nil : Almanac.start(ofDay: streak.watched + 1, in: zone)
+        streak.watched < today ? nil : end(ofDay: streak.watched, from: asOf)
     }
     streaks[habit] = streak
     let after: Int = runningLength(of: habit)
@@ -81,11 +123,28 @@ extension Person {
     due[.streak(habit)] == nil ? 0 : length(of: habit, onDay: streaks[habit]?.days.max())
   }
 
-  /// The logged days up to `last` with nothing but rest days between them.
+  /// The logged days up to `last` with nothing but excused days between them.
   private func length(of habit: Habit, onDay last: Int?) -> Int {
     guard let last, let days = streaks[habit]?.days else { return 0 }
-    return stride(from: last, to: 0, by: -1).prefix { days.contains($0) || isRest($0, from: habit) }
-      .count(where: days.contains)
+    let logged: [Int] = days.filter { $0 <= last }.sorted(by: >)
+    return 1
+      + zip(logged, logged.dropFirst()).prefix { later, earlier in
+        (earlier + 1..<later).allSatisfy { isExcused($0, after: earlier, from: habit) }
+      }.count
+  }
+
+  private func isExcused(_ day: Int, after logged: Int, from habit: Habit) -> Bool {
+    isRest(day, from: habit) || isTravelDay(day, after: logged, for: habit)
+  }
+
+  private func isTravelDay(_ day: Int, after logged: Int, for habit: Habit) -> Bool {
+    isShort(day)
+      && stride(from: day - 1, to: logged, by: -1).count { isShort($0) && !isRest($0, from: habit) }
+        < 3
+  }
+
+  private func isShort(_ day: Int) -> Bool {
+    journeys.reduce(0) { $0 + $1.millisecondsLost(ofDay: day) } > 0
   }
 
   private func isRest(_ day: Int, from habit: Habit) -> Bool {
@@ -93,6 +152,8 @@ extension Person {
   }
 
   private mutating func award(_ badge: String, at time: Instant) {
-    if badges.insert(badge).inserted { emit("badge.awarded", badge, at: time) }
+    guard badges.insert(badge).inserted else { return }
+    emit("badge.awarded", badge, at: time)
+    tell(Notice(kind: "badge-awarded"))
   }
 }

@@ -32,6 +32,13 @@ extension Person {
     prompt(after: "call", id, coach: coach, at: time)
   }
 
+  mutating func withdrawPrompt(aboutCall id: String, at time: Instant) {
+    guard let number = ratings.prompts.firstIndex(where: { $0.occasion == "call " + id }),
+      due.removeValue(forKey: .prompt(number)) != nil
+    else { return }
+    emit("rating.withdrawn", at: time)
+  }
+
   mutating func rate(_ number: Int, stars: Int, at now: Instant) throws {
     if ratings.prompts[number].isAnswered { throw Refused("already_rated") }
     guard ratings.prompts[number].hasCoach, due.removeValue(forKey: .prompt(number)) != nil else {

@@ -3,15 +3,18 @@ import PacerTime
 
 /// A coach's side of bookings.
 extension Person {
-  /// One stretch of minutes, on some weekdays.
+  /// One stretch of minutes, on some weekdays. It may run into the next day.
   struct Hours: CustomStringConvertible {
     let weekdays: [Int]
     let minutes: Range<Int>
     let slotMinutes: Int
     let capacity: Int
+    /// A day to take off, besides those taken before.
+    var dayOff: Int?
 
     var description: String {
-      let times: String = [minutes.lowerBound, minutes.upperBound].map(Almanac.text(ofMinute:))
+      let times: String = [minutes.lowerBound, (minutes.upperBound - 1) % 1440 + 1]
+        .map(Almanac.text(ofMinute:))
         .joined(separator: "-")
       let days: [String] = weekdays.map { "\(Almanac.weekdays[$0]) \(times)" }
       return days.isEmpty ? "off" : days.joined(separator: ", ")
@@ -29,6 +32,7 @@ extension Person {
 
   struct Diary {
     var hours: Hours
+    var daysOff: Set<Int> = []
     var offered: Set<Range<Instant>> = []
     /// Kept only for their bookings.
     var closed: Set<Range<Instant>> = []
@@ -39,6 +43,7 @@ extension Person {
   mutating func set(_ hours: Hours, at now: Instant) {
     if diary == nil { diary = Diary(hours: hours) }
     diary?.hours = hours
+    if let day = hours.dayOff { diary?.daysOff.insert(day) }
     layOutSlots(at: now)
   }
 
@@ -53,9 +58,17 @@ extension Person {
     guard let old = diary else { return 0 }
     let today: Int = Almanac.day(of: now, in: zone)
     let booked = Set<Range<Instant>>(old.booked)
+    let daysOff: Set<Int> = old.daysOff.filter { Almanac.start(ofDay: $0 + 1, in: zone) > now }
+    let away: [Range<Instant>] = daysOff.map {
+      Almanac.start(ofDay: $0, in: zone)..<Almanac.start(ofDay: $0 + 1, in: zone)
+    }
+    let horizon: Instant = Almanac.start(ofDay: today + 29, in: zone)
+    diary?.daysOff = daysOff
     let offered = Set<Range<Instant>>(
-      (today...today + 28).flatMap { old.hours.slots(onDay: $0, in: zone) }.filter { slot in
-        !isDeleted && slot.lowerBound > now && !booked.contains { $0 != slot && $0.overlaps(slot) }
+      (today - 1...today + 28).flatMap { old.hours.slots(onDay: $0, in: zone) }.filter { slot in
+        !isDeleted && slot.lowerBound > now && slot.lowerBound < horizon
+          && !away.contains(where: slot.overlaps)
+          && !booked.contains { $0 != slot && $0.overlaps(slot) }
       })
     diary?.offered = offered
     diary?.closed = booked.subtracting(offered)
