@@ -13,6 +13,8 @@ package struct Scope: RuleScope {
   /// When what is done here takes effect: the present for a request, its due time for a rule, and
   /// its own time for a late report. The present is always `db.now`.
   package private(set) var now: Instant
+  /// In whose language names and titles are reported.
+  package private(set) var reader: Language = .en
   private var isInRule: Bool = false
 
   init(app: Fitness, db: Transaction, inboxFirst: InboxFirst) {
@@ -29,6 +31,12 @@ package struct Scope: RuleScope {
   package func at(_ time: Instant) -> Scope {
     var scope: Scope = self
     scope.now = time
+    return scope
+  }
+
+  package func read(in language: Language) -> Scope {
+    var scope: Scope = self
+    scope.reader = language
     return scope
   }
 

@@ -1,3 +1,4 @@
+import PacerDelivery
 import PacerEngine
 import PacerFitness
 import PacerMembers
@@ -42,7 +43,8 @@ enum PlanEndpoints {
   private static let reading: [Endpoint] = [
     Endpoint("listExercises", .get, "/v1/exercises", "The exercise catalogue", access: .anyone) {
       exchange in
-      Listing(items: try exchange.read { try $0.plans.catalogue() })
+      let language: Language = try exchange.language()
+      return Listing(items: try exchange.read { try $0.read(in: language).plans.catalogue() })
     },
     Endpoint(
       "getRunningPlan", .get, "/v1/members/{id}/plan", "The running workout plan",

@@ -13,7 +13,7 @@ enum QuotaEndpoints {
       access: .signedIn
     ) { exchange in
       let language: Language = try exchange.language()
-      return try exchange.read { try $0.tiers.matrix(in: language) }
+      return try exchange.read { try $0.read(in: language).tiers.matrix() }
     },
     Endpoint(
       "getQuota", .get, "/v1/members/{id}/quota", "What is left, and when it resets",

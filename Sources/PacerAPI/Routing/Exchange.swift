@@ -85,12 +85,15 @@ final class Exchange {
 
   /// What the request asks for, or else what its reader speaks: whoever is signed in, or the member
   /// for whom a key acts.
-  func language() throws -> Language {
+  func language() throws -> Language { try language { key in try read { try $0.members.get(key) } } }
+
+  private func language(finding reader: (MemberKey) throws -> Member) throws -> Language {
     try fitness.languages.accepted(by: request)
-      ?? (caller?.session?.member ?? admitted).map { key in
-        try read { try $0.members.get(key).language }
-      }
-      ?? .en
+      ?? (caller?.session?.member ?? admitted).map(reader)?.language ?? .en
+  }
+
+  private func translating(_ scope: Scope, about member: Member) throws -> Scope {
+    scope.read(in: try language { $0 == member.key ? member : try scope.members.get($0) })
   }
 
   // MARK: Input, from the path, the body or the query
@@ -133,7 +136,7 @@ final class Exchange {
 
   /// Reads the member as of now.
   func readMember<Value>(_ work: (Scope, SettledMember) throws -> Value) throws -> Value {
-    try fitness.read(member, from: store, work)
+    try fitness.read(member, from: store) { try work(translating($0, about: $1), $1) }
   }
 
   func write<Value: JSONValue>(_ work: (Scope) throws -> Value) throws -> Repeatable<Value> {
@@ -159,7 +162,10 @@ final class Exchange {
   func writeMember<Value: JSONValue>(_ work: (Scope, SettledMember) throws -> Value) throws
     -> Repeatable<Value>
   {
-    try write { try work($0, $0.settled(member)) }
+    try write { scope in
+      let settled: SettledMember = try scope.settled(member)
+      return try work(translating(scope, about: settled), settled)
+    }
   }
 
   private func writeIfStillAllowed<Value>(_ work: (Scope) throws -> Value) throws -> Value {

@@ -17,14 +17,16 @@ package struct MessageTexts: Sendable {
   package private(set) var faults: [String: Failure] = [:]
   package let languages: Languages
   private let brand: String?
+  /// What texts call the app.
+  private let app: String
 
   /// The values that every text has.
   private static let common: [String] = ["name", "app"]
 
   /// The files in `folders` are compiled in, so each is read only when it is first needed. An
   /// admin's `own` language files come with them. Files of other types are passed over.
-  package init(folders: [[String: String]], own: [Languages.File] = [], brand: String? = nil) {
-    self.brand = brand
+  package init(folders: [[String: String]], own: [Languages.File] = [], brand: String? = nil, domain: String = "") {
+    (self.brand, app) = (brand, brand ?? domain)
     languages = Languages(folders: folders, own: own)
     for folder in [EmbeddedFiles.all] + folders {
       for (path, text) in folder where path.hasSuffix(Self.fileSuffix) {
@@ -85,7 +87,7 @@ package struct MessageTexts: Sendable {
     // Dates and numbers go with the words around them.
     let isOwn: Bool = text.language != .en || recipient.language.isEnglish
     let pack: LanguagePack = try languages.pack(of: isOwn ? recipient.language : text.language)
-    let common: JSON = ["name": recipient.name?.onOneLine, "app": brand]
+    let common: JSON = ["name": recipient.name?.onOneLine, "app": app]
     let context = Template.Context(
       values: common.merging(values).merging(recipient.particulars), pack: pack,
       zone: recipient.zone)

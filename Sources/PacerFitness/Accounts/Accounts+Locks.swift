@@ -23,15 +23,16 @@ package struct Lockout: Sendable, Equatable {
   package let endsAt: Instant
   /// Rounded up, so it is never 0.
   package let minutesLeft: Int
+  var method: SignInMethod = .password
 
   var details: JSON { ["locked_until": endsAt, "minutes_left": minutesLeft] }
 
   package var refusal: Refusal {
     Refusal(
       .limited, "account_locked",
-      "too many failed sign-ins; try again in \(minutesLeft.counting("minute")), or reset the "
-        + "password",
-      details: details, retryAt: endsAt)
+      "too many failed sign-ins; try again in \(minutesLeft.counting("minute"))"
+        + (method == .password ? ", or reset the password" : ""),
+      details: details.merging(["method": method]), retryAt: endsAt)
   }
 }
 
@@ -44,7 +45,7 @@ extension Accounts {
       SELECT locked_until FROM pacer_lockouts
       WHERE subject = \(claimant.subject) AND method = \(method) AND locked_until > \(now)
       """)
-    return end.map { Lockout(endsAt: $0, minutesLeft: ($0 - now).minutesRoundedUp) }
+    return end.map { Lockout(endsAt: $0, minutesLeft: ($0 - now).minutesRoundedUp, method: method) }
   }
 
   /// Counts a failed sign-in, unless a lock is already in force. Returns the lock that now holds.

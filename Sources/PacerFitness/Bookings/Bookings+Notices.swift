@@ -66,9 +66,11 @@ extension Notice<BookingValues> {
       try scope.bookings.find(values.booking).map { isStillTrue($0, values) } ?? false
     }.adding { values, _, scope in
       let booking: Booking? = try scope.bookings.find(values.booking)
-      let now: JSON = ["link": booking?.link, "minutes": booking?.minutes, "cause": values.cause]
-      return try now.merging(
-        scope.members.names(["member": booking?.memberID, "coach": booking?.coachID]))
+      let other: MemberID? = values.side == .member ? booking?.coachID : booking?.memberID
+      return [
+        "link": booking?.link, "minutes": booking?.minutes, "cause": values.cause,
+        "other_name": try scope.members.name(of: other),
+      ]
     }
   }
 }

@@ -86,7 +86,9 @@ package struct Slots: Operations {
     let booked = Set<Range<Instant>>(
       existing.filter { $0.taken > 0 && $0.time.upperBound + Self.bookedSlotLife > now }.map(\.time)
     )
-    let planned: [Range<Instant>] = (coach.takesCalls ? availability : Availability()).slots(
+    // A suspended coach's slots cannot be booked, and are there again when it is lifted.
+    let keepsHours: Bool = coach.takesCalls || coach.role != .member && coach.status == .suspended
+    let planned: [Range<Instant>] = (keepsHours ? availability : Availability()).slots(
       after: now, daysAhead: settings.bookings.daysAhead, in: coach.zone, booked: booked)
     var wanted = Set<Range<Instant>>(planned)
     for slot in existing {
@@ -104,7 +106,7 @@ package struct Slots: Operations {
         VALUES (\(coach.key), \(time.lowerBound), \(time.upperBound))
         """)
     }
-    if coach.takesCalls {
+    if keepsHours {
       let today: CivilDate = coach.zone.date(at: now)
       // When the clocks go back across midnight, tomorrow's first instant may already have passed.
       let tomorrow: Instant = coach.zone.startOfDay(today.adding(days: 1))

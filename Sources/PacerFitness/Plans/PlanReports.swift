@@ -5,7 +5,7 @@ import PacerTime
 package struct PlanSummary: Record {
   let number: Int
   let kind: Plan.Kind
-  let title: String
+  var title: String
   let template: String?
   let version: Int?
   let level: Int
@@ -54,13 +54,13 @@ package struct PlannedExercise: Record {
 
 package struct PlannedWorkout: Record {
   package let day: Int
-  package let title: String
-  package let exercises: [PlannedExercise]
+  package internal(set) var title: String
+  package internal(set) var exercises: [PlannedExercise]
 }
 
 package struct PlanContents: Record {
   let weeklySets: Volume.Table
-  package let workouts: [PlannedWorkout]
+  package internal(set) var workouts: [PlannedWorkout]
 }
 
 package struct RunningPlan: Record {

@@ -16,14 +16,14 @@ package struct Plans: Operations {
   package func running(for member: SettledMember) throws -> RunningPlan {
     guard let plan = try latest(of: member.key) else { throw Self.noPlan }
     var status: PlanStatus = try report(on: member)
-    status.summary = plan.summary
-    return RunningPlan(status: status, contents: try contents(of: plan))
+    status.summary = try shown(plan.summary)
+    return RunningPlan(status: status, contents: try shown(contents(of: plan)))
   }
 
   package func plan(_ number: Int, of member: SettledMember) throws -> NumberedPlan {
     let found: SQL = "\(Plan.selection) WHERE p.member = \(member.key) AND number = \(number)"
     guard let plan = try db.first(found, as: Plan.init) else { throw Self.noPlan }
-    return NumberedPlan(summary: plan.summary, contents: try contents(of: plan))
+    return try NumberedPlan(summary: shown(plan.summary), contents: shown(contents(of: plan)))
   }
 
   func report(on member: SettledMember) throws -> PlanStatus {
@@ -34,7 +34,7 @@ package struct Plans: Operations {
     }
     let isPaused: Bool = rhythm.refreshAt == nil
     return PlanStatus(
-      status: isPaused ? .paused : .active, summary: plan.summary,
+      status: isPaused ? .paused : .active, summary: try shown(plan.summary),
       progress: .init(
         workoutsLogged: try workoutsLogged(in: plan, by: member.key, before: .latest),
         refreshesAt: rhythm.refreshAt, refreshesOn: isPaused ? nil : rhythm.refreshOn))
@@ -49,7 +49,7 @@ package struct Plans: Operations {
       \(Plan.selection) WHERE p.member = \(member.key) AND number < \(number ?? Int.max)
       ORDER BY number DESC LIMIT \(limit)
       """, as: Plan.init
-    ).map { ListedPlan(id: $0.number, summary: $0.summary) }
+    ).map { ListedPlan(id: $0.number, summary: try shown($0.summary)) }
   }
 
   package func intakeReport(on member: SettledMember) throws -> IntakeReport {
@@ -57,7 +57,7 @@ package struct Plans: Operations {
   }
 
   package func catalogue() throws -> [ExerciseListing] {
-    try settings.planLibrary.collection().catalogue.exercises.map(ExerciseListing.init)
+    try settings.planLibrary.collection().catalogue.exercises.map(listing)
   }
 
   func latest(of member: MemberKey) throws -> Plan? {

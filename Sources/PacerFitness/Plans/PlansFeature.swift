@@ -81,7 +81,7 @@ extension Feature {
       .on(MemberSeen.self) { try $1.plans.resume(for: $0.member) },
       .on(ZoneChanged.self) { try $1.plans.follow(zoneOf: $0.member) },
       .on(ZoneDataChanged.self) { try $1.plans.followZoneData(for: $0.member) },
-    ])
+    ], terms: { try $0.planLibrary.collection().terms })
 
   /// Routines made from templates are shared between members, so they are exported but not purged.
   private static let sharedRoutines: DataLink = DataLink {

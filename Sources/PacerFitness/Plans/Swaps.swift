@@ -18,7 +18,7 @@ package struct Swaps: Operations {
     let place: Place = try place(slot, on: day, of: member)
     return try options(at: place, for: member).map { exercise in
       Alternative(
-        exercise: ExerciseListing(exercise),
+        exercise: try scope.plans.listing(of: exercise),
         alsoOnDays: place.week.filter { $0.exercises.contains { $0.entry.id == exercise.id } }
           .map(\.day))
     }

@@ -73,13 +73,12 @@ extension Rule<Scope> {
   }
 }
 
-/// The coach's id and name are nil once they are purged.
+/// The coach's id is nil once they are purged.
 struct PromptValues: Record {
   let prompt: PromptKey
   let source: RatingPrompt.Source
   let coach: MemberID?
   let lapsesAt: Instant
-  let coachName: String?
 }
 
 extension Notice<PromptValues> {

@@ -109,8 +109,7 @@ package struct Ratings: Operations {
     try scope.record(
       "rating.prompted", about: member.key,
       ["prompt": key, "source": source, "coach": coach.id, "lapses_at": end])
-    let values = PromptValues(
-      prompt: key, source: source, coach: coach.id, lapsesAt: end, coachName: coach.name)
+    let values = PromptValues(prompt: key, source: source, coach: coach.id, lapsesAt: end)
     try scope.notify(member, of: .ratingPrompt, values, expiresAt: end)
     return key
   }

@@ -39,10 +39,8 @@ package struct Notice<Values: JSONCodable>: AnyNotice {
     var found: JSON = try describe?(Values(json: values), language, scope) ?? [:]
     // Names are never stored with a message, so that a purge leaves none behind.
     for side in values.fields where ["member", "coach"].contains(side.name) {
-      let named: Member? = try side.value.string.flatMap {
-        try scope.members.find(MemberID(rawValue: $0))
-      }
-      found[side.name + "_name"] = (named?.status == .deleted ? nil : named?.name).json
+      let id: MemberID? = side.value.string.map(MemberID.init(rawValue:))
+      found[side.name + "_name"] = try scope.members.name(of: id).json
     }
     return found
   }

@@ -96,6 +96,11 @@ package struct Members: Operations {
     try db.value("SELECT key FROM pacer_members WHERE email = \(address) OR phone = \(address)")
   }
 
+  /// What a message to someone else may call them. Nil once they are deleted.
+  package func name(of id: MemberID?) throws -> String? {
+    try id.flatMap(find).flatMap { $0.status == .deleted ? nil : $0.name }
+  }
+
   /// Reads every member.
   package func languages() throws -> [Language] {
     try db.all("SELECT DISTINCT language FROM pacer_members")

@@ -35,11 +35,11 @@ package struct TierMatrix: Record {
 }
 
 extension Tiers {
-  /// With each name and price in `language`.
-  package func matrix(in language: Language = .en) throws -> TierMatrix {
+  /// With each name and price in the reader's language.
+  package func matrix() throws -> TierMatrix {
     let order: [Tier] = try all()
     return TierMatrix(
-      tiers: Ordered(try order.map { ($0.rawValue, try entry(of: $0, in: language)) }),
+      tiers: Ordered(try order.map { ($0.rawValue, try entry(of: $0, in: scope.reader)) }),
       order: order, meters: try scope.meters.all(), flags: try scope.flags.all())
   }
 

@@ -1,3 +1,4 @@
+import PacerDelivery
 import PacerEngine
 import PacerFitness
 import PacerMembers
@@ -75,6 +76,11 @@ struct Call {
 
   func limit(default usual: Int) throws -> Int {
     try arguments.value(.limit, in: 1...Int(Int32.max)) ?? usual
+  }
+
+  func language(in runtime: Runtime) throws -> Language? {
+    let typed: Language? = try arguments.value(.locale)
+    return try locating(Option.locale.flag) { try typed.map(runtime.fitness.languages.named) }
   }
 
   /// Asks, unless `--yes` was given.

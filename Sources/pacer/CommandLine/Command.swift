@@ -53,6 +53,7 @@ extension Option {
 
   static let member: Option = .init("member", "ID", help: "Only this member (id, email or phone)")
   static let payload: Option = .init("payload", "JSON", help: "Data for the job; - reads stdin")
+  static let locale: Option = .init("locale", "LANG", help: "Such as en, ar or tr")
   static let yes: Option = .init("yes", help: "Do not ask first")
   static let limit: Option = .init("limit", "N", help: "At most this many")
 }

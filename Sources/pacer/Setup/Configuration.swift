@@ -82,7 +82,8 @@ struct Configuration: Sendable {
     demoResetAfter = try settings.section("Demo").value(
       "ResetAfter", default: .minutes(30), in: .seconds(1)...(.days(365)))
     var texts = MessageTexts(
-      folders: features.folders + [API.files], own: files.all, brand: delivery.email.brand)
+      folders: features.folders + [API.files], own: files.all, brand: delivery.email.brand,
+      domain: delivery.email.sender.address.domain)
     // A subfolder, such as a language's, builds on the files beside it.
     for (path, text) in files.of(.message).sorted(by: { $0.path.count < $1.path.count }) {
       try texts.add(text, from: path)

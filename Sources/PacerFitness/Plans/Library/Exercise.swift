@@ -68,7 +68,7 @@ struct Exercise: Sendable, Equatable {
 
 package struct ExerciseListing: Record {
   package let id: String
-  package let name: String
+  package internal(set) var name: String
   let muscle: Exercise.Muscle
   let equipment: Exercise.Equipment
   let timed: Bool

@@ -62,7 +62,7 @@ struct Prescription: Sendable {
 /// A prescription as it is stored and shown. It has either reps or seconds.
 package struct ExerciseEntry: Record {
   let id: String
-  package let name: String
+  package internal(set) var name: String
   let muscle: Exercise.Muscle
   let equipment: Exercise.Equipment
   package let sets: Int

@@ -1,3 +1,4 @@
+import PacerDelivery
 import PacerEngine
 import PacerFitness
 import PacerMembers
@@ -18,7 +19,7 @@ struct PlanCommand: Command {
     name: "members plan", operands: ["MEMBER", "[NUMBER]"],
     summary: "Show a member's workout plan, or swap an exercise",
     details: "It shows the running plan, or the earlier one with this NUMBER.",
-    options: [alternatives, swap, exercise, revert, day, flagged],
+    options: [alternatives, swap, exercise, revert, day, flagged, .locale],
     examples: [
       "pacer members plan layla", "pacer members plan layla 1 --json",
       "pacer members plan selin --flagged",
@@ -47,8 +48,9 @@ struct PlanCommand: Command {
     let runtime: Runtime = try call.open()
     let key: MemberKey = try runtime.member(
       call.operands[0], changing: [Self.swap, Self.revert].contains(where: call.arguments.has))
+    let language: Language = try call.language(in: runtime) ?? .en
     if let number {
-      let plan: NumberedPlan = try runtime.read(key) { try $0.plans.plan(number, of: $1) }
+      let plan: NumberedPlan = try runtime.read(key) { try $0.read(in: language).plans.plan(number, of: $1) }
       return try call.show(plan, orText: Self.text(of: plan.contents, under: plan.summary))
     }
     if call.arguments.has(Self.flagged) {
@@ -59,7 +61,7 @@ struct PlanCommand: Command {
     }
     if let slot: String = try call.arguments.value(Self.alternatives) {
       let all: [Alternative] = try runtime.read(key) {
-        try $0.swaps.alternatives(for: slot, on: day, of: $1)
+        try $0.read(in: language).swaps.alternatives(for: slot, on: day, of: $1)
       }
       return try call.show(all, as: Self.alternativesTable)
     }
@@ -69,7 +71,7 @@ struct PlanCommand: Command {
     } else if let slot: String = try call.arguments.value(Self.revert) {
       try runtime.write { try $0.swaps.revert(slot, on: day, of: $0.settled(key)) }
     }
-    let plan: RunningPlan = try runtime.read(key) { try $0.plans.running(for: $1) }
+    let plan: RunningPlan = try runtime.read(key) { try $0.read(in: language).plans.running(for: $1) }
     try call.show(plan, orText: Self.text(of: plan.contents, under: plan.status))
   }
 

@@ -5,17 +5,6 @@ import PacerStore
 import PacerSystem
 import PacerTime
 
-extension Option {
-  fileprivate static let locale: Option = .init("locale", "LANG", help: "Such as en, ar or tr")
-}
-
-extension Call {
-  fileprivate func language(in runtime: Runtime) throws -> Language? {
-    let typed: Language? = try arguments.value(.locale)
-    return try locating(Option.locale.flag) { try typed.map(runtime.fitness.languages.named) }
-  }
-}
-
 struct TestSendCommand: Command {
   let manual: Manual = .init(
     name: "outbox test", operands: ["ADDRESS"],
