@@ -26,7 +26,7 @@ def browser():
 
 def enter(browser, client):
     page = browser.open(f"{client.url}/admin", viewport=DESK)
-    page.get_by_label("Admin key").fill(client.token)
+    page.get_by_label("Admin or support key").fill(client.token)
     page.keyboard.press("Enter")
     arrive(page, "Overview")
     return page
@@ -151,7 +151,7 @@ def test_an_admin_steers_jobs_and_tiers_by_keyboard_under_their_own_name(site, b
     audit(page)
     press(page, "Move")
     expect(page.get_by_role("alert")).to_have_text("Your sign-in has ended.")
-    page.get_by_label("Admin key").fill(site.admin.token)
+    page.get_by_label("Admin or support key").fill(site.admin.token)
     page.keyboard.press("Enter")
     arrive(page, "Audit")
 

@@ -33,10 +33,4 @@ struct AddressTests {
   func badPhoneNumbersAreRefused(text: String, cause: String) {
     #expect(complaint { try PhoneNumber(parsing: text) }.contains(cause))
   }
-
-  @Test func languagesAreReadAsPeopleWriteThem() throws {
-    let written = ["EN", "English", "ar-EG", "Arabic", "العربية", "tr_TR", " Türkçe", "TÜRKÇE"]
-    #expect(try written.map(Language.init(parsing:)) == [.en, .en, .ar, .ar, .ar, .tr, .tr, .tr])
-    #expect(complaint { try Language(parsing: "fr") }.hasPrefix("unknown language 'fr'"))
-  }
 }

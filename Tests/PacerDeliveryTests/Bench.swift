@@ -102,11 +102,12 @@ final class Bench {
       .initialise(sandbox: true)
       .store
     provider = ScriptedProvider(script ?? [], isGated: isGated)
-    let texts = MessageTexts(files: [
+    let files = [
       "notice.message": "[en]\nSubject: Notice\n\nHello {name}",
       "alert.message": "[en]\nSubject: Alert\n\nLocked",
       "link.message": "[en]\nSubject: Link\n\nOpen {link}",
-    ])
+    ]
+    let texts = MessageTexts(folders: [files])
     delivery = Delivery(
       settings: try settings(config), texts: texts, key: .random(), check: ValuesCheck(),
       defaultFolder: folder + "/mail", isSandbox: true)
@@ -142,7 +143,7 @@ final class Bench {
 
 /// The compiled-in texts, with an admin's files over them. Throws if one is set aside.
 func texts(_ files: [(path: String, text: String)] = []) throws -> MessageTexts {
-  var texts = MessageTexts(files: [:])
+  var texts = MessageTexts(folders: [])
   for (path, text) in files { try texts.add(.success(text), from: path) }
   if let fault = texts.faults.values.first { throw fault }
   return texts

@@ -8,7 +8,7 @@ struct TextTests {
   func body(
     _ text: String, _ values: JSON = [:], in language: Language = .en, name: String? = nil
   ) throws -> String {
-    let file = Language.allCases.map { "[\($0.rawValue)]\nSubject: S\n\n\(text)\n" }.joined()
+    let file = Languages().all.map { "[\($0.rawValue)]\nSubject: S\n\n\(text)\n" }.joined()
     let recipient = Recipient(
       address: "", name: name, language: language, zone: try Zone(parsing: "Asia/Riyadh"))
     return try texts([("a.message", file)])
@@ -18,17 +18,17 @@ struct TextTests {
   @Test func pluralsFollowEachLanguage() throws {
     let text = "{n, plural, zero {z} one {o} two {t} few {f} many {m} other {x}}"
     let counts = [0, 1, 2, 3, 10, 11, 99, 100, 101, 102, 103, 111]
-    #expect(try counts.map { try body(text, ["n": $0], in: .ar) }.joined() == "zotffmmxxxfm")
-    #expect(try counts.map { try body(text, ["n": $0], in: .tr) }.joined() == "xoxxxxxxxxxx")
+    #expect(try counts.map { try body(text, ["n": $0], in: "ar") }.joined() == "zotffmmxxxfm")
+    #expect(try counts.map { try body(text, ["n": $0], in: "tr") }.joined() == "xoxxxxxxxxxx")
     let exact = "{n, plural, =0 {none} other {# left}}"
     #expect(try [0, 7].map { try body(exact, ["n": $0]) } == ["none", "7 left"])
   }
 
   @Test func timesAreInTheRecipientsZoneAndLanguage() throws {
     let values: JSON = ["t": "2027-01-31T22:05:00Z", "d": "2027-01-31"]
-    #expect(try body("{t:datetime}", values) == "1 February 2027 at 01:05")
-    #expect(try body("{t:date} {t:time}", values, in: .ar) == "1 فبراير 2027 01:05")
-    #expect(try body("{d:datetime}", values, in: .tr) == "31 Ocak 2027")
+    #expect(try body("{t:datetime}", values) == "1 February 2027 at 01:05 (Riyadh time)")
+    #expect(try body("{t:date} {t:time}", values, in: "ar") == "1 فبراير 2027 01:05")
+    #expect(try body("{d:datetime}", values, in: "tr") == "31 Ocak 2027")
   }
 
   @Test func valuesStayText() throws {
@@ -47,12 +47,12 @@ struct TextTests {
       ),
     ])
     let wording = try all.wording(
-      of: "a", values: [:], for: Recipient(address: "", language: .ar))
+      of: "a", values: [:], for: Recipient(address: "", language: "ar"))
     #expect(wording.language == .en)
     #expect([wording.subject, wording.body, wording.short] == ["New", "One\n\nTwo", "One\n\nTwo"])
   }
 
-  @Test(arguments: Language.allCases)
+  @Test(arguments: Languages().all)
   func theAlertToAdminsExistsInEveryLanguage(language: Language) throws {
     let wording = try texts().wording(
       of: "dead-letters",
@@ -62,8 +62,8 @@ struct TextTests {
   }
 
   @Test(arguments: [
-    ("Hello", "1: text comes before"), ("[ar]\nSubject: S\n\nB", "1: there is no [en]"),
-    ("[fr]\nSubject: S\n\nB", "1: unknown language"), ("[en]\nSubject: S", "1: [en] has no body"),
+    ("Hello", "1: text comes before"), ("# Nothing", "1: there is no [en]"),
+    ("[fr]\nSubject: S\n\nB", "1: unknown language"),
     ("[en]\nSubjet: S\n\nB", "2: unknown header"), ("[en]\nSubject: S\nB", "3: expected Subject:"),
     ("[en]\nSubject: S\n\nB\n{open\n\nmore", "5: this { starts"),
     ("[en]\nSubject: S\n\nB}", "4: this } closes"),

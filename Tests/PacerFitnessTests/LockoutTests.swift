@@ -130,7 +130,7 @@ struct LockoutTests {
     #expect(try world.signIn("sara", "imported secret") == "ok")
   }
 
-  @Test(arguments: Language.allCases)
+  @Test(arguments: Languages().all)
   func theAlertGivesTheTime(language: Language) throws {
     let (world, _) = try World.withAccount()
     try world.failSignIn(times: 5)

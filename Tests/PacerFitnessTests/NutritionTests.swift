@@ -23,7 +23,7 @@ struct NutritionTests {
   }
 
   private func setDays(_ days: Int, on tier: Tier = .freemium) throws {
-    try world.write { try $0.tiers.edit(tier, by: "user:root") { $0.nutritionDays = days } }
+    try world.write { try $0.tiers.edit(tier, with: ["nutrition_days": days], by: "user:root") }
   }
 
   @Test func locksExactlyAtExpiryAndOnce() throws {
@@ -59,7 +59,7 @@ struct NutritionTests {
     try generate()
     try world.jump(to: "2027-01-20T00:00:00Z")
     if tickFirst { try world.scheduler.settleAll() }
-    try world.update(sara) { $0.tier = .premium }
+    try world.update(sara) { $0.tier = "premium" }
     try world.tick(at: "2027-01-31T00:00:00Z")
     #expect(try isLocked() == false)
     #expect(try world.dueTimes("nutrition.expired") == ["2027-01-17T12:00:00Z"])
@@ -68,7 +68,7 @@ struct NutritionTests {
 
   @Test func aDowngradeStartsAWindowFromItsEffectiveTime() throws {
     try generate()
-    try world.update(sara) { $0.tier = .premium }
+    try world.update(sara) { $0.tier = "premium" }
     try world.tick(at: "2027-01-22T00:00:00Z")
     try world.write {
       try $0.at(time("2027-01-20T00:00:00Z")).subscriptions.move($0.settled(sara), to: .freemium)
@@ -78,8 +78,8 @@ struct NutritionTests {
   }
 
   @Test func aDowngradeNeverUnlocks() throws {
-    try setDays(10, on: .premium)
-    try world.update(sara) { $0.tier = .premium }
+    try setDays(10, on: "premium")
+    try world.update(sara) { $0.tier = "premium" }
     try generate()
     try world.tick(at: "2027-01-22T00:00:00Z")
     try world.update(sara) { $0.tier = .freemium }

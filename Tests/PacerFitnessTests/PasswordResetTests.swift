@@ -135,7 +135,7 @@ struct PasswordResetTests {
     #expect(try reset(token) == expected)
   }
 
-  @Test(arguments: Language.allCases)
+  @Test(arguments: Languages().all)
   func everyTextIsComplete(language: Language) throws {
     try world.write { try $0.accounts.invite($0.members.get(sara)) }
     try request()

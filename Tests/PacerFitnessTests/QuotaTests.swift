@@ -68,7 +68,7 @@ import Testing
     #expect(refusal?.details["resets_on"].string == "2027-01-31")
     #expect(refusal?.details["upgrade_to"].string == "premium")
     try world.jump(to: "2027-02-01")
-    #expect(try world.write { try $0.quotas.use(.message, by: member) }.balance.used == 1)
+    #expect(try world.write { try $0.quotas.use(.message, by: member) }.standing.balance.used == 1)
   }
 
   @Test func anIdempotencyKeyCountsOnce() throws {
@@ -86,7 +86,7 @@ import Testing
   @Test func aMatrixEditAppliesToTheNextActionAndIsAudited() throws {
     let world = try World()
     let member = try world.join("a")
-    try world.write { try $0.tiers.edit(.freemium, by: "user:test") { $0.messages = 0 } }
+    try world.write { try $0.tiers.edit(.freemium, with: ["messages": 0], by: "user:test") }
     #expect(throws: Refusal.self) { try world.write { try $0.quotas.use(.message, by: member) } }
     let entry = try #require(try world.store.read { try $0.audit.page(limit: 1) }.first)
     #expect([entry.before["messages"].int, entry.after["messages"].int] == [20, 0])

@@ -85,13 +85,13 @@ struct RatingTests {
 
   @Test func theFlagTurnsPromptsOff() throws {
     try chat(at: "2027-01-10T12:00:00Z")
-    try world.write { try $0.tiers.set(.ratingPrompts, to: false, by: "user:root") }
+    try world.write { try $0.flags.set(.ratingPrompts, to: false, by: "user:root") }
     #expect(try call() == nil)
     try world.tick(at: "2027-01-10T13:00:00Z")
     #expect(try world.events("rating.prompted").isEmpty && world.messages().isEmpty)
   }
 
-  @Test(arguments: Language.allCases)
+  @Test(arguments: Languages().all)
   func theTextNamesTheCoach(language: Language) throws {
     _ = try call()
     let text = try #require(try world.wording(of: "rating-prompt", in: language))

@@ -30,7 +30,7 @@ final class World {
     let settings = Settings(try INIFile(text: config, path: "pacer.conf").entries)
     app = try Fitness(
       features, settings: FitnessSettings(settings, for: features), key: .random(),
-      texts: MessageTexts(files: features.messageFiles))
+      texts: MessageTexts(folders: features.folders))
     try settings.refuseUnread()
     let context = SchedulerContext(store: store, wakeup: try Wakeup())
     scheduler = Scheduler(

@@ -37,6 +37,8 @@ extension Simulation {
         }
         return String(granted)
       }
+    case .takePhoto(let serial):
+      try write { try $0.quotas.use("photos", by: key, idempotencyKey: "\(serial)") }
     case .changeTier(let tier):
       let change = SubscriptionChange(tier: Tier(rawValue: Person.tiers[tier]))
       try write { try $0.subscriptions.change(key, change, by: admin) }
@@ -61,7 +63,7 @@ extension Simulation {
     case .readPerks:
       return try app.read(key, from: store) { scope, member in
         Person.perks(
-          limits: try [Usage.message, .call].map { try scope.quotas.limit(on: $0, for: member) },
+          limits: try [Meter.message, .call].map { try scope.quotas.limit(on: $0, for: member) },
           mayAttach: try scope.overrides.attachments(for: member).allowed,
           isNutritionLocked: try scope.nutrition.report(on: member)?.locked == true)
       }
@@ -118,6 +120,8 @@ extension Simulation {
     case .usage(let calls, let amount, let id):
       try scope.quotas.record(
         amount, of: calls ? .call : .message, by: key, at: time, idempotencyKey: id)
+    case .photos(let amount, let id):
+      try scope.quotas.record(amount, of: "photos", by: key, at: time, idempotencyKey: id)
     case .chat(let coach): try scope.ratings.noteChat(of: key, with: Key(rawValue: coach), at: time)
     case .call(let coach, let id):
       try scope.ratings.completeCall(id, of: key, with: Key(rawValue: coach), at: time)

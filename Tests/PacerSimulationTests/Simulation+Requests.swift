@@ -20,7 +20,7 @@ extension Simulation {
   private enum Deed {
     case join, signIn, guess, use, changeTier, paidThrough, refund, nutrition, travel, leave
     case delete, runByHand, visit, grant, chat, rate, log, remind, report, book, decide, contact
-    case addTasks, editJobFiles
+    case addTasks, editJobFiles, takePhotos
   }
 
   func act() throws {
@@ -35,7 +35,7 @@ extension Simulation {
       (11, .changeTier), (3, .paidThrough), (3, .refund), (8, .nutrition), (9, .travel),
       (1, .leave), (2, .delete), (4, .runByHand), (4, .visit), (8, .grant), (5, .chat), (2, .rate),
       (6, .log), (3, .remind), (5, .report), (12, .book), (9, .decide), (5, .contact),
-      (8, .addTasks),
+      (8, .addTasks), (10, .takePhotos),
       (checker.chores.folder.isUsual ? 12 : 40, .editJobFiles),
     ])
     if checker.people[key]?.isDeleted == true, ![.runByHand, .visit, .log, .report].contains(deed) {
@@ -55,7 +55,7 @@ extension Simulation {
       if !server.isRunning || dice.chance(15) { try ask(use, of: key) }
     case .changeTier:
       let tier: Int = checker.people[key]?.tier ?? 0
-      try ask(.changeTier(dice.pick([0, 0, 0, 1, 2])), of: key)
+      try ask(.changeTier(dice.pick([0, 0, 0, 0, 1, 2, 2, 3])), of: key)
       if dice.chance(40) { try ask(.changeTier(tier), of: key) }
     case .paidThrough: try ask(.paidThrough(now + .hours(dice.roll(-120...900))), of: key)
     case .refund: try ask(.refund, of: key)
@@ -71,6 +71,7 @@ extension Simulation {
     case .log: try logHabit(as: key)
     case .remind: try setReminder(of: key)
     case .report: try reportUsage(of: key)
+    case .takePhotos: try takePhotos(as: key)
     case .book: try book(as: key)
     case .decide: try decideBooking()
     case .addTasks: try addTasks()

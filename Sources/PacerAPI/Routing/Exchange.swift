@@ -85,7 +85,9 @@ final class Exchange {
 
   /// What the request asks for, or else what its reader speaks: whoever is signed in, or the member
   /// for whom a key acts.
-  func language() throws -> Language { try language { key in try read { try $0.members.get(key) } } }
+  func language() throws -> Language {
+    try language { key in try read { try $0.members.get(key) } }
+  }
 
   private func language(finding reader: (MemberKey) throws -> Member) throws -> Language {
     try fitness.languages.accepted(by: request)

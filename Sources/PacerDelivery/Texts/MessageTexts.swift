@@ -25,7 +25,10 @@ package struct MessageTexts: Sendable {
 
   /// The files in `folders` are compiled in, so each is read only when it is first needed. An
   /// admin's `own` language files come with them. Files of other types are passed over.
-  package init(folders: [[String: String]], own: [Languages.File] = [], brand: String? = nil, domain: String = "") {
+  package init(
+    folders: [[String: String]], own: [Languages.File] = [], brand: String? = nil,
+    domain: String = ""
+  ) {
     (self.brand, app) = (brand, brand ?? domain)
     languages = Languages(folders: folders, own: own)
     for folder in [EmbeddedFiles.all] + folders {

@@ -29,6 +29,8 @@ package struct Arrivals {
     package let state: Unchecked<State>
     package let rejectedAt: Instant?
     package let reason: String?
+    /// As the row names them.
+    package fileprivate(set) var member: String?
 
     package static let schemaName: String = "InboxRow"
   }
@@ -49,14 +51,24 @@ package struct Arrivals {
     try db.count("SELECT count(*) FROM pacer_arrivals WHERE \(state.condition)")
   }
 
-  /// Oldest first. A row's values are left out, since they may include a password hash.
+  /// Oldest first. A row's other values are left out, since they may include a password hash.
   package func list(_ state: State?, after cursor: ArrivalKey? = nil, limit: Int) throws -> [Entry]
   {
-    try db.records(
+    let entries: [Entry] = try db.records(
       """
-      SELECT * FROM pacer_view_inbox WHERE \(state?.condition ?? "1")
+      SELECT *, NULL AS member FROM pacer_view_inbox WHERE \(state?.condition ?? "1")
         AND id > \(cursor?.rawValue ?? 0) ORDER BY id LIMIT \(limit)
       """)
+    return try entries.map { row in
+      var named: Entry = row
+      // An inbox that has no such column gets the outer one.
+      named.member = try db.value(
+        """
+        SELECT (SELECT substr(member, 1, 200) || '' FROM \(row.inbox.table) WHERE entry = \(row.entry))
+        FROM (SELECT NULL AS member)
+        """)
+      return named
+    }
   }
 
   package func rejected(after cursor: ArrivalKey?, limit: Int) throws -> [ArrivalKey] {

@@ -75,7 +75,9 @@ extension Quotas {
     let counter: any Counter = try counter(of: meter, for: member)
     let tally: Tally? = try counter.add(amount, at: time)
     try scope.members.noteActivity(of: member, at: min(time, now))
-    guard let tally, !tally.isWarned, let limit = try limit(on: meter, for: member) else {
+    guard let tally, !tally.isWarned, tally.endsAt > now,
+      let limit = try limit(on: meter, for: member)
+    else {
       return false
     }
     let used: Int = tally.used.clamped(to: 0...Int(Int32.max))

@@ -10,7 +10,7 @@ CREATE TABLE pacer_accounts (
   last_sign_in_at INTEGER,
   is_unverified INTEGER NOT NULL DEFAULT 0
 , generation INTEGER NOT NULL DEFAULT 0, is_admitted INTEGER NOT NULL DEFAULT 0) STRICT;
-INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$tGjh4s/sPC8JjCDVJNVAAeSaLSQbfKNhKLKVnRfo.zKe9PA/7FuuO',NULL,X'419BAD005F48876BFD4E805D777C46A0E46F6374E91DE8BAA33336E029D52F58',1802077200000,1802077200000,0,0,0);
+INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$3EiwHF3M/eOqrflRVHuBP.hBYiGW/AB3oaTyCb3pC09YmutyOqyH.',NULL,X'C34778A3420322F5EF8EAFBB86A5A7B3566FEDCC6BF7FF81959686BA373542B2',1802077200000,1802077200000,0,0,0);
 CREATE TABLE pacer_activity_log (
   member INTEGER NOT NULL REFERENCES pacer_members,
   kind TEXT NOT NULL,
@@ -71,20 +71,20 @@ CREATE TABLE pacer_audit (
   before TEXT,
   after TEXT
 , about INTEGER REFERENCES pacer_members) STRICT;
-INSERT INTO "pacer_audit" VALUES(2,1801555200000,'demo','availability.edit','availability',1,'{"hours":"off","slot_minutes":30,"capacity":1}','{"hours":"thu 18:00-19:00","slot_minutes":30,"capacity":1}',NULL);
+INSERT INTO "pacer_audit" VALUES(2,1801555200000,'demo','availability.edit','availability',1,'{"hours":"off","slot_minutes":30,"capacity":1,"single_slots":[],"time_off":[]}','{"hours":"thu 18:00-19:00","slot_minutes":30,"capacity":1,"single_slots":[],"time_off":[]}',NULL);
 INSERT INTO "pacer_audit" VALUES(3,1802077200000,'user:root','key.create','service',NULL,NULL,'{"role":"service"}',NULL);
 INSERT INTO "pacer_audit" VALUES(4,1802077200000,'user:root','key.create','admin',NULL,NULL,'{"role":"admin"}',NULL);
 INSERT INTO "pacer_audit" VALUES(5,1802077200000,'user:root','preferences.edit','preferences',6,'{"quiet_hours":"22:00-08:00","all":"auto"}','{"quiet_hours":"23:00-07:00","all":"auto","plan-refreshed":"off"}',NULL);
 INSERT INTO "pacer_audit" VALUES(6,1802077200000,'user:root','override.grant','messages',6,NULL,'{"id":1,"kind":"messages","amount":5,"granted_at":"2027-02-08T09:00:00Z","expires_at":"2027-02-17T09:00:00Z","reason":null}',NULL);
-INSERT INTO "pacer_audit" VALUES(7,1802077200000,'user:root','task.add','kpi-report 83',NULL,NULL,NULL,NULL);
+INSERT INTO "pacer_audit" VALUES(7,1802077200000,'user:root','task.add','kpi-report 87',NULL,NULL,NULL,NULL);
 CREATE TABLE pacer_availability (
   member INTEGER PRIMARY KEY REFERENCES pacer_members,
   hours TEXT NOT NULL,
   slot_minutes INTEGER NOT NULL,
   capacity INTEGER NOT NULL,
   extends_at INTEGER NOT NULL
-) STRICT;
-INSERT INTO "pacer_availability" VALUES(1,'thu 18:00-19:00',30,1,1802120400000);
+, single_slots TEXT NOT NULL DEFAULT '[]', time_off TEXT NOT NULL DEFAULT '[]', link TEXT) STRICT;
+INSERT INTO "pacer_availability" VALUES(1,'thu 18:00-19:00',30,1,1802120400000,'[]','[]',NULL);
 CREATE TABLE pacer_backfill_faults (
   backfill TEXT NOT NULL,
   item INTEGER NOT NULL,
@@ -99,6 +99,12 @@ CREATE TABLE pacer_badges (
 ) STRICT, WITHOUT ROWID;
 INSERT INTO "pacer_badges" VALUES(4,'7_day_streak',1800291600000);
 INSERT INTO "pacer_badges" VALUES(4,'first_workout',1799082000000);
+CREATE TABLE pacer_billing_reports (
+  member INTEGER NOT NULL REFERENCES pacer_members,
+  term TEXT NOT NULL,
+  reported_at INTEGER NOT NULL,
+  PRIMARY KEY (member, term)
+) STRICT, WITHOUT ROWID;
 CREATE TABLE pacer_bookings (
   key INTEGER PRIMARY KEY AUTOINCREMENT,
   member INTEGER NOT NULL REFERENCES pacer_members,
@@ -111,8 +117,8 @@ CREATE TABLE pacer_bookings (
   is_ahead INTEGER NOT NULL,
   expires_at INTEGER,
   reminds_at INTEGER
-) STRICT;
-INSERT INTO "pacer_bookings" VALUES(1,3,1,1,'expired',1801555200000,1801753200000,1801754100000,0,NULL,NULL);
+, asks_at INTEGER, completes_at INTEGER, is_assumed INTEGER NOT NULL DEFAULT 0, link TEXT) STRICT;
+INSERT INTO "pacer_bookings" VALUES(1,3,1,1,'expired',1801555200000,1801753200000,1801754100000,0,NULL,NULL,NULL,NULL,0,NULL);
 CREATE TABLE pacer_chats (
   member INTEGER NOT NULL REFERENCES pacer_members,
   coach INTEGER NOT NULL REFERENCES pacer_members,
@@ -144,7 +150,7 @@ CREATE TABLE pacer_deletions (
   id_digest BLOB,
   leftovers TEXT
 , undone_at INTEGER) STRICT;
-INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'8708eb62dda947e2673344a43cfcc4bc',X'40F273FEBEBB39A2FDC9E3EF1CD7F05913F25BCC27E14214479E577BDC84E409',NULL,NULL);
+INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'8863642889819e2619921b1c3a5091a5',X'CF5CC9F4E53CF436DF78386B087FF989CDE384A533AFF7117AED3E33DA84AD5A',NULL,NULL);
 CREATE TABLE pacer_departures (
   member INTEGER PRIMARY KEY,
   was_cause INTEGER NOT NULL
@@ -157,73 +163,80 @@ CREATE TABLE pacer_events (
   at INTEGER NOT NULL,
   data TEXT NOT NULL
 ) STRICT;
-INSERT INTO "pacer_events" VALUES(1,'plan.created',2,1799053200000,1799053200000,'{"plan":1,"level":0,"kind":"starter"}');
-INSERT INTO "pacer_events" VALUES(2,'plan.created',4,1799053200000,1799053200000,'{"plan":1,"level":0,"kind":"starter"}');
-INSERT INTO "pacer_events" VALUES(3,'nutrition.generated',2,1799055000000,1799055000000,'{"expires_at":"2027-01-11T09:30:00Z"}');
-INSERT INTO "pacer_events" VALUES(4,'badge.awarded',4,1799082000000,1799082000000,'{"badge":"first_workout"}');
-INSERT INTO "pacer_events" VALUES(5,'account.locked',3,1799259600000,1799259600000,'{"method":"password","failures":5,"locked_until":"2027-01-06T18:35:00Z"}');
-INSERT INTO "pacer_events" VALUES(6,'message.sent',3,1799259611110,1799259611110,'{"message":1,"kind":"account-locked","channel":"email","attempts":2}');
-INSERT INTO "pacer_events" VALUES(7,'account.unlocked',3,1799260500000,1799260500000,'{"method":"password","reason":"expired"}');
-INSERT INTO "pacer_events" VALUES(8,'password.reset_requested',3,1799260800000,1799260800000,'{}');
-INSERT INTO "pacer_events" VALUES(9,'message.sent',3,1799260800000,1799260800000,'{"message":2,"kind":"password-reset","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(10,'token.expired',3,1799264400000,1799264400000,'{"purpose":"reset","reason":"expired"}');
-INSERT INTO "pacer_events" VALUES(11,'nutrition.expiring',2,1799573400000,1799573400000,'{"expires_at":"2027-01-11T09:30:00Z"}');
-INSERT INTO "pacer_events" VALUES(12,'message.sent',2,1799573400000,1799573400000,'{"message":3,"kind":"nutrition-expiring","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(13,'summary.created',4,1799647200000,1799647200000,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}');
-INSERT INTO "pacer_events" VALUES(14,'message.sent',4,1799647200000,1799647200000,'{"message":4,"kind":"weekly-summary","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(15,'nutrition.expired',2,1799659800000,1799659800000,'{"generated_at":"2027-01-04T09:30:00Z"}');
-INSERT INTO "pacer_events" VALUES(16,'quota.warning',3,1799769600000,1799769600000,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}');
-INSERT INTO "pacer_events" VALUES(17,'message.sent',3,1799769600000,1799769600000,'{"message":5,"kind":"message-quota-warning","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(18,'rating.prompted',3,1799771400000,1799771400000,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z"}');
-INSERT INTO "pacer_events" VALUES(19,'message.sent',3,1799771400000,1799771400000,'{"message":6,"kind":"rating-prompt","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(20,'abandoned-cart.due',2,1799930700000,1799930700000,'{"job":"abandoned-cart","table":"shop_carts","key":1}');
-INSERT INTO "pacer_events" VALUES(21,'message.sent',2,1799930700000,1799930700000,'{"message":7,"kind":"abandoned-cart","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(22,'quota.reset',4,1799960400000,1799960400000,'{"messages":0,"calls":0}');
-INSERT INTO "pacer_events" VALUES(23,'plan.refreshed',2,1800219600000,1800219600000,'{"plan":2,"level":0,"logged":0,"planned":6,"carried_on":false}');
-INSERT INTO "pacer_events" VALUES(24,'plan.refreshed',4,1800219600000,1800219600000,'{"plan":2,"level":1,"logged":6,"planned":6,"carried_on":false}');
-INSERT INTO "pacer_events" VALUES(25,'message.sent',2,1800248400000,1800248400000,'{"message":8,"kind":"plan-refreshed","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(26,'message.sent',4,1800248400000,1800248400000,'{"message":9,"kind":"plan-refreshed","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(27,'summary.created',4,1800252000000,1800252000000,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}');
-INSERT INTO "pacer_events" VALUES(28,'message.sent',4,1800252000000,1800252000000,'{"message":10,"kind":"weekly-summary","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(29,'badge.awarded',4,1800291600000,1800291600000,'{"badge":"7_day_streak"}');
-INSERT INTO "pacer_events" VALUES(30,'rating.lapsed',3,1800376200000,1800376200000,'{"prompt":1}');
-INSERT INTO "pacer_events" VALUES(31,'rating.prompted',4,1800545100000,1800545100000,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z"}');
-INSERT INTO "pacer_events" VALUES(32,'message.sent',4,1800545100000,1800545100000,'{"message":11,"kind":"rating-prompt","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(33,'summary.created',4,1800856800000,1800856800000,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}');
-INSERT INTO "pacer_events" VALUES(34,'message.sent',4,1800856800000,1800856800000,'{"message":12,"kind":"weekly-summary","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(35,'subscription.upgraded',2,1800871200000,1800871200000,'{"from":"freemium","to":"premium"}');
-INSERT INTO "pacer_events" VALUES(36,'nutrition.unlocked',2,1800871200000,1800871200000,'{"tier":"premium"}');
-INSERT INTO "pacer_events" VALUES(38,'rating.lapsed',4,1801149900000,1801149900000,'{"prompt":2}');
-INSERT INTO "pacer_events" VALUES(39,'quota.reset',3,1801346400000,1801346400000,'{"messages":16,"calls":0}');
-INSERT INTO "pacer_events" VALUES(40,'plan.refreshed',2,1801429200000,1801429200000,'{"plan":3,"level":0,"logged":0,"planned":6,"carried_on":false}');
-INSERT INTO "pacer_events" VALUES(41,'plan.refreshed',4,1801429200000,1801429200000,'{"plan":3,"level":2,"logged":6,"planned":6,"carried_on":false}');
-INSERT INTO "pacer_events" VALUES(42,'quota.reset',1,1801440000000,1801440000000,'{"messages":0,"calls":0}');
-INSERT INTO "pacer_events" VALUES(43,'quota.reset',2,1801440000000,1801440000000,'{"messages":0,"calls":0}');
-INSERT INTO "pacer_events" VALUES(45,'message.sent',2,1801458000000,1801458000000,'{"message":13,"kind":"plan-refreshed","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(46,'message.sent',4,1801458000000,1801458000000,'{"message":14,"kind":"plan-refreshed","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(47,'summary.created',4,1801461600000,1801461600000,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}');
-INSERT INTO "pacer_events" VALUES(48,'message.sent',4,1801461600000,1801461600000,'{"message":15,"kind":"weekly-summary","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(49,'streak.broken',4,1801515600000,1801515600000,'{"kind":"workout","length":12,"missed_on":"2027-02-01"}');
-INSERT INTO "pacer_events" VALUES(50,'booking.requested',3,1801555200000,1801555200000,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","coach":"selin"}');
-INSERT INTO "pacer_events" VALUES(51,'message.sent',3,1801555200000,1801555200000,'{"message":16,"kind":"booking-update","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(52,'message.sent',1,1801555200000,1801555200000,'{"message":17,"kind":"booking-update","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(53,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"8708eb62dda947e2673344a43cfcc4bc"}');
-INSERT INTO "pacer_events" VALUES(54,'reminder.due',3,1801584000000,1801584000000,'{"kind":"workout","date":"2027-02-02","time":"18:00"}');
-INSERT INTO "pacer_events" VALUES(55,'message.sent',3,1801584000000,1801584000000,'{"message":18,"kind":"workout-reminder","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(56,'plan.created',4,1801674000000,1801674000000,'{"plan":4,"level":0,"kind":"customised"}');
-INSERT INTO "pacer_events" VALUES(57,'slots.added',1,1801688400000,1801688400000,'{"slots":2}');
-INSERT INTO "pacer_events" VALUES(58,'subscription.renewed',4,1801731600000,1801731600000,'{"tier":"premium","cycle":"monthly","renews_at":"2027-03-04T09:00:00Z","paid_through":null}');
-INSERT INTO "pacer_events" VALUES(59,'booking.expired',3,1801753200000,1801753200000,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","coach":"selin"}');
-INSERT INTO "pacer_events" VALUES(60,'message.sent',3,1801753200000,1801753200000,'{"message":19,"kind":"booking-update","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(61,'message.sent',1,1801753200000,1801753200000,'{"message":20,"kind":"booking-update","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(62,'summary.created',4,1802066400000,1802066400000,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}');
-INSERT INTO "pacer_events" VALUES(63,'message.sent',4,1802066400000,1802066400000,'{"message":21,"kind":"weekly-summary","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(64,'nutrition.generated',6,1802077200000,1802077200000,'{"expires_at":"2027-02-15T09:00:00Z"}');
-INSERT INTO "pacer_events" VALUES(65,'password.reset_requested',2,1802077200000,1802077200000,'{}');
-INSERT INTO "pacer_events" VALUES(66,'message.sent',2,1802077200000,1802077200000,'{"message":22,"kind":"password-reset","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(67,'account.locked',3,1802077200000,1802077200000,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}');
-INSERT INTO "pacer_events" VALUES(68,'message.sent',3,1802077200000,1802077200000,'{"message":23,"kind":"account-locked","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(69,'override.granted',6,1802077200000,1802077200000,'{"id":1,"kind":"messages","amount":5,"granted_at":"2027-02-08T09:00:00Z","expires_at":"2027-02-17T09:00:00Z"}');
+INSERT INTO "pacer_events" VALUES(1,'intake.completed',2,1799053200000,1799053200000,'{"intake":"first"}');
+INSERT INTO "pacer_events" VALUES(2,'intake.completed',4,1799053200000,1799053200000,'{"intake":"first"}');
+INSERT INTO "pacer_events" VALUES(3,'plan.created',2,1799053200000,1799053200000,'{"plan":1,"level":0,"kind":"starter"}');
+INSERT INTO "pacer_events" VALUES(4,'plan.created',4,1799053200000,1799053200000,'{"plan":1,"level":0,"kind":"starter"}');
+INSERT INTO "pacer_events" VALUES(5,'nutrition.generated',2,1799055000000,1799055000000,'{"expires_at":"2027-01-11T09:30:00Z"}');
+INSERT INTO "pacer_events" VALUES(6,'badge.awarded',4,1799082000000,1799082000000,'{"badge":"first_workout"}');
+INSERT INTO "pacer_events" VALUES(7,'message.sent',4,1799082000000,1799082000000,'{"message":1,"kind":"badge-awarded","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(8,'account.locked',3,1799259600000,1799259600000,'{"method":"password","failures":5,"locked_until":"2027-01-06T18:35:00Z"}');
+INSERT INTO "pacer_events" VALUES(9,'message.sent',3,1799259612112,1799259612112,'{"message":2,"kind":"account-locked","channel":"email","attempts":2}');
+INSERT INTO "pacer_events" VALUES(10,'account.unlocked',3,1799260500000,1799260500000,'{"method":"password","reason":"expired"}');
+INSERT INTO "pacer_events" VALUES(11,'password.reset_requested',3,1799260800000,1799260800000,'{}');
+INSERT INTO "pacer_events" VALUES(12,'message.sent',3,1799260800000,1799260800000,'{"message":3,"kind":"password-reset","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(13,'token.expired',3,1799264400000,1799264400000,'{"purpose":"reset","reason":"expired"}');
+INSERT INTO "pacer_events" VALUES(14,'nutrition.expiring',2,1799573400000,1799573400000,'{"expires_at":"2027-01-11T09:30:00Z"}');
+INSERT INTO "pacer_events" VALUES(15,'message.sent',2,1799573400000,1799573400000,'{"message":4,"kind":"nutrition-expiring","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(16,'summary.created',4,1799647200000,1799647200000,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}');
+INSERT INTO "pacer_events" VALUES(17,'message.sent',4,1799647200000,1799647200000,'{"message":5,"kind":"weekly-summary","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(18,'nutrition.expired',2,1799659800000,1799659800000,'{"generated_at":"2027-01-04T09:30:00Z"}');
+INSERT INTO "pacer_events" VALUES(19,'quota.warning',3,1799769600000,1799769600000,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}');
+INSERT INTO "pacer_events" VALUES(20,'message.sent',3,1799769600000,1799769600000,'{"message":6,"kind":"message-quota-warning","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(21,'rating.prompted',3,1799771400000,1799771400000,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z"}');
+INSERT INTO "pacer_events" VALUES(22,'message.sent',3,1799771400000,1799771400000,'{"message":7,"kind":"rating-prompt","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(23,'abandoned-cart.due',2,1799930700000,1799930700000,'{"job":"abandoned-cart","table":"shop_carts","key":1}');
+INSERT INTO "pacer_events" VALUES(24,'message.sent',2,1799930700000,1799930700000,'{"message":8,"kind":"abandoned-cart","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(25,'quota.reset',4,1799960400000,1799960400000,'{"messages":0,"calls":0}');
+INSERT INTO "pacer_events" VALUES(26,'plan.refreshed',2,1800219600000,1800219600000,'{"plan":2,"level":0,"logged":0,"planned":6,"carried_on":false}');
+INSERT INTO "pacer_events" VALUES(27,'plan.refreshed',4,1800219600000,1800219600000,'{"plan":2,"level":1,"logged":6,"planned":6,"carried_on":false}');
+INSERT INTO "pacer_events" VALUES(28,'message.sent',2,1800248400000,1800248400000,'{"message":9,"kind":"plan-refreshed","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(29,'message.sent',4,1800248400000,1800248400000,'{"message":10,"kind":"plan-refreshed","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(30,'summary.created',4,1800252000000,1800252000000,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}');
+INSERT INTO "pacer_events" VALUES(31,'message.sent',4,1800252000000,1800252000000,'{"message":11,"kind":"weekly-summary","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(32,'badge.awarded',4,1800291600000,1800291600000,'{"badge":"7_day_streak"}');
+INSERT INTO "pacer_events" VALUES(33,'message.sent',4,1800291600000,1800291600000,'{"message":12,"kind":"badge-awarded","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(34,'rating.lapsed',3,1800376200000,1800376200000,'{"prompt":1}');
+INSERT INTO "pacer_events" VALUES(35,'rating.prompted',4,1800545100000,1800545100000,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z"}');
+INSERT INTO "pacer_events" VALUES(36,'message.sent',4,1800545100000,1800545100000,'{"message":13,"kind":"rating-prompt","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(37,'summary.created',4,1800856800000,1800856800000,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}');
+INSERT INTO "pacer_events" VALUES(38,'message.sent',4,1800856800000,1800856800000,'{"message":14,"kind":"weekly-summary","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(39,'subscription.upgraded',2,1800871200000,1800871200000,'{"from":"freemium","to":"premium"}');
+INSERT INTO "pacer_events" VALUES(40,'nutrition.unlocked',2,1800871200000,1800871200000,'{"tier":"premium"}');
+INSERT INTO "pacer_events" VALUES(42,'rating.lapsed',4,1801149900000,1801149900000,'{"prompt":2}');
+INSERT INTO "pacer_events" VALUES(43,'quota.reset',3,1801346400000,1801346400000,'{"messages":16,"calls":0}');
+INSERT INTO "pacer_events" VALUES(44,'plan.refreshed',2,1801429200000,1801429200000,'{"plan":3,"level":0,"logged":0,"planned":6,"carried_on":false}');
+INSERT INTO "pacer_events" VALUES(45,'plan.refreshed',4,1801429200000,1801429200000,'{"plan":3,"level":2,"logged":6,"planned":6,"carried_on":false}');
+INSERT INTO "pacer_events" VALUES(46,'quota.reset',1,1801440000000,1801440000000,'{"messages":0,"calls":0}');
+INSERT INTO "pacer_events" VALUES(47,'quota.reset',2,1801440000000,1801440000000,'{"messages":0,"calls":0}');
+INSERT INTO "pacer_events" VALUES(49,'message.sent',2,1801458000000,1801458000000,'{"message":15,"kind":"plan-refreshed","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(50,'message.sent',4,1801458000000,1801458000000,'{"message":16,"kind":"plan-refreshed","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(51,'summary.created',4,1801461600000,1801461600000,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}');
+INSERT INTO "pacer_events" VALUES(52,'message.sent',4,1801461600000,1801461600000,'{"message":17,"kind":"weekly-summary","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(53,'streak.broken',4,1801515600000,1801515600000,'{"kind":"workout","length":12,"missed_on":"2027-02-01"}');
+INSERT INTO "pacer_events" VALUES(54,'booking.requested',3,1801555200000,1801555200000,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","coach":"selin","cause":"member"}');
+INSERT INTO "pacer_events" VALUES(55,'message.sent',3,1801555200000,1801555200000,'{"message":18,"kind":"booking-update","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(56,'message.sent',1,1801555200000,1801555200000,'{"message":19,"kind":"booking-update","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(57,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"8863642889819e2619921b1c3a5091a5"}');
+INSERT INTO "pacer_events" VALUES(58,'reminder.due',3,1801584000000,1801584000000,'{"kind":"workout","date":"2027-02-02","time":"18:00"}');
+INSERT INTO "pacer_events" VALUES(59,'message.sent',3,1801584000000,1801584000000,'{"message":20,"kind":"workout-reminder","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(60,'intake.completed',4,1801674000000,1801674000000,'{"intake":"second"}');
+INSERT INTO "pacer_events" VALUES(61,'plan.flagged',4,1801674000000,1801674000000,'{"plan":4,"reasons":["main_lifts_lost"]}');
+INSERT INTO "pacer_events" VALUES(62,'plan.created',4,1801674000000,1801674000000,'{"plan":4,"level":0,"kind":"customised"}');
+INSERT INTO "pacer_events" VALUES(63,'message.sent',1,1801674000000,1801674000000,'{"message":21,"kind":"plan-flagged","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(64,'slots.added',1,1801688400000,1801688400000,'{"slots":2}');
+INSERT INTO "pacer_events" VALUES(65,'subscription.renewed',4,1801731600000,1801731600000,'{"tier":"premium","cycle":"monthly","renews_at":"2027-03-04T09:00:00Z","paid_through":null}');
+INSERT INTO "pacer_events" VALUES(66,'booking.expired',3,1801753200000,1801753200000,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","coach":"selin","cause":"time"}');
+INSERT INTO "pacer_events" VALUES(67,'message.sent',3,1801753200000,1801753200000,'{"message":22,"kind":"booking-update","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(68,'message.sent',1,1801753200000,1801753200000,'{"message":23,"kind":"booking-update","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(69,'summary.created',4,1802066400000,1802066400000,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}');
+INSERT INTO "pacer_events" VALUES(70,'message.sent',4,1802066400000,1802066400000,'{"message":24,"kind":"weekly-summary","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(71,'nutrition.generated',6,1802077200000,1802077200000,'{"expires_at":"2027-02-15T09:00:00Z"}');
+INSERT INTO "pacer_events" VALUES(72,'password.reset_requested',2,1802077200000,1802077200000,'{}');
+INSERT INTO "pacer_events" VALUES(73,'message.sent',2,1802077200000,1802077200000,'{"message":25,"kind":"password-reset","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(74,'account.locked',3,1802077200000,1802077200000,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}');
+INSERT INTO "pacer_events" VALUES(75,'message.sent',3,1802077200000,1802077200000,'{"message":26,"kind":"account-locked","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(76,'override.granted',6,1802077200000,1802077200000,'{"id":1,"kind":"messages","amount":5,"granted_at":"2027-02-08T09:00:00Z","expires_at":"2027-02-17T09:00:00Z"}');
 CREATE TABLE pacer_flags (flag TEXT PRIMARY KEY, enabled INTEGER NOT NULL) STRICT, WITHOUT ROWID;
 INSERT INTO "pacer_flags" VALUES('attachments',1);
 INSERT INTO "pacer_flags" VALUES('rating_prompts',1);
@@ -292,9 +305,9 @@ CREATE TABLE pacer_keys (
   digest BLOB NOT NULL UNIQUE,
   created_at INTEGER NOT NULL,
   revoked_at INTEGER
-) STRICT;
-INSERT INTO "pacer_keys" VALUES('service','service',X'14091B5BEBCEFF6A9A0D39463B56C2F09447ED6E36A1B8C9E14562B0081D6863',1802077200000,NULL);
-INSERT INTO "pacer_keys" VALUES('admin','admin',X'E3BBF28CE49E3E59E4CB73D82DD29C622F1B3E81D11F54AEF68C15DDC30F901D',1802077200000,NULL);
+, email TEXT) STRICT;
+INSERT INTO "pacer_keys" VALUES('service','service',X'DD97FAACD42A6904A7CD08C3AEA77F67D2EF24DE014C859D6265FCCB3482A4D6',1802077200000,NULL,NULL);
+INSERT INTO "pacer_keys" VALUES('admin','admin',X'91D22ACB2A35D9444DD0FA7D456B8E13C5C1EF57D473B157DF365CBBA3407FCF',1802077200000,NULL,NULL);
 CREATE TABLE pacer_lockouts (
   subject TEXT NOT NULL,
   method TEXT NOT NULL,
@@ -310,29 +323,32 @@ CREATE TABLE pacer_mail_files (
   address TEXT,
   about TEXT
 ) STRICT;
-INSERT INTO "pacer_mail_files" VALUES('686e99d46135931da8347501d3f862e2',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('fc4fc3edf5bd213239b2c4ee0a66bf2a',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('e716483998b5ca4d023bb59758c59463',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('04a3bd5a941febfda0b322736b25f692',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('6098e4c029839d6d82b6a05f4b02f092',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('4a1f39dfed4bf5ad88ac640b717b7151',3,'omar@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('2c97e222b1f4abab308160f9b8096828',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('37a132dc2395ecf5419bd953ae7972ea',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('fe3253df8c5ec0ce85d5504e2b5fab93',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('238f8bf7ac073949d4dbf77d77b36cf7',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('20df7def621720d1b101258aa5d7c17f',4,'emre@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('f4430641add357af83361b1f983c4ecd',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('93abffe380a6e0c4226d47d4b6076bb8',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('174b00ed8371c3754e04c9b13a6edc8b',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('af78f27e1a16972f7a103f064436041a',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('a94219ed79c77148ce3b775c4a2a7d5b',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('31e0dc43deaacf4faf6da34686a49ebc',1,'selin@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('16b268e4f6afd1b3bf85009cf8419de4',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('ffd9a4a1dd2ea55f563c088edf1423f9',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('12103b87c12fb6f8df3fc7b362eb2601',1,'selin@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('80d116a22bf53cd02895e7a5bb491d6c',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('ae5b4c112e48933321b23a118e3e40c5',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('ddfaf358864184c93c3be42d971db1e9',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('19e9c9d4ea034e0a8a3cf5f71e1c39a2',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('d3eda5f6c6c39b42f55838d7165bbc7a',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('5c16f17070fb4d296808ddf2ad7d93a1',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('f49497a932e6350603c82ca54b0891ae',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('fededa466d7c294988454e486764f384',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('f4b502299d793d78014e51d510649b21',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('5b811b2492e9988d88feb275a284e391',3,'omar@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('2062ee75ef256bd1de8edae60f26ccfd',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('4f464fa9d5dda87364df8b2fd9f9c12e',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('812e52dc173ff6529dfcee4e2300d05a',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('583b104f33d573d3207a17fc6c6787f0',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('ebf35707e566c37975dcb9fdb9a588f6',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('4081ad05cfa2501cdd51885cfaca30ca',4,'emre@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('8bee8e4975e1943a8dfd7932125a14a4',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('3c5dc20aabdbdf7b488663f84c08c77d',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('4b112d2d2ed63881cf93a6806851796e',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('1dbf45e58ef04750573745aed24d81e5',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('9ed85084915257e534e33aeff92bcc35',3,'omar@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('988e8d6c272d917b9f5ff49ffc1f64e9',1,'selin@example.com','omar');
+INSERT INTO "pacer_mail_files" VALUES('554399a4648087e624c0ac98819f7248',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('4f96d9d29fbaa5e370e3531099bcd794',1,'selin@example.com','emre');
+INSERT INTO "pacer_mail_files" VALUES('cfb869bd3dbe895ffc12b6207711dc83',3,'omar@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('f11288ce5657eed28ddfd946d3bda06b',1,'selin@example.com','omar');
+INSERT INTO "pacer_mail_files" VALUES('a5dd68f4204ee686ba0d76e278c7dad0',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('be79cb6870de5fb62a27d7b622c2e545',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('cadf8e81d92da16ea583c52a029f1d33',3,'omar@example.com',NULL);
 CREATE TABLE pacer_member_rows (
   key INTEGER PRIMARY KEY,
   id TEXT NOT NULL UNIQUE,
@@ -363,25 +379,42 @@ CREATE TABLE pacer_members (
   coach INTEGER REFERENCES pacer_members,
   joined_at INTEGER NOT NULL,
   last_active_at INTEGER NOT NULL
-) STRICT;
-INSERT INTO "pacer_members" VALUES(1,'selin','selin@example.com',NULL,'Selin','Europe/Istanbul','tr','coach','freemium','active',NULL,1799053200000,1799053200000);
-INSERT INTO "pacer_members" VALUES(2,'layla','layla@example.com',NULL,'Layla','Asia/Riyadh','ar','member','premium','active',1,1799053200000,1799055000000);
-INSERT INTO "pacer_members" VALUES(3,'omar','omar@example.com',NULL,'Omar','Africa/Cairo','en','member','freemium','active',1,1799053200000,1801555200000);
-INSERT INTO "pacer_members" VALUES(4,'emre','emre@example.com',NULL,'Emre','Europe/Istanbul','tr','member','premium','active',1,1799053200000,1801242000000);
-INSERT INTO "pacer_members" VALUES(6,'sara','sara@example.com','+966501234567','سارة','Asia/Riyadh','en','member','freemium','active',1,1802077200000,1802077200000);
+, suspended_at INTEGER) STRICT;
+INSERT INTO "pacer_members" VALUES(1,'selin','selin@example.com',NULL,'Selin','Europe/Istanbul','tr','coach','freemium','active',NULL,1799053200000,1799053200000,NULL);
+INSERT INTO "pacer_members" VALUES(2,'layla','layla@example.com',NULL,'Layla','Asia/Riyadh','ar','member','premium','active',1,1799053200000,1799055000000,NULL);
+INSERT INTO "pacer_members" VALUES(3,'omar','omar@example.com',NULL,'Omar','Africa/Cairo','en','member','freemium','active',1,1799053200000,1801555200000,NULL);
+INSERT INTO "pacer_members" VALUES(4,'emre','emre@example.com',NULL,'Emre','Europe/Istanbul','tr','member','premium','active',1,1799053200000,1801242000000,NULL);
+INSERT INTO "pacer_members" VALUES(6,'sara','sara@example.com','+966501234567','سارة','Asia/Riyadh','en','member','freemium','active',1,1802077200000,1802077200000,NULL);
 CREATE TABLE pacer_meta (key TEXT PRIMARY KEY, value ANY) STRICT;
-INSERT INTO "pacer_meta" VALUES('identity','0f5c5574d68e9cde1d052fc965ec0ae9');
+INSERT INTO "pacer_meta" VALUES('identity','c4fe25fea81d00d282dc40a407389b88');
 INSERT INTO "pacer_meta" VALUES('members',5);
 INSERT INTO "pacer_meta" VALUES('format',2);
 INSERT INTO "pacer_meta" VALUES('sandbox',1);
 INSERT INTO "pacer_meta" VALUES('demo',1);
-INSERT INTO "pacer_meta" VALUES('key_fingerprint','eae66ecada779453');
-INSERT INTO "pacer_meta" VALUES('keyring',X'FF3B767E9301216E42CEDF97EE431356E3F51082DF2FC5D0623BAEF3');
+INSERT INTO "pacer_meta" VALUES('key_fingerprint','63c272afe8c0ba0e');
+INSERT INTO "pacer_meta" VALUES('keyring',X'43392FCB3F2F80C931786EAAFD7DEFE0149772420DC739D5652FE9F7');
 INSERT INTO "pacer_meta" VALUES('zone_edition','2025b-835c1ddd1904dd58');
 INSERT INTO "pacer_meta" VALUES('zone_cursor',NULL);
 INSERT INTO "pacer_meta" VALUES('rule_chain',NULL);
 INSERT INTO "pacer_meta" VALUES('last_log_trim_at',1801558800000);
 INSERT INTO "pacer_meta" VALUES('fake_now',1802077200000);
+CREATE TABLE pacer_meter_periods (
+  member INTEGER NOT NULL REFERENCES pacer_members,
+  meter TEXT NOT NULL,
+  starts_at INTEGER NOT NULL,
+  ends_at INTEGER NOT NULL,
+  ends_zone TEXT,
+  resets_at INTEGER,
+  used INTEGER NOT NULL,
+  warned INTEGER NOT NULL DEFAULT 0,
+  UNIQUE (member, meter, ends_at)
+) STRICT;
+CREATE TABLE pacer_meters (
+  meter TEXT PRIMARY KEY,
+  period TEXT NOT NULL,
+  anchor TEXT NOT NULL,
+  names TEXT NOT NULL
+) STRICT, WITHOUT ROWID;
 CREATE TABLE pacer_nutrition (
   member INTEGER PRIMARY KEY REFERENCES pacer_members,
   generated_at INTEGER NOT NULL,
@@ -402,9 +435,9 @@ CREATE TABLE pacer_nutrition_plans (
   carbs INTEGER NOT NULL,
   fat INTEGER NOT NULL,
   note TEXT
-) STRICT;
-INSERT INTO "pacer_nutrition_plans" VALUES(1,2,1799055000000,NULL,'general',2000,110,251,62,NULL);
-INSERT INTO "pacer_nutrition_plans" VALUES(2,6,1802077200000,NULL,'general',2200,121,276,68,NULL);
+, deficit_withheld TEXT) STRICT;
+INSERT INTO "pacer_nutrition_plans" VALUES(1,2,1799055000000,NULL,'general',2000,110,251,62,NULL,'incomplete_intake');
+INSERT INTO "pacer_nutrition_plans" VALUES(2,6,1802077200000,NULL,'general',2200,121,276,68,NULL,NULL);
 CREATE TABLE pacer_outbox (
   key INTEGER PRIMARY KEY AUTOINCREMENT,
   id TEXT NOT NULL,
@@ -429,28 +462,30 @@ CREATE TABLE pacer_outbox (
   owner TEXT,
   finished_at INTEGER,
   result TEXT
-, obstacle TEXT, origin TEXT, worded_as TEXT) STRICT;
-INSERT INTO "pacer_outbox" VALUES(3,'e716483998b5ca4d023bb59758c59463','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/e716483998b5ca4d023bb59758c59463.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(4,'04a3bd5a941febfda0b322736b25f692','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/04a3bd5a941febfda0b322736b25f692.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(5,'6098e4c029839d6d82b6a05f4b02f092','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/6098e4c029839d6d82b6a05f4b02f092.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(6,'4a1f39dfed4bf5ad88ac640b717b7151','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/4a1f39dfed4bf5ad88ac640b717b7151.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(7,'2c97e222b1f4abab308160f9b8096828','abandoned-cart','email','email',0,2,NULL,'{"id":1,"user_id":"layla","product":"thick yoga mat","state":"open","updated_at":"2027-01-14T10:45:00Z"}',NULL,0,NULL,'sent',1799930700000,1799930700000,NULL,1,0,NULL,NULL,NULL,1799930700000,'written to /var/lib/pacer/pacer.db-mail/2c97e222b1f4abab308160f9b8096828.eml',NULL,'abandoned-cart 3 1799923500000',NULL);
-INSERT INTO "pacer_outbox" VALUES(8,'37a132dc2395ecf5419bd953ae7972ea','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/37a132dc2395ecf5419bd953ae7972ea.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(9,'fe3253df8c5ec0ce85d5504e2b5fab93','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/fe3253df8c5ec0ce85d5504e2b5fab93.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(10,'238f8bf7ac073949d4dbf77d77b36cf7','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/238f8bf7ac073949d4dbf77d77b36cf7.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(11,'20df7def621720d1b101258aa5d7c17f','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z","coach_name":"Selin"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/20df7def621720d1b101258aa5d7c17f.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(12,'f4430641add357af83361b1f983c4ecd','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/f4430641add357af83361b1f983c4ecd.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(13,'93abffe380a6e0c4226d47d4b6076bb8','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/93abffe380a6e0c4226d47d4b6076bb8.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(14,'174b00ed8371c3754e04c9b13a6edc8b','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/174b00ed8371c3754e04c9b13a6edc8b.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(15,'af78f27e1a16972f7a103f064436041a','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/af78f27e1a16972f7a103f064436041a.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(16,'a94219ed79c77148ce3b775c4a2a7d5b','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"member"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/a94219ed79c77148ce3b775c4a2a7d5b.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(17,'31e0dc43deaacf4faf6da34686a49ebc','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"pending","side":"coach"}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/31e0dc43deaacf4faf6da34686a49ebc.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(18,'16b268e4f6afd1b3bf85009cf8419de4','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/16b268e4f6afd1b3bf85009cf8419de4.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(19,'ffd9a4a1dd2ea55f563c088edf1423f9','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"member"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/ffd9a4a1dd2ea55f563c088edf1423f9.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(20,'12103b87c12fb6f8df3fc7b362eb2601','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","state":"expired","side":"coach"}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/12103b87c12fb6f8df3fc7b362eb2601.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(21,'80d116a22bf53cd02895e7a5bb491d6c','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/80d116a22bf53cd02895e7a5bb491d6c.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(22,'ae5b4c112e48933321b23a118e3e40c5','password-reset','email','email',1,2,NULL,'{"expires_at":"2027-02-08T10:00:00Z","token_key":2}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/ae5b4c112e48933321b23a118e3e40c5.eml',NULL,NULL,NULL);
-INSERT INTO "pacer_outbox" VALUES(23,'ddfaf358864184c93c3be42d971db1e9','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/ddfaf358864184c93c3be42d971db1e9.eml',NULL,NULL,NULL);
+, obstacle TEXT, origin TEXT, worded_as TEXT, sent_to TEXT) STRICT;
+INSERT INTO "pacer_outbox" VALUES(4,'f49497a932e6350603c82ca54b0891ae','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/f49497a932e6350603c82ca54b0891ae.eml',NULL,NULL,NULL,'layla@example.com');
+INSERT INTO "pacer_outbox" VALUES(5,'fededa466d7c294988454e486764f384','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/fededa466d7c294988454e486764f384.eml',NULL,NULL,NULL,'emre@example.com');
+INSERT INTO "pacer_outbox" VALUES(6,'f4b502299d793d78014e51d510649b21','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/f4b502299d793d78014e51d510649b21.eml',NULL,NULL,NULL,'omar@example.com');
+INSERT INTO "pacer_outbox" VALUES(7,'5b811b2492e9988d88feb275a284e391','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/5b811b2492e9988d88feb275a284e391.eml',NULL,NULL,NULL,'omar@example.com');
+INSERT INTO "pacer_outbox" VALUES(8,'2062ee75ef256bd1de8edae60f26ccfd','abandoned-cart','email','email',0,2,NULL,'{"id":1,"user_id":"layla","product":"thick yoga mat","state":"open","updated_at":"2027-01-14T10:45:00Z"}',NULL,0,NULL,'sent',1799930700000,1799930700000,NULL,1,0,NULL,NULL,NULL,1799930700000,'written to /var/lib/pacer/pacer.db-mail/2062ee75ef256bd1de8edae60f26ccfd.eml',NULL,'abandoned-cart 3 1799923500000',NULL,'layla@example.com');
+INSERT INTO "pacer_outbox" VALUES(9,'4f464fa9d5dda87364df8b2fd9f9c12e','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/4f464fa9d5dda87364df8b2fd9f9c12e.eml',NULL,NULL,NULL,'layla@example.com');
+INSERT INTO "pacer_outbox" VALUES(10,'812e52dc173ff6529dfcee4e2300d05a','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/812e52dc173ff6529dfcee4e2300d05a.eml',NULL,NULL,NULL,'emre@example.com');
+INSERT INTO "pacer_outbox" VALUES(11,'583b104f33d573d3207a17fc6c6787f0','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/583b104f33d573d3207a17fc6c6787f0.eml',NULL,NULL,NULL,'emre@example.com');
+INSERT INTO "pacer_outbox" VALUES(12,'ebf35707e566c37975dcb9fdb9a588f6','badge-awarded','email','email',0,4,NULL,'{"badge":"7_day_streak","awarded_at":"2027-01-18T17:00:00Z"}',NULL,0,NULL,'sent',1800291600000,1800291600000,NULL,1,0,NULL,NULL,NULL,1800291600000,'written to /var/lib/pacer/pacer.db-mail/ebf35707e566c37975dcb9fdb9a588f6.eml',NULL,NULL,NULL,'emre@example.com');
+INSERT INTO "pacer_outbox" VALUES(13,'4081ad05cfa2501cdd51885cfaca30ca','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/4081ad05cfa2501cdd51885cfaca30ca.eml',NULL,NULL,NULL,'emre@example.com');
+INSERT INTO "pacer_outbox" VALUES(14,'8bee8e4975e1943a8dfd7932125a14a4','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/8bee8e4975e1943a8dfd7932125a14a4.eml',NULL,NULL,NULL,'emre@example.com');
+INSERT INTO "pacer_outbox" VALUES(15,'3c5dc20aabdbdf7b488663f84c08c77d','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/3c5dc20aabdbdf7b488663f84c08c77d.eml',NULL,NULL,NULL,'layla@example.com');
+INSERT INTO "pacer_outbox" VALUES(16,'4b112d2d2ed63881cf93a6806851796e','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/4b112d2d2ed63881cf93a6806851796e.eml',NULL,NULL,NULL,'emre@example.com');
+INSERT INTO "pacer_outbox" VALUES(17,'1dbf45e58ef04750573745aed24d81e5','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/1dbf45e58ef04750573745aed24d81e5.eml',NULL,NULL,NULL,'emre@example.com');
+INSERT INTO "pacer_outbox" VALUES(18,'9ed85084915257e534e33aeff92bcc35','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"pending","side":"member","cause":"member","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/9ed85084915257e534e33aeff92bcc35.eml',NULL,NULL,NULL,'omar@example.com');
+INSERT INTO "pacer_outbox" VALUES(19,'988e8d6c272d917b9f5ff49ffc1f64e9','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"pending","side":"coach","cause":"member","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/988e8d6c272d917b9f5ff49ffc1f64e9.eml',NULL,NULL,NULL,'selin@example.com');
+INSERT INTO "pacer_outbox" VALUES(20,'554399a4648087e624c0ac98819f7248','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/554399a4648087e624c0ac98819f7248.eml',NULL,NULL,NULL,'omar@example.com');
+INSERT INTO "pacer_outbox" VALUES(21,'4f96d9d29fbaa5e370e3531099bcd794','plan-flagged','email','email',0,1,NULL,'{"member":"emre","about_health":true,"held_back":false,"minor":false,"older_beginner":false,"high_bmi_beginner":false,"underweight":false,"main_lifts_lost":true,"weekly_sets":false}',NULL,0,NULL,'sent',1801674000000,1801674000000,NULL,1,0,NULL,NULL,NULL,1801674000000,'written to /var/lib/pacer/pacer.db-mail/4f96d9d29fbaa5e370e3531099bcd794.eml',NULL,NULL,NULL,'selin@example.com');
+INSERT INTO "pacer_outbox" VALUES(22,'cfb869bd3dbe895ffc12b6207711dc83','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"expired","side":"member","cause":"time","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/cfb869bd3dbe895ffc12b6207711dc83.eml',NULL,NULL,NULL,'omar@example.com');
+INSERT INTO "pacer_outbox" VALUES(23,'f11288ce5657eed28ddfd946d3bda06b','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"expired","side":"coach","cause":"time","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/f11288ce5657eed28ddfd946d3bda06b.eml',NULL,NULL,NULL,'selin@example.com');
+INSERT INTO "pacer_outbox" VALUES(24,'a5dd68f4204ee686ba0d76e278c7dad0','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/a5dd68f4204ee686ba0d76e278c7dad0.eml',NULL,NULL,NULL,'emre@example.com');
+INSERT INTO "pacer_outbox" VALUES(25,'be79cb6870de5fb62a27d7b622c2e545','password-reset','email','email',1,2,NULL,'{"expires_at":"2027-02-08T10:00:00Z","token_key":2}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/be79cb6870de5fb62a27d7b622c2e545.eml',NULL,NULL,NULL,'layla@example.com');
+INSERT INTO "pacer_outbox" VALUES(26,'cadf8e81d92da16ea583c52a029f1d33','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/cadf8e81d92da16ea583c52a029f1d33.eml',NULL,NULL,NULL,'omar@example.com');
 CREATE TABLE pacer_outbox_attempts (
   message INTEGER NOT NULL REFERENCES pacer_outbox,
   attempt INTEGER NOT NULL,
@@ -459,27 +494,29 @@ CREATE TABLE pacer_outbox_attempts (
   answer TEXT NOT NULL,
   PRIMARY KEY (message, attempt)
 ) STRICT, WITHOUT ROWID;
-INSERT INTO "pacer_outbox_attempts" VALUES(3,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/e716483998b5ca4d023bb59758c59463.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/04a3bd5a941febfda0b322736b25f692.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/6098e4c029839d6d82b6a05f4b02f092.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/4a1f39dfed4bf5ad88ac640b717b7151.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1799930700000,'sent','written to /var/lib/pacer/pacer.db-mail/2c97e222b1f4abab308160f9b8096828.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/37a132dc2395ecf5419bd953ae7972ea.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/fe3253df8c5ec0ce85d5504e2b5fab93.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/238f8bf7ac073949d4dbf77d77b36cf7.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/20df7def621720d1b101258aa5d7c17f.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/f4430641add357af83361b1f983c4ecd.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/93abffe380a6e0c4226d47d4b6076bb8.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/174b00ed8371c3754e04c9b13a6edc8b.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/af78f27e1a16972f7a103f064436041a.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/a94219ed79c77148ce3b775c4a2a7d5b.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/31e0dc43deaacf4faf6da34686a49ebc.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/16b268e4f6afd1b3bf85009cf8419de4.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/ffd9a4a1dd2ea55f563c088edf1423f9.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/12103b87c12fb6f8df3fc7b362eb2601.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/80d116a22bf53cd02895e7a5bb491d6c.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/ae5b4c112e48933321b23a118e3e40c5.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(23,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/ddfaf358864184c93c3be42d971db1e9.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/f49497a932e6350603c82ca54b0891ae.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/fededa466d7c294988454e486764f384.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/f4b502299d793d78014e51d510649b21.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/5b811b2492e9988d88feb275a284e391.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1799930700000,'sent','written to /var/lib/pacer/pacer.db-mail/2062ee75ef256bd1de8edae60f26ccfd.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/4f464fa9d5dda87364df8b2fd9f9c12e.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/812e52dc173ff6529dfcee4e2300d05a.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/583b104f33d573d3207a17fc6c6787f0.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1800291600000,'sent','written to /var/lib/pacer/pacer.db-mail/ebf35707e566c37975dcb9fdb9a588f6.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/4081ad05cfa2501cdd51885cfaca30ca.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/8bee8e4975e1943a8dfd7932125a14a4.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/3c5dc20aabdbdf7b488663f84c08c77d.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/4b112d2d2ed63881cf93a6806851796e.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/1dbf45e58ef04750573745aed24d81e5.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/9ed85084915257e534e33aeff92bcc35.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/988e8d6c272d917b9f5ff49ffc1f64e9.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/554399a4648087e624c0ac98819f7248.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1801674000000,'sent','written to /var/lib/pacer/pacer.db-mail/4f96d9d29fbaa5e370e3531099bcd794.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/cfb869bd3dbe895ffc12b6207711dc83.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(23,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/f11288ce5657eed28ddfd946d3bda06b.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(24,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/a5dd68f4204ee686ba0d76e278c7dad0.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(25,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/be79cb6870de5fb62a27d7b622c2e545.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(26,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/cadf8e81d92da16ea583c52a029f1d33.eml');
 CREATE TABLE pacer_outbox_outages (
   route TEXT PRIMARY KEY,
   began_at INTEGER NOT NULL,
@@ -502,6 +539,13 @@ CREATE TABLE pacer_paid_sends (
   number BLOB NOT NULL,
   at INTEGER NOT NULL
 ) STRICT;
+CREATE TABLE pacer_plan_day_swaps (
+  member INTEGER NOT NULL REFERENCES pacer_members,
+  slot TEXT NOT NULL,
+  day INTEGER NOT NULL,
+  swap TEXT NOT NULL,
+  PRIMARY KEY (member, slot, day)
+) STRICT, WITHOUT ROWID;
 CREATE TABLE pacer_plan_requests (
   member INTEGER PRIMARY KEY REFERENCES pacer_members,
   due_at INTEGER NOT NULL
@@ -528,16 +572,16 @@ CREATE TABLE pacer_plans (
   level INTEGER NOT NULL,
   starts_on TEXT NOT NULL,
   starts_at INTEGER NOT NULL,
-  planned INTEGER NOT NULL,
+  planned INTEGER NOT NULL, flag_reasons TEXT,
   PRIMARY KEY (member, number)
 ) STRICT, WITHOUT ROWID;
-INSERT INTO "pacer_plans" VALUES(2,1,1,0,'2027-01-04',1799053200000,6);
-INSERT INTO "pacer_plans" VALUES(2,2,1,0,'2027-01-18',1800219600000,6);
-INSERT INTO "pacer_plans" VALUES(2,3,1,0,'2027-02-01',1801429200000,6);
-INSERT INTO "pacer_plans" VALUES(4,1,2,0,'2027-01-04',1799053200000,6);
-INSERT INTO "pacer_plans" VALUES(4,2,3,1,'2027-01-18',1800219600000,6);
-INSERT INTO "pacer_plans" VALUES(4,3,4,2,'2027-02-01',1801429200000,6);
-INSERT INTO "pacer_plans" VALUES(4,4,5,0,'2027-02-03',1801674000000,8);
+INSERT INTO "pacer_plans" VALUES(2,1,1,0,'2027-01-04',1799053200000,6,'[]');
+INSERT INTO "pacer_plans" VALUES(2,2,1,0,'2027-01-18',1800219600000,6,'[]');
+INSERT INTO "pacer_plans" VALUES(2,3,1,0,'2027-02-01',1801429200000,6,'[]');
+INSERT INTO "pacer_plans" VALUES(4,1,2,0,'2027-01-04',1799053200000,6,'[]');
+INSERT INTO "pacer_plans" VALUES(4,2,3,1,'2027-01-18',1800219600000,6,'[]');
+INSERT INTO "pacer_plans" VALUES(4,3,4,2,'2027-02-01',1801429200000,6,'[]');
+INSERT INTO "pacer_plans" VALUES(4,4,5,0,'2027-02-03',1801674000000,8,'["main_lifts_lost"]');
 CREATE TABLE pacer_preferences (
   member INTEGER NOT NULL REFERENCES pacer_members,
   topic TEXT NOT NULL,
@@ -622,7 +666,13 @@ CREATE TABLE pacer_receipts (
   at INTEGER NOT NULL,
   answer TEXT
 ) STRICT;
-INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'188B4029C806EEC124FBF4DA00FC0592F73779722F0B79C7697A73CCCDCF0889',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
+INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'B9548478AC9C64BD466D954B9007365B5CF4CD77D9A1A4E4AA7B655A2EC4CEE2',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
+CREATE TABLE pacer_refusals (
+  member INTEGER NOT NULL REFERENCES pacer_members,
+  occasion TEXT NOT NULL,
+  quiet_until INTEGER NOT NULL,
+  PRIMARY KEY (member, occasion)
+) STRICT, WITHOUT ROWID;
 CREATE TABLE pacer_reminders (
   member INTEGER NOT NULL REFERENCES pacer_members,
   kind TEXT NOT NULL,
@@ -649,7 +699,7 @@ INSERT INTO "pacer_routines" VALUES(1,X'81963E03D45E9B120EDEC140812E405FAED3E82B
 INSERT INTO "pacer_routines" VALUES(2,X'5D900861273ABDD678DE54AB8D155EA03BA094514F2D242FF992E0D4988BAA48',NULL,'starter','Build muscle at the gym','starter-build-muscle-gym',1,'[{"day":1,"title":"Full body A","exercises":[{"id":"goblet-squat","name":"Goblet squat","muscle":"quads","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":0,"rest_seconds":120,"slot":"goblet-squat","replaced_for":null,"locked":false},{"id":"dumbbell-bench-press","name":"Dumbbell bench press","muscle":"chest","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":0,"rest_seconds":120,"slot":"dumbbell-bench-press","replaced_for":null,"locked":false},{"id":"lat-pulldown","name":"Lat pulldown","muscle":"back","equipment":"cable","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":0,"rest_seconds":90,"slot":"lat-pulldown","replaced_for":null,"locked":false},{"id":"seated-leg-curl","name":"Seated leg curl","muscle":"hamstrings","equipment":"machine","sets":3,"min_reps":10,"max_reps":12,"added_load_percent":0,"rest_seconds":60,"slot":"seated-leg-curl","replaced_for":null,"locked":false},{"id":"lateral-raise","name":"Lateral raise","muscle":"shoulders","equipment":"dumbbell","sets":2,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":60,"slot":"lateral-raise","replaced_for":null,"locked":false},{"id":"plank","name":"Plank","muscle":"core","equipment":"bodyweight","sets":2,"seconds":30,"added_load_percent":0,"rest_seconds":45,"slot":"plank","replaced_for":null,"locked":false}]},{"day":3,"title":"Full body B","exercises":[{"id":"dumbbell-romanian-deadlift","name":"Dumbbell Romanian deadlift","muscle":"hamstrings","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":0,"rest_seconds":120,"slot":"dumbbell-romanian-deadlift","replaced_for":null,"locked":false},{"id":"seated-dumbbell-press","name":"Seated dumbbell press","muscle":"shoulders","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":0,"rest_seconds":90,"slot":"seated-dumbbell-press","replaced_for":null,"locked":false},{"id":"seated-cable-row","name":"Seated cable row","muscle":"back","equipment":"cable","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":0,"rest_seconds":90,"slot":"seated-cable-row","replaced_for":null,"locked":false},{"id":"leg-extension","name":"Leg extension","muscle":"quads","equipment":"machine","sets":2,"min_reps":10,"max_reps":15,"added_load_percent":0,"rest_seconds":60,"slot":"leg-extension","replaced_for":null,"locked":false},{"id":"cable-fly","name":"Cable fly","muscle":"chest","equipment":"cable","sets":2,"min_reps":10,"max_reps":15,"added_load_percent":0,"rest_seconds":60,"slot":"cable-fly","replaced_for":null,"locked":false},{"id":"dumbbell-curl","name":"Dumbbell curl","muscle":"biceps","equipment":"dumbbell","sets":2,"min_reps":10,"max_reps":12,"added_load_percent":0,"rest_seconds":60,"slot":"dumbbell-curl","replaced_for":null,"locked":false},{"id":"standing-calf-machine","name":"Standing calf machine","muscle":"calves","equipment":"machine","sets":2,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":60,"slot":"standing-calf-machine","replaced_for":null,"locked":false}]},{"day":5,"title":"Full body C","exercises":[{"id":"leg-press","name":"Leg press","muscle":"quads","equipment":"machine","sets":3,"min_reps":10,"max_reps":12,"added_load_percent":0,"rest_seconds":120,"slot":"leg-press","replaced_for":null,"locked":false},{"id":"incline-dumbbell-press","name":"Incline dumbbell press","muscle":"chest","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":0,"rest_seconds":90,"slot":"incline-dumbbell-press","replaced_for":null,"locked":false},{"id":"chest-supported-row","name":"Chest-supported row","muscle":"back","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":0,"rest_seconds":90,"slot":"chest-supported-row","replaced_for":null,"locked":false},{"id":"dumbbell-hip-thrust","name":"Dumbbell hip thrust","muscle":"glutes","equipment":"dumbbell","sets":3,"min_reps":10,"max_reps":12,"added_load_percent":0,"rest_seconds":90,"slot":"dumbbell-hip-thrust","replaced_for":null,"locked":false},{"id":"cable-face-pull","name":"Cable face pull","muscle":"shoulders","equipment":"cable","sets":2,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":60,"slot":"cable-face-pull","replaced_for":null,"locked":false},{"id":"rope-pushdown","name":"Rope pushdown","muscle":"triceps","equipment":"cable","sets":2,"min_reps":10,"max_reps":12,"added_load_percent":0,"rest_seconds":60,"slot":"rope-pushdown","replaced_for":null,"locked":false},{"id":"dead-bug","name":"Dead bug","muscle":"core","equipment":"bodyweight","sets":2,"min_reps":8,"max_reps":10,"added_load_percent":0,"rest_seconds":45,"slot":"dead-bug","replaced_for":null,"locked":false}]}]','{"chest":{"sets":8,"target":8},"back":{"sets":9,"target":9},"shoulders":{"sets":7,"target":7},"quads":{"sets":8,"target":8},"hamstrings":{"sets":6,"target":6},"glutes":{"sets":3,"target":3}}',0);
 INSERT INTO "pacer_routines" VALUES(3,X'56E99E947C6CDC805A415E54981DE8E2BD600055D7EF8A34536572EF1E5B4A8A',NULL,'starter','Build muscle at the gym','starter-build-muscle-gym',1,'[{"day":1,"title":"Full body A","exercises":[{"id":"goblet-squat","name":"Goblet squat","muscle":"quads","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":3,"rest_seconds":120,"slot":"goblet-squat","replaced_for":null,"locked":false},{"id":"dumbbell-bench-press","name":"Dumbbell bench press","muscle":"chest","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":3,"rest_seconds":120,"slot":"dumbbell-bench-press","replaced_for":null,"locked":false},{"id":"lat-pulldown","name":"Lat pulldown","muscle":"back","equipment":"cable","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":3,"rest_seconds":90,"slot":"lat-pulldown","replaced_for":null,"locked":false},{"id":"seated-leg-curl","name":"Seated leg curl","muscle":"hamstrings","equipment":"machine","sets":3,"min_reps":10,"max_reps":12,"added_load_percent":3,"rest_seconds":60,"slot":"seated-leg-curl","replaced_for":null,"locked":false},{"id":"lateral-raise","name":"Lateral raise","muscle":"shoulders","equipment":"dumbbell","sets":2,"min_reps":12,"max_reps":15,"added_load_percent":3,"rest_seconds":60,"slot":"lateral-raise","replaced_for":null,"locked":false},{"id":"plank","name":"Plank","muscle":"core","equipment":"bodyweight","sets":2,"seconds":33,"added_load_percent":0,"rest_seconds":45,"slot":"plank","replaced_for":null,"locked":false}]},{"day":3,"title":"Full body B","exercises":[{"id":"dumbbell-romanian-deadlift","name":"Dumbbell Romanian deadlift","muscle":"hamstrings","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":3,"rest_seconds":120,"slot":"dumbbell-romanian-deadlift","replaced_for":null,"locked":false},{"id":"seated-dumbbell-press","name":"Seated dumbbell press","muscle":"shoulders","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":3,"rest_seconds":90,"slot":"seated-dumbbell-press","replaced_for":null,"locked":false},{"id":"seated-cable-row","name":"Seated cable row","muscle":"back","equipment":"cable","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":3,"rest_seconds":90,"slot":"seated-cable-row","replaced_for":null,"locked":false},{"id":"leg-extension","name":"Leg extension","muscle":"quads","equipment":"machine","sets":2,"min_reps":10,"max_reps":15,"added_load_percent":3,"rest_seconds":60,"slot":"leg-extension","replaced_for":null,"locked":false},{"id":"cable-fly","name":"Cable fly","muscle":"chest","equipment":"cable","sets":2,"min_reps":10,"max_reps":15,"added_load_percent":3,"rest_seconds":60,"slot":"cable-fly","replaced_for":null,"locked":false},{"id":"dumbbell-curl","name":"Dumbbell curl","muscle":"biceps","equipment":"dumbbell","sets":2,"min_reps":10,"max_reps":12,"added_load_percent":3,"rest_seconds":60,"slot":"dumbbell-curl","replaced_for":null,"locked":false},{"id":"standing-calf-machine","name":"Standing calf machine","muscle":"calves","equipment":"machine","sets":2,"min_reps":12,"max_reps":15,"added_load_percent":3,"rest_seconds":60,"slot":"standing-calf-machine","replaced_for":null,"locked":false}]},{"day":5,"title":"Full body C","exercises":[{"id":"leg-press","name":"Leg press","muscle":"quads","equipment":"machine","sets":3,"min_reps":10,"max_reps":12,"added_load_percent":3,"rest_seconds":120,"slot":"leg-press","replaced_for":null,"locked":false},{"id":"incline-dumbbell-press","name":"Incline dumbbell press","muscle":"chest","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":3,"rest_seconds":90,"slot":"incline-dumbbell-press","replaced_for":null,"locked":false},{"id":"chest-supported-row","name":"Chest-supported row","muscle":"back","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":3,"rest_seconds":90,"slot":"chest-supported-row","replaced_for":null,"locked":false},{"id":"dumbbell-hip-thrust","name":"Dumbbell hip thrust","muscle":"glutes","equipment":"dumbbell","sets":3,"min_reps":10,"max_reps":12,"added_load_percent":3,"rest_seconds":90,"slot":"dumbbell-hip-thrust","replaced_for":null,"locked":false},{"id":"cable-face-pull","name":"Cable face pull","muscle":"shoulders","equipment":"cable","sets":2,"min_reps":12,"max_reps":15,"added_load_percent":3,"rest_seconds":60,"slot":"cable-face-pull","replaced_for":null,"locked":false},{"id":"rope-pushdown","name":"Rope pushdown","muscle":"triceps","equipment":"cable","sets":2,"min_reps":10,"max_reps":12,"added_load_percent":3,"rest_seconds":60,"slot":"rope-pushdown","replaced_for":null,"locked":false},{"id":"dead-bug","name":"Dead bug","muscle":"core","equipment":"bodyweight","sets":2,"min_reps":9,"max_reps":11,"added_load_percent":0,"rest_seconds":45,"slot":"dead-bug","replaced_for":null,"locked":false}]}]','{"chest":{"sets":8,"target":8},"back":{"sets":9,"target":9},"shoulders":{"sets":7,"target":7},"quads":{"sets":8,"target":8},"hamstrings":{"sets":6,"target":6},"glutes":{"sets":3,"target":3}}',0);
 INSERT INTO "pacer_routines" VALUES(4,X'46DA7078C0D067CEC3D3A4EC5109958E7C1BFC484A8957FBF73F904BF93E91DB',NULL,'starter','Build muscle at the gym','starter-build-muscle-gym',1,'[{"day":1,"title":"Full body A","exercises":[{"id":"goblet-squat","name":"Goblet squat","muscle":"quads","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":6,"rest_seconds":120,"slot":"goblet-squat","replaced_for":null,"locked":false},{"id":"dumbbell-bench-press","name":"Dumbbell bench press","muscle":"chest","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":6,"rest_seconds":120,"slot":"dumbbell-bench-press","replaced_for":null,"locked":false},{"id":"lat-pulldown","name":"Lat pulldown","muscle":"back","equipment":"cable","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":6,"rest_seconds":90,"slot":"lat-pulldown","replaced_for":null,"locked":false},{"id":"seated-leg-curl","name":"Seated leg curl","muscle":"hamstrings","equipment":"machine","sets":3,"min_reps":10,"max_reps":12,"added_load_percent":6,"rest_seconds":60,"slot":"seated-leg-curl","replaced_for":null,"locked":false},{"id":"lateral-raise","name":"Lateral raise","muscle":"shoulders","equipment":"dumbbell","sets":2,"min_reps":12,"max_reps":15,"added_load_percent":6,"rest_seconds":60,"slot":"lateral-raise","replaced_for":null,"locked":false},{"id":"plank","name":"Plank","muscle":"core","equipment":"bodyweight","sets":2,"seconds":36,"added_load_percent":0,"rest_seconds":45,"slot":"plank","replaced_for":null,"locked":false}]},{"day":3,"title":"Full body B","exercises":[{"id":"dumbbell-romanian-deadlift","name":"Dumbbell Romanian deadlift","muscle":"hamstrings","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":6,"rest_seconds":120,"slot":"dumbbell-romanian-deadlift","replaced_for":null,"locked":false},{"id":"seated-dumbbell-press","name":"Seated dumbbell press","muscle":"shoulders","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":6,"rest_seconds":90,"slot":"seated-dumbbell-press","replaced_for":null,"locked":false},{"id":"seated-cable-row","name":"Seated cable row","muscle":"back","equipment":"cable","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":6,"rest_seconds":90,"slot":"seated-cable-row","replaced_for":null,"locked":false},{"id":"leg-extension","name":"Leg extension","muscle":"quads","equipment":"machine","sets":2,"min_reps":10,"max_reps":15,"added_load_percent":6,"rest_seconds":60,"slot":"leg-extension","replaced_for":null,"locked":false},{"id":"cable-fly","name":"Cable fly","muscle":"chest","equipment":"cable","sets":2,"min_reps":10,"max_reps":15,"added_load_percent":6,"rest_seconds":60,"slot":"cable-fly","replaced_for":null,"locked":false},{"id":"dumbbell-curl","name":"Dumbbell curl","muscle":"biceps","equipment":"dumbbell","sets":2,"min_reps":10,"max_reps":12,"added_load_percent":6,"rest_seconds":60,"slot":"dumbbell-curl","replaced_for":null,"locked":false},{"id":"standing-calf-machine","name":"Standing calf machine","muscle":"calves","equipment":"machine","sets":2,"min_reps":12,"max_reps":15,"added_load_percent":6,"rest_seconds":60,"slot":"standing-calf-machine","replaced_for":null,"locked":false}]},{"day":5,"title":"Full body C","exercises":[{"id":"leg-press","name":"Leg press","muscle":"quads","equipment":"machine","sets":3,"min_reps":10,"max_reps":12,"added_load_percent":6,"rest_seconds":120,"slot":"leg-press","replaced_for":null,"locked":false},{"id":"incline-dumbbell-press","name":"Incline dumbbell press","muscle":"chest","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":6,"rest_seconds":90,"slot":"incline-dumbbell-press","replaced_for":null,"locked":false},{"id":"chest-supported-row","name":"Chest-supported row","muscle":"back","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":6,"rest_seconds":90,"slot":"chest-supported-row","replaced_for":null,"locked":false},{"id":"dumbbell-hip-thrust","name":"Dumbbell hip thrust","muscle":"glutes","equipment":"dumbbell","sets":3,"min_reps":10,"max_reps":12,"added_load_percent":6,"rest_seconds":90,"slot":"dumbbell-hip-thrust","replaced_for":null,"locked":false},{"id":"cable-face-pull","name":"Cable face pull","muscle":"shoulders","equipment":"cable","sets":2,"min_reps":12,"max_reps":15,"added_load_percent":6,"rest_seconds":60,"slot":"cable-face-pull","replaced_for":null,"locked":false},{"id":"rope-pushdown","name":"Rope pushdown","muscle":"triceps","equipment":"cable","sets":2,"min_reps":10,"max_reps":12,"added_load_percent":6,"rest_seconds":60,"slot":"rope-pushdown","replaced_for":null,"locked":false},{"id":"dead-bug","name":"Dead bug","muscle":"core","equipment":"bodyweight","sets":2,"min_reps":10,"max_reps":12,"added_load_percent":0,"rest_seconds":45,"slot":"dead-bug","replaced_for":null,"locked":false}]}]','{"chest":{"sets":8,"target":8},"back":{"sets":9,"target":9},"shoulders":{"sets":7,"target":7},"quads":{"sets":8,"target":8},"hamstrings":{"sets":6,"target":6},"glutes":{"sets":3,"target":3}}',0);
-INSERT INTO "pacer_routines" VALUES(5,X'7A80CF34F11A6C7B81DF4849D1A934B83BA64414C583878D8B4B91D269040D6B',NULL,'customised','Upper and lower: 4 days at the gym','customised-4-days-gym',1,'[{"day":1,"title":"Upper A","exercises":[{"id":"bench-press","name":"Bench press","muscle":"chest","equipment":"barbell","sets":4,"min_reps":6,"max_reps":8,"added_load_percent":0,"rest_seconds":150,"slot":"bench-press","replaced_for":null,"locked":false},{"id":"barbell-row","name":"Barbell row","muscle":"back","equipment":"barbell","sets":4,"min_reps":6,"max_reps":10,"added_load_percent":0,"rest_seconds":120,"slot":"barbell-row","replaced_for":null,"locked":false},{"id":"seated-dumbbell-press","name":"Seated dumbbell press","muscle":"shoulders","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":0,"rest_seconds":90,"slot":"seated-dumbbell-press","replaced_for":null,"locked":false},{"id":"lat-pulldown","name":"Lat pulldown","muscle":"back","equipment":"cable","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":0,"rest_seconds":90,"slot":"lat-pulldown","replaced_for":null,"locked":false},{"id":"cable-fly","name":"Cable fly","muscle":"chest","equipment":"cable","sets":2,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":60,"slot":"cable-fly","replaced_for":null,"locked":false},{"id":"dumbbell-curl","name":"Dumbbell curl","muscle":"biceps","equipment":"dumbbell","sets":2,"min_reps":10,"max_reps":12,"added_load_percent":0,"rest_seconds":60,"slot":"dumbbell-curl","replaced_for":null,"locked":false},{"id":"rope-pushdown","name":"Rope pushdown","muscle":"triceps","equipment":"cable","sets":2,"min_reps":10,"max_reps":12,"added_load_percent":0,"rest_seconds":60,"slot":"rope-pushdown","replaced_for":null,"locked":false}]},{"day":2,"title":"Lower A","exercises":[{"id":"band-knee-lockout","name":"Band knee lockout","muscle":"quads","equipment":"band","sets":4,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":150,"slot":"back-squat","replaced_for":"injury","locked":false},{"id":"romanian-deadlift","name":"Romanian deadlift","muscle":"hamstrings","equipment":"barbell","sets":3,"min_reps":8,"max_reps":10,"added_load_percent":0,"rest_seconds":120,"slot":"romanian-deadlift","replaced_for":null,"locked":false},{"id":"straight-leg-raise","name":"Straight-leg raise","muscle":"quads","equipment":"bodyweight","sets":3,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":90,"slot":"dumbbell-lunge","replaced_for":"injury","locked":false},{"id":"hip-abduction-machine","name":"Hip abduction machine","muscle":"glutes","equipment":"machine","sets":3,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":60,"slot":"hip-abduction-machine","replaced_for":null,"locked":false},{"id":"standing-calf-machine","name":"Standing calf machine","muscle":"calves","equipment":"machine","sets":3,"min_reps":10,"max_reps":15,"added_load_percent":0,"rest_seconds":60,"slot":"standing-calf-machine","replaced_for":null,"locked":false},{"id":"plank","name":"Plank","muscle":"core","equipment":"bodyweight","sets":3,"seconds":40,"added_load_percent":0,"rest_seconds":45,"slot":"plank","replaced_for":null,"locked":false}]},{"day":4,"title":"Upper B","exercises":[{"id":"pull-up","name":"Pull-up","muscle":"back","equipment":"bar","sets":3,"min_reps":5,"max_reps":10,"added_load_percent":0,"rest_seconds":120,"slot":"pull-up","replaced_for":null,"locked":false},{"id":"incline-dumbbell-press","name":"Incline dumbbell press","muscle":"chest","equipment":"dumbbell","sets":4,"min_reps":8,"max_reps":12,"added_load_percent":0,"rest_seconds":90,"slot":"incline-dumbbell-press","replaced_for":null,"locked":false},{"id":"seated-cable-row","name":"Seated cable row","muscle":"back","equipment":"cable","sets":3,"min_reps":10,"max_reps":12,"added_load_percent":0,"rest_seconds":90,"slot":"seated-cable-row","replaced_for":null,"locked":false},{"id":"lateral-raise","name":"Lateral raise","muscle":"shoulders","equipment":"dumbbell","sets":3,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":60,"slot":"lateral-raise","replaced_for":null,"locked":false},{"id":"cable-face-pull","name":"Cable face pull","muscle":"shoulders","equipment":"cable","sets":3,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":60,"slot":"cable-face-pull","replaced_for":null,"locked":false},{"id":"hammer-curl","name":"Hammer curl","muscle":"biceps","equipment":"dumbbell","sets":2,"min_reps":10,"max_reps":12,"added_load_percent":0,"rest_seconds":60,"slot":"hammer-curl","replaced_for":null,"locked":false},{"id":"overhead-cable-extension","name":"Overhead cable extension","muscle":"triceps","equipment":"cable","sets":2,"min_reps":10,"max_reps":12,"added_load_percent":0,"rest_seconds":60,"slot":"overhead-cable-extension","replaced_for":null,"locked":false}]},{"day":5,"title":"Lower B","exercises":[{"id":"barbell-hip-thrust","name":"Barbell hip thrust","muscle":"glutes","equipment":"barbell","sets":4,"min_reps":8,"max_reps":12,"added_load_percent":0,"rest_seconds":120,"slot":"barbell-hip-thrust","replaced_for":null,"locked":false},{"id":"band-knee-lockout","name":"Band knee lockout","muscle":"quads","equipment":"band","sets":3,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":120,"slot":"leg-press","replaced_for":"injury","locked":false},{"id":"dumbbell-romanian-deadlift","name":"Dumbbell Romanian deadlift","muscle":"hamstrings","equipment":"dumbbell","sets":4,"min_reps":10,"max_reps":12,"added_load_percent":0,"rest_seconds":60,"slot":"seated-leg-curl","replaced_for":"injury","locked":false},{"id":"straight-leg-raise","name":"Straight-leg raise","muscle":"quads","equipment":"bodyweight","sets":2,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":60,"slot":"leg-extension","replaced_for":"injury","locked":false},{"id":"seated-calf-machine","name":"Seated calf machine","muscle":"calves","equipment":"machine","sets":3,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":60,"slot":"seated-calf-machine","replaced_for":null,"locked":false},{"id":"cable-pallof-press","name":"Cable Pallof press","muscle":"core","equipment":"cable","sets":3,"min_reps":10,"max_reps":12,"added_load_percent":0,"rest_seconds":45,"slot":"cable-pallof-press","replaced_for":null,"locked":false}]}]','{"chest":{"sets":10,"target":10},"back":{"sets":13,"target":13},"shoulders":{"sets":9,"target":9},"quads":{"sets":12,"target":12},"hamstrings":{"sets":7,"target":7},"glutes":{"sets":7,"target":7}}',0);
+INSERT INTO "pacer_routines" VALUES(5,X'A14CEC0F94535DD5DA40BEF4892DE0411E1E0B49C803B355495843EE09AB703C',NULL,'customised','Upper and lower: 4 days at the gym','customised-4-days-gym',1,'[{"day":1,"title":"Upper A","exercises":[{"id":"bench-press","name":"Bench press","muscle":"chest","equipment":"barbell","sets":4,"min_reps":6,"max_reps":8,"added_load_percent":0,"rest_seconds":150,"slot":"bench-press","replaced_for":null,"locked":false},{"id":"barbell-row","name":"Barbell row","muscle":"back","equipment":"barbell","sets":4,"min_reps":6,"max_reps":10,"added_load_percent":0,"rest_seconds":120,"slot":"barbell-row","replaced_for":null,"locked":false},{"id":"seated-dumbbell-press","name":"Seated dumbbell press","muscle":"shoulders","equipment":"dumbbell","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":0,"rest_seconds":90,"slot":"seated-dumbbell-press","replaced_for":null,"locked":false},{"id":"lat-pulldown","name":"Lat pulldown","muscle":"back","equipment":"cable","sets":3,"min_reps":8,"max_reps":12,"added_load_percent":0,"rest_seconds":90,"slot":"lat-pulldown","replaced_for":null,"locked":false},{"id":"cable-fly","name":"Cable fly","muscle":"chest","equipment":"cable","sets":2,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":60,"slot":"cable-fly","replaced_for":null,"locked":false},{"id":"dumbbell-curl","name":"Dumbbell curl","muscle":"biceps","equipment":"dumbbell","sets":2,"min_reps":10,"max_reps":12,"added_load_percent":0,"rest_seconds":60,"slot":"dumbbell-curl","replaced_for":null,"locked":false},{"id":"rope-pushdown","name":"Rope pushdown","muscle":"triceps","equipment":"cable","sets":2,"min_reps":10,"max_reps":12,"added_load_percent":0,"rest_seconds":60,"slot":"rope-pushdown","replaced_for":null,"locked":false}]},{"day":2,"title":"Lower A","exercises":[{"id":"band-knee-lockout","name":"Band knee lockout","muscle":"quads","equipment":"band","sets":4,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":60,"slot":"back-squat","replaced_for":"injury","locked":false},{"id":"romanian-deadlift","name":"Romanian deadlift","muscle":"hamstrings","equipment":"barbell","sets":3,"min_reps":8,"max_reps":10,"added_load_percent":0,"rest_seconds":120,"slot":"romanian-deadlift","replaced_for":null,"locked":false},{"id":"straight-leg-raise","name":"Straight-leg raise","muscle":"quads","equipment":"bodyweight","sets":3,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":60,"slot":"dumbbell-lunge","replaced_for":"injury","locked":false},{"id":"hip-abduction-machine","name":"Hip abduction machine","muscle":"glutes","equipment":"machine","sets":3,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":60,"slot":"hip-abduction-machine","replaced_for":null,"locked":false},{"id":"standing-calf-machine","name":"Standing calf machine","muscle":"calves","equipment":"machine","sets":3,"min_reps":10,"max_reps":15,"added_load_percent":0,"rest_seconds":60,"slot":"standing-calf-machine","replaced_for":null,"locked":false},{"id":"plank","name":"Plank","muscle":"core","equipment":"bodyweight","sets":3,"seconds":40,"added_load_percent":0,"rest_seconds":45,"slot":"plank","replaced_for":null,"locked":false}]},{"day":4,"title":"Upper B","exercises":[{"id":"pull-up","name":"Pull-up","muscle":"back","equipment":"bar","sets":3,"min_reps":5,"max_reps":10,"added_load_percent":0,"rest_seconds":120,"slot":"pull-up","replaced_for":null,"locked":false},{"id":"incline-dumbbell-press","name":"Incline dumbbell press","muscle":"chest","equipment":"dumbbell","sets":4,"min_reps":8,"max_reps":12,"added_load_percent":0,"rest_seconds":90,"slot":"incline-dumbbell-press","replaced_for":null,"locked":false},{"id":"seated-cable-row","name":"Seated cable row","muscle":"back","equipment":"cable","sets":3,"min_reps":10,"max_reps":12,"added_load_percent":0,"rest_seconds":90,"slot":"seated-cable-row","replaced_for":null,"locked":false},{"id":"lateral-raise","name":"Lateral raise","muscle":"shoulders","equipment":"dumbbell","sets":3,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":60,"slot":"lateral-raise","replaced_for":null,"locked":false},{"id":"cable-face-pull","name":"Cable face pull","muscle":"shoulders","equipment":"cable","sets":3,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":60,"slot":"cable-face-pull","replaced_for":null,"locked":false},{"id":"hammer-curl","name":"Hammer curl","muscle":"biceps","equipment":"dumbbell","sets":2,"min_reps":10,"max_reps":12,"added_load_percent":0,"rest_seconds":60,"slot":"hammer-curl","replaced_for":null,"locked":false},{"id":"overhead-cable-extension","name":"Overhead cable extension","muscle":"triceps","equipment":"cable","sets":2,"min_reps":10,"max_reps":12,"added_load_percent":0,"rest_seconds":60,"slot":"overhead-cable-extension","replaced_for":null,"locked":false}]},{"day":5,"title":"Lower B","exercises":[{"id":"barbell-hip-thrust","name":"Barbell hip thrust","muscle":"glutes","equipment":"barbell","sets":4,"min_reps":8,"max_reps":12,"added_load_percent":0,"rest_seconds":120,"slot":"barbell-hip-thrust","replaced_for":null,"locked":false},{"id":"band-knee-lockout","name":"Band knee lockout","muscle":"quads","equipment":"band","sets":3,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":60,"slot":"leg-press","replaced_for":"injury","locked":false},{"id":"dumbbell-romanian-deadlift","name":"Dumbbell Romanian deadlift","muscle":"hamstrings","equipment":"dumbbell","sets":4,"min_reps":10,"max_reps":12,"added_load_percent":0,"rest_seconds":60,"slot":"seated-leg-curl","replaced_for":"injury","locked":false},{"id":"straight-leg-raise","name":"Straight-leg raise","muscle":"quads","equipment":"bodyweight","sets":2,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":60,"slot":"leg-extension","replaced_for":"injury","locked":false},{"id":"seated-calf-machine","name":"Seated calf machine","muscle":"calves","equipment":"machine","sets":3,"min_reps":12,"max_reps":15,"added_load_percent":0,"rest_seconds":60,"slot":"seated-calf-machine","replaced_for":null,"locked":false},{"id":"cable-pallof-press","name":"Cable Pallof press","muscle":"core","equipment":"cable","sets":3,"min_reps":10,"max_reps":12,"added_load_percent":0,"rest_seconds":45,"slot":"cable-pallof-press","replaced_for":null,"locked":false}]}]','{"chest":{"sets":10,"target":10},"back":{"sets":13,"target":13},"shoulders":{"sets":9,"target":9},"quads":{"sets":12,"target":12},"hamstrings":{"sets":7,"target":7},"glutes":{"sets":7,"target":7}}',0);
 CREATE TABLE pacer_rule_changes (
   rule INTEGER NOT NULL,
   key ANY NOT NULL,
@@ -698,7 +748,7 @@ CREATE TABLE pacer_rules (
   scan_key ANY,
   scan_since INTEGER
 ) STRICT;
-INSERT INTO "pacer_rules" VALUES(1,'abandoned-cart',1799053200000,'UKOoLrnsDRjZtKNEU0GRGvrJAq72Q3ftwPDjZqc2YRg= 2025b-835c1ddd1904dd58','4f0a7ad3-0cf5-43fd-a1a1-79f8820b5508:22797:713203:4026531836','shop_carts updated_at','id number','sj1tYSeKV1Fbwla7cZy90ZvQH73lLhlz7AFMhl2zOgo=','2 hours after .updated_at false',1,1799930700000,NULL,NULL,1802075400000,0,NULL,NULL,1799053200000);
+INSERT INTO "pacer_rules" VALUES(1,'abandoned-cart',1799053200000,'UKOoLrnsDRjZtKNEU0GRGvrJAq72Q3ftwPDjZqc2YRg= 2025b-835c1ddd1904dd58','85f46d45-dfa1-41d3-b392-f53258c73974:6368:156665:4026531836','shop_carts updated_at','id number','xCRWUtzvtyxQHx4YRF70Okdu7e+0lucn6HZPr/1i/eY=','2 hours after .updated_at false',1,1799930700000,NULL,NULL,1802075400000,0,NULL,NULL,1799053200000);
 CREATE TABLE pacer_run_attempts (
   run INTEGER NOT NULL REFERENCES pacer_runs,
   attempt INTEGER NOT NULL,
@@ -710,7 +760,7 @@ CREATE TABLE pacer_run_attempts (
   output TEXT NOT NULL,
   PRIMARY KEY (run, attempt)
 ) STRICT;
-INSERT INTO "pacer_run_attempts" VALUES(17,1,1799647200000,1799647200000,'succeeded','reported on the week to 2027-01-11T06:00:00Z',NULL,'from: 2027-01-04T06:00:00Z
+INSERT INTO "pacer_run_attempts" VALUES(18,1,1799647200000,1799647200000,'succeeded','reported on the week to 2027-01-11T06:00:00Z',NULL,'from: 2027-01-04T06:00:00Z
 to: 2027-01-11T06:00:00Z
 active_members: 4
 first_sign_ins: 0
@@ -719,7 +769,7 @@ resets_completed: 0
 reset_percent: 0
 reset_median_seconds: -
 lockouts: 1
-messages_sent: 3
+messages_sent: 4
 messages_dead: 0
 delivery_percent: 100
 adherence_percent: -
@@ -733,7 +783,7 @@ ratings: 0
 average_stars: -
 upgrades: 0
 ');
-INSERT INTO "pacer_run_attempts" VALUES(33,1,1800252000000,1800252000000,'succeeded','reported on the week to 2027-01-18T06:00:00Z',NULL,'from: 2027-01-11T06:00:00Z
+INSERT INTO "pacer_run_attempts" VALUES(34,1,1800252000000,1800252000000,'succeeded','reported on the week to 2027-01-18T06:00:00Z',NULL,'from: 2027-01-11T06:00:00Z
 to: 2027-01-18T06:00:00Z
 active_members: 2
 first_sign_ins: 0
@@ -756,7 +806,7 @@ ratings: 0
 average_stars: -
 upgrades: 0
 ');
-INSERT INTO "pacer_run_attempts" VALUES(42,1,1800856800000,1800856800000,'succeeded','reported on the week to 2027-01-25T06:00:00Z',NULL,'from: 2027-01-18T06:00:00Z
+INSERT INTO "pacer_run_attempts" VALUES(44,1,1800856800000,1800856800000,'succeeded','reported on the week to 2027-01-25T06:00:00Z',NULL,'from: 2027-01-18T06:00:00Z
 to: 2027-01-25T06:00:00Z
 active_members: 1
 first_sign_ins: 0
@@ -765,7 +815,7 @@ resets_completed: 0
 reset_percent: -
 reset_median_seconds: -
 lockouts: 0
-messages_sent: 1
+messages_sent: 2
 messages_dead: 0
 delivery_percent: 100
 adherence_percent: -
@@ -779,7 +829,7 @@ ratings: 0
 average_stars: -
 upgrades: 0
 ');
-INSERT INTO "pacer_run_attempts" VALUES(55,1,1801461600000,1801461600000,'succeeded','reported on the week to 2027-02-01T06:00:00Z',NULL,'from: 2027-01-25T06:00:00Z
+INSERT INTO "pacer_run_attempts" VALUES(57,1,1801461600000,1801461600000,'succeeded','reported on the week to 2027-02-01T06:00:00Z',NULL,'from: 2027-01-25T06:00:00Z
 to: 2027-02-01T06:00:00Z
 active_members: 1
 first_sign_ins: 0
@@ -802,7 +852,7 @@ ratings: 0
 average_stars: -
 upgrades: 1
 ');
-INSERT INTO "pacer_run_attempts" VALUES(79,1,1802066400000,1802066400000,'succeeded','reported on the week to 2027-02-08T06:00:00Z',NULL,'from: 2027-02-01T06:00:00Z
+INSERT INTO "pacer_run_attempts" VALUES(83,1,1802066400000,1802066400000,'succeeded','reported on the week to 2027-02-08T06:00:00Z',NULL,'from: 2027-02-01T06:00:00Z
 to: 2027-02-08T06:00:00Z
 active_members: 1
 first_sign_ins: 0
@@ -811,7 +861,7 @@ resets_completed: 0
 reset_percent: -
 reset_median_seconds: -
 lockouts: 0
-messages_sent: 5
+messages_sent: 6
 messages_dead: 0
 delivery_percent: 100
 adherence_percent: -
@@ -844,78 +894,81 @@ CREATE TABLE pacer_runs (
   child TEXT,
   cancel_reason TEXT
 , member INTEGER REFERENCES pacer_members, interruptions INTEGER NOT NULL DEFAULT 0, deaths INTEGER NOT NULL DEFAULT 0, has_effects INTEGER NOT NULL DEFAULT 1, retry_delay INTEGER, timed_at INTEGER) STRICT;
-INSERT INTO "pacer_runs" VALUES(12,'streaks','deadline','succeeded',1799528400000,NULL,1799528400000,1799528400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(13,'nutrition-notice','deadline','succeeded',1799573400000,NULL,1799573400000,1799573400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(14,'outbox','deadline','succeeded',1799573400000,NULL,1799573400000,1799573400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(15,'streaks','deadline','succeeded',1799614800000,NULL,1799614800000,1799614800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(16,'weekly-summary','deadline','succeeded',1799647200000,NULL,1799647200000,1799647200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(17,'kpi-report','schedule','succeeded',1799647200000,NULL,1799647200000,1799647200000,1,0,NULL,'reported on the week to 2027-01-11T06:00:00Z',NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,618764,NULL);
-INSERT INTO "pacer_runs" VALUES(18,'outbox','deadline','succeeded',1799647200000,NULL,1799647200000,1799647200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(19,'nutrition-lock','deadline','succeeded',1799659800000,NULL,1799659800000,1799659800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(20,'outbox','deadline','succeeded',1799769600000,NULL,1799769600000,1799769600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(21,'rating-prompt','deadline','succeeded',1799771400000,NULL,1799771400000,1799771400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(22,'outbox','deadline','succeeded',1799771400000,NULL,1799771400000,1799771400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(23,'streaks','deadline','succeeded',1799787600000,NULL,1799787600000,1799787600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(24,'abandoned-cart','deadline','succeeded',1799930700000,NULL,1799930700000,1799930700000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(25,'outbox','deadline','succeeded',1799930700000,NULL,1799930700000,1799930700000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(26,'quota-reset','deadline','succeeded',1799960400000,NULL,1799960400000,1799960400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(27,'streaks','deadline','succeeded',1799960400000,NULL,1799960400000,1799960400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(28,'streaks','deadline','succeeded',1800133200000,NULL,1800133200000,1800133200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(29,'plan-refresh','deadline','succeeded',1800219600000,NULL,1800219600000,1800219600000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(30,'streaks','deadline','succeeded',1800219600000,NULL,1800219600000,1800219600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(31,'outbox','deadline','succeeded',1800248400000,NULL,1800248400000,1800248400000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(32,'weekly-summary','deadline','succeeded',1800252000000,NULL,1800252000000,1800252000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(33,'kpi-report','schedule','succeeded',1800252000000,NULL,1800252000000,1800252000000,1,0,NULL,'reported on the week to 2027-01-18T06:00:00Z',NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,717620,NULL);
-INSERT INTO "pacer_runs" VALUES(34,'outbox','deadline','succeeded',1800252000000,NULL,1800252000000,1800252000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(35,'rating-prompt','deadline','succeeded',1800376200000,NULL,1800376200000,1800376200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(36,'streaks','deadline','succeeded',1800392400000,NULL,1800392400000,1800392400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(37,'outbox','deadline','succeeded',1800545100000,NULL,1800545100000,1800545100000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(38,'streaks','deadline','succeeded',1800565200000,NULL,1800565200000,1800565200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(39,'streaks','deadline','succeeded',1800738000000,NULL,1800738000000,1800738000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(40,'streaks','deadline','succeeded',1800824400000,NULL,1800824400000,1800824400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(41,'weekly-summary','deadline','succeeded',1800856800000,NULL,1800856800000,1800856800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(42,'kpi-report','schedule','succeeded',1800856800000,NULL,1800856800000,1800856800000,1,0,NULL,'reported on the week to 2027-01-25T06:00:00Z',NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,641088,NULL);
-INSERT INTO "pacer_runs" VALUES(43,'outbox','deadline','succeeded',1800856800000,NULL,1800856800000,1800856800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(44,'plan-generation','deadline','succeeded',1800871200000,NULL,1800871200000,1800871200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(45,'streaks','deadline','succeeded',1800997200000,NULL,1800997200000,1800997200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(46,'rating-prompt','deadline','succeeded',1801149900000,NULL,1801149900000,1801149900000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(47,'streaks','deadline','succeeded',1801170000000,NULL,1801170000000,1801170000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(48,'streaks','deadline','succeeded',1801342800000,NULL,1801342800000,1801342800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(49,'quota-reset','deadline','succeeded',1801346400000,NULL,1801346400000,1801346400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(50,'plan-refresh','deadline','succeeded',1801429200000,NULL,1801429200000,1801429200000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(51,'streaks','deadline','succeeded',1801429200000,NULL,1801429200000,1801429200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(52,'quota-reset','deadline','succeeded',1801440000000,NULL,1801440000000,1801440000000,1,0,3,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(53,'outbox','deadline','succeeded',1801458000000,NULL,1801458000000,1801458000000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(54,'weekly-summary','deadline','succeeded',1801461600000,NULL,1801461600000,1801461600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(55,'kpi-report','schedule','succeeded',1801461600000,NULL,1801461600000,1801461600000,1,0,NULL,'reported on the week to 2027-02-01T06:00:00Z',NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,616439,NULL);
-INSERT INTO "pacer_runs" VALUES(56,'outbox','deadline','succeeded',1801461600000,NULL,1801461600000,1801461600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(57,'streaks','deadline','succeeded',1801515600000,NULL,1801515600000,1801515600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(58,'outbox','deadline','succeeded',1801555200000,NULL,1801555200000,1801555200000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(59,'account-purge','deadline','succeeded',1801558800000,NULL,1801558800000,1801558800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(60,'reminders','deadline','succeeded',1801584000000,NULL,1801584000000,1801584000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(61,'outbox','deadline','succeeded',1801584000000,NULL,1801584000000,1801584000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(62,'coach-slots','deadline','succeeded',1801602000000,NULL,1801602000000,1801602000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(63,'retention','deadline','succeeded',1801645200000,NULL,1801645200000,1801645200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(64,'plan-generation','deadline','succeeded',1801674000000,NULL,1801674000000,1801674000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(65,'coach-slots','deadline','succeeded',1801688400000,NULL,1801688400000,1801688400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(66,'subscription-renewal','deadline','succeeded',1801731600000,NULL,1801731600000,1801731600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(67,'booking-expiry','deadline','succeeded',1801753200000,NULL,1801753200000,1801753200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(68,'outbox','deadline','succeeded',1801753200000,NULL,1801753200000,1801753200000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(69,'coach-slots','deadline','succeeded',1801774800000,NULL,1801774800000,1801774800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(70,'retention','deadline','succeeded',1801774800000,NULL,1801774800000,1801774800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(71,'retention','deadline','succeeded',1801854000000,NULL,1801854000000,1801854000000,1,0,7,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(72,'retention','deadline','succeeded',1801857600000,NULL,1801857600000,1801857600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(73,'coach-slots','deadline','succeeded',1801861200000,NULL,1801861200000,1801861200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(74,'retention','deadline','succeeded',1801940400000,NULL,1801940400000,1801940400000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(75,'coach-slots','deadline','succeeded',1801947600000,NULL,1801947600000,1801947600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(76,'retention','deadline','succeeded',1801947600000,NULL,1801947600000,1801947600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(77,'coach-slots','deadline','succeeded',1802034000000,NULL,1802034000000,1802034000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(78,'weekly-summary','deadline','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(79,'kpi-report','schedule','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,NULL,'reported on the week to 2027-02-08T06:00:00Z',NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,683478,NULL);
-INSERT INTO "pacer_runs" VALUES(80,'outbox','deadline','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(81,'outbox','deadline','succeeded',1802077200000,NULL,1802077200000,1802077200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(82,'outbox','deadline','succeeded',1802077200000,NULL,1802077200000,1802077200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(83,'kpi-report','task','queued',1803081600000,1803081600000,NULL,NULL,0,0,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(13,'streaks','deadline','succeeded',1799528400000,NULL,1799528400000,1799528400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(14,'nutrition-notice','deadline','succeeded',1799573400000,NULL,1799573400000,1799573400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(15,'outbox','deadline','succeeded',1799573400000,NULL,1799573400000,1799573400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(16,'streaks','deadline','succeeded',1799614800000,NULL,1799614800000,1799614800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(17,'weekly-summary','deadline','succeeded',1799647200000,NULL,1799647200000,1799647200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(18,'kpi-report','schedule','succeeded',1799647200000,NULL,1799647200000,1799647200000,1,0,NULL,'reported on the week to 2027-01-11T06:00:00Z',NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,618764,NULL);
+INSERT INTO "pacer_runs" VALUES(19,'outbox','deadline','succeeded',1799647200000,NULL,1799647200000,1799647200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(20,'nutrition-lock','deadline','succeeded',1799659800000,NULL,1799659800000,1799659800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(21,'outbox','deadline','succeeded',1799769600000,NULL,1799769600000,1799769600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(22,'rating-prompt','deadline','succeeded',1799771400000,NULL,1799771400000,1799771400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(23,'outbox','deadline','succeeded',1799771400000,NULL,1799771400000,1799771400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(24,'streaks','deadline','succeeded',1799787600000,NULL,1799787600000,1799787600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(25,'abandoned-cart','deadline','succeeded',1799930700000,NULL,1799930700000,1799930700000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(26,'outbox','deadline','succeeded',1799930700000,NULL,1799930700000,1799930700000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(27,'quota-reset','deadline','succeeded',1799960400000,NULL,1799960400000,1799960400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(28,'streaks','deadline','succeeded',1799960400000,NULL,1799960400000,1799960400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(29,'streaks','deadline','succeeded',1800133200000,NULL,1800133200000,1800133200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(30,'plan-refresh','deadline','succeeded',1800219600000,NULL,1800219600000,1800219600000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(31,'streaks','deadline','succeeded',1800219600000,NULL,1800219600000,1800219600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(32,'outbox','deadline','succeeded',1800248400000,NULL,1800248400000,1800248400000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(33,'weekly-summary','deadline','succeeded',1800252000000,NULL,1800252000000,1800252000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(34,'kpi-report','schedule','succeeded',1800252000000,NULL,1800252000000,1800252000000,1,0,NULL,'reported on the week to 2027-01-18T06:00:00Z',NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,717620,NULL);
+INSERT INTO "pacer_runs" VALUES(35,'outbox','deadline','succeeded',1800252000000,NULL,1800252000000,1800252000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(36,'outbox','deadline','succeeded',1800291600000,NULL,1800291600000,1800291600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(37,'rating-prompt','deadline','succeeded',1800376200000,NULL,1800376200000,1800376200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(38,'streaks','deadline','succeeded',1800392400000,NULL,1800392400000,1800392400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(39,'outbox','deadline','succeeded',1800545100000,NULL,1800545100000,1800545100000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(40,'streaks','deadline','succeeded',1800565200000,NULL,1800565200000,1800565200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(41,'streaks','deadline','succeeded',1800738000000,NULL,1800738000000,1800738000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(42,'streaks','deadline','succeeded',1800824400000,NULL,1800824400000,1800824400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(43,'weekly-summary','deadline','succeeded',1800856800000,NULL,1800856800000,1800856800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(44,'kpi-report','schedule','succeeded',1800856800000,NULL,1800856800000,1800856800000,1,0,NULL,'reported on the week to 2027-01-25T06:00:00Z',NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,641088,NULL);
+INSERT INTO "pacer_runs" VALUES(45,'outbox','deadline','succeeded',1800856800000,NULL,1800856800000,1800856800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(46,'plan-generation','deadline','succeeded',1800871200000,NULL,1800871200000,1800871200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(47,'streaks','deadline','succeeded',1800997200000,NULL,1800997200000,1800997200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(48,'rating-prompt','deadline','succeeded',1801149900000,NULL,1801149900000,1801149900000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(49,'streaks','deadline','succeeded',1801170000000,NULL,1801170000000,1801170000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(50,'streaks','deadline','succeeded',1801342800000,NULL,1801342800000,1801342800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(51,'quota-reset','deadline','succeeded',1801346400000,NULL,1801346400000,1801346400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(52,'plan-refresh','deadline','succeeded',1801429200000,NULL,1801429200000,1801429200000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(53,'streaks','deadline','succeeded',1801429200000,NULL,1801429200000,1801429200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(54,'quota-reset','deadline','succeeded',1801440000000,NULL,1801440000000,1801440000000,1,0,3,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(55,'outbox','deadline','succeeded',1801458000000,NULL,1801458000000,1801458000000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(56,'weekly-summary','deadline','succeeded',1801461600000,NULL,1801461600000,1801461600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(57,'kpi-report','schedule','succeeded',1801461600000,NULL,1801461600000,1801461600000,1,0,NULL,'reported on the week to 2027-02-01T06:00:00Z',NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,616439,NULL);
+INSERT INTO "pacer_runs" VALUES(58,'outbox','deadline','succeeded',1801461600000,NULL,1801461600000,1801461600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(59,'streaks','deadline','succeeded',1801515600000,NULL,1801515600000,1801515600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(60,'outbox','deadline','succeeded',1801555200000,NULL,1801555200000,1801555200000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(61,'account-purge','deadline','succeeded',1801558800000,NULL,1801558800000,1801558800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(62,'reminders','deadline','succeeded',1801584000000,NULL,1801584000000,1801584000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(63,'outbox','deadline','succeeded',1801584000000,NULL,1801584000000,1801584000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(64,'coach-slots','deadline','succeeded',1801602000000,NULL,1801602000000,1801602000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(65,'retention','deadline','succeeded',1801645200000,NULL,1801645200000,1801645200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(66,'retention','deadline','succeeded',1801674000000,NULL,1801674000000,1801674000000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(67,'plan-generation','deadline','succeeded',1801674000000,NULL,1801674000000,1801674000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(68,'outbox','deadline','succeeded',1801674000000,NULL,1801674000000,1801674000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(69,'coach-slots','deadline','succeeded',1801688400000,NULL,1801688400000,1801688400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(70,'subscription-renewal','deadline','succeeded',1801731600000,NULL,1801731600000,1801731600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(71,'booking-expiry','deadline','succeeded',1801753200000,NULL,1801753200000,1801753200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(72,'outbox','deadline','succeeded',1801753200000,NULL,1801753200000,1801753200000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(73,'coach-slots','deadline','succeeded',1801774800000,NULL,1801774800000,1801774800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(74,'retention','deadline','succeeded',1801774800000,NULL,1801774800000,1801774800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(75,'retention','deadline','succeeded',1801854000000,NULL,1801854000000,1801854000000,1,0,7,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(76,'retention','deadline','succeeded',1801857600000,NULL,1801857600000,1801857600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(77,'coach-slots','deadline','succeeded',1801861200000,NULL,1801861200000,1801861200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(78,'retention','deadline','succeeded',1801940400000,NULL,1801940400000,1801940400000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(79,'coach-slots','deadline','succeeded',1801947600000,NULL,1801947600000,1801947600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(80,'retention','deadline','succeeded',1801947600000,NULL,1801947600000,1801947600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(81,'coach-slots','deadline','succeeded',1802034000000,NULL,1802034000000,1802034000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(82,'weekly-summary','deadline','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(83,'kpi-report','schedule','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,NULL,'reported on the week to 2027-02-08T06:00:00Z',NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,683478,NULL);
+INSERT INTO "pacer_runs" VALUES(84,'outbox','deadline','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(85,'outbox','deadline','succeeded',1802077200000,NULL,1802077200000,1802077200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(86,'outbox','deadline','succeeded',1802077200000,NULL,1802077200000,1802077200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+INSERT INTO "pacer_runs" VALUES(87,'kpi-report','task','queued',1803081600000,1803081600000,NULL,NULL,0,0,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
 CREATE TABLE pacer_security_scans (due_at INTEGER PRIMARY KEY) STRICT;
 INSERT INTO "pacer_security_scans" VALUES(1802077260000);
 CREATE TABLE pacer_sessions (
@@ -933,7 +986,7 @@ CREATE TABLE pacer_sessions (
   refresh_until INTEGER,
   forget_at INTEGER
 , method TEXT) STRICT;
-INSERT INTO "pacer_sessions" VALUES(1,6,X'440E352DEB82BEF3C487A0AD982F24EBEE890E58A12870B07982597155896E1D',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL,'password');
+INSERT INTO "pacer_sessions" VALUES(1,6,X'58638B0B539692306A2332C58F1685A4660DC902AF8DC62D7E3CBA50DF4645D3',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL,'password');
 CREATE TABLE pacer_set_aside (
   source TEXT NOT NULL,
   item INTEGER NOT NULL,
@@ -1015,9 +1068,9 @@ CREATE TABLE pacer_subscriptions (
   next_tier TEXT,
   paid_through INTEGER,
   lapses_at INTEGER
-, billed_tier TEXT) STRICT;
-INSERT INTO "pacer_subscriptions" VALUES(2,'monthly',1800871200000,1803549600000,'2027-02-25','10:00','UTC',25,NULL,NULL,NULL,NULL);
-INSERT INTO "pacer_subscriptions" VALUES(4,'monthly',1801731600000,1804150800000,'2027-03-04','09:00','UTC',4,NULL,NULL,NULL,NULL);
+, billed_tier TEXT, lapse_warns_at INTEGER, renewal_warns_at INTEGER) STRICT;
+INSERT INTO "pacer_subscriptions" VALUES(2,'monthly',1800871200000,1803549600000,'2027-02-25','10:00','UTC',25,NULL,NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "pacer_subscriptions" VALUES(4,'monthly',1801731600000,1804150800000,'2027-03-04','09:00','UTC',4,NULL,NULL,NULL,NULL,NULL,NULL);
 CREATE TABLE pacer_summaries (
   member INTEGER PRIMARY KEY REFERENCES pacer_members,
   last_logged_at INTEGER NOT NULL,
@@ -1042,10 +1095,10 @@ CREATE TABLE pacer_tiers (
   attachments INTEGER NOT NULL,
   nutrition_days INTEGER,
   customised_plan INTEGER NOT NULL
-) STRICT, WITHOUT ROWID;
-INSERT INTO "pacer_tiers" VALUES('freemium',20,1,15,0,7,0);
-INSERT INTO "pacer_tiers" VALUES('premium',200,2,25,1,NULL,1);
-INSERT INTO "pacer_tiers" VALUES('smart_premium',NULL,4,25,1,NULL,1);
+, place INTEGER NOT NULL DEFAULT 0, names TEXT NOT NULL DEFAULT '{}', prices TEXT NOT NULL DEFAULT '{}', limits TEXT NOT NULL DEFAULT '{}', perks TEXT NOT NULL DEFAULT '{}') STRICT, WITHOUT ROWID;
+INSERT INTO "pacer_tiers" VALUES('freemium',20,1,15,0,7,0,0,'{"en":"Freemium"}','{}','{}','{}');
+INSERT INTO "pacer_tiers" VALUES('premium',200,2,25,1,NULL,1,1,'{"en":"Premium"}','{}','{}','{}');
+INSERT INTO "pacer_tiers" VALUES('smart_premium',NULL,4,25,1,NULL,1,2,'{"en":"Smart Premium"}','{}','{}','{}');
 CREATE TABLE pacer_tokens (
   key INTEGER PRIMARY KEY AUTOINCREMENT,
   member INTEGER NOT NULL REFERENCES pacer_members,
@@ -1055,7 +1108,7 @@ CREATE TABLE pacer_tokens (
   ends_at INTEGER NOT NULL,
   ending TEXT NOT NULL DEFAULT 'expired'
 , address TEXT, session INTEGER) STRICT;
-INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'AEEA6D84255F7CDD7DE4B148D5631B501784B47AF03D0BD439DA5797EF04BE7B',1802077200000,1802080800000,'expired','layla@example.com',NULL);
+INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'5C679D54D8A95830D89965B73A384F5F7804C74E05D77A3E96F7F1F18F01CA8B',1802077200000,1802080800000,'expired','layla@example.com',NULL);
 CREATE TABLE pacer_usage_receipts (
   member INTEGER NOT NULL REFERENCES pacer_members,
   key TEXT NOT NULL,
@@ -1065,6 +1118,13 @@ CREATE TABLE pacer_usage_receipts (
   UNIQUE (member, key)
 ) STRICT;
 INSERT INTO "pacer_usage_receipts" VALUES(6,'one','message',1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
+CREATE TABLE pacer_zone_changes (
+  key INTEGER PRIMARY KEY,
+  member INTEGER NOT NULL REFERENCES pacer_members,
+  at INTEGER NOT NULL,
+  old_zone TEXT NOT NULL,
+  new_zone TEXT NOT NULL
+) STRICT;
 CREATE TABLE shop_carts (
   id INTEGER PRIMARY KEY, user_id TEXT, product TEXT, state TEXT, updated_at TEXT);
 INSERT INTO "shop_carts" VALUES(1,'layla','thick yoga mat','open','2027-01-14T10:45:00Z');
@@ -1197,10 +1257,6 @@ CREATE INDEX pacer_bookings_by_slot ON pacer_bookings (slot);
 CREATE INDEX pacer_bookings_ahead ON pacer_bookings (member, starts_at) WHERE is_ahead = 1;
 CREATE INDEX pacer_bookings_expiring ON pacer_bookings (expires_at) WHERE expires_at IS NOT NULL;
 CREATE INDEX pacer_bookings_reminding ON pacer_bookings (reminds_at) WHERE reminds_at IS NOT NULL;
-CREATE VIEW pacer_view_bookings AS
-SELECT b.key AS id, m.id AS member, (SELECT id FROM pacer_members WHERE key = b.coach) AS coach,
-  b.state, b.requested_at, b.starts_at, b.ends_at
-FROM pacer_members m JOIN pacer_bookings b ON b.member = m.key;
 CREATE INDEX pacer_reminders_due ON pacer_reminders (due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX pacer_streaks_due ON pacer_streaks (check_at) WHERE check_at IS NOT NULL;
 CREATE INDEX pacer_summaries_due ON pacer_summaries (due_at) WHERE due_at IS NOT NULL;
@@ -1262,10 +1318,6 @@ SELECT p.key AS id, m.id AS member, (SELECT id FROM pacer_members WHERE key = p.
   p.source, p.prompted_at, p.lapses_at
 FROM pacer_members m JOIN pacer_rating_prompts p ON p.member = m.key
 WHERE p.lapses_at IS NOT NULL;
-CREATE VIEW pacer_view_tiers AS
-SELECT tier, messages AS messages_limit, calls AS calls_limit, call_minutes, attachments,
-  nutrition_days, customised_plan
-FROM pacer_tiers;
 CREATE VIEW pacer_view_flags AS SELECT flag, enabled FROM pacer_flags;
 CREATE VIEW pacer_view_events AS
 SELECT e.id, e.type, m.id AS member, e.due_at, e.at, e.data
@@ -1366,6 +1418,40 @@ CREATE INDEX pacer_runs_naming_phone ON pacer_runs
   ('+' || ltrim(replace(replace(replace(replace(replace(
     CAST(json_extract(payload, '$.phone') AS TEXT), ' ', ''), '-', ''), '(', ''), ')', ''), '.', ''), '+0'))
   WHERE instr(payload, '"phone"') AND json_valid(payload);
+CREATE VIEW pacer_view_tiers AS
+SELECT tier, messages AS messages_limit, calls AS calls_limit, call_minutes, attachments,
+  nutrition_days, customised_plan, place, json_extract(names, '$.en') AS name,
+  json_extract(prices, '$.en') AS price, limits, perks
+FROM pacer_tiers;
+CREATE INDEX pacer_meter_periods_due ON pacer_meter_periods (resets_at) WHERE resets_at IS NOT NULL;
+CREATE INDEX pacer_meter_periods_running ON pacer_meter_periods (member, resets_at)
+  WHERE resets_at IS NOT NULL;
+CREATE INDEX pacer_meter_periods_oldest ON pacer_meter_periods (ends_at);
+CREATE VIEW pacer_view_meters AS
+SELECT member, meter, used, quota, max(0, quota - used) AS remaining, started_at, resets_at,
+  extras_expire_at
+FROM (
+  SELECT m.id AS member, d.meter, coalesce(p.used, 0) AS used,
+    json_extract(t.limits, '$.' || d.meter) + (SELECT coalesce(sum(amount), 0) FROM pacer_overrides
+      WHERE member = m.key AND kind = d.meter) AS quota,
+    p.starts_at AS started_at, p.ends_at AS resets_at,
+    (SELECT min(expires_at) FROM pacer_overrides
+      WHERE member = m.key AND kind = d.meter) AS extras_expire_at
+  FROM pacer_members m JOIN pacer_tiers t ON t.tier = m.tier JOIN pacer_meters d
+  LEFT JOIN pacer_meter_periods p ON p.rowid = (SELECT rowid FROM pacer_meter_periods
+    WHERE member = m.key AND meter = d.meter ORDER BY ends_at DESC LIMIT 1)
+    AND p.resets_at IS NOT NULL);
+CREATE VIEW pacer_view_usage AS
+SELECT m.id AS member, 'message' AS meter, starts_at AS started_at, ends_at, messages AS used
+FROM pacer_members m JOIN pacer_quota_history ON pacer_quota_history.member = m.key
+UNION ALL SELECT m.id, 'call', starts_at, ends_at, calls
+FROM pacer_members m JOIN pacer_quota_history ON pacer_quota_history.member = m.key
+UNION ALL SELECT m.id, 'message', starts_at, ends_at, messages
+FROM pacer_members m JOIN pacer_quotas ON pacer_quotas.member = m.key
+UNION ALL SELECT m.id, 'call', starts_at, ends_at, calls
+FROM pacer_members m JOIN pacer_quotas ON pacer_quotas.member = m.key
+UNION ALL SELECT m.id, meter, starts_at, ends_at, used
+FROM pacer_members m JOIN pacer_meter_periods ON pacer_meter_periods.member = m.key;
 CREATE INDEX pacer_accounts_by_cost ON pacer_accounts (substr(password_hash, -56, 2))
   WHERE substr(password_hash, -60, 2) = '$2';
 CREATE INDEX pacer_accounts_by_work ON pacer_accounts (
@@ -1384,7 +1470,21 @@ CREATE INDEX pacer_receipts_naming_phone ON pacer_receipts
   ('+' || ltrim(replace(replace(replace(replace(replace(
     CAST(json_extract(answer, '$.payload.phone') AS TEXT), ' ', ''), '-', ''), '(', ''), ')', ''), '.', ''), '+0'))
   WHERE instr(answer, '"payload"') AND json_valid(answer);
+CREATE INDEX pacer_subscriptions_warning_of_lapse ON pacer_subscriptions (lapse_warns_at)
+  WHERE lapse_warns_at IS NOT NULL;
+CREATE INDEX pacer_subscriptions_warning_of_renewal ON pacer_subscriptions (renewal_warns_at)
+  WHERE renewal_warns_at IS NOT NULL;
 CREATE INDEX pacer_ratings_new ON pacer_ratings (coach) WHERE is_new;
+CREATE INDEX pacer_bookings_asking_due ON pacer_bookings (asks_at) WHERE asks_at IS NOT NULL;
+CREATE INDEX pacer_bookings_completing_due ON pacer_bookings (completes_at)
+  WHERE completes_at IS NOT NULL;
+CREATE VIEW pacer_view_bookings AS
+SELECT b.key AS id, m.id AS member, (SELECT id FROM pacer_members WHERE key = b.coach) AS coach,
+  b.state, b.requested_at, b.starts_at, b.ends_at, b.link, b.completes_at,
+  b.is_assumed AS completed_automatically
+FROM pacer_members m JOIN pacer_bookings b ON b.member = m.key;
+CREATE INDEX pacer_zone_changes_by_member ON pacer_zone_changes (member);
+CREATE INDEX pacer_zone_changes_oldest ON pacer_zone_changes (at);
 CREATE INDEX pacer_member_rows_waiting ON pacer_member_rows (waits_for) WHERE waits_for IS NOT NULL;
 CREATE INDEX pacer_member_rows_missing ON pacer_member_rows (is_missing) WHERE is_missing = 1;
 CREATE TRIGGER pacer_members_wake_rules AFTER INSERT ON pacer_members BEGIN
@@ -1404,9 +1504,9 @@ CREATE TRIGGER pacer_rule_1_0_update AFTER UPDATE OF "id", "user_id", "state", "
 DELETE FROM "sqlite_sequence";
 INSERT INTO "sqlite_sequence" VALUES('pacer_rules',1);
 INSERT INTO "sqlite_sequence" VALUES('pacer_members',6);
-INSERT INTO "sqlite_sequence" VALUES('pacer_events',69);
-INSERT INTO "sqlite_sequence" VALUES('pacer_runs',83);
-INSERT INTO "sqlite_sequence" VALUES('pacer_outbox',23);
+INSERT INTO "sqlite_sequence" VALUES('pacer_events',76);
+INSERT INTO "sqlite_sequence" VALUES('pacer_runs',87);
+INSERT INTO "sqlite_sequence" VALUES('pacer_outbox',26);
 INSERT INTO "sqlite_sequence" VALUES('pacer_tokens',2);
 INSERT INTO "sqlite_sequence" VALUES('pacer_rating_prompts',2);
 INSERT INTO "sqlite_sequence" VALUES('pacer_audit',7);

@@ -41,7 +41,8 @@ extension Parser {
     try require(
       "escaped text stays as it is",
       TemplateParser.parse([(escaped, 1)], path: "a")
-        .filled(in: Template.Context(values: [:], language: .en, zone: .utc)) == text)
+        .filled(in: Template.Context(values: [:], pack: languages.pack(of: .en), zone: .utc))
+        == text)
     try fill(TemplateParser.parse([(text, 1)], path: "a"))
   }
 
@@ -53,14 +54,34 @@ extension Parser {
     ], words: ["[en]\n", "[tr]\n", "Subject:", "Short:", "\n\n", "{", "}", "#", "\\", "\u{200F}"]
   ) { text in
     func content(_ text: String) throws -> [[String]] {
-      try MessageFile(text: text, path: "a").translations.map {
+      try MessageFile(text: text, path: "a", among: languages).translations.map {
         [$0.place] + $0.placeholders.sorted()
       }
     }
-    let file = try MessageFile(text: text, path: "a")
+    let file = try MessageFile(text: text, path: "a", among: languages)
     try require("line ends do not matter", content(withWindowsLineEnds(text)) == content(text))
     try require("there is English", file[.en].language == .en)
     try file.translations.flatMap(\.templates).forEach(fill)
+  }
+
+  private static let languages: Languages = .init()
+
+  static let language = Parser(
+    "language",
+    samples: [
+      "[Language]\nNames=Polish\nDirection=ltr\nDigits=٠١٢٣٤٥٦٧٨٩\nDate={day}.{month_number}\n",
+      "[Plural]\nfew=i % 10 = 2..4 and n != 12,13 or v = 1\n[Phrases]\na={n}\n[Terms]\nA, b=c\n",
+    ], words: ["[Plural]\n", "Time=", "Zone=", "{city}", "{hour:time}", "%", "..", " or ", "!="]
+  ) { text in
+    let languages = Languages(own: [("xx.language", text)])
+    if let fault = languages.faults.first { throw fault }
+    let pack: LanguagePack = try languages.pack(of: "xx")
+    for count in [Int.min, 0, Int.max] { _ = pack.pluralForm(of: count) }
+    _ = try pack.words(for: .latest, in: Zone(parsing: "Asia/Kathmandu"), as: .datetime)
+    try require(
+      "line ends do not matter",
+      Languages(own: [("xx.language", withWindowsLineEnds(text))]).pack(of: "xx").terms
+        == pack.terms)
   }
 
   private static let exerciseList: String = """
@@ -125,7 +146,7 @@ extension Parser {
     for (index, value) in values.enumerated() {
       let context = Template.Context(
         values: .object(template.placeholders.map { JSON.Field($0, value) }),
-        language: [.ar, .en, .tr][index % 3], zone: .utc)
+        pack: try languages.pack(of: languages.all[index % 3]), zone: .utc)
       do {
         _ = try template.passage(in: context).paragraphs
       } catch let failure as Failure {

@@ -107,9 +107,21 @@ extension Parser {
     }
   }
 
+  static let datedHours = Parser(
+    "dated-hours",
+    samples: [
+      "2027-01-14 22:00-01:00", "2027-01-14..2027-01-20", "2027-01-14 9:00..2027-01-16 24:00",
+    ],
+    words: ["..", ":", "24:00", "00:00", " to ", "9999-12-31"]
+  ) { text in
+    let hours = try DatedHours(parsing: text)
+    try requireRoundTrip(hours)
+    _ = try hours.time(in: Zone(parsing: "Australia/Lord_Howe"), orLasting: .minutes(30))
+  }
+
   static let hours = Parser(
     "hours",
-    samples: ["mon-thu 09:00-12:00, sat 18:00-24:00", "Sunday 1:30 to 2:45:30; fri ٩:٠٠–١٠:٠٠"],
+    samples: ["mon-thu 09:00-12:00, sat 18:00-02:00", "Sunday 1:30 to 2:45:30; fri ٩:٠٠–١٠:٠٠"],
     words: [",", ";", ":", "sun", "24:00", "00:00", "off", " to "]
   ) { text in
     let hours = try WeeklyHours(parsing: text)

@@ -5,7 +5,7 @@ import PacerSystem
 struct Parser: Sendable, CustomStringConvertible {
   static let all: [Parser] = [
     .http, .json, .csv, .ini, .cron, .duration, .instant, .date, .tzif, .template, .message,
-    .plan, .exercises, .hours, .column, .every, .phone, .hash,
+    .plan, .exercises, .hours, .column, .every, .phone, .hash, .language, .datedHours,
   ]
 
   let name: String

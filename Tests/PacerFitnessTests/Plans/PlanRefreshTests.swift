@@ -129,7 +129,7 @@ struct PlanRefreshTests {
     #expect(try world.dueTimes("plan.paused") == ["2027-01-24T00:00:00Z"])
   }
 
-  @Test(arguments: Language.allCases)
+  @Test(arguments: Languages().all)
   func noticeReadsInEveryLanguageUntilThePlanIsReplaced(language: Language) throws {
     let world = try World()
     let member = try world.joinWithPlan()

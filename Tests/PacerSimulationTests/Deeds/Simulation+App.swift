@@ -16,12 +16,12 @@ extension Simulation {
     let coach: String? = report.coach.flatMap { checker.people[$0]?.name }
     var id: Int64 = 0
     let isCommitted: Bool = try writeAsApp { app in
-      if case .usage(let calls, let amount, let receipt) = report {
+      if let (meter, amount) = report.usage {
         id = try app.insert(
           into: "usage",
           [
-            "member": member, "at": time, "kind": calls ? "call" : "message", "amount": amount,
-            "idempotency_key": receipt,
+            "member": member, "at": time, "kind": meter, "amount": amount,
+            "idempotency_key": report.id,
           ])
       } else {
         id = try app.insert(

@@ -37,6 +37,7 @@ extension Simulation {
     } else {
       let grant: Person.Grant = dice.pick(weighted: [
         (3, .init(kind: "messages", amount: dice.roll(1...15))),
+        (2, .init(kind: "photos", amount: dice.roll(1...3))),
         (4, .init(kind: "calls", amount: dice.roll(1...6))),
         (4, .init(kind: "nutrition", amount: nil)), (1, .init(kind: "attachments", amount: nil)),
       ])

@@ -17,6 +17,17 @@ extension Simulation {
     try report(dice.chance(30) ? .seen : usage, of: key, at: lately())
   }
 
+  /// A few at once, or a report of some from a phone that was offline.
+  func takePhotos(as key: Int64) throws {
+    guard dice.chance(60) else {
+      return try report(.photos(amount: dice.roll(1...5), id: newID()), of: key, at: lately())
+    }
+    for _ in 0..<dice.roll(1...6) {
+      if dice.chance(85) { serial += 1 }
+      try ask(.takePhoto(key: serial), of: key)
+    }
+  }
+
   /// Messages with gaps on either side of the silence that ends a chat, or else a call.
   func chat(as key: Int64) throws {
     let coaches: [Int64] = checker.studio.coaches.filter { $0 != key }

@@ -1,5 +1,6 @@
 import PacerMembers
 import PacerStore
+import PacerSystem
 import PacerTime
 
 extension Checker {
@@ -14,7 +15,7 @@ extension Checker {
       let wanted: KeyValuePairs<String, Int> = [
         "tier": person.tier, "messages": person.quota.messages, "calls": person.quota.calls,
         "plans": person.plan?.number ?? 0, "devices": person.contact.devices.count,
-        "slots": slots.count,
+        "slots": slots.count, "photos": person.photoDays.reduce(0) { $0 + $1.used },
         "slot times": slots.reduce(0) { $0 + Int($1.lowerBound.milliseconds) },
       ]
       for (name, count) in wanted where counts[name] != count {
@@ -68,6 +69,8 @@ extension Checker {
     switch name {
     case "lapse": .lapse
     case "renewal": .renewal
+    case "lapse warning": .lapseWarning
+    case "photo reset": .photoReset(Instant(milliseconds: Int64(id)))
     case "grant": .grant(id)
     case "booking expiry": .bookingExpiry(id)
     case "booking reminder": .bookingReminder(id)
@@ -102,6 +105,9 @@ extension Checker {
     ("purge", "0", "purge_at", "deletions"),
     ("lapse", "0", "lapses_at", "subscriptions"),
     ("renewal", "0", "renews_at", "subscriptions"),
+    ("lapse warning", "0", "lapse_warns_at", "subscriptions"),
+    ("photos", "0", "coalesce(sum(used), 0)", "meter_periods"),
+    ("photo reset", "ends_at", "resets_at", "meter_periods"),
     ("grant", "key", "expires_at", "overrides"),
     ("booking expiry", "key", "expires_at", "bookings"),
     ("booking reminder", "key", "reminds_at", "bookings"),
@@ -127,7 +133,7 @@ extension Checker {
     trusted: """
       SELECT * FROM (
         SELECT 'tier', 0, t.key AS value
-        FROM pacer_members m, json_each('["freemium", "premium", "smart_premium"]') t
+        FROM pacer_members m, json_each('\(Person.tiers.json.text)') t
         WHERE m.key = ?1 AND t.value = m.tier
         UNION ALL SELECT 'first plan', 0, due_at FROM pacer_plan_requests WHERE member = ?1
           AND NOT EXISTS (SELECT 1 FROM pacer_plans WHERE member = ?1)

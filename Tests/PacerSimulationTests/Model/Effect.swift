@@ -19,6 +19,7 @@ struct Effect: Hashable, CustomStringConvertible {
     "booking.expired": ["booking"], "booking.member_no_show": ["booking"],
     "booking.rejected": ["booking"], "booking.reminded": ["booking"],
     "booking.requested": ["booking"], "booking.shortened": ["booking"],
+    "meter.reset": ["used"], "quota.refused": ["kind"], "subscription.lapsing": [],
     "nutrition.expired": [], "nutrition.expiring": [], "nutrition.generated": [],
     "nutrition.unlocked": [],
     "override.expired": ["id"], "override.granted": ["id"],

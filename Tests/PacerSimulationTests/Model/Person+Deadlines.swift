@@ -7,12 +7,13 @@ import PacerTime
 extension Person {
   /// In the order in which those of one instant settle. From `slots` on, any order will do.
   enum Deadline: Hashable, Comparable {
-    case lapse, renewal
+    case lapse, renewal, lapseWarning
     case grant(Int)
     case bookingExpiry(Int)
     case bookingReminder(Int)
     case callEnd(Int)
     case callCompletion(Int)
+    case photoReset(Instant)
     case reset, nutritionWarning, nutritionLock, refresh, firstPlan, slots, unlock
     case silence(coach: Int64)
     case prompt(Int)
@@ -26,7 +27,7 @@ extension Person {
     var standsApart: Bool { self >= .sessionEnd(.min) }
 
     /// Whether it can settle without an event.
-    var mayBeSilent: Bool { self >= .slots }
+    var mayBeSilent: Bool { self >= .slots || self == .lapseWarning }
 
     /// Those that come every day, or nearly.
     var isRoutine: Bool {
@@ -64,6 +65,8 @@ extension Person {
     switch deadline {
     case .lapse: move(to: 0, at: time)
     case .renewal: renew(at: time)
+    case .lapseWarning: warnOfLapse(at: time)
+    case .photoReset: resetPhotos(at: time)
     case .grant(let id): endGrant(id, at: time)
     case .bookingExpiry(let id): move(booking: id, to: .expired, at: time)
     case .bookingReminder(let id): remind(ofBooking: id, at: time)

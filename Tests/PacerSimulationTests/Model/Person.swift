@@ -16,6 +16,9 @@ struct Person {
   var nextTier: Int?
   var subscribed: (since: Instant, renewals: Int) = (.earliest, 0)
   var quota: Quota
+  var photoDays: [PhotoDay] = []
+  /// Each meter and period in which a refusal was recorded, with the period's end.
+  var refusals: [String: Instant] = [:]
   var grants: [Int: Grant] = [:]
   var failures: [Instant] = []
   var nutrition: Nutrition?

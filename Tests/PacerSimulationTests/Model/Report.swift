@@ -4,6 +4,7 @@ import PacerTime
 /// Something that has already happened, which the app tells of perhaps late and perhaps twice.
 enum Report {
   case usage(calls: Bool, amount: Int, id: String)
+  case photos(amount: Int, id: String)
   case chat(coach: Int64)
   case call(coach: Int64, id: String)
   case workout(id: String)
@@ -19,8 +20,18 @@ enum Report {
 
   var id: String? {
     switch self {
-    case .usage(_, _, let id), .call(_, let id), .workout(let id), .meal(_, let id): id
+    case .usage(_, _, let id), .photos(_, let id), .call(_, let id), .workout(let id),
+      .meal(_, let id):
+      id
     case .chat, .seen: nil
+    }
+  }
+
+  var usage: (meter: String, amount: Int)? {
+    switch self {
+    case .usage(let calls, let amount, _): (calls ? "call" : "message", amount)
+    case .photos(let amount, _): ("photos", amount)
+    default: nil
     }
   }
 
@@ -30,6 +41,7 @@ enum Report {
     switch self {
     case .usage(let calls, let amount, let id):
       ("usage", "\(id) of \(amount) \(calls ? "calls" : "messages")")
+    case .photos(let amount, let id): ("photos", "\(id) of \(amount)")
     case .chat(let coach): ("chat", "with \(coach)")
     case .call(let coach, let id): ("call", "\(id) with \(coach)")
     case .workout(let id): ("workout", id)
@@ -47,6 +59,7 @@ extension Person {
     switch report {
     case .usage(let calls, let amount, let id):
       record(amount, calls: calls, key: id, at: time, asOf: asOf)
+    case .photos(let amount, let id): recordPhotos(amount, key: id, at: time, asOf: asOf)
     case .chat(let coach): chat(with: coach, at: time)
     case .call(let coach, let id): completeCall(id, with: coach, at: time)
     case .workout(let id): log(Entry(habit: .workout, id: id, time: time), asOf: asOf)

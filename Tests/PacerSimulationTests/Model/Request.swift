@@ -8,6 +8,7 @@ enum Request {
   case signOut(Int)
   /// A burst, whose idempotency keys are made from `key`.
   case use(calls: Bool, count: Int, key: Int)
+  case takePhoto(key: Int)
   case changeTier(Int)
   case paidThrough(Instant)
   case refund
@@ -32,7 +33,7 @@ enum Request {
     "signIn", "useSession", "signOut", "use", "changeTier", "paidThrough", "refund",
     "generateNutrition", "travel", "delete", "grant", "revoke", "readPerks", "usage", "chat",
     "call", "workout", "meal", "seen", "rate", "setReminder", "setHours", "book", "mark", "prefer",
-    "addDevice", "removeDevice",
+    "addDevice", "removeDevice", "takePhoto", "photos",
   ]
 
   /// Whether it begins by bringing the member up to date.
@@ -50,6 +51,7 @@ enum Request {
     case .signOut(let id): ("signOut", "\(id)")
     case .use(let calls, let count, let key):
       ("use", "\(count) \(calls ? "calls" : "messages"), key \(key)")
+    case .takePhoto(let key): ("takePhoto", "key \(key)")
     case .changeTier(let tier): ("changeTier", Person.tiers[tier])
     case .paidThrough(let end): ("paidThrough", end.description)
     case .refund: ("refund", "")
@@ -81,6 +83,11 @@ enum Request {
 /// Undoes the whole request, with the deadlines that it settled.
 struct Refused: Error {
   let code: String
+  var quota: (meter: String, end: Instant)?
 
   init(_ code: String) { self.code = code }
+
+  init(_ code: String, of meter: String, until end: Instant) {
+    (self.code, quota) = (code, (meter, end))
+  }
 }

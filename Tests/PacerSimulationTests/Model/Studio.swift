@@ -45,6 +45,7 @@ struct Studio {
       return answer
     } catch {
       self = before
+      if let refusal = error as? Refused { people[key]?.note(refusal, at: now) }
       return (error as? Refused)?.code ?? "\(error)"
     }
   }
@@ -63,6 +64,7 @@ struct Studio {
     case .signOut(let id): try person.signOut(id, at: now)
     case .use(let calls, let count, let key):
       return String((0..<count).count { person.use(call: calls, key: "\(key)/\($0)", at: now) })
+    case .takePhoto(let key): try person.takePhoto(key: "\(key)", at: now)
     case .changeTier(let tier): person.change(to: tier, at: now)
     case .paidThrough(let end): try person.pay(through: end, at: now)
     case .refund: try person.refund(at: now)

@@ -53,7 +53,7 @@ struct Installation {
       try Files.write((String(repeating: "A", count: 43) + "=").bytes, to: folder + "/key")
       let key: SealingKey = try SealingKey.load(from: folder + "/key")
       try Files.remove(folder)
-      texts = MessageTexts(files: FeatureSet.fitness.messageFiles)
+      texts = MessageTexts(folders: FeatureSet.fitness.folders)
       app = try Fitness(
         .fitness, settings: FitnessSettings(all, for: .fitness), key: key, texts: texts)
       settings = try DeliverySettings(all)
@@ -98,6 +98,17 @@ struct Installation {
     return try JobCatalog(
       builtIn: builtIn, files: files.map { JobSource(path: $0, text: .success($1)) },
       services: services)
+  }
+
+  func addTierAndMeter(to store: Store) throws {
+    let admin: Actor = Simulation.admin
+    try app.write(to: store) { scope in
+      try scope.tiers.add("family", like: "premium", with: ["messages": 30, "calls": 3], by: admin)
+      try scope.meters.add("photos", every: .day, anchor: .local, limit: nil, by: admin)
+      for (tier, limit) in zip(Person.tiers, Person.photoLimits) {
+        try scope.tiers.edit(Tier(rawValue: tier), with: ["photos": limit], by: admin)
+      }
+    }
   }
 
   func open(in process: Process) throws -> Store {

@@ -1,6 +1,6 @@
 // Buttons and forms that do something, and the ways in which they answer.
 
-import { endsAccess } from "./api.js";
+import { endsAccess, send } from "./api.js";
 import { html } from "./dom.js";
 
 const { div, h2, input, label, p } = html;
@@ -39,6 +39,12 @@ export const button = (text, work, { subject, ...attributes } = {}) =>
     onclick: (event) => whileBusy(event.currentTarget, work, complain),
   }, text);
 
+/** A button for one `request`, which is the arguments of `send`. */
+export const doing = (text, news, request, attributes) => button(text, async () => {
+  await send(...request);
+  return news;
+}, attributes);
+
 export const submit = (text, kind = "primary") => html.button({ class: kind }, text);
 
 /** `work` gets the fields by name. A refusal is shown at the top of the form. */
@@ -60,6 +66,11 @@ export function form(work, ...content) {
 export const field = (text, attributes) =>
   label({ class: "field" }, text, input({ required: true, ...attributes }));
 
+/** An option is `[value, text]`. */
+export const choice = (text, name, options, chosen) =>
+  label({ class: "field" }, text, html.select({ name }, options.map(([value, words]) =>
+    html.option({ value, selected: value === chosen }, words))));
+
 export const checkbox = (text, attributes) =>
   label({ class: "check" }, input({ type: "checkbox", ...attributes }), html.span(text));
 
@@ -76,13 +87,17 @@ export function dialog(title, content, kind) {
   return element;
 }
 
-/** Asks before something that cannot be undone. */
-export function confirming(title, warning, verb, work) {
-  const agree = async () => {
-    const news = await work();
+/** A form in a dialog, which closes when `work` has succeeded. */
+export function asking(title, verb, work, ...content) {
+  const agree = async (fields) => {
+    const news = await work(fields);
     element.close();
     return news;
   };
   const element = dialog(
-    title, form(agree, p(warning), div({ class: "row end" }, submit(verb))), "narrow");
+    title, form(agree, content, div({ class: "row end" }, submit(verb))), "narrow");
+  element.querySelector("input, select")?.focus();
 }
+
+/** Asks before something that cannot be undone. */
+export const confirming = (title, warning, verb, work) => asking(title, verb, work, p(warning));

@@ -2,6 +2,10 @@
 
 let csrfToken = "none";
 let load = null;
+let role = null;
+
+/** Otherwise it is the support desk, which is shown only what it may do. */
+export const isAdmin = () => role === "admin";
 
 export class Problem extends Error {
   constructor(status, { code, title, detail }) {
@@ -23,9 +27,11 @@ async function call(method, path, body) {
 
 export const endsAccess = (problem) => problem.status === 401 || problem.code === "not_admin";
 
+/** A `path` is under /v1/admin, unless it starts with a slash. */
 async function admin(method, path, body) {
+  const whole = path.startsWith("/") ? path : `/v1/admin/${path}`;
   try {
-    return await call(method, `/v1/admin/${path}`, body && JSON.stringify(body));
+    return await call(method, whole, body && JSON.stringify(body));
   } catch (problem) {
     if (endsAccess(problem)) dispatchEvent(new Event("signed-out"));
     // A sign-in in another tab has replaced the cookie, and the next try needs its token.
@@ -67,5 +73,6 @@ export async function getLoad({ now }) {
 export async function session(method, fields) {
   const answer = await call(method, "/admin/session", fields && new URLSearchParams(fields));
   csrfToken = answer?.csrf_token ?? "none";
+  role = answer?.role;
   return answer;
 }

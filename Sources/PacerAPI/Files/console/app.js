@@ -1,13 +1,15 @@
 // Chooses the page from the address, and keeps it up to date.
 
 import { toast } from "./actions.js";
-import { endsAccess, get, session } from "./api.js";
+import { endsAccess, get, isAdmin, session } from "./api.js";
 import { auditPage } from "./audit.js";
+import { ratingsPage, stuckPage, suppressionsPage } from "./desk.js";
 import { present } from "./dom.js";
 import { setNow } from "./format.js";
 import { jobPage, jobsPage } from "./jobs.js";
 import { loadPage } from "./load.js";
-import { memberPage, membersPage } from "./members.js";
+import { memberPage } from "./member.js";
+import { membersPage } from "./members.js";
 import { messagePage, outboxPage } from "./outbox.js";
 import { overviewPage } from "./overview.js";
 import { heading } from "./parts.js";
@@ -20,8 +22,10 @@ import { tiersPage } from "./tiers.js";
 const SECTIONS = new Map(Object.entries({
   overview: [overviewPage], jobs: [jobsPage, jobPage], runs: [runsPage, runPage],
   load: [loadPage], outbox: [outboxPage, messagePage], members: [membersPage, memberPage],
+  ratings: [ratingsPage], suppressions: [suppressionsPage], stuck: [stuckPage],
   tiers: [tiersPage], audit: [auditPage],
 }));
+const FOR_SUPPORT = ["members", "outbox", "ratings", "suppressions", "stuck", "audit"];
 // These hold what someone is typing, or cost a search, so they are drawn only on arrival.
 const STILL = new Set([membersPage, tiersPage]);
 const REFRESH_EVERY = 5000;
@@ -37,11 +41,13 @@ let lastInput = performance.now();
 
 const missingPage = () => heading("No such page", "Choose one from the menu.");
 
+const sections = () => (isAdmin() ? [...SECTIONS.keys()] : FOR_SUPPORT);
+
 function place() {
   const [path, search] = location.hash.replace(/^#\/?/, "").split("?");
   const [name, id] = path.split("/");
-  const section = name || "overview";
-  const page = SECTIONS.get(section)?.[id ? 1 : 0] ?? missingPage;
+  const section = name || sections()[0];
+  const page = (sections().includes(section) && SECTIONS.get(section)[id ? 1 : 0]) || missingPage;
   return { section, page, id, fields: Object.fromEntries(new URLSearchParams(search)) };
 }
 
@@ -95,7 +101,7 @@ async function draw({ isArrival = false } = {}) {
 const closeDialog = () => document.querySelector("dialog")?.close();
 
 function enter({ actor }) {
-  shell = new Shell(actor, [...SECTIONS.keys()], async () => {
+  shell = new Shell(actor, sections(), async () => {
     await session("DELETE");
     leave();
   });
@@ -126,6 +132,7 @@ addEventListener("hashchange", () => {
   draw({ isArrival: true });
 });
 addEventListener("signed-out", () => shell && leave("Your sign-in has ended."));
+addEventListener("redraw", () => draw({ isArrival: true }));
 addEventListener("changed", () => {
   draw();
   // What was only queued is usually done by then.

@@ -1,12 +1,9 @@
-import { button } from "./actions.js";
-import { get, path, query, send } from "./api.js";
+import { get, query } from "./api.js";
 import { html } from "./dom.js";
 import * as format from "./format.js";
-import {
-  ago, badge, body, card, empty, facts, heading, jobLink, memberLink, muted, pager, table, tone,
-} from "./parts.js";
+import { ago, badge, card, heading, memberLink, pager, table, tierBadge } from "./parts.js";
 
-const { a, bdi, div, form, input, li, ol, p, small } = html;
+const { bdi, form, input, small } = html;
 const PAGE = 30;
 const MOST_REQUESTS = 50;
 
@@ -28,7 +25,7 @@ export async function membersPage({ fields, status }) {
     location.hash = `#/members${query({ search: event.target.elements.search.value.trim() })}`;
   };
   return [
-    heading("Members", `${format.number(status.members)} in all. Open one to see what happened.`),
+    heading("Members", `${format.number(status.members)} in all. Open one to help them.`),
     form({ class: "search", role: "search", onsubmit },
       input({
         type: "search", name: "search", value: fields.search, "aria-label": "Search members",
@@ -40,54 +37,10 @@ export async function membersPage({ fields, status }) {
       ["Contact", (member) => member.email ?? member.phone, "long"],
       ["Role", ({ role, status }) =>
         [format.words(role), status !== "active" && [" ", badge(status)]]],
-      ["Tier", (member) => badge(member.tier)],
+      ["Tier", (member) => tierBadge(member.tier)],
       ["Time zone", (member) => member.timezone, "minor"],
       ["Joined", (member) => ago(member.joined_at), "minor"],
     ], page.items, page.next_cursor ? "Nobody matches so far." : "Nobody matches."),
     pager("members", fields, page.next_cursor, ["First", fields.search ? "Look further" : "Next"])),
-  ];
-}
-
-function past({ history, messages }) {
-  const entries = [
-    ...history.map(({ at, local, type, text }) => ({
-      at, item: li({ class: type === "audit" && "warn" }, small(local, " · ", type), text),
-    })),
-    ...messages.map(({ id, created_at: at, local, kind, channel, state, text }) => ({
-      at,
-      item: li({ class: tone(state) }, small(local, " · ", channel),
-        p(a({ href: path`#/outbox/${id}` }, kind), ": ", text)),
-    })),
-  ].sort((a, b) => Date.parse(a.at) - Date.parse(b.at)).reverse();
-  if (entries.length === 0) return empty("Nothing has happened yet.");
-  return body(ol({ class: "timeline" }, entries.map(({ item }) => item)));
-}
-
-function future({ upcoming }) {
-  if (upcoming.length === 0) return empty("No deadline is set.");
-  return body(ol({ class: "timeline coming" }, upcoming.map((next) =>
-    li({ class: next.paused && "warn" }, small(next.local, " · ", ago(next.due_at)),
-      p(jobLink(next.job), next.paused && [" ", badge("paused")], ": ", next.rule)))));
-}
-
-export async function memberPage({ id }) {
-  const report = await get(path`members/${id}/explain`);
-  const { member, summary } = report;
-  const unlock = async () => {
-    await send("POST", path`members/${id}/unlock`);
-    return "The lockout has ended.";
-  };
-  return [
-    heading(member.name ?? member.id, summary.join(" "),
-      summary.some((line) => line.startsWith("Is locked out")) && button("Unlock", unlock),
-      a({ class: "button", href: `#/audit${query({ member: id })}` }, "Changes by hand")),
-    card(null, body(facts({
-      Id: member.id, Email: member.email, Phone: member.phone, Tier: badge(member.tier),
-      Status: badge(member.status), Role: format.words(member.role),
-      Coach: memberLink(member.coach), "Time zone": member.timezone, Joined: ago(member.joined_at),
-    }))),
-    div({ class: "pair uneven" },
-      card(["What happened", muted("Newest first, in their time zone")], past(report)),
-      card("What comes next", future(report))),
   ];
 }

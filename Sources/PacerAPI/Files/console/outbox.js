@@ -1,5 +1,5 @@
-import { button, confirming } from "./actions.js";
-import { get, path, send } from "./api.js";
+import { button, confirming, doing } from "./actions.js";
+import { get, isAdmin, path, send } from "./api.js";
 import { html } from "./dom.js";
 import * as format from "./format.js";
 import {
@@ -8,28 +8,32 @@ import {
 
 const { a, pre, small } = html;
 
-function controls({ id, state }, kind) {
+export function messageControls({ id, state, channel }) {
   const subject = `message ${id}`;
-  const retry = async () => {
-    await send("POST", path`outbox/${id}/retry`);
-    return `Message ${id} is on its way.`;
-  };
+  const posting = (text, verb) => doing(text, "The message is on its way.",
+    ["POST", path`outbox/${id}/${verb}`], { subject });
   const drop = () => confirming(`Drop ${subject}?`, "It will never be sent.", "Drop", async () => {
     await send("POST", path`outbox/${id}/cancel`);
     return `Message ${id} is dropped.`;
   });
-  return ["dead", "waiting"].includes(state) && row(
-    button(state === "dead" ? "Retry" : "Send now", retry, { subject, class: kind }),
-    button("Drop…", drop, { subject }));
+  const isOpen = ["dead", "waiting"].includes(state);
+  const isOver = !["waiting", "sending"].includes(state) && channel !== "webhook";
+  return (isOpen || isOver) && row(
+    isOpen && posting(state === "dead" ? "Retry" : "Send now", "retry"),
+    isOver && posting("Send again", "resend"),
+    isOpen && isAdmin() && button("Drop…", drop, { subject }));
 }
 
 export async function outboxPage({ fields, status: { outbox } }) {
-  const page = await get("outbox", { state: fields.state, cursor: fields.cursor, limit: 30 });
+  const page = await get("outbox", { ...fields, limit: 30 });
   return [
-    heading("Outbox", "Mail, texts, pushes and webhooks, newest first.", tabs("outbox", fields, [
-      ["", "All"], ["waiting", `Waiting ${format.number(outbox.waiting)}`],
-      ["dead", `Dead letters ${format.number(outbox.dead)}`],
-    ])),
+    heading("Outbox",
+      ["Mail, texts, pushes and webhooks", fields.member && [" for ", memberLink(fields.member)],
+        ", newest first."],
+      !fields.member && tabs("outbox", fields, [
+        ["", "All"], ["waiting", `Waiting ${format.number(outbox.waiting)}`],
+        ["dead", `Dead letters ${format.number(outbox.dead)}`],
+      ])),
     card(null, table([
       ["Message", ({ id, kind, channel }) =>
         [a({ href: path`#/outbox/${id}` }, `${kind} #${id}`), small(channel)]],
@@ -39,7 +43,7 @@ export async function outboxPage({ fields, status: { outbox } }) {
       ["Result", (message) => message.state !== "sent" && [
         message.result, message.next_attempt_at && small("Next try ", ago(message.next_attempt_at)),
       ], "long"],
-      ["Actions", (message) => controls(message), "actions"],
+      ["Actions", (message) => messageControls(message), "actions"],
     ], page.items, fields.state === "dead" ? "There are no dead letters." : "Nothing is here."),
     pager("outbox", fields, page.next_cursor)),
   ];
@@ -48,10 +52,10 @@ export async function outboxPage({ fields, status: { outbox } }) {
 export async function messagePage({ id }) {
   const message = await get(path`outbox/${id}`);
   return [
-    heading(`${message.kind} #${message.id}`, message.result, controls(message, "primary")),
+    heading(`${message.kind} #${message.id}`, message.result, messageControls(message)),
     card(null, body(facts({
       State: badge(message.state), Channel: message.channel, Member: memberLink(message.member),
-      Address: message.address, Queued: exactly(message.created_at),
+      "Went to": message.sent_to ?? message.address, Queued: exactly(message.created_at),
       "Next try": exactly(message.next_attempt_at), Finished: exactly(message.finished_at),
       Expires: exactly(message.expires_at), "Message id": message.message_id,
     }))),

@@ -10,6 +10,8 @@ const LISTED = 6;
 /** The page on which a finding can be dealt with, if there is one. */
 function destination({ check, detail }, jobs) {
   if (check === "outbox") return "#/outbox?state=dead";
+  if (check === "inbox") return "#/stuck";
+  if (check === "set-aside") return "#/stuck?state=set-aside";
   if (check === "channels") return "#/outbox?state=waiting";
   const job = check === "jobs" && jobs.find(({ name }) => detail.startsWith(`${name} `));
   if (!job) return null;

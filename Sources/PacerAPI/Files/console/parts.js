@@ -1,6 +1,6 @@
 // The pieces that pages are made of.
 
-import { path, query } from "./api.js";
+import { isAdmin, path, query } from "./api.js";
 import { html } from "./dom.js";
 import * as format from "./format.js";
 
@@ -10,16 +10,18 @@ const TONES = {
   succeeded: "good", sent: "good", active: "good", failed: "bad", dead: "bad", permanent: "bad",
   undeliverable: "bad", down: "bad", deleted: "bad", paused: "warn", retry: "warn",
   inactive: "warn", running: "busy", queued: "busy", waiting: "busy", sending: "busy",
-  premium: "busy", smart_premium: "busy", interrupted: "warn", "set aside": "bad",
+  suspended: "bad", interrupted: "warn", "set aside": "bad",
 };
 
 export const tone = (state) => TONES[state] ?? "";
 export const badge = (state) => span({ class: `badge ${tone(state)}` }, format.words(state));
+export const tierBadge = (tier) =>
+  span({ class: `badge ${tier === "freemium" ? "" : "busy"}` }, format.words(tier));
 export const muted = (text) => span({ class: "muted" }, text);
 export const empty = (text) => p({ class: "empty" }, text);
 export const body = (...content) => div({ class: "body stack" }, content);
 export const row = (...content) => div({ class: "row" }, content);
-export const jobLink = (name) => a({ href: path`#/jobs/${name}` }, name);
+export const jobLink = (name) => (isAdmin() ? a({ href: path`#/jobs/${name}` }, name) : b(name));
 export const memberLink = (id, name) => id && a({ href: path`#/members/${id}` }, bdi(name ?? id));
 export const exactly = (time) => time && `${format.second(time)} UTC`;
 

@@ -1,6 +1,7 @@
 // What surrounds every page: the menu, the account and the clock.
 
 import { button } from "./actions.js";
+import { isAdmin } from "./api.js";
 import { clockControls } from "./clock.js";
 import { html, icon } from "./dom.js";
 import * as format from "./format.js";
@@ -68,7 +69,7 @@ export class Shell {
     if (!status.sandbox || this.#sandbox) return;
     this.#sandbox = span({ class: "demo", title: "A sandbox store" }, "DEMO");
     this.#now.before(this.#sandbox);
-    this.#now.after(clockControls(status));
+    if (isAdmin()) this.#now.after(clockControls(status));
   }
 
   warn(text) {

@@ -21,7 +21,7 @@ export function signInPage(notice, enter) {
         submit("Sign in")),
       p({ class: "or" }, "or"),
       form(signIn,
-        field("Admin key", { name: "key", type: "password", autocomplete: "off" }),
+        field("Admin or support key", { name: "key", type: "password", autocomplete: "off" }),
         submit("Use the key", "")),
       small("To make a key, run", html.br(), code("pacer keys create NAME --role admin"))));
 }

@@ -14,7 +14,8 @@ struct InboxCommand: Command {
 
   private static let table: Table<Arrivals.Entry> = .init(
     [
-      "id": \.id, "inbox": \.inbox, "entry": \.entry, "state": \.state, "rejected": \.rejectedAt,
+      "id": \.id, "inbox": \.inbox, "entry": \.entry, "member": \.member, "state": \.state,
+      "rejected": \.rejectedAt,
       "reason": \.reason,
     ], whenEmpty: "No inbox rows.")
 

@@ -50,7 +50,9 @@ struct PlanCommand: Command {
       call.operands[0], changing: [Self.swap, Self.revert].contains(where: call.arguments.has))
     let language: Language = try call.language(in: runtime) ?? .en
     if let number {
-      let plan: NumberedPlan = try runtime.read(key) { try $0.read(in: language).plans.plan(number, of: $1) }
+      let plan: NumberedPlan = try runtime.read(key) {
+        try $0.read(in: language).plans.plan(number, of: $1)
+      }
       return try call.show(plan, orText: Self.text(of: plan.contents, under: plan.summary))
     }
     if call.arguments.has(Self.flagged) {
@@ -71,7 +73,9 @@ struct PlanCommand: Command {
     } else if let slot: String = try call.arguments.value(Self.revert) {
       try runtime.write { try $0.swaps.revert(slot, on: day, of: $0.settled(key)) }
     }
-    let plan: RunningPlan = try runtime.read(key) { try $0.read(in: language).plans.running(for: $1) }
+    let plan: RunningPlan = try runtime.read(key) {
+      try $0.read(in: language).plans.running(for: $1)
+    }
     try call.show(plan, orText: Self.text(of: plan.contents, under: plan.status))
   }
 

@@ -42,7 +42,7 @@ extension Person {
     guard start >= quota.start else { throw Refused("slot_not_offered") }
     let isAhead: Bool = start >= due[.reset] ?? .latest
     guard isAhead ? hasCall(at: start) : use(call: true, key: nil, at: now) else {
-      throw Refused("quota_exceeded")
+      throw Refused("quota_exceeded", of: "call", until: period(around: start).upperBound)
     }
     bookings[id] = Booking(
       coach: coach, slot: slot, call: call, charge: isAhead ? .ahead : .period(from: quota.start))
@@ -145,10 +145,15 @@ extension Person {
   }
 
   private func callsAhead(around time: Instant) -> Int {
-    var start: Instant = due[.reset] ?? time
-    while endOfPeriod(from: start) <= time { start = endOfPeriod(from: start) }
-    let period: Range<Instant> = start..<endOfPeriod(from: start)
-    return bookings.values.count { $0.charge == .ahead && period.contains($0.start) }
+    bookings.values.count { $0.charge == .ahead && period(around: time).contains($0.start) }
+  }
+
+  private func period(around time: Instant) -> Range<Instant> {
+    var period: Range<Instant> = quota.start..<(due[.reset] ?? .latest)
+    while period.upperBound <= time {
+      period = period.upperBound..<endOfPeriod(from: period.upperBound)
+    }
+    return period
   }
 
   private mutating func announce(_ type: String, of id: Int, by kind: String, at time: Instant) {

@@ -14,7 +14,7 @@ extension Person {
 
   /// Nil is unlimited.
   func limit(calls: Bool, onTier tier: Int, at time: Instant) -> Int? {
-    let own: [Int?] = calls ? [1, 2, 4] : [20, 200, nil]
+    let own: [Int?] = calls ? [1, 2, 3, 4] : [20, 200, 30, nil]
     return own[tier].map { $0 + extra(calls ? "calls" : "messages", at: time) }
   }
 
@@ -51,6 +51,17 @@ extension Person {
       Notice(kind: kind + "-quota-warning", expiresAt: due[.reset]) {
         $0.limit(calls: calls, onTier: $0.tier, at: .earliest) == limit
       })
+  }
+
+  /// It is recorded once a period, and so in a commit of its own.
+  mutating func note(_ refusal: Refused, at now: Instant) {
+    guard let (meter, end) = refusal.quota, refusals["\(meter) \(end)"] ?? now <= now else {
+      return
+    }
+    catchUp(to: now, now: now)
+    refusals = refusals.filter { $0.value > now }
+    refusals["\(meter) \(end)"] = end
+    emit("quota.refused", meter, at: now)
   }
 
   mutating func resetQuota(at time: Instant, now: Instant) {
