@@ -9,7 +9,8 @@ from harness import ROOT
 KEYS = {"service", "admin"}
 SESSIONS = {"self", "stranger", "coach", "other coach"}
 ADMITTED = {
-    "anyone": KEYS | SESSIONS | {"nobody", "revoked"},
+    "anyone": KEYS | SESSIONS | {"nobody", "revoked", "support"},
+    "signed_in": KEYS | SESSIONS,
     "session": SESSIONS,
     "member": KEYS | {"self"},
     "member_or_coach": KEYS | {"self", "coach"},
@@ -24,12 +25,16 @@ ADMITTED = {
 def expected_access():
     lines = Path(__file__).with_name("access.txt").read_text().splitlines()
     rows = [line.split() for line in lines if line and not line.startswith("#")]
-    return {(method, path): access for method, path, access in rows}
+    return {(method, path): (access, rest == ["support"]) for method, path, access, *rest in rows}
 
 
 def test_every_route_admits_exactly_the_callers_it_should(site):
     paths = site.anyone.get("/openapi.json")["paths"]
-    served = {(m.upper(), p): op["x-access"] for p, ops in paths.items() for m, op in ops.items()}
+    served = {
+        (m.upper(), p): (op["x-access"], op["x-support"])
+        for p, ops in paths.items()
+        for m, op in ops.items()
+    }
     assert served == expected_access()
 
     for coach in ("selin", "deniz"):
@@ -43,13 +48,17 @@ def test_every_route_admits_exactly_the_callers_it_should(site):
     callers |= {"nobody": site.anyone, "revoked": revoked}
     callers |= {"service": site.service, "admin": site.admin}
 
-    for (method, path), access in served.items():
+    desk = site.pacer.json("keys", "create", "desk", "--role", "support")["key"]
+    callers["support"] = site.anyone.using(desk)
+
+    for (method, path), (access, is_for_support) in served.items():
+        admitted = ADMITTED[access] | ({"support"} if is_for_support else set())
         # An unknown field is refused only after access is granted, so no handler runs.
         url = re.sub(r"\{\w+\}", "1", path.replace("{id}", "layla")) + "?probe=1"
         for name, caller in callers.items():
             refusal = 401 if name in ("nobody", "revoked") else 403
             status = caller.call(method, url, expect=None).status
-            assert status == (400 if name in ADMITTED[access] else refusal), (method, path, name)
+            assert status == (400 if name in admitted else refusal), (method, path, name)
 
 
 def test_a_session_cannot_tell_which_ids_exist(site):
@@ -77,10 +86,11 @@ def test_a_live_store_has_no_clock_or_inbox(bare):
 def test_every_error_code_has_a_title_in_every_language():
     source = "".join(path.read_text() for path in ROOT.glob("Sources/**/*.swift"))
     codes = set(re.findall(r'(?:Refusal(?: = \.init)?\(\s*\.\w+,|code:)\s*"([a-z_]+)"', source))
-    phrases = "".join(path.read_text() for path in ROOT.glob("Sources/PacerAPI/Files/phrases/*"))
-    whole = set(re.findall(r"^\[(\w+)\]\nen=.+\nar=.+\ntr=.+", phrases, re.MULTILINE))
     assert len(codes) > 20
-    assert (codes | {"id_taken", "email_taken", "phone_taken"}) - whole == set()
+    for language in ("en", "ar", "tr"):
+        phrases = (ROOT / f"Sources/PacerAPI/Files/languages/{language}.language").read_text()
+        titled = set(re.findall(r"^(\w+)=.", phrases, re.MULTILINE))
+        assert (codes | {"id_taken", "email_taken", "phone_taken"}) - titled == set()
 
 
 def test_schemathesis_finds_no_server_error(site):

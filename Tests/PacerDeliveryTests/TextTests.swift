@@ -35,7 +35,7 @@ struct TextTests {
     #expect(try body("Hi {name}, \\{x\\}", ["x": 1], name: "{x} # \\{") == "Hi {x} # \\{, {x}")
     #expect(try body("Hi {name},") == "Hi,")
     #expect(try body("{name, select, none {Hey} other {Dear {name}}}") == "Hey")
-    #expect(complaint { try body("{gone}") }.hasPrefix("a.message:1: the message has no value"))
+    #expect(complaint { try body("{gone}") }.hasPrefix("a.message:5: the message has no value"))
   }
 
   @Test func aLaterFileSavedOnWindowsOverridesAndFallsBackToEnglish() throws {

@@ -43,7 +43,10 @@ struct LockoutTests {
     let refusal = #expect(throws: Refusal.self) {
       try world.app.signIn(email, password: Secret(World.password), in: world.store)
     }
-    #expect(refusal?.details == ["locked_until": "2027-01-10T12:15:00Z", "minutes_left": 12])
+    #expect(
+      refusal?.details == [
+        "locked_until": "2027-01-10T12:15:00Z", "minutes_left": 12, "method": "password",
+      ])
     try world.jump(to: "2027-01-10T12:15:00Z")
     try world.failSignIn(id, times: 5)
     #expect(try world.signIn(id) == "account_locked")

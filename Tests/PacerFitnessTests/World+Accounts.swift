@@ -39,9 +39,12 @@ extension World {
       guard case .send(let to) = try NoticeCheck(app).verdict(on: message, in: scope.db) else {
         return nil
       }
+      var recipient = Recipient(
+        address: to.address, name: to.name, language: language, zone: to.zone)
+      recipient.particulars = to.particulars
       return try app.texts.wording(
         of: kind, values: message.values.merging(try Outbox(key: app.key).unseal(sealed).json),
-        for: Recipient(address: to.address, name: to.name, language: language, zone: to.zone))
+        for: recipient)
     }
   }
 }
