@@ -66,6 +66,8 @@ def make(folder):
     pacer("demo", "--db", pacer.db)
     pacer.add_job("task", "SQL=SELECT 1", "Retries=2")
     pacer("tasks", "add", "task", "--in", "1h")
+    pacer("meters", "add", "photos", "--period", "day", "--anchor", "local", "--limit", 5)
+    pacer.insert("usage", member="layla", kind="photos")
     pacer("members", "grant", "layla", "messages", 5, "--for", "2d")
     pacer("members", "preferences", "layla", "--add-push-token", "ExponentPushToken[a]")
     pacer("members", "invite", "layla")

@@ -37,7 +37,7 @@ def test_the_cookie_needs_its_token_to_write_and_opens_only_admin_routes(site):
 
     reading, writing = seat(site, key=key)
     anyone.get(JOBS, headers=reading)
-    anyone.get("/v1/members", headers=reading, expect=401)
+    anyone.get("/v1/events", headers=reading, expect=401)
     anyone.using(reading["Cookie"].split("=")[1]).get(JOBS, expect=401)
     foreign = reading | {"X-CSRF-Token": secure["csrf_token"]}
     for headers in (reading, foreign, writing | {"Sec-Fetch-Site": "same-site"}):

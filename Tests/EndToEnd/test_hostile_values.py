@@ -24,7 +24,7 @@ LARGEST_COUNT = 2**48
 EITHER_END = f"iif(COLUMN % 2, {MOST}, {LEAST})"
 SOUND_ROWS = {
     "members": [{"member": "layla"}, {"member": "new", "email": "new@example.com"}],
-    "usage": [{"member": "layla", "kind": "message"}],
+    "usage": [{"member": "layla", "kind": kind} for kind in ("message", "photos")],
     "activity": [{"member": "layla", "kind": "meal"}],
     "tasks": [{"job": "task"}],
     "messages": [{"member": "layla", "subject": "Hello", "body": "There"}],

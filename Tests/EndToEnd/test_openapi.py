@@ -38,9 +38,9 @@ def test_an_answer_that_differs_from_the_document_is_noticed(site):
     operation = contract.operation("GET", "/v1/members/layla")
     assert contract.faults(operation, 200, member) == []
     del member["quota"]["anchor"]
-    member |= {"tier": "gold", "joined_at": None, "shoe_size": 38}
+    member |= {"role": "gold", "joined_at": None, "shoe_size": 38}
     assert contract.faults(operation, 200, member) == [
-        "$.tier is 'gold'",
+        "$.role is 'gold'",
         "$.joined_at is null",
         "$.quota lacks anchor",
         "$.shoe_size is not listed",

@@ -18,7 +18,7 @@ PURGED_BY_OTHER_MEANS = {
 IMPERSONAL = {
     *("meta", "jobs", "keys", "tiers", "flags", "subscribers", "outbox_outages", "deletions"),
     *("inbox_tasks", "security_scans", "suspicions", "paid_sends"),
-    *("rules", "rule_changes", "departures"),
+    *("rules", "rule_changes", "departures", "meters"),
 }
 
 

@@ -281,7 +281,7 @@ def test_a_rule_on_bookings_follows_their_state(shop):
         pacer.json("explain", f"pacer_view_bookings:{booking['id']}")["rules"][0]["due_at"] is None
     )
     pacer("bookings", "mark", booking["id"], "approved")
-    pacer.tick("2027-01-20T00:00:00Z")
+    pacer.tick("2027-01-15T00:00:00Z")
     [(key, due)] = shop.fired()
     assert (key, ms(due)) == (booking["id"], ms(booking["ends_at"]) + 3_600_000)
 

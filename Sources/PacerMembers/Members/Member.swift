@@ -112,7 +112,7 @@ package struct MemberSettings: FeatureSettings {
     let section: SettingsSection = settings.section("Members")
     zone = try section.value("TimeZone", default: .utc)
     language =
-      try section.optional("Locale") { try Languages(own: files).named($0) } ?? .en
+      try section.value("Locale", default: .en) { try Languages(own: files).named($0) }
   }
 }
 

@@ -26,3 +26,6 @@ WHERE kind = 'custom' AND iif(json_valid(data), json_type(data, '$.topic'), NULL
 
 -- The email or phone that the last attempt went to, since a member's own may change afterwards.
 ALTER TABLE pacer_outbox ADD COLUMN sent_to TEXT;
+
+-- For the support desk's list.
+CREATE INDEX pacer_suppressions_newest ON pacer_suppressions (at DESC, address);
