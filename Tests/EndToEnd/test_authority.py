@@ -23,7 +23,7 @@ def site(site):
 
 def member_routes(id):
     """An unknown field is refused only after permission is granted, so no handler runs."""
-    for (method, path), access in expected_access().items():
+    for (method, path), (access, _) in expected_access().items():
         if "{id}" in path:
             yield method, path, access, re.sub(r"\{\w+\}", "1", path.replace("{id}", id)) + "?x=1"
 

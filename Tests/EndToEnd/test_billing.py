@@ -54,7 +54,7 @@ def test_a_lapse_is_warned_of_two_days_before_unless_payment_comes(site):
     assert counts(site, "lapsing") == (0, 0)
     site.advance("1ms")
     assert counts(site, "lapsing") == (1, 1)
-    assert "23 January 2027 at 12:00 (UTC)" in site.sent("subscription-lapsing")[0]["text"]
+    assert "23 January 2027 at 12:00 (UTC)" in site.sent("subscription-lapsing")[0]["body"]
 
     for end in ("2027-02-01T12:00Z", "2027-03-01T12:00Z"):
         site.service.put(SUBSCRIPTION, {"paid_through": end})
@@ -62,7 +62,7 @@ def test_a_lapse_is_warned_of_two_days_before_unless_payment_comes(site):
     assert counts(site, "lapsing") == (1, 1)
     site.travel("2027-03-04T12:00Z")
     assert counts(site, "lapsing") == (2, 2)
-    assert "No payment arrived for Premium" in site.sent("subscription-changed")[-1]["text"]
+    assert "No payment arrived for Premium" in site.sent("subscription-changed")[-1]["body"]
 
 
 def test_a_yearly_renewal_is_warned_of_a_week_before_unless_it_is_cancelled(site):

@@ -39,8 +39,8 @@ def test_the_french_example_works_from_invitation_to_plan(french, site):
     body = {"id": "zoe", "name": "Zoé", "email": "zoe@example.com", "timezone": "Europe/Brussels"}
     assert site.service.post("/v1/members", body | {"locale": "Français"})["locale"] == "fr"
     [welcome] = site.sent("welcome")
-    assert "Bonjour Zoé" in welcome["text"]
-    assert re.search(r"janvier 2027 à \d\d h \d\d \(heure de Bruxelles\)", welcome["text"])
+    assert "Bonjour Zoé" in welcome["body"]
+    assert re.search(r"janvier 2027 à \d\d h \d\d \(heure de Bruxelles\)", welcome["body"])
     page = site.anyone.get(site.link("welcome")).text
     assert '<html lang="fr" dir="ltr">' in page and "Choisissez votre mot de passe" in page
     passwords = {"password": PASSWORD, "confirmation": PASSWORD, "token": site.token("welcome")}
@@ -70,6 +70,7 @@ def test_every_message_can_be_filled_in_every_language(french, pacer):
     for kind in kinds:
         texts = [preview(pacer, kind, locale) for locale in ("en", "ar", "tr", "fr")]
         assert len({text["subject"] for text in texts}) == 4, kind
+    assert preview(pacer, "subscription-changed", "en")["subject"] == "You are now on [tier_name]"
     assert "with [coach_name]?" in preview(pacer, "rating-prompt", "en")["subject"]
 
 
@@ -101,16 +102,16 @@ def test_one_line_overrides_a_subject_a_phrase_or_the_digits(folder, pacer, requ
     site.join("layla", locale="ar", phone="+966501234567")
     site.anyone.post("/v1/auth/phone/code", {"phone": "+966501234567"})
     [sent] = site.sent("sign-in-code")
-    assert sent["code"].isascii() and sent["code"] in sent["text"] and "Pacer" in sent["text"]
+    assert sent["code"].isascii() and sent["code"] in sent["body"] and "Pacer" in sent["body"]
 
 
 def test_a_broken_or_lost_pack_leaves_its_members_with_english(folder, pacer):
     pack = folder / "ur.language"
     pack.write_text("[Language]\nDirection=rtl\n[Phrases]\ntoken_mising=x\n")
     pacer.add_members("id,email,locale", "a,a@example.com,ur")
-    assert "'token_missing'" in pacer("check").stderr
+    assert "'token_missing'" in pacer("check").stdout
     pack.write_text("[Language]\nMonths=a, b\n")
     assert "ur.language:2: Months has 2 names" in pacer("check", status=2).stderr
     pack.unlink()
-    assert "'ur', which has no file" in pacer("check").stderr
+    assert "'ur', which has no file" in pacer("check").stdout
     assert "Hello" in pacer("outbox", "preview", "welcome", "--member", "a").stdout

@@ -136,6 +136,6 @@ def test_every_kind_has_every_language_and_a_short_form(pacer):
 
 def test_the_manuals_example_works(pacer):
     manual = (ROOT / "docs/message-texts.md").read_text()
-    text = pacer.write("texts/order.message", re.search(r"```ini\n(.*?)```", manual, re.S)[1])
+    text = pacer.write("texts/order.message", re.search(r"```ini\n(#.*?)```", manual, re.S)[1])
     preview = pacer.json("outbox", "preview", "order", "--jobs", text.parent)
     assert preview["short"] == "3 items ship on 10 January 2027."

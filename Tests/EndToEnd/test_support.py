@@ -60,7 +60,7 @@ def test_a_suspension_shuts_a_member_out_until_it_is_lifted(site, desk):
     refusal = site.service.post("/v1/members/layla/usage", {"kind": "message"}, expect=403)
     assert refusal["code"] == "account_suspended"
     [told] = site.sent("account-suspension")
-    assert "suspended" in told["subject"] and "Chargeback" not in told["text"]
+    assert "suspended" in told["subject"] and "Chargeback" not in told["body"]
 
     desk.delete(f"/v1/deletions/{desk.delete('/v1/members/layla')['reference']}")
     assert desk.get("/v1/members/layla")["status"] == "suspended"

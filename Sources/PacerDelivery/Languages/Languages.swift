@@ -6,7 +6,7 @@ package struct Languages: Sendable {
 
   package static let fileSuffix: String = ".language"
 
-  /// Why each of an admin's files was set aside. Its language stays, with the texts it falls back on.
+  /// Why each of an admin's files was set aside. Its language stays, on its fallback texts.
   package private(set) var faults: [Failure] = []
   /// Those that are compiled in, and then an admin's. A later text takes the place of an earlier.
   private var files: [Language: [File]] = [:]

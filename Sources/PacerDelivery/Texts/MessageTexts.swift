@@ -107,9 +107,13 @@ package struct MessageTexts: Sendable {
     let templates: [Template] = try (files[kind]?.value.get().translations ?? []).flatMap(
       \.templates)
     return templates.flatMap { $0.samples(at: now) }.reduce(into: [:] as JSON) { samples, field in
-      // A value that is counted, chosen by or shown as a time must be so everywhere.
-      let isPlain: Bool = samples[field.name].string?.first == "[" || samples[field.name] == .null
-      if isPlain || field.value.int != nil { samples[field.name] = field.value }
+      // A value that is counted, chosen by or shown as a time must be so everywhere. Of two cases
+      // the first is taken, so that a subject's one exception does not decide the body.
+      let old: JSON = samples[field.name]
+      let isPlain: Bool = old.string?.first == "[" || old == .null
+      let isEarlierCase: Bool =
+        field.value.string.map { $0.first?.isLetter == true && $0 < old.string ?? "" } ?? false
+      if isPlain || isEarlierCase || field.value.int != nil { samples[field.name] = field.value }
     }.without(Self.common)
   }
 

@@ -62,11 +62,13 @@ package struct Arrivals {
     return try entries.map { row in
       var named: Entry = row
       // An inbox that has no such column gets the outer one.
-      named.member = try db.value(
+      let member: SQLValue? = try db.value(
         """
-        SELECT (SELECT substr(member, 1, 200) || '' FROM \(row.inbox.table) WHERE entry = \(row.entry))
+        SELECT (
+          SELECT substr(member, 1, 200) || '' FROM \(row.inbox.table) WHERE entry = \(row.entry))
         FROM (SELECT NULL AS member)
         """)
+      named.member = member?.json.string
       return named
     }
   }

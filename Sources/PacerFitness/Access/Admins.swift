@@ -3,8 +3,8 @@ import PacerStore
 import PacerSystem
 
 extension Fitness {
-  /// For the console: an admin or support key, or the session of a member who is an admin at this moment.
-  /// Such a member may then do what an admin key may, under their own name.
+  /// For the console: an admin or support key, or the session of a member who is an admin at this
+  /// moment. Such a member may then do what an admin key may, under their own name.
   package func authenticateAdmin(_ token: Secret, in store: Store) throws -> Caller {
     switch try authenticate(token, in: store) {
     case .key(let key):

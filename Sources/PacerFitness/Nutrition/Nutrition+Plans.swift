@@ -105,7 +105,8 @@ extension Nutrition {
     try db.run(
       """
       INSERT INTO pacer_nutrition_plans
-        (member, starts_at, publish_at, basis, calories, protein, carbs, fat, note, deficit_withheld)
+        (member, starts_at, publish_at, basis, calories, protein, carbs, fat, note,
+          deficit_withheld)
       VALUES (\(member.key), \(publishAt ?? now), \(publishAt), \(basis), \(targets.calories),
         \(targets.proteinG), \(targets.carbsG), \(targets.fatG), \(note), \(withheld))
       """)

@@ -99,8 +99,8 @@ extension Members {
     try scope.runHooks(on: RoleChanged(member: member.key))
   }
 
-  /// Into or out of the wait for a guardian; a deleted member stays so. Returns whether that changed
-  /// anything.
+  /// Into or out of the wait for a guardian; a deleted member stays so. Returns whether that
+  /// changed anything.
   @discardableResult
   package func setActive(_ isActive: Bool, for member: MemberKey) throws -> Bool {
     let (new, old): (SQL, SQL) =

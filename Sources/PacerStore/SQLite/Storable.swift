@@ -164,3 +164,11 @@ extension SQLValue: JSONValue {
     }
   }
 }
+
+extension Omitted: Storable where Value: Storable {
+  package init(sqlValue: SQLValue) throws {
+    self.init(wrappedValue: try Value?(sqlValue: sqlValue))
+  }
+
+  package var sqlValue: SQLValue { wrappedValue.sqlValue }
+}

@@ -1,7 +1,7 @@
 import PacerSystem
 
-/// An admin's own job, text, language and plan files, in one folder or its subfolders. Each takes the place
-/// of the built-in file of its name, or adds to them.
+/// An admin's own job, text, language and plan files, in one folder or its subfolders. Each
+/// takes the place of the built-in file of its name, or adds to them.
 struct CustomFiles: Sendable {
   enum Kind: String, CaseIterable {
     case job = ".job"

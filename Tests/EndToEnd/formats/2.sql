@@ -10,7 +10,7 @@ CREATE TABLE pacer_accounts (
   last_sign_in_at INTEGER,
   is_unverified INTEGER NOT NULL DEFAULT 0
 , generation INTEGER NOT NULL DEFAULT 0, is_admitted INTEGER NOT NULL DEFAULT 0) STRICT;
-INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$3EiwHF3M/eOqrflRVHuBP.hBYiGW/AB3oaTyCb3pC09YmutyOqyH.',NULL,X'C34778A3420322F5EF8EAFBB86A5A7B3566FEDCC6BF7FF81959686BA373542B2',1802077200000,1802077200000,0,0,0);
+INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$MEeTesuNbdAaDEi0C54rO.VvLimjrqRo.V1d9Sf5jSlDtBMvUpSXy',NULL,X'DE733A5ADA3A8502FB28125F6DFAA021A9EEEBC818C0CCE617AD54E12F12377B',1802077200000,1802077200000,0,0,0);
 CREATE TABLE pacer_activity_log (
   member INTEGER NOT NULL REFERENCES pacer_members,
   kind TEXT NOT NULL,
@@ -150,7 +150,7 @@ CREATE TABLE pacer_deletions (
   id_digest BLOB,
   leftovers TEXT
 , undone_at INTEGER) STRICT;
-INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'8863642889819e2619921b1c3a5091a5',X'CF5CC9F4E53CF436DF78386B087FF989CDE384A533AFF7117AED3E33DA84AD5A',NULL,NULL);
+INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'3ffcfa7f868195637deaaacb46abc333',X'72532EECF0CCA0DF57487B527DE508CD4446EA02C4180C2CDA4186D7730563CD',NULL,NULL);
 CREATE TABLE pacer_departures (
   member INTEGER PRIMARY KEY,
   was_cause INTEGER NOT NULL
@@ -217,7 +217,7 @@ INSERT INTO "pacer_events" VALUES(53,'streak.broken',4,1801515600000,18015156000
 INSERT INTO "pacer_events" VALUES(54,'booking.requested',3,1801555200000,1801555200000,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","coach":"selin","cause":"member"}');
 INSERT INTO "pacer_events" VALUES(55,'message.sent',3,1801555200000,1801555200000,'{"message":18,"kind":"booking-update","channel":"email","attempts":1}');
 INSERT INTO "pacer_events" VALUES(56,'message.sent',1,1801555200000,1801555200000,'{"message":19,"kind":"booking-update","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(57,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"8863642889819e2619921b1c3a5091a5"}');
+INSERT INTO "pacer_events" VALUES(57,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"3ffcfa7f868195637deaaacb46abc333"}');
 INSERT INTO "pacer_events" VALUES(58,'reminder.due',3,1801584000000,1801584000000,'{"kind":"workout","date":"2027-02-02","time":"18:00"}');
 INSERT INTO "pacer_events" VALUES(59,'message.sent',3,1801584000000,1801584000000,'{"message":20,"kind":"workout-reminder","channel":"email","attempts":1}');
 INSERT INTO "pacer_events" VALUES(60,'intake.completed',4,1801674000000,1801674000000,'{"intake":"second"}');
@@ -306,8 +306,8 @@ CREATE TABLE pacer_keys (
   created_at INTEGER NOT NULL,
   revoked_at INTEGER
 , email TEXT) STRICT;
-INSERT INTO "pacer_keys" VALUES('service','service',X'DD97FAACD42A6904A7CD08C3AEA77F67D2EF24DE014C859D6265FCCB3482A4D6',1802077200000,NULL,NULL);
-INSERT INTO "pacer_keys" VALUES('admin','admin',X'91D22ACB2A35D9444DD0FA7D456B8E13C5C1EF57D473B157DF365CBBA3407FCF',1802077200000,NULL,NULL);
+INSERT INTO "pacer_keys" VALUES('service','service',X'2F25A318D89C1771EE2B639C58DCB86BE586D4B88BE7141E1ABA06A83171356F',1802077200000,NULL,NULL);
+INSERT INTO "pacer_keys" VALUES('admin','admin',X'38166D564D11741452C07391927E2496BFB15DD42E98C8A173A71FE0FE365211',1802077200000,NULL,NULL);
 CREATE TABLE pacer_lockouts (
   subject TEXT NOT NULL,
   method TEXT NOT NULL,
@@ -323,32 +323,32 @@ CREATE TABLE pacer_mail_files (
   address TEXT,
   about TEXT
 ) STRICT;
-INSERT INTO "pacer_mail_files" VALUES('19e9c9d4ea034e0a8a3cf5f71e1c39a2',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('d3eda5f6c6c39b42f55838d7165bbc7a',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('5c16f17070fb4d296808ddf2ad7d93a1',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('f49497a932e6350603c82ca54b0891ae',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('fededa466d7c294988454e486764f384',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('f4b502299d793d78014e51d510649b21',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('5b811b2492e9988d88feb275a284e391',3,'omar@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('2062ee75ef256bd1de8edae60f26ccfd',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('4f464fa9d5dda87364df8b2fd9f9c12e',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('812e52dc173ff6529dfcee4e2300d05a',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('583b104f33d573d3207a17fc6c6787f0',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('ebf35707e566c37975dcb9fdb9a588f6',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('4081ad05cfa2501cdd51885cfaca30ca',4,'emre@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('8bee8e4975e1943a8dfd7932125a14a4',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('3c5dc20aabdbdf7b488663f84c08c77d',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('4b112d2d2ed63881cf93a6806851796e',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('1dbf45e58ef04750573745aed24d81e5',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('9ed85084915257e534e33aeff92bcc35',3,'omar@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('988e8d6c272d917b9f5ff49ffc1f64e9',1,'selin@example.com','omar');
-INSERT INTO "pacer_mail_files" VALUES('554399a4648087e624c0ac98819f7248',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('4f96d9d29fbaa5e370e3531099bcd794',1,'selin@example.com','emre');
-INSERT INTO "pacer_mail_files" VALUES('cfb869bd3dbe895ffc12b6207711dc83',3,'omar@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('f11288ce5657eed28ddfd946d3bda06b',1,'selin@example.com','omar');
-INSERT INTO "pacer_mail_files" VALUES('a5dd68f4204ee686ba0d76e278c7dad0',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('be79cb6870de5fb62a27d7b622c2e545',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('cadf8e81d92da16ea583c52a029f1d33',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('a98ab39c3557459bdb24b7df1bcb7fa6',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('f421fa70fe570eda29a815e4d8725279',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('5dfb99a73b1d557b4fb99706a9f8c613',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('6b1ab0c60b7f8af95952df407b7df580',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('d2b6976894a4e96b095155edb577a5e4',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('d76276a022b2722815f3a301dd9ddc36',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('c7c49fc069f92a2b6990e44a1f111c89',3,'omar@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('6572a0f5acc9dc01f405f63fe6fb2a48',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('d4b4034412edeaf586a98438ccd67dc5',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('c30b2fa903c712008bf8e707de48402e',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('9de83e466eac7bc77ced7882a80f8b3d',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('79f3019e67cd0b2a56f3aac5ee82bc6a',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('a69d59e2e8f992d59ae3937a3af8ea96',4,'emre@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('76d4e6c88ed9b33b6be7eeac399aa062',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('476ab0956665d5c5b467705c49cc2b15',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('041cae544b4f175eb7d36c9cf36d5ad3',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('abf0db6107e4342314e6dbd0008c419e',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('85339208479574eb455eda2c4d3e1824',3,'omar@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('12082e8b0c1a156a39d2970d984ab100',1,'selin@example.com','omar');
+INSERT INTO "pacer_mail_files" VALUES('2828539f356461931d4b79f1e3e45d67',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('d1827e7251faad1ced362385820f5a71',1,'selin@example.com','emre');
+INSERT INTO "pacer_mail_files" VALUES('42b5f95c6dd78948dde60ae751bce691',3,'omar@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('2320dcacb3f14817bd5d44392999af77',1,'selin@example.com','omar');
+INSERT INTO "pacer_mail_files" VALUES('6af4be922db2ce3ee7d7912a88b4a830',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('9aa15a4fdc6aa94c0da4c9e5ac4e1969',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('ef9dcc89484f7e9249e0b8f3fbf67586',3,'omar@example.com',NULL);
 CREATE TABLE pacer_member_rows (
   key INTEGER PRIMARY KEY,
   id TEXT NOT NULL UNIQUE,
@@ -386,13 +386,13 @@ INSERT INTO "pacer_members" VALUES(3,'omar','omar@example.com',NULL,'Omar','Afri
 INSERT INTO "pacer_members" VALUES(4,'emre','emre@example.com',NULL,'Emre','Europe/Istanbul','tr','member','premium','active',1,1799053200000,1801242000000,NULL);
 INSERT INTO "pacer_members" VALUES(6,'sara','sara@example.com','+966501234567','سارة','Asia/Riyadh','en','member','freemium','active',1,1802077200000,1802077200000,NULL);
 CREATE TABLE pacer_meta (key TEXT PRIMARY KEY, value ANY) STRICT;
-INSERT INTO "pacer_meta" VALUES('identity','c4fe25fea81d00d282dc40a407389b88');
+INSERT INTO "pacer_meta" VALUES('identity','5777b69600feb7ed3bc9c2df6d823b85');
 INSERT INTO "pacer_meta" VALUES('members',5);
 INSERT INTO "pacer_meta" VALUES('format',2);
 INSERT INTO "pacer_meta" VALUES('sandbox',1);
 INSERT INTO "pacer_meta" VALUES('demo',1);
-INSERT INTO "pacer_meta" VALUES('key_fingerprint','63c272afe8c0ba0e');
-INSERT INTO "pacer_meta" VALUES('keyring',X'43392FCB3F2F80C931786EAAFD7DEFE0149772420DC739D5652FE9F7');
+INSERT INTO "pacer_meta" VALUES('key_fingerprint','7e10d8144da8214c');
+INSERT INTO "pacer_meta" VALUES('keyring',X'88CA0DC9C6B260C7F3686EF42EC679E61CFC5930F8A059F77B8C5978');
 INSERT INTO "pacer_meta" VALUES('zone_edition','2025b-835c1ddd1904dd58');
 INSERT INTO "pacer_meta" VALUES('zone_cursor',NULL);
 INSERT INTO "pacer_meta" VALUES('rule_chain',NULL);
@@ -463,29 +463,29 @@ CREATE TABLE pacer_outbox (
   finished_at INTEGER,
   result TEXT
 , obstacle TEXT, origin TEXT, worded_as TEXT, sent_to TEXT) STRICT;
-INSERT INTO "pacer_outbox" VALUES(4,'f49497a932e6350603c82ca54b0891ae','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/f49497a932e6350603c82ca54b0891ae.eml',NULL,NULL,NULL,'layla@example.com');
-INSERT INTO "pacer_outbox" VALUES(5,'fededa466d7c294988454e486764f384','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/fededa466d7c294988454e486764f384.eml',NULL,NULL,NULL,'emre@example.com');
-INSERT INTO "pacer_outbox" VALUES(6,'f4b502299d793d78014e51d510649b21','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/f4b502299d793d78014e51d510649b21.eml',NULL,NULL,NULL,'omar@example.com');
-INSERT INTO "pacer_outbox" VALUES(7,'5b811b2492e9988d88feb275a284e391','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/5b811b2492e9988d88feb275a284e391.eml',NULL,NULL,NULL,'omar@example.com');
-INSERT INTO "pacer_outbox" VALUES(8,'2062ee75ef256bd1de8edae60f26ccfd','abandoned-cart','email','email',0,2,NULL,'{"id":1,"user_id":"layla","product":"thick yoga mat","state":"open","updated_at":"2027-01-14T10:45:00Z"}',NULL,0,NULL,'sent',1799930700000,1799930700000,NULL,1,0,NULL,NULL,NULL,1799930700000,'written to /var/lib/pacer/pacer.db-mail/2062ee75ef256bd1de8edae60f26ccfd.eml',NULL,'abandoned-cart 3 1799923500000',NULL,'layla@example.com');
-INSERT INTO "pacer_outbox" VALUES(9,'4f464fa9d5dda87364df8b2fd9f9c12e','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/4f464fa9d5dda87364df8b2fd9f9c12e.eml',NULL,NULL,NULL,'layla@example.com');
-INSERT INTO "pacer_outbox" VALUES(10,'812e52dc173ff6529dfcee4e2300d05a','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/812e52dc173ff6529dfcee4e2300d05a.eml',NULL,NULL,NULL,'emre@example.com');
-INSERT INTO "pacer_outbox" VALUES(11,'583b104f33d573d3207a17fc6c6787f0','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/583b104f33d573d3207a17fc6c6787f0.eml',NULL,NULL,NULL,'emre@example.com');
-INSERT INTO "pacer_outbox" VALUES(12,'ebf35707e566c37975dcb9fdb9a588f6','badge-awarded','email','email',0,4,NULL,'{"badge":"7_day_streak","awarded_at":"2027-01-18T17:00:00Z"}',NULL,0,NULL,'sent',1800291600000,1800291600000,NULL,1,0,NULL,NULL,NULL,1800291600000,'written to /var/lib/pacer/pacer.db-mail/ebf35707e566c37975dcb9fdb9a588f6.eml',NULL,NULL,NULL,'emre@example.com');
-INSERT INTO "pacer_outbox" VALUES(13,'4081ad05cfa2501cdd51885cfaca30ca','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/4081ad05cfa2501cdd51885cfaca30ca.eml',NULL,NULL,NULL,'emre@example.com');
-INSERT INTO "pacer_outbox" VALUES(14,'8bee8e4975e1943a8dfd7932125a14a4','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/8bee8e4975e1943a8dfd7932125a14a4.eml',NULL,NULL,NULL,'emre@example.com');
-INSERT INTO "pacer_outbox" VALUES(15,'3c5dc20aabdbdf7b488663f84c08c77d','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/3c5dc20aabdbdf7b488663f84c08c77d.eml',NULL,NULL,NULL,'layla@example.com');
-INSERT INTO "pacer_outbox" VALUES(16,'4b112d2d2ed63881cf93a6806851796e','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/4b112d2d2ed63881cf93a6806851796e.eml',NULL,NULL,NULL,'emre@example.com');
-INSERT INTO "pacer_outbox" VALUES(17,'1dbf45e58ef04750573745aed24d81e5','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/1dbf45e58ef04750573745aed24d81e5.eml',NULL,NULL,NULL,'emre@example.com');
-INSERT INTO "pacer_outbox" VALUES(18,'9ed85084915257e534e33aeff92bcc35','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"pending","side":"member","cause":"member","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/9ed85084915257e534e33aeff92bcc35.eml',NULL,NULL,NULL,'omar@example.com');
-INSERT INTO "pacer_outbox" VALUES(19,'988e8d6c272d917b9f5ff49ffc1f64e9','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"pending","side":"coach","cause":"member","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/988e8d6c272d917b9f5ff49ffc1f64e9.eml',NULL,NULL,NULL,'selin@example.com');
-INSERT INTO "pacer_outbox" VALUES(20,'554399a4648087e624c0ac98819f7248','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/554399a4648087e624c0ac98819f7248.eml',NULL,NULL,NULL,'omar@example.com');
-INSERT INTO "pacer_outbox" VALUES(21,'4f96d9d29fbaa5e370e3531099bcd794','plan-flagged','email','email',0,1,NULL,'{"member":"emre","about_health":true,"held_back":false,"minor":false,"older_beginner":false,"high_bmi_beginner":false,"underweight":false,"main_lifts_lost":true,"weekly_sets":false}',NULL,0,NULL,'sent',1801674000000,1801674000000,NULL,1,0,NULL,NULL,NULL,1801674000000,'written to /var/lib/pacer/pacer.db-mail/4f96d9d29fbaa5e370e3531099bcd794.eml',NULL,NULL,NULL,'selin@example.com');
-INSERT INTO "pacer_outbox" VALUES(22,'cfb869bd3dbe895ffc12b6207711dc83','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"expired","side":"member","cause":"time","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/cfb869bd3dbe895ffc12b6207711dc83.eml',NULL,NULL,NULL,'omar@example.com');
-INSERT INTO "pacer_outbox" VALUES(23,'f11288ce5657eed28ddfd946d3bda06b','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"expired","side":"coach","cause":"time","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/f11288ce5657eed28ddfd946d3bda06b.eml',NULL,NULL,NULL,'selin@example.com');
-INSERT INTO "pacer_outbox" VALUES(24,'a5dd68f4204ee686ba0d76e278c7dad0','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/a5dd68f4204ee686ba0d76e278c7dad0.eml',NULL,NULL,NULL,'emre@example.com');
-INSERT INTO "pacer_outbox" VALUES(25,'be79cb6870de5fb62a27d7b622c2e545','password-reset','email','email',1,2,NULL,'{"expires_at":"2027-02-08T10:00:00Z","token_key":2}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/be79cb6870de5fb62a27d7b622c2e545.eml',NULL,NULL,NULL,'layla@example.com');
-INSERT INTO "pacer_outbox" VALUES(26,'cadf8e81d92da16ea583c52a029f1d33','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/cadf8e81d92da16ea583c52a029f1d33.eml',NULL,NULL,NULL,'omar@example.com');
+INSERT INTO "pacer_outbox" VALUES(4,'6b1ab0c60b7f8af95952df407b7df580','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/6b1ab0c60b7f8af95952df407b7df580.eml',NULL,NULL,NULL,'layla@example.com');
+INSERT INTO "pacer_outbox" VALUES(5,'d2b6976894a4e96b095155edb577a5e4','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/d2b6976894a4e96b095155edb577a5e4.eml',NULL,NULL,NULL,'emre@example.com');
+INSERT INTO "pacer_outbox" VALUES(6,'d76276a022b2722815f3a301dd9ddc36','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/d76276a022b2722815f3a301dd9ddc36.eml',NULL,NULL,NULL,'omar@example.com');
+INSERT INTO "pacer_outbox" VALUES(7,'c7c49fc069f92a2b6990e44a1f111c89','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/c7c49fc069f92a2b6990e44a1f111c89.eml',NULL,NULL,NULL,'omar@example.com');
+INSERT INTO "pacer_outbox" VALUES(8,'6572a0f5acc9dc01f405f63fe6fb2a48','abandoned-cart','email','email',0,2,NULL,'{"id":1,"user_id":"layla","product":"thick yoga mat","state":"open","updated_at":"2027-01-14T10:45:00Z"}',NULL,0,NULL,'sent',1799930700000,1799930700000,NULL,1,0,NULL,NULL,NULL,1799930700000,'written to /var/lib/pacer/pacer.db-mail/6572a0f5acc9dc01f405f63fe6fb2a48.eml',NULL,'abandoned-cart 3 1799923500000',NULL,'layla@example.com');
+INSERT INTO "pacer_outbox" VALUES(9,'d4b4034412edeaf586a98438ccd67dc5','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/d4b4034412edeaf586a98438ccd67dc5.eml',NULL,NULL,NULL,'layla@example.com');
+INSERT INTO "pacer_outbox" VALUES(10,'c30b2fa903c712008bf8e707de48402e','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/c30b2fa903c712008bf8e707de48402e.eml',NULL,NULL,NULL,'emre@example.com');
+INSERT INTO "pacer_outbox" VALUES(11,'9de83e466eac7bc77ced7882a80f8b3d','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/9de83e466eac7bc77ced7882a80f8b3d.eml',NULL,NULL,NULL,'emre@example.com');
+INSERT INTO "pacer_outbox" VALUES(12,'79f3019e67cd0b2a56f3aac5ee82bc6a','badge-awarded','email','email',0,4,NULL,'{"badge":"7_day_streak","awarded_at":"2027-01-18T17:00:00Z"}',NULL,0,NULL,'sent',1800291600000,1800291600000,NULL,1,0,NULL,NULL,NULL,1800291600000,'written to /var/lib/pacer/pacer.db-mail/79f3019e67cd0b2a56f3aac5ee82bc6a.eml',NULL,NULL,NULL,'emre@example.com');
+INSERT INTO "pacer_outbox" VALUES(13,'a69d59e2e8f992d59ae3937a3af8ea96','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/a69d59e2e8f992d59ae3937a3af8ea96.eml',NULL,NULL,NULL,'emre@example.com');
+INSERT INTO "pacer_outbox" VALUES(14,'76d4e6c88ed9b33b6be7eeac399aa062','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/76d4e6c88ed9b33b6be7eeac399aa062.eml',NULL,NULL,NULL,'emre@example.com');
+INSERT INTO "pacer_outbox" VALUES(15,'476ab0956665d5c5b467705c49cc2b15','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/476ab0956665d5c5b467705c49cc2b15.eml',NULL,NULL,NULL,'layla@example.com');
+INSERT INTO "pacer_outbox" VALUES(16,'041cae544b4f175eb7d36c9cf36d5ad3','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/041cae544b4f175eb7d36c9cf36d5ad3.eml',NULL,NULL,NULL,'emre@example.com');
+INSERT INTO "pacer_outbox" VALUES(17,'abf0db6107e4342314e6dbd0008c419e','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/abf0db6107e4342314e6dbd0008c419e.eml',NULL,NULL,NULL,'emre@example.com');
+INSERT INTO "pacer_outbox" VALUES(18,'85339208479574eb455eda2c4d3e1824','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"pending","side":"member","cause":"member","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/85339208479574eb455eda2c4d3e1824.eml',NULL,NULL,NULL,'omar@example.com');
+INSERT INTO "pacer_outbox" VALUES(19,'12082e8b0c1a156a39d2970d984ab100','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"pending","side":"coach","cause":"member","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/12082e8b0c1a156a39d2970d984ab100.eml',NULL,NULL,NULL,'selin@example.com');
+INSERT INTO "pacer_outbox" VALUES(20,'2828539f356461931d4b79f1e3e45d67','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/2828539f356461931d4b79f1e3e45d67.eml',NULL,NULL,NULL,'omar@example.com');
+INSERT INTO "pacer_outbox" VALUES(21,'d1827e7251faad1ced362385820f5a71','plan-flagged','email','email',0,1,NULL,'{"member":"emre","about_health":true,"held_back":false,"minor":false,"older_beginner":false,"high_bmi_beginner":false,"underweight":false,"main_lifts_lost":true,"weekly_sets":false}',NULL,0,NULL,'sent',1801674000000,1801674000000,NULL,1,0,NULL,NULL,NULL,1801674000000,'written to /var/lib/pacer/pacer.db-mail/d1827e7251faad1ced362385820f5a71.eml',NULL,NULL,NULL,'selin@example.com');
+INSERT INTO "pacer_outbox" VALUES(22,'42b5f95c6dd78948dde60ae751bce691','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"expired","side":"member","cause":"time","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/42b5f95c6dd78948dde60ae751bce691.eml',NULL,NULL,NULL,'omar@example.com');
+INSERT INTO "pacer_outbox" VALUES(23,'2320dcacb3f14817bd5d44392999af77','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"expired","side":"coach","cause":"time","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/2320dcacb3f14817bd5d44392999af77.eml',NULL,NULL,NULL,'selin@example.com');
+INSERT INTO "pacer_outbox" VALUES(24,'6af4be922db2ce3ee7d7912a88b4a830','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/6af4be922db2ce3ee7d7912a88b4a830.eml',NULL,NULL,NULL,'emre@example.com');
+INSERT INTO "pacer_outbox" VALUES(25,'9aa15a4fdc6aa94c0da4c9e5ac4e1969','password-reset','email','email',1,2,NULL,'{"expires_at":"2027-02-08T10:00:00Z","token_key":2}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/9aa15a4fdc6aa94c0da4c9e5ac4e1969.eml',NULL,NULL,NULL,'layla@example.com');
+INSERT INTO "pacer_outbox" VALUES(26,'ef9dcc89484f7e9249e0b8f3fbf67586','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/ef9dcc89484f7e9249e0b8f3fbf67586.eml',NULL,NULL,NULL,'omar@example.com');
 CREATE TABLE pacer_outbox_attempts (
   message INTEGER NOT NULL REFERENCES pacer_outbox,
   attempt INTEGER NOT NULL,
@@ -494,29 +494,29 @@ CREATE TABLE pacer_outbox_attempts (
   answer TEXT NOT NULL,
   PRIMARY KEY (message, attempt)
 ) STRICT, WITHOUT ROWID;
-INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/f49497a932e6350603c82ca54b0891ae.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/fededa466d7c294988454e486764f384.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/f4b502299d793d78014e51d510649b21.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/5b811b2492e9988d88feb275a284e391.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1799930700000,'sent','written to /var/lib/pacer/pacer.db-mail/2062ee75ef256bd1de8edae60f26ccfd.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/4f464fa9d5dda87364df8b2fd9f9c12e.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/812e52dc173ff6529dfcee4e2300d05a.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/583b104f33d573d3207a17fc6c6787f0.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1800291600000,'sent','written to /var/lib/pacer/pacer.db-mail/ebf35707e566c37975dcb9fdb9a588f6.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/4081ad05cfa2501cdd51885cfaca30ca.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/8bee8e4975e1943a8dfd7932125a14a4.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/3c5dc20aabdbdf7b488663f84c08c77d.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/4b112d2d2ed63881cf93a6806851796e.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/1dbf45e58ef04750573745aed24d81e5.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/9ed85084915257e534e33aeff92bcc35.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/988e8d6c272d917b9f5ff49ffc1f64e9.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/554399a4648087e624c0ac98819f7248.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1801674000000,'sent','written to /var/lib/pacer/pacer.db-mail/4f96d9d29fbaa5e370e3531099bcd794.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/cfb869bd3dbe895ffc12b6207711dc83.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(23,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/f11288ce5657eed28ddfd946d3bda06b.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(24,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/a5dd68f4204ee686ba0d76e278c7dad0.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(25,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/be79cb6870de5fb62a27d7b622c2e545.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(26,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/cadf8e81d92da16ea583c52a029f1d33.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/6b1ab0c60b7f8af95952df407b7df580.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/d2b6976894a4e96b095155edb577a5e4.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/d76276a022b2722815f3a301dd9ddc36.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/c7c49fc069f92a2b6990e44a1f111c89.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1799930700000,'sent','written to /var/lib/pacer/pacer.db-mail/6572a0f5acc9dc01f405f63fe6fb2a48.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/d4b4034412edeaf586a98438ccd67dc5.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/c30b2fa903c712008bf8e707de48402e.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/9de83e466eac7bc77ced7882a80f8b3d.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1800291600000,'sent','written to /var/lib/pacer/pacer.db-mail/79f3019e67cd0b2a56f3aac5ee82bc6a.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/a69d59e2e8f992d59ae3937a3af8ea96.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/76d4e6c88ed9b33b6be7eeac399aa062.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/476ab0956665d5c5b467705c49cc2b15.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/041cae544b4f175eb7d36c9cf36d5ad3.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/abf0db6107e4342314e6dbd0008c419e.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/85339208479574eb455eda2c4d3e1824.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/12082e8b0c1a156a39d2970d984ab100.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/2828539f356461931d4b79f1e3e45d67.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1801674000000,'sent','written to /var/lib/pacer/pacer.db-mail/d1827e7251faad1ced362385820f5a71.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/42b5f95c6dd78948dde60ae751bce691.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(23,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/2320dcacb3f14817bd5d44392999af77.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(24,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/6af4be922db2ce3ee7d7912a88b4a830.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(25,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/9aa15a4fdc6aa94c0da4c9e5ac4e1969.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(26,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/ef9dcc89484f7e9249e0b8f3fbf67586.eml');
 CREATE TABLE pacer_outbox_outages (
   route TEXT PRIMARY KEY,
   began_at INTEGER NOT NULL,
@@ -666,7 +666,7 @@ CREATE TABLE pacer_receipts (
   at INTEGER NOT NULL,
   answer TEXT
 ) STRICT;
-INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'B9548478AC9C64BD466D954B9007365B5CF4CD77D9A1A4E4AA7B655A2EC4CEE2',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
+INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'BE87D7A755EE9AAFD9DF753CF8053D114633787F42E04E1DC8CC206F7B6B8113',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
 CREATE TABLE pacer_refusals (
   member INTEGER NOT NULL REFERENCES pacer_members,
   occasion TEXT NOT NULL,
@@ -748,7 +748,7 @@ CREATE TABLE pacer_rules (
   scan_key ANY,
   scan_since INTEGER
 ) STRICT;
-INSERT INTO "pacer_rules" VALUES(1,'abandoned-cart',1799053200000,'UKOoLrnsDRjZtKNEU0GRGvrJAq72Q3ftwPDjZqc2YRg= 2025b-835c1ddd1904dd58','85f46d45-dfa1-41d3-b392-f53258c73974:6368:156665:4026531836','shop_carts updated_at','id number','xCRWUtzvtyxQHx4YRF70Okdu7e+0lucn6HZPr/1i/eY=','2 hours after .updated_at false',1,1799930700000,NULL,NULL,1802075400000,0,NULL,NULL,1799053200000);
+INSERT INTO "pacer_rules" VALUES(1,'abandoned-cart',1799053200000,'UKOoLrnsDRjZtKNEU0GRGvrJAq72Q3ftwPDjZqc2YRg= 2025b-835c1ddd1904dd58','d11d525d-a8f6-418b-80b2-e0e3e6c6956a:3833:58839:4026531836','shop_carts updated_at','id number','0P6EEc6yakB8xKPPRRN83m1RNYuhvYpMGwDk+jL5zC8=','2 hours after .updated_at false',1,1799930700000,NULL,NULL,1802075400000,0,NULL,NULL,1799053200000);
 CREATE TABLE pacer_run_attempts (
   run INTEGER NOT NULL REFERENCES pacer_runs,
   attempt INTEGER NOT NULL,
@@ -986,7 +986,7 @@ CREATE TABLE pacer_sessions (
   refresh_until INTEGER,
   forget_at INTEGER
 , method TEXT) STRICT;
-INSERT INTO "pacer_sessions" VALUES(1,6,X'58638B0B539692306A2332C58F1685A4660DC902AF8DC62D7E3CBA50DF4645D3',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL,'password');
+INSERT INTO "pacer_sessions" VALUES(1,6,X'C326B473128E6A8F725396D96088B9EC60F1CF5D6DC48D7FC4ABCFD4EE45F744',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL,'password');
 CREATE TABLE pacer_set_aside (
   source TEXT NOT NULL,
   item INTEGER NOT NULL,
@@ -1108,7 +1108,7 @@ CREATE TABLE pacer_tokens (
   ends_at INTEGER NOT NULL,
   ending TEXT NOT NULL DEFAULT 'expired'
 , address TEXT, session INTEGER) STRICT;
-INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'5C679D54D8A95830D89965B73A384F5F7804C74E05D77A3E96F7F1F18F01CA8B',1802077200000,1802080800000,'expired','layla@example.com',NULL);
+INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'67A21AC66BAA947CEB5DA0C0F86D354BA96111AE5A04E324C3EF17AA7DCEB91D',1802077200000,1802080800000,'expired','layla@example.com',NULL);
 CREATE TABLE pacer_usage_receipts (
   member INTEGER NOT NULL REFERENCES pacer_members,
   key TEXT NOT NULL,
@@ -1374,6 +1374,7 @@ CREATE INDEX pacer_outbox_held ON pacer_outbox (obstacle)
   WHERE state = 'waiting' AND obstacle IS NOT NULL;
 CREATE INDEX pacer_paid_sends_by_number ON pacer_paid_sends (number, at);
 CREATE INDEX pacer_paid_sends_by_time ON pacer_paid_sends (at);
+CREATE INDEX pacer_suppressions_newest ON pacer_suppressions (at DESC, address);
 CREATE INDEX pacer_members_reported ON pacer_inbox_members (
   iif(typeof(member) = 'real', CAST(CAST(member AS INTEGER) AS TEXT),
     trim(CAST(member AS TEXT), char(9, 10, 11, 12, 13, 32, 133, 160, 8239, 12288))));

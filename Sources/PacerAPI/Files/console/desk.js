@@ -4,7 +4,9 @@ import { asking, button, confirming, doing, field } from "./actions.js";
 import { get, isAdmin, path, send } from "./api.js";
 import { html } from "./dom.js";
 import * as format from "./format.js";
-import { badge, card, heading, jobLink, memberLink, pager, row, table, tabs, when } from "./parts.js";
+import {
+  badge, card, heading, jobLink, memberLink, pager, row, table, tabs, when,
+} from "./parts.js";
 
 const { bdi, small } = html;
 const limit = 30;

@@ -33,7 +33,7 @@ function allowances({ id, quota, overrides }) {
   return div({ class: "pair" },
     card("Quotas", table([
       ["Meter", ([name]) => format.words(name)],
-      ["Used", ([, { used, limit }]) => (limit == null ? `${used}, no limit` : `${used} of ${limit}`)],
+      ["Used", ([, { used, limit }]) => used + (limit == null ? ", no limit" : ` of ${limit}`)],
       ["Resets", ([, meter]) => when(meter.resets_at)],
     ], Object.entries({ ...meters, ...quota.meters }))),
     card("Grants", table([

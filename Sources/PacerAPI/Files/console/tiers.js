@@ -69,14 +69,16 @@ function shaping({ order, meters, flags }) {
       key("tier"), () => choice("A copy of, and just above", "like", tiers, order.at(-1))),
     reshaping("Add a meter", (fields) => ["POST", "meters", fields], key("meter"),
       () => choice("Resets", "period", [["day", "Each day"], ["month", "Each month"]]),
-      () => choice("At midnight", "anchor", [["utc", "In UTC"], ["local", "In the member's zone"]])),
+      () => choice("At midnight", "anchor",
+        [["utc", "In UTC"], ["local", "In the member's zone"]])),
     reshaping("Add a perk",
       ({ perk, tier, value }) => ["PATCH", path`tiers/${tier}`, { [`perk.${perk}`]: value }],
       key("perk"), () => choice("For the tier", "tier", tiers, order.at(-1)),
       () => field("Yes, no, a number or text", { name: "value", value: "yes" })),
     reshaping("Add a flag", ({ flag }) => ["PUT", path`flags/${flag}`, { enabled: false }],
       key("flag")),
-    reshaping("Retire one", ({ what }) => ["DELETE", what], () => choice("What", "what", removable)),
+    reshaping("Retire one", ({ what }) => ["DELETE", what],
+      () => choice("What", "what", removable)),
   ];
 }
 
