@@ -69,11 +69,11 @@ function update(main, content) {
   (successor ?? main.querySelector("h1")).focus({ preventScroll: true });
 }
 
-async function draw({ isArrival = false } = {}) {
+async function draw() {
   if (!shell) return;
   const own = ++turn;
   const { section, page, id, fields } = place();
-  const hasArrived = isArrival || shell.address !== location.hash;
+  const hasArrived = shell.address !== location.hash;
   let content;
   isDrawing = true;
   try {
@@ -96,6 +96,12 @@ async function draw({ isArrival = false } = {}) {
   document.title = `${title.textContent} · Pacer`;
   title.focus({ preventScroll: true });
   scrollTo(0, 0);
+}
+
+/** The address is forgotten, so that a refresh which overtakes this also starts afresh. */
+function drawAfresh() {
+  if (shell) shell.address = null;
+  draw();
 }
 
 const closeDialog = () => document.querySelector("dialog")?.close();
@@ -129,10 +135,10 @@ function refresh() {
 addEventListener("hashchange", () => {
   closeDialog();
   toast(null);
-  draw({ isArrival: true });
+  drawAfresh();
 });
 addEventListener("signed-out", () => shell && leave("Your sign-in has ended."));
-addEventListener("redraw", () => draw({ isArrival: true }));
+addEventListener("redraw", drawAfresh);
 addEventListener("changed", () => {
   draw();
   // What was only queued is usually done by then.
