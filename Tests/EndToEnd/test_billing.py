@@ -2,6 +2,8 @@
 
 import itertools
 
+import pytest
+
 SUBSCRIPTION = "/v1/members/layla/subscription"
 
 
@@ -79,3 +81,68 @@ def test_a_yearly_renewal_is_warned_of_a_week_before_unless_it_is_cancelled(site
     site.travel("2027-02-02T12:00Z")
     coming = site.pacer.json("explain", "layla")["upcoming"]
     assert "2028-01-25T12:00:00Z" in [deadline["due_at"] for deadline in coming]
+
+
+def at(hour, **terms):
+    return terms | {"reported_at": f"2027-01-10T{hour:02}:00Z"}
+
+
+PAID = {"paid_through": "2027-02-10T00:00Z"}
+STORIES = {
+    "bought and cancelled": [at(9, tier="premium", **PAID), at(10, tier="freemium")],
+    "upgraded and cancelled": [
+        at(8, tier="premium"),
+        at(9, tier="smart_premium"),
+        at(10, tier="freemium"),
+    ],
+    "paid again": [at(9, tier="premium", **PAID), at(10, paid_through="2027-03-10T00:00Z")],
+    "bought for a year": [at(9, tier="premium", cycle="yearly"), at(10, tier="premium")],
+    "refunded": [at(8, tier="premium", **PAID), at(9), at(10, tier="freemium")],
+    "refunded at once": [at(9, tier="premium"), at(9)],
+    "bought again": [at(8, tier="smart_premium"), at(9), at(10, tier="premium", **PAID)],
+}
+
+
+@pytest.mark.parametrize("story", STORIES)
+def test_every_order_and_repeat_ends_as_billings_own_order_does(site, story):
+    ends = []
+    for number, order in enumerate(itertools.permutations(STORIES[story])):
+        site.join(f"m{number}")
+        url = f"/v1/members/m{number}/subscription"
+        for _ in range(2):
+            events = len(site.pacer.events())
+            for report in order:
+                is_refund = len(report) == 1
+                site.service.post(f"{url}/refund", report) if is_refund else site.service.put(
+                    url, report
+                )
+        assert len(site.pacer.events()) == events
+        ends.append(site.service.get(url).json)
+    assert ends == [ends[0]] * len(ends)
+    assert (ends[0]["tier"] == "freemium") == story.startswith("refunded")
+
+
+def test_after_a_lapse_only_a_payment_brings_the_tier_back(site):
+    site.join("layla")
+    site.service.put(SUBSCRIPTION, at(9, tier="premium", paid_through="2027-01-12T00:00Z"))
+    site.advance("9d")
+    for hour in (9, 10):
+        site.service.put(SUBSCRIPTION, at(hour, tier="premium", paid_through="2027-01-12T00:00Z"))
+    assert len(site.pacer.events("subscription.upgraded")) == 1
+    assert site.service.put(SUBSCRIPTION, at(11, **PAID))["tier"] == "premium"
+
+
+def test_a_stated_tier_is_newer_than_an_old_report(site):
+    site.join("layla", tier="premium")
+    site.service.patch("/v1/members/layla", {"tier": "freemium"})
+    assert site.service.put(SUBSCRIPTION, at(9, tier="premium"))["tier"] == "freemium"
+
+
+def test_a_suspended_member_still_hears_of_a_renewal(site):
+    site.join("layla")
+    site.service.put(
+        SUBSCRIPTION, {"tier": "premium", "cycle": "yearly", "renews_at": "2027-02-01"}
+    )
+    site.pacer("members", "suspend", "layla", "--reason", "Abuse")
+    site.travel("2027-01-26T12:00Z")
+    assert counts(site, "renewing") == (1, 1)

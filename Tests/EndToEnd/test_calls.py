@@ -162,6 +162,7 @@ def test_a_completion_that_was_due_before_the_coachs_deletion_still_prompts(stud
 
 def test_a_call_completes_though_its_coach_is_one_no_more(studio):
     approved(studio)
+    studio.travel("2027-01-11T08:00:00Z")
     studio.pacer("members", "edit", "selin", "role=member")
     studio.travel(DAY_ON)
     assert studio.sent("booking-close") == []
@@ -294,3 +295,29 @@ def test_each_side_is_told_what_happened_and_why(studio):
     assert "your coach's account was closed" in last_words(studio)["sara"]
     causes = [event["data"]["cause"] for event in studio.pacer.events("booking.cancelled")]
     assert causes == ["member", "coach", "staff", "downgrade", "deletion"]
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["suspend selin --reason Complaint", "suspend sara --reason Abuse", "edit selin role=member"],
+)
+def test_a_call_that_one_side_cannot_attend_is_given_back(studio, command):
+    approved(studio)
+    studio.pacer("members", *command.split())
+    assert (latest(studio)["state"], calls_used(studio)) == ("cancelled", 0)
+    told = last_words(studio)["selin" if "sara" in command else "sara"]
+    assert "cancelled by the team" in told
+
+
+def test_outcomes_are_told_after_an_outage(studio):
+    approved(studio)
+    book(studio, "01-11T08:30", "omar")
+    studio.pacer("tick", "--now", "2027-01-15T12:00Z")
+    words = last_words(studio)
+    assert "closed automatically" in words["sara"] and "not approved in time" in words["omar"]
+
+
+def test_both_sides_hear_that_a_link_is_gone(studio):
+    decide(studio, approved(studio, link=LINK), "approve", {"link": "none"})
+    words = last_words(studio, "booking-link")
+    assert "no longer has a link" in words["sara"] and "with sara" in words["selin"]

@@ -169,7 +169,12 @@ def test_an_admin_shapes_the_matrix(site, browser):
     page.get_by_label("Photos a day, Family").fill("10")
     page.get_by_label("Price to show, Family").fill("79 SAR")
     page.get_by_label("Sauna, Premium").fill("2")
-    press(page, "Save changes", announcing="3 changes")
+    press(page, "Add a flag…", announcing="Save your changes first")
+    page.get_by_label("Calls a month, Family").fill("2000")
+    press(page, "Save changes")
+    expect(page.get_by_role("alert")).to_contain_text("columns are saved, but Family is not")
+    page.get_by_label("Calls a month, Family").fill("4")
+    press(page, "Save changes", announcing="2 changes")
     audit(page)
     tiers = site.admin.get("/v1/admin/tiers")["tiers"]
     assert (tiers["family"]["photos"], tiers["family"]["price"]) == (10, "79 SAR")

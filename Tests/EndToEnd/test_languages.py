@@ -115,3 +115,28 @@ def test_a_broken_or_lost_pack_leaves_its_members_with_english(folder, pacer):
     pack.unlink()
     assert "'ur', which has no file" in pacer("check").stdout
     assert "Hello" in pacer("outbox", "preview", "welcome", "--member", "a").stdout
+
+
+def test_the_folders_own_files_win_over_a_packs(french, folder, pacer):
+    (folder / "password-reset.message").write_text("[fr]\nSubject: À moi\n")
+    (folder / "fr.language").write_text("[Language]\nTime={hour}.{minute}\n")
+    (folder / "order.message").write_text("[en]\nSubject: Order\n\nIt ships.\n")
+    (folder / "french/order.message").write_text("[fr]\nSubject: Commande\n\nElle part.\n")
+    text = preview(pacer, "password-reset", "fr")
+    assert text["subject"] == "À moi" and "à 12.00" in text["body"]
+    assert preview(pacer, "order", "fr")["subject"] == "Commande"
+
+
+def test_check_finds_what_a_translator_forgot(french, folder, pacer):
+    (folder / "de.language").write_text("[Language]\nNames=French\n")
+    (folder / "sign-in-code.message").write_text("[de]\nSubject: Code\n\nHallo\n")
+    report = pacer.json("check")
+    assert "Names has one that fr has too" in str(report["warnings"])
+    assert "[de] leaves out {code}" in str(report["warnings"])
+    assert report["untranslated"][0]["phrases"][:3] == ["Months", "DateTime", "Zone"]
+
+
+def test_a_broken_language_file_mixes_no_languages(french, folder, pacer):
+    with (folder / "french/fr.language").open("a") as file:
+        file.write("Oops\n")
+    assert preview(pacer, "welcome", "fr")["body"] == preview(pacer, "welcome", "en")["body"]

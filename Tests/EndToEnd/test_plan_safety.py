@@ -283,3 +283,22 @@ def test_a_flag_of_release_1_keeps_its_reason_and_its_waiting_message(bare):
     assert [m["id"] for m in bare.json("members", "plan", "selin", "--flagged")] == ["emre"]
     key = bare.value("SELECT key FROM pacer_outbox WHERE id = 'old'")
     assert "set sayısı yetersiz" in bare("outbox", "preview", key).stdout
+
+
+def test_a_new_coach_is_told_of_both_flags(site, api):
+    answer(api, FIRST | SECOND | THIN)
+    api.post(FOOD)
+    site.join("deniz", role="coach")
+    for _ in range(2):
+        api.patch(NOUR, {"coach": "deniz"})
+    told = [sent["kind"] for sent in site.sent() if sent["to"] == "deniz@example.com"]
+    assert told == ["plan-flagged", "nutrition-flagged"]
+
+
+def test_a_long_walk_swapped_for_burpees_is_done_in_rounds(api):
+    answer(api, FIRST | {"goal": "stay_fit", "location": "home"})
+    api.put(f"{NOUR}/plan/slots/brisk-walk/swap", {"exercise": "burpee"})
+    burpees = [
+        entry for entry in entries(api.get(f"{NOUR}/plan")["workouts"]) if entry["id"] == "burpee"
+    ]
+    assert {(entry["seconds"], entry["rest_seconds"]) for entry in burpees} == {(30, 60)}

@@ -59,6 +59,8 @@ def test_a_suspension_shuts_a_member_out_until_it_is_lifted(site, desk):
     assert [site.tries("layla@example.com", word) for word in (PASSWORD, "wrong")] == [403, 401]
     refusal = site.service.post("/v1/members/layla/usage", {"kind": "message"}, expect=403)
     assert refusal["code"] == "account_suspended"
+    desk.post("/v1/members/layla/invite", expect=403)
+    assert "Is suspended (Chargeback)." in desk.get("/v1/admin/members/layla/explain")["summary"]
     [told] = site.sent("account-suspension")
     assert "suspended" in told["subject"] and "Chargeback" not in told["body"]
 

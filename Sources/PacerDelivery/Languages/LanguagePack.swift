@@ -75,6 +75,12 @@ package struct LanguagePack: Sendable {
     terms.isEmpty ? english : terms[english.folded] ?? english
   }
 
+  /// The keys that it lacks, of those whose English has words.
+  var unwordedKeys: [String] {
+    ((months.isEmpty ? [Key.months] : []) + [.dateTime, .zone].filter { patterns[$0] == nil })
+      .map(\.rawValue)
+  }
+
   func pluralForm(of count: Int) -> PluralForm {
     plurals.first { $0.rule.holds(for: count.magnitude) }?.form ?? .other
   }

@@ -76,21 +76,42 @@ package struct Languages: Sendable {
     return try pack.value.get()
   }
 
+  /// The language itself, or what it falls back on while it has no sound file.
+  func inForce(for language: Language) -> Language {
+    language.fallbacks.first { files[$0]?.isEmpty == false } ?? .en
+  }
+
   /// What the language shows in English, for want of its own words.
   package func gaps(in language: Language, terms: [String]) throws -> (
     phrases: [String], terms: [String]
   ) {
     let own = try LanguagePack(
       language, files: language.fallbacks.dropLast().reversed().flatMap { files[$0] ?? [] })
-    let grammar: [String] = own.months.isEmpty ? ["Months"] : []
     return (
-      try grammar + pack(of: .en).phrases.keys.filter { own.phrases[$0] == nil }.sorted(),
+      try own.unwordedKeys + pack(of: .en).phrases.keys.filter { own.phrases[$0] == nil }.sorted(),
       Set(terms).filter { own.terms[$0.folded] == nil }.sorted()
     )
   }
 
+  package func warnings() throws -> [Failure] { try strayPhrases() + sharedNames() }
+
+  /// Easily left in a copy of another language's file.
+  private func sharedNames() throws -> [Failure] {
+    try own.flatMap { file in
+      let language: Language = try Self.language(of: file.path)
+      let names: [String] = try LanguagePack(language, files: [file]).names
+      return try all.filter { other in
+        try !language.fallbacks.contains(other) && !other.fallbacks.contains(language)
+          && LanguagePack(other, files: files[other] ?? []).names.contains(where: names.contains)
+      }.map {
+        Failure.input("Names has one that \($0) has too", remedy: "Give each its own.").at(
+          file.path)
+      }
+    }
+  }
+
   /// The phrases in an admin's files that Pacer never shows, or cannot fill in.
-  package func strayPhrases() throws -> [Failure] {
+  private func strayPhrases() throws -> [Failure] {
     let english = try LanguagePack(
       .en, files: files[.en, default: []].filter { file in !own.contains { $0.path == file.path } })
     return try own.flatMap { file in

@@ -15,6 +15,18 @@ struct MessageFile: Sendable {
 
     var templates: [Template] { [subject, short, button, body].compactMap { $0 } }
     var placeholders: [String] { templates.flatMap(\.placeholders) }
+
+    /// Whether the body and the short form both have it, outside any choice.
+    func alwaysShows(_ name: String) -> Bool {
+      [body, short ?? body].allSatisfy { template in
+        template.parts.contains {
+          switch $0 {
+          case .link(name), .value(name, _): true
+          default: false
+          }
+        }
+      }
+    }
   }
 
   private enum Header: String, Choice {

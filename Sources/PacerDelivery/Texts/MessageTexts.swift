@@ -15,6 +15,7 @@ package struct MessageTexts: Sendable {
   private var files: [String: Lazy<Result<MessageFile, any Error>>] = [:]
   /// By kind, why its file was set aside. Messages of that kind wait.
   package private(set) var faults: [String: Failure] = [:]
+  package private(set) var warnings: [Failure] = []
   package let languages: Languages
   private let brand: String?
   /// What texts call the app.
@@ -40,13 +41,28 @@ package struct MessageTexts: Sendable {
     }
   }
 
+  /// Lays an admin's files one over another. A new kind starts from whichever has its English.
+  package mutating func add(_ layers: [(path: String, text: Result<String, Failure>)]) throws {
+    for (path, text) in layers where files[Self.kind(of: path)] == nil {
+      // A mistake is reported below.
+      guard let whole = try? MessageFile(text: text.get(), path: path, among: languages) else {
+        continue
+      }
+      files[Self.kind(of: path)] = Lazy { .success(whole) }
+    }
+    for (path, text) in layers { try add(text, from: path) }
+  }
+
   /// Lays an admin's file over any of its name, or sets it aside if it is bad.
   package mutating func add(_ text: Result<String, Failure>, from path: String) throws {
     let kind: String = Self.kind(of: path)
     do {
       let base: MessageFile? = try files[kind]?.value.get()
       let file = try MessageFile(text: text.get(), path: path, over: base, among: languages)
-      if let base { try Self.refuseSlips(in: file, replacing: base) }
+      if let base {
+        try Self.refuseSlips(in: file, replacing: base)
+        warnings += Self.omissions(in: file, at: path, replacing: base)
+      }
       files[kind] = Lazy { .success(file) }
     } catch let failure as Failure {
       faults[kind] = failure
@@ -82,14 +98,15 @@ package struct MessageTexts: Sendable {
 
   package func wording(of kind: String, values: JSON, for recipient: Recipient) throws -> Wording {
     if let fault = faults[kind] { throw fault }
-    guard let text = try files[kind]?.value.get()[recipient.language] else {
+    let language: Language = languages.inForce(for: recipient.language)
+    guard let text = try files[kind]?.value.get()[language] else {
       throw Failure.work(
         "there is no text for messages of kind \(kind.quoted)",
         remedy: "Add the file \((kind + Self.fileSuffix).quoted).")
     }
     // Dates and numbers go with the words around them.
-    let isOwn: Bool = text.language != .en || recipient.language.isEnglish
-    let pack: LanguagePack = try languages.pack(of: isOwn ? recipient.language : text.language)
+    let isOwn: Bool = text.language != .en || language.isEnglish
+    let pack: LanguagePack = try languages.pack(of: isOwn ? language : text.language)
     let common: JSON = ["name": recipient.name?.onOneLine, "app": app]
     let context = Template.Context(
       values: common.merging(values).merging(recipient.particulars), pack: pack,
@@ -115,6 +132,22 @@ package struct MessageTexts: Sendable {
         field.value.string.map { $0.first?.isLetter == true && $0 < old.string ?? "" } ?? false
       if isPlain || isEarlierCase || field.value.int != nil { samples[field.name] = field.value }
     }.without(Self.common)
+  }
+
+  /// A text without the link or code that it is sent for leaves its reader stuck.
+  private static func omissions(in file: MessageFile, at path: String, replacing old: MessageFile)
+    -> [Failure]
+  {
+    let needed: [String] = ["link", "code"].filter { old[.en].alwaysShows($0) }
+    return file.translations.filter { $0.place.hasPrefix(path) }.flatMap { text in
+      needed.filter { name in
+        [text.body, text.short].contains { $0?.placeholders.contains(name) == false }
+      }
+      .map {
+        .input("[\(text.language)] leaves out {\($0)}", remedy: "Its reader needs that.").at(
+          text.place)
+      }
+    }
   }
 
   /// A mistyped placeholder would otherwise show itself only as dead letters.

@@ -7,8 +7,8 @@ import PacerTime
 extension Accounts {
   private static let longestReason: Int = 1000
 
-  /// Signs the member out everywhere, and keeps them out. Their subscription and booked calls go
-  /// on. The reason is for the audit log alone.
+  /// Signs the member out everywhere, and keeps them out. Their subscription goes on. The reason
+  /// is for the audit log alone.
   package func suspend(_ key: MemberKey, because reason: String, by actor: Actor) throws {
     guard let reason = reason.trimmed.nonEmpty, reason.unicodeScalars.count <= Self.longestReason
     else {

@@ -49,7 +49,8 @@ extension Feature {
         "session.refresh_reused", "An old refresh token was used again, so its session was revoked."
       ),
       EventKind(
-        "token.expired", job: "token-cleanup", "A {purpose} link or code was deleted ({reason})."),
+        "token.expired", job: "token-cleanup",
+        "The {purpose} link or code was deleted ({reason})."),
       EventKind("security.suspicious", job: "security-scan", "Many sign-ins failed ({reason})."),
     ],
     notices: [

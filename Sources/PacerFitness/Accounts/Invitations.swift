@@ -8,6 +8,7 @@ extension Accounts {
   package func invite(_ key: MemberKey, by actor: Actor) throws {
     let member: Member = try scope.settled(key)
     guard member.status != .deleted else { throw Refusal.memberDeleted }
+    try member.refuseIfSuspended()
     try invite(member)
     try db.audit.record("member.invite", on: member.id.rawValue, by: actor, about: key)
   }
@@ -15,7 +16,9 @@ extension Accounts {
   /// Sends a message of this kind with a new link. False if staff cannot ask for one.
   func sendAfresh(_ kind: String, to member: Member) throws -> Bool {
     switch kind {
-    case Notice.welcome.kind.name: try invite(member)
+    case Notice.welcome.kind.name:
+      try member.refuseIfSuspended()
+      try invite(member)
     case Notice.passwordReset.kind.name: try sendResetLink(to: member)
     case Notice.verifyAddress.kind.name where try member.email != nil && !isVerified(member):
       try sendVerification(to: member)

@@ -5,11 +5,10 @@ import PacerSystem
 import PacerTime
 
 extension Bookings {
-  /// Changes the link of an approved call, and tells both sides of a new one.
+  /// Changes the link of an approved call, and tells both sides.
   func setLink(_ link: JoinLink?, of booking: Booking) throws {
     try db.run("UPDATE pacer_bookings SET link = \(link) WHERE key = \(booking.key)")
     try record("booking.link_changed", of: booking, ["has_link": link != nil])
-    guard link != nil else { return }
     try tell(Booking.Side.allCases, of: booking, with: .bookingLink, until: booking.endsAt)
   }
 

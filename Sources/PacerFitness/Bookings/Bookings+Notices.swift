@@ -6,13 +6,16 @@ import PacerSystem
 import PacerTime
 
 extension Bookings {
+  /// What became of a call is still worth knowing after an outage.
+  private static let newsLasts: Span = .days(7)
+
   /// Records that the booking has reached its state, and tells both sides.
   func announce(_ booking: Booking, because cause: Booking.Cause) throws {
     let name: String = booking.state == .pending ? "requested" : booking.state.rawValue
     try record(EventType(rawValue: "booking.\(name)"), of: booking, ["cause": cause])
     try tell(
       Booking.Side.allCases, of: booking, with: .bookingUpdate, because: cause,
-      until: booking.state.isLive ? booking.startsAt : max(now, booking.startsAt) + .days(1))
+      until: booking.state.isLive ? booking.startsAt : max(now, booking.startsAt) + Self.newsLasts)
   }
 
   func record(_ type: EventType, of booking: Booking, _ details: JSON = [:]) throws {
@@ -55,7 +58,7 @@ extension Notice<BookingValues> {
   static let bookingUpdate: Notice = about("booking-update") { $0.state == $1.state }
   static let bookingReminder: Notice = about("booking-reminder") { $0.state == $1.state }
   static let bookingShortened: Notice = about("booking-shortened") { call, _ in call.state.isLive }
-  static let bookingLink: Notice = about("booking-link") { call, _ in call.link != nil }
+  static let bookingLink: Notice = about("booking-link") { call, _ in call.state == .approved }
   static let bookingClose: Notice = about("booking-close") { $0.state == $1.state }
 
   /// The link is read as the message is sent, so that it is current and the outbox never holds it.
@@ -69,7 +72,9 @@ extension Notice<BookingValues> {
       let other: MemberID? = values.side == .member ? booking?.coachID : booking?.memberID
       return [
         "link": booking?.link, "minutes": booking?.minutes, "cause": values.cause,
-        "other_name": try scope.members.name(of: other),
+        // A coach has many members, and knows those without a name by their id.
+        "other_name": try scope.members.name(of: other)
+          ?? (values.side == .coach ? other?.rawValue : nil),
       ]
     }
   }

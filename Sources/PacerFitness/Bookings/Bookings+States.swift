@@ -60,14 +60,23 @@ extension Bookings {
     }
   }
 
-  /// Calls off what is ahead for a member or coach who is leaving. Calls that have begun close as
-  /// usual; what is due for them is settled now, so that the purge cannot overtake it.
-  func cancelAll(involving person: MemberKey) throws {
-    for found in try matching("\(involves(person)) AND \(Booking.isLive) ORDER BY key") {
+  /// Calls off what is ahead for a member or coach who can no longer take part.
+  func cancelAll(involving person: MemberKey, because cause: Booking.Cause) throws {
+    try cancelAll(where: involves(person), because: cause)
+  }
+
+  func cancelAll(coachedBy coach: MemberKey) throws {
+    try cancelAll(where: "coach = \(coach)", because: .staff)
+  }
+
+  /// Calls that have begun close as usual. What is due for them is settled now, so that a purge
+  /// cannot overtake it.
+  private func cancelAll(where condition: SQL, because cause: Booking.Cause) throws {
+    for found in try matching("\(condition) AND \(Booking.isLive) ORDER BY key") {
       _ = try scope.settled(found.member)
       let booking: Booking = try get(found.key)
       guard booking.state.isLive, booking.startsAt > now else { continue }
-      try move(booking, to: .cancelled, because: .deletion)
+      try move(booking, to: .cancelled, because: cause)
     }
   }
 

@@ -80,9 +80,18 @@ extension Feature {
         }
       },
       .on(QuotaPeriodsMoved.self) { try $1.callAllowance.countBookedCalls(of: $0.members) },
-      .on(MemberDeleted.self) { try $1.bookings.cancelAll(involving: $0.member) },
+      .on(MemberDeleted.self) {
+        try $1.bookings.cancelAll(involving: $0.member, because: .deletion)
+      },
+      .on(MemberSuspended.self) {
+        try $1.bookings.cancelAll(involving: $0.member, because: .staff)
+      },
       .on(MemberUndeleted.self) { try $1.slots.refill(for: $1.members.get($0.member)) },
-      .on(RoleChanged.self) { try $1.slots.refill(for: $1.members.get($0.member)) },
+      .on(RoleChanged.self) { change, scope in
+        let person: Member = try scope.members.get(change.member)
+        if person.role == .member { try scope.bookings.cancelAll(coachedBy: person.key) }
+        try scope.slots.refill(for: person)
+      },
       .on(ZoneChanged.self) { try $1.slots.refill(for: $0.member) },
       .on(ZoneDataChanged.self) { try $1.slots.refill(for: $0.member) },
     ])

@@ -38,11 +38,15 @@ package struct DeliveryDesk: Operations {
   /// Stops messages to an address, or lets them go again. Without a `channel` it is the one that
   /// the address looks meant for.
   package func setSuppressed(
-    _ isSuppressed: Bool, _ typed: String, on given: Channel?, by actor: Actor
+    _ isSuppressed: Bool, _ typed: String, on given: Channel?, by actor: Actor,
+    as authority: Authority = .admin
   ) throws -> SuppressionChange {
     let channel: Channel = given ?? Channel(suiting: typed)
     let address: String = try channel.address(from: typed)
     let member: MemberKey? = try scope.members.owner(of: address)
+    if let member, try scope.members.get(member).role == .admin {
+      try authority.require(.alter, on: member, in: scope)
+    }
     if isSuppressed {
       try db.suppressions.add(address, on: channel, subject: member, reason: "added by \(actor)")
     } else if try !db.suppressions.remove(address, on: channel) {

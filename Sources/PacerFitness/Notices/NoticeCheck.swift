@@ -41,7 +41,9 @@ package struct NoticeCheck: SendCheck {
     if message.isSecurity || notice?.isEssential == true { return .send(recipient) }
 
     guard member.status != .inactive else { return .drop(reason: "a guardian has yet to consent") }
-    guard member.status != .suspended else { return .drop(reason: "the member is suspended") }
+    guard member.status != .suspended || notice?.reachesSuspended == true else {
+      return .drop(reason: "the member is suspended")
+    }
     let own: AppMessage? =
       notice == nil && message.origin == nil ? try AppMessage(json: message.values) : nil
     let topic: Topic = own?.topic ?? Topic(rawValue: message.kind)

@@ -52,6 +52,11 @@ extension Nutrition {
   func flag(_ withheld: DeficitBar?, of member: Member, after last: NutritionPlan?) throws {
     guard let withheld, withheld.concernsCoach, withheld != last?.deficitWithheld else { return }
     try scope.record("nutrition.flagged", about: member.key, ["reason": withheld])
+    try tellCoach(of: member, withheld)
+  }
+
+  func tellCoach(of member: Member, _ withheld: DeficitBar?) throws {
+    guard let withheld else { return }
     try scope.plans.tellCoach(
       of: member, .nutritionFlagged, WithheldDeficit(member: member.id, reason: withheld))
   }

@@ -47,6 +47,9 @@ extension Feature {
     hooks: [
       .on(TierChanged.self) { try $1.nutrition.follow($0) },
       .on(AnswersReviewed.self) { try $1.nutrition.followAnswers(of: $0.member) },
+      .on(CoachAssigned.self) {
+        try $1.nutrition.tellCoach(of: $0.member, $1.nutrition.flagReason(of: $0.member.key))
+      },
       .on(OverridesChanged.self) { try $1.nutrition.follow($0) },
     ], terms: { _ in try MealIdeas.names() })
 }

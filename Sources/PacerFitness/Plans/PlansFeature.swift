@@ -76,6 +76,7 @@ extension Feature {
         row.fields.intake = try locating("intake") { try scope.intakes.read(answers) }
       },
       .on(TierChanged.self) { try $1.plans.scheduleGeneration(for: $0.before.key) },
+      .on(CoachAssigned.self) { try $1.plans.tellNewCoach(of: $0.member) },
       .on(AgeStated.self) { try $1.plans.scheduleGeneration(for: $0.member) },
       .on(MemberUndeleted.self) { try $1.plans.scheduleGeneration(for: $0.member) },
       .on(MemberSeen.self) { try $1.plans.resume(for: $0.member) },

@@ -88,7 +88,7 @@ extension Notice<SubscriptionWarning> {
   private static func warning(_ name: String, of prospect: Prospect) -> Notice {
     Notice(MessageKind(name)) { values, member, scope in
       try prospect.time(in: scope.subscriptions.find(member.key)) == values.at
-    }.adding { try $2.tiers.names(["tier": $0.tier, "free": .freemium], in: $1) }
+    }.adding { try $2.tiers.names(["tier": $0.tier, "free": .freemium], in: $1) }.evenIfSuspended
   }
 }
 

@@ -65,10 +65,9 @@ extension Subscriptions {
       guard member.status != .deleted else {
         throw Refusal(.missing, "member_not_found", "the member was deleted")
       }
-      (change, outdated) = try BillingOrder(scope: scope, member: key).sift(change)
-      // An old report's other terms are about a subscription that has ended since.
-      if !outdated.isEmpty, change.tier == nil, member.tier == .freemium { return }
-      try apply(change, to: member)
+      let steps: [SubscriptionChange]
+      (steps, outdated) = try BillingOrder(scope: scope, member: member).admit(change)
+      for step in steps { try apply(step, to: scope.members.get(key)) }
     }
     report.outdated = outdated.isEmpty ? nil : outdated
     return report
@@ -95,13 +94,13 @@ extension Subscriptions {
     -> SubscriptionReport
   {
     let member: SettledMember = try scope.settled(key)
-    let order = BillingOrder(scope: scope, member: key)
-    guard try time.map(order.hasNews) != true else {
+    guard
+      try BillingOrder(scope: scope, member: scope.members.get(key)).admitRefund(reportedAt: time)
+    else {
       var report: SubscriptionReport = try report(on: member)
       report.outdated = [.tier]
       return report
     }
-    for term in BillingOrder.Term.allCases { _ = try order.admit(term, reportedAt: time) }
     // A refund that overtakes the report of its purchase has nothing to end but that report.
     if time != nil, member.tier == .freemium { return try report(on: member) }
     let share: Double = try paid(key).unusedShare(at: now)

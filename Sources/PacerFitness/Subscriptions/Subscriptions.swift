@@ -29,6 +29,9 @@ package struct Subscriptions: Operations {
   ) throws {
     guard tier != member.tier else { return }
     try move(member, to: tier, noting: details.merging(["cause": cause]))
+    if cause == .renewal || cause == .lapse {
+      try BillingOrder(scope: scope, member: member).noteOutright()
+    }
     try tell(member, of: tier, because: cause)
   }
 
@@ -65,7 +68,7 @@ extension Notice<NewTier> {
   }.adding { values, language, scope in
     try scope.tiers.names(["tier": values.tier, "from": values.from ?? .freemium], in: language)
       .merging(["move": values.move])
-  }
+  }.evenIfSuspended
 }
 
 struct WaitingDowngrade: Record {
@@ -78,5 +81,5 @@ extension Notice<WaitingDowngrade> {
   static let subscriptionEnding: Notice = Notice(MessageKind("subscription-ending")) {
     values, member, scope in
     try scope.subscriptions.find(member.key)?.nextTier == values.to
-  }.adding { try $2.tiers.names(["from": $0.from, "to": $0.to], in: $1) }
+  }.adding { try $2.tiers.names(["from": $0.from, "to": $0.to], in: $1) }.evenIfSuspended
 }

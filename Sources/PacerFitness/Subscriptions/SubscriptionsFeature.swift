@@ -53,6 +53,7 @@ extension Feature {
       .on(MemberUpdated.self) { update, scope in
         if let tier = update.fields.tier, tier != update.member.tier {
           try scope.subscriptions.move(update.member, to: tier)
+          try BillingOrder(scope: scope, member: update.member).noteStated(tier)
           if update.isNotified {
             try scope.subscriptions.tell(update.member, of: tier, because: .request)
           }

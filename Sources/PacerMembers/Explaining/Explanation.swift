@@ -67,7 +67,14 @@ private struct Explainer: Operations {
       try $0.summary(member, words, scope)
     }
     if member.status == .inactive { lines.append("Is inactive until a guardian consents.") }
-    if member.status == .suspended { lines.append("Is suspended.") }
+    if member.status == .suspended {
+      let reason: String? = try db.value(
+        """
+        SELECT json_extract(after, '$.reason') FROM pacer_audit
+        WHERE member = \(member.key) AND action = 'member.suspend' ORDER BY id DESC LIMIT 1
+        """)
+      lines.append("Is suspended\(reason.map { " (\($0.printable))" } ?? "").")
+    }
     if member.status == .deleted { lines.append("Was deleted, and is waiting for the purge.") }
     return try lines
       + db.setAside.list(subject: member.key, limit: 10).map {

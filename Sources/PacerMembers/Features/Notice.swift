@@ -7,6 +7,7 @@ package struct Notice<Values: JSONCodable>: AnyNotice {
   package let kind: MessageKind
   package let isTimely: Bool
   package let isEssential: Bool
+  package private(set) var reachesSuspended: Bool = false
   private let check: (@Sendable (Values, SettledMember, Scope) throws -> Bool)?
   private var describe: (@Sendable (Values, Language, Scope) throws -> JSON)?
 
@@ -35,6 +36,13 @@ package struct Notice<Values: JSONCodable>: AnyNotice {
     return notice
   }
 
+  /// For news of what goes on during a suspension, as a subscription does.
+  package var evenIfSuspended: Notice {
+    var notice: Notice = self
+    notice.reachesSuspended = true
+    return notice
+  }
+
   package func particulars(of values: JSON, in language: Language, _ scope: Scope) throws -> JSON {
     var found: JSON = try describe?(Values(json: values), language, scope) ?? [:]
     // Names are never stored with a message, so that a purge leaves none behind.
@@ -53,6 +61,7 @@ package protocol AnyNotice: Sendable {
   /// Whether it ignores preferences as well as quiet hours. All security messages do. So do
   /// invitations, which lack the priority of security messages.
   var isEssential: Bool { get }
+  var reachesSuspended: Bool { get }
 
   func isStillTrue(_ values: JSON, for member: SettledMember, in scope: Scope) throws -> Bool
   /// What its text can use besides the `values` that were stored.

@@ -1,3 +1,4 @@
+import PacerStore
 import PacerSystem
 import PacerTime
 
@@ -143,6 +144,24 @@ package struct WrittenDate: Parsable {
 extension LocalMoment: Parsable {
   package init(parsing text: String) throws {
     self = try WrittenDate(parsing: text).moment(order: nil)
+  }
+}
+
+/// An exact time is stored as a number, and a local one as text.
+extension LocalMoment: Storable {
+  package init(sqlValue: SQLValue) throws {
+    if case .text(let text) = sqlValue {
+      try self.init(parsing: text)
+    } else {
+      self = .exact(try Instant(sqlValue: sqlValue))
+    }
+  }
+
+  package var sqlValue: SQLValue {
+    switch self {
+    case .exact(let instant): instant.sqlValue
+    case .local(let time): .text("\(time.date) \(time.time)")
+    }
   }
 }
 

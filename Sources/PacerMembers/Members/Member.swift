@@ -67,10 +67,13 @@ package class Member: @unchecked Sendable {
     }
   }
 
+  package func refuseIfSuspended() throws {
+    guard status == .suspended else { return }
+    throw Refusal(.forbidden, "account_suspended", "staff have suspended this account")
+  }
+
   package func requireInGoodStanding() throws {
-    if status == .suspended {
-      throw Refusal(.forbidden, "account_suspended", "staff have suspended this account")
-    }
+    try refuseIfSuspended()
     guard status == .inactive else { return }
     throw Refusal(.forbidden, "guardian_consent_required", "a guardian has yet to consent")
   }

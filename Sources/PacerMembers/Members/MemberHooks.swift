@@ -61,6 +61,15 @@ package struct RoleChanged {
   package let member: MemberKey
 }
 
+package struct MemberSuspended {
+  package let member: MemberKey
+}
+
+/// A member has a coach whom they did not have before. An import mails nobody, so it has none.
+package struct CoachAssigned {
+  package let member: Member
+}
+
 package struct ZoneChanged {
   package let member: Member
   package let before: Zone

@@ -13,7 +13,7 @@ package struct MemberProfile: Record {
   let locale: String
   let role: Unchecked<Member.Role>
   package let tier: Tier
-  let status: Unchecked<Member.Status>
+  package let status: Unchecked<Member.Status>
   let coach: MemberID?
   let joinedAt: Instant
   @Omitted package var suspendedAt: Instant?

@@ -62,6 +62,9 @@ extension Members {
     if let role = fields.role, role != before.role { try setRole(role, of: before) }
     try scope.runHooks(on: MemberUpdated(member: get(key), fields: fields, isNotified: notifying))
     let member: SettledMember = try assumingSettled(key)
+    if notifying, coach != nil, coach != before.coach {
+      try scope.runHooks(on: CoachAssigned(member: get(key)))
+    }
     if new.zone != before.zone {
       try scope.runHooks(on: ZoneChanged(member: member, before: before.zone))
     }
@@ -121,6 +124,7 @@ extension Members {
       UPDATE pacer_members SET status = \(Self.freeStatus)
       WHERE key = \(member) AND status IN ('active', 'suspended')
       """)
+    if changed > 0, isSuspended { try scope.runHooks(on: MemberSuspended(member: member)) }
     return changed > 0
   }
 

@@ -37,7 +37,9 @@ package struct Perks: Record, Equatable {
     if try names.apply(change, called: "name", among: languages)
       || prices.apply(change, called: "price", among: languages)
     {
-      return
+      guard names[.en] == nil else { return }
+      throw Failure.input(
+        "a tier needs a name in English", remedy: "Other languages fall back on it.")
     }
     if let (group, perk) = change.name.cut(at: "."), ["perk", "perks"].contains(group.folded) {
       return try set(perk: perk, to: change.value)

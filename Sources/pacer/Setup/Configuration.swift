@@ -84,10 +84,7 @@ struct Configuration: Sendable {
     var texts = MessageTexts(
       folders: features.folders + [API.files], own: files.all, brand: delivery.email.brand,
       domain: delivery.email.sender.address.domain)
-    // A subfolder, such as a language's, builds on the files beside it.
-    for (path, text) in files.of(.message).sorted(by: { $0.path.count < $1.path.count }) {
-      try texts.add(text, from: path)
-    }
+    try texts.add(files.of(.message))
     self.texts = texts
     logLevel = try settings.section("Log").optional("Level")
     logFormat = try settings.section("Log").value("Format", default: .text)

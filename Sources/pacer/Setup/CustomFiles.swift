@@ -31,9 +31,11 @@ struct CustomFiles: Sendable {
 
   init(in folder: String?) throws {
     self.folder = folder
-    let paths: [String] = try Self.paths(in: folder).flatMap { path in
-      Files.status(of: path)?.isFolder == true ? try Self.paths(in: path) : [path]
-    }
+    let entries: [String] = try Self.paths(in: folder)
+    let subfolders = Set<String>(entries.filter { Files.status(of: $0)?.isFolder == true })
+    // The folder's own files come last, so that they have the last word over a pack's.
+    let paths: [String] =
+      try subfolders.sorted().flatMap(Self.paths) + entries.filter { !subfolders.contains($0) }
     let wanted: [(path: String, kind: Kind)] = paths.compactMap { path in
       Kind(of: path).map { (path, $0) }
     }

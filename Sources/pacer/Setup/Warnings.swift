@@ -16,7 +16,7 @@ struct Warnings {
     let rules: [RowRule] = product.catalog.jobs.compactMap(\.rule)
     let events: [EventType] = product.fitness.features.eventTypes + rules.map(\.event)
     let ofLanguages: [Failure] =
-      try product.fitness.languages.strayPhrases()
+      try product.fitness.languages.warnings() + configuration.texts.warnings
       + (store.map { try Self.lostLanguages(of: product.fitness, in: $0) } ?? [])
     all =
       ofLanguages + rules.flatMap { $0.warnings(knowing: events) }

@@ -10,7 +10,7 @@ CREATE TABLE pacer_accounts (
   last_sign_in_at INTEGER,
   is_unverified INTEGER NOT NULL DEFAULT 0
 , generation INTEGER NOT NULL DEFAULT 0, is_admitted INTEGER NOT NULL DEFAULT 0) STRICT;
-INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$MEeTesuNbdAaDEi0C54rO.VvLimjrqRo.V1d9Sf5jSlDtBMvUpSXy',NULL,X'DE733A5ADA3A8502FB28125F6DFAA021A9EEEBC818C0CCE617AD54E12F12377B',1802077200000,1802077200000,0,0,0);
+INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$oNLGQKYlth09LkS91PCq1O4gm/SudEajdMv9VxNegCvwyQLv.a.EC',NULL,X'50A2DBCBAF0DD20A1D95F2FC4E17FE15D5329B4DDA2E93B12CDDC975ADEDBD96',1802077200000,1802077200000,0,0,0);
 CREATE TABLE pacer_activity_log (
   member INTEGER NOT NULL REFERENCES pacer_members,
   kind TEXT NOT NULL,
@@ -103,8 +103,11 @@ CREATE TABLE pacer_billing_reports (
   member INTEGER NOT NULL REFERENCES pacer_members,
   term TEXT NOT NULL,
   reported_at INTEGER NOT NULL,
+  value ANY,
   PRIMARY KEY (member, term)
 ) STRICT, WITHOUT ROWID;
+INSERT INTO "pacer_billing_reports" VALUES(2,'outright',1800871200000,NULL);
+INSERT INTO "pacer_billing_reports" VALUES(2,'tier',1800871200000,'premium');
 CREATE TABLE pacer_bookings (
   key INTEGER PRIMARY KEY AUTOINCREMENT,
   member INTEGER NOT NULL REFERENCES pacer_members,
@@ -150,7 +153,7 @@ CREATE TABLE pacer_deletions (
   id_digest BLOB,
   leftovers TEXT
 , undone_at INTEGER) STRICT;
-INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'3ffcfa7f868195637deaaacb46abc333',X'72532EECF0CCA0DF57487B527DE508CD4446EA02C4180C2CDA4186D7730563CD',NULL,NULL);
+INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'17b23d9bbad2c449c73ad5432dc43fcc',X'CC462BE5FEF179F450D0677739FC6DF1B873ED7B392327071DC3066A1A97E6DD',NULL,NULL);
 CREATE TABLE pacer_departures (
   member INTEGER PRIMARY KEY,
   was_cause INTEGER NOT NULL
@@ -217,7 +220,7 @@ INSERT INTO "pacer_events" VALUES(53,'streak.broken',4,1801515600000,18015156000
 INSERT INTO "pacer_events" VALUES(54,'booking.requested',3,1801555200000,1801555200000,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","coach":"selin","cause":"member"}');
 INSERT INTO "pacer_events" VALUES(55,'message.sent',3,1801555200000,1801555200000,'{"message":18,"kind":"booking-update","channel":"email","attempts":1}');
 INSERT INTO "pacer_events" VALUES(56,'message.sent',1,1801555200000,1801555200000,'{"message":19,"kind":"booking-update","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(57,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"3ffcfa7f868195637deaaacb46abc333"}');
+INSERT INTO "pacer_events" VALUES(57,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"17b23d9bbad2c449c73ad5432dc43fcc"}');
 INSERT INTO "pacer_events" VALUES(58,'reminder.due',3,1801584000000,1801584000000,'{"kind":"workout","date":"2027-02-02","time":"18:00"}');
 INSERT INTO "pacer_events" VALUES(59,'message.sent',3,1801584000000,1801584000000,'{"message":20,"kind":"workout-reminder","channel":"email","attempts":1}');
 INSERT INTO "pacer_events" VALUES(60,'intake.completed',4,1801674000000,1801674000000,'{"intake":"second"}');
@@ -306,8 +309,8 @@ CREATE TABLE pacer_keys (
   created_at INTEGER NOT NULL,
   revoked_at INTEGER
 , email TEXT) STRICT;
-INSERT INTO "pacer_keys" VALUES('service','service',X'2F25A318D89C1771EE2B639C58DCB86BE586D4B88BE7141E1ABA06A83171356F',1802077200000,NULL,NULL);
-INSERT INTO "pacer_keys" VALUES('admin','admin',X'38166D564D11741452C07391927E2496BFB15DD42E98C8A173A71FE0FE365211',1802077200000,NULL,NULL);
+INSERT INTO "pacer_keys" VALUES('service','service',X'E49047166B698EB6DEDEA7232B71DDC5577CB647F2F86238ABB7E1CBCB1861D8',1802077200000,NULL,NULL);
+INSERT INTO "pacer_keys" VALUES('admin','admin',X'1C1D841CAA18C314346640C1595AFA6D27652DF0B4799ECF82C45FBDF1C5D0A1',1802077200000,NULL,NULL);
 CREATE TABLE pacer_lockouts (
   subject TEXT NOT NULL,
   method TEXT NOT NULL,
@@ -323,32 +326,32 @@ CREATE TABLE pacer_mail_files (
   address TEXT,
   about TEXT
 ) STRICT;
-INSERT INTO "pacer_mail_files" VALUES('a98ab39c3557459bdb24b7df1bcb7fa6',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('f421fa70fe570eda29a815e4d8725279',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('5dfb99a73b1d557b4fb99706a9f8c613',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('6b1ab0c60b7f8af95952df407b7df580',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('d2b6976894a4e96b095155edb577a5e4',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('d76276a022b2722815f3a301dd9ddc36',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('c7c49fc069f92a2b6990e44a1f111c89',3,'omar@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('6572a0f5acc9dc01f405f63fe6fb2a48',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('d4b4034412edeaf586a98438ccd67dc5',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('c30b2fa903c712008bf8e707de48402e',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('9de83e466eac7bc77ced7882a80f8b3d',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('79f3019e67cd0b2a56f3aac5ee82bc6a',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('a69d59e2e8f992d59ae3937a3af8ea96',4,'emre@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('76d4e6c88ed9b33b6be7eeac399aa062',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('476ab0956665d5c5b467705c49cc2b15',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('041cae544b4f175eb7d36c9cf36d5ad3',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('abf0db6107e4342314e6dbd0008c419e',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('85339208479574eb455eda2c4d3e1824',3,'omar@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('12082e8b0c1a156a39d2970d984ab100',1,'selin@example.com','omar');
-INSERT INTO "pacer_mail_files" VALUES('2828539f356461931d4b79f1e3e45d67',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('d1827e7251faad1ced362385820f5a71',1,'selin@example.com','emre');
-INSERT INTO "pacer_mail_files" VALUES('42b5f95c6dd78948dde60ae751bce691',3,'omar@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('2320dcacb3f14817bd5d44392999af77',1,'selin@example.com','omar');
-INSERT INTO "pacer_mail_files" VALUES('6af4be922db2ce3ee7d7912a88b4a830',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('9aa15a4fdc6aa94c0da4c9e5ac4e1969',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('ef9dcc89484f7e9249e0b8f3fbf67586',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('35a34d5277624401fd04585520408dfb',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('01c8f7f860c7e357010c4b3870835096',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('b736315cc28cdd3366fd543ffc12ce87',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('e5e89bce2b78f0090e6e017235cbd5d7',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('3532f835faf6e01585fb93e9ae444df3',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('13ad1e54a753752147b0f0a125cec5a1',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('931b051edecb6f33571c6acf0368eb39',3,'omar@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('2558055f641fa3e05c29b4717251803b',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('ab8114d75d2d8db0933d9a63fad55a49',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('e2180d5ab1781cdd9bab846c09ec49a0',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('85bf7a409e7039a0c77732d98f193657',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('7e6527eb04338f3ef373368bedaa172f',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('a45aa5bd31872f92a7468cf8bc30d330',4,'emre@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('8cae51ef91b70e88f937051fcc6f3d80',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('20ccc99d55b58e6b8945cffcc0d43286',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('c30dfd7bc2016cc1995763a861e4a156',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('63abe9973b2c2d97f211ad175531039d',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('8b7c60446d5b956135f881af0eda5cda',3,'omar@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('668ca4c94e71f1e2533068c02318eff3',1,'selin@example.com','omar');
+INSERT INTO "pacer_mail_files" VALUES('8fb35d34752bf0e88d06b015891d5408',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('d4aa602bd837e305c54822ecc0d87a98',1,'selin@example.com','emre');
+INSERT INTO "pacer_mail_files" VALUES('7b75e35f603def4b2a59c39ae8bc810b',3,'omar@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('c004432465de5ed3d8abba7047c82c79',1,'selin@example.com','omar');
+INSERT INTO "pacer_mail_files" VALUES('b1298ef70d46ce9dd78cc3184fc6aa32',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('1a7e037774197c73e3c9b3a3ae4f9c8f',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('a52c687eaec4eed1f130a329cf68104c',3,'omar@example.com',NULL);
 CREATE TABLE pacer_member_rows (
   key INTEGER PRIMARY KEY,
   id TEXT NOT NULL UNIQUE,
@@ -386,13 +389,13 @@ INSERT INTO "pacer_members" VALUES(3,'omar','omar@example.com',NULL,'Omar','Afri
 INSERT INTO "pacer_members" VALUES(4,'emre','emre@example.com',NULL,'Emre','Europe/Istanbul','tr','member','premium','active',1,1799053200000,1801242000000,NULL);
 INSERT INTO "pacer_members" VALUES(6,'sara','sara@example.com','+966501234567','سارة','Asia/Riyadh','en','member','freemium','active',1,1802077200000,1802077200000,NULL);
 CREATE TABLE pacer_meta (key TEXT PRIMARY KEY, value ANY) STRICT;
-INSERT INTO "pacer_meta" VALUES('identity','5777b69600feb7ed3bc9c2df6d823b85');
+INSERT INTO "pacer_meta" VALUES('identity','b142a9550404b0a94f02533351c9053c');
 INSERT INTO "pacer_meta" VALUES('members',5);
 INSERT INTO "pacer_meta" VALUES('format',2);
 INSERT INTO "pacer_meta" VALUES('sandbox',1);
 INSERT INTO "pacer_meta" VALUES('demo',1);
-INSERT INTO "pacer_meta" VALUES('key_fingerprint','7e10d8144da8214c');
-INSERT INTO "pacer_meta" VALUES('keyring',X'88CA0DC9C6B260C7F3686EF42EC679E61CFC5930F8A059F77B8C5978');
+INSERT INTO "pacer_meta" VALUES('key_fingerprint','b54a6850d0023432');
+INSERT INTO "pacer_meta" VALUES('keyring',X'3446199699E258164C3C9D0E55129F930C0A4312162F72F83828F048');
 INSERT INTO "pacer_meta" VALUES('zone_edition','2025b-835c1ddd1904dd58');
 INSERT INTO "pacer_meta" VALUES('zone_cursor',NULL);
 INSERT INTO "pacer_meta" VALUES('rule_chain',NULL);
@@ -463,29 +466,29 @@ CREATE TABLE pacer_outbox (
   finished_at INTEGER,
   result TEXT
 , obstacle TEXT, origin TEXT, worded_as TEXT, sent_to TEXT) STRICT;
-INSERT INTO "pacer_outbox" VALUES(4,'6b1ab0c60b7f8af95952df407b7df580','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/6b1ab0c60b7f8af95952df407b7df580.eml',NULL,NULL,NULL,'layla@example.com');
-INSERT INTO "pacer_outbox" VALUES(5,'d2b6976894a4e96b095155edb577a5e4','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/d2b6976894a4e96b095155edb577a5e4.eml',NULL,NULL,NULL,'emre@example.com');
-INSERT INTO "pacer_outbox" VALUES(6,'d76276a022b2722815f3a301dd9ddc36','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/d76276a022b2722815f3a301dd9ddc36.eml',NULL,NULL,NULL,'omar@example.com');
-INSERT INTO "pacer_outbox" VALUES(7,'c7c49fc069f92a2b6990e44a1f111c89','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/c7c49fc069f92a2b6990e44a1f111c89.eml',NULL,NULL,NULL,'omar@example.com');
-INSERT INTO "pacer_outbox" VALUES(8,'6572a0f5acc9dc01f405f63fe6fb2a48','abandoned-cart','email','email',0,2,NULL,'{"id":1,"user_id":"layla","product":"thick yoga mat","state":"open","updated_at":"2027-01-14T10:45:00Z"}',NULL,0,NULL,'sent',1799930700000,1799930700000,NULL,1,0,NULL,NULL,NULL,1799930700000,'written to /var/lib/pacer/pacer.db-mail/6572a0f5acc9dc01f405f63fe6fb2a48.eml',NULL,'abandoned-cart 3 1799923500000',NULL,'layla@example.com');
-INSERT INTO "pacer_outbox" VALUES(9,'d4b4034412edeaf586a98438ccd67dc5','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/d4b4034412edeaf586a98438ccd67dc5.eml',NULL,NULL,NULL,'layla@example.com');
-INSERT INTO "pacer_outbox" VALUES(10,'c30b2fa903c712008bf8e707de48402e','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/c30b2fa903c712008bf8e707de48402e.eml',NULL,NULL,NULL,'emre@example.com');
-INSERT INTO "pacer_outbox" VALUES(11,'9de83e466eac7bc77ced7882a80f8b3d','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/9de83e466eac7bc77ced7882a80f8b3d.eml',NULL,NULL,NULL,'emre@example.com');
-INSERT INTO "pacer_outbox" VALUES(12,'79f3019e67cd0b2a56f3aac5ee82bc6a','badge-awarded','email','email',0,4,NULL,'{"badge":"7_day_streak","awarded_at":"2027-01-18T17:00:00Z"}',NULL,0,NULL,'sent',1800291600000,1800291600000,NULL,1,0,NULL,NULL,NULL,1800291600000,'written to /var/lib/pacer/pacer.db-mail/79f3019e67cd0b2a56f3aac5ee82bc6a.eml',NULL,NULL,NULL,'emre@example.com');
-INSERT INTO "pacer_outbox" VALUES(13,'a69d59e2e8f992d59ae3937a3af8ea96','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/a69d59e2e8f992d59ae3937a3af8ea96.eml',NULL,NULL,NULL,'emre@example.com');
-INSERT INTO "pacer_outbox" VALUES(14,'76d4e6c88ed9b33b6be7eeac399aa062','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/76d4e6c88ed9b33b6be7eeac399aa062.eml',NULL,NULL,NULL,'emre@example.com');
-INSERT INTO "pacer_outbox" VALUES(15,'476ab0956665d5c5b467705c49cc2b15','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/476ab0956665d5c5b467705c49cc2b15.eml',NULL,NULL,NULL,'layla@example.com');
-INSERT INTO "pacer_outbox" VALUES(16,'041cae544b4f175eb7d36c9cf36d5ad3','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/041cae544b4f175eb7d36c9cf36d5ad3.eml',NULL,NULL,NULL,'emre@example.com');
-INSERT INTO "pacer_outbox" VALUES(17,'abf0db6107e4342314e6dbd0008c419e','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/abf0db6107e4342314e6dbd0008c419e.eml',NULL,NULL,NULL,'emre@example.com');
-INSERT INTO "pacer_outbox" VALUES(18,'85339208479574eb455eda2c4d3e1824','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"pending","side":"member","cause":"member","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/85339208479574eb455eda2c4d3e1824.eml',NULL,NULL,NULL,'omar@example.com');
-INSERT INTO "pacer_outbox" VALUES(19,'12082e8b0c1a156a39d2970d984ab100','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"pending","side":"coach","cause":"member","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/12082e8b0c1a156a39d2970d984ab100.eml',NULL,NULL,NULL,'selin@example.com');
-INSERT INTO "pacer_outbox" VALUES(20,'2828539f356461931d4b79f1e3e45d67','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/2828539f356461931d4b79f1e3e45d67.eml',NULL,NULL,NULL,'omar@example.com');
-INSERT INTO "pacer_outbox" VALUES(21,'d1827e7251faad1ced362385820f5a71','plan-flagged','email','email',0,1,NULL,'{"member":"emre","about_health":true,"held_back":false,"minor":false,"older_beginner":false,"high_bmi_beginner":false,"underweight":false,"main_lifts_lost":true,"weekly_sets":false}',NULL,0,NULL,'sent',1801674000000,1801674000000,NULL,1,0,NULL,NULL,NULL,1801674000000,'written to /var/lib/pacer/pacer.db-mail/d1827e7251faad1ced362385820f5a71.eml',NULL,NULL,NULL,'selin@example.com');
-INSERT INTO "pacer_outbox" VALUES(22,'42b5f95c6dd78948dde60ae751bce691','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"expired","side":"member","cause":"time","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/42b5f95c6dd78948dde60ae751bce691.eml',NULL,NULL,NULL,'omar@example.com');
-INSERT INTO "pacer_outbox" VALUES(23,'2320dcacb3f14817bd5d44392999af77','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"expired","side":"coach","cause":"time","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801753200000,1801753200000,1801839600000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/2320dcacb3f14817bd5d44392999af77.eml',NULL,NULL,NULL,'selin@example.com');
-INSERT INTO "pacer_outbox" VALUES(24,'6af4be922db2ce3ee7d7912a88b4a830','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/6af4be922db2ce3ee7d7912a88b4a830.eml',NULL,NULL,NULL,'emre@example.com');
-INSERT INTO "pacer_outbox" VALUES(25,'9aa15a4fdc6aa94c0da4c9e5ac4e1969','password-reset','email','email',1,2,NULL,'{"expires_at":"2027-02-08T10:00:00Z","token_key":2}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/9aa15a4fdc6aa94c0da4c9e5ac4e1969.eml',NULL,NULL,NULL,'layla@example.com');
-INSERT INTO "pacer_outbox" VALUES(26,'ef9dcc89484f7e9249e0b8f3fbf67586','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/ef9dcc89484f7e9249e0b8f3fbf67586.eml',NULL,NULL,NULL,'omar@example.com');
+INSERT INTO "pacer_outbox" VALUES(4,'e5e89bce2b78f0090e6e017235cbd5d7','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/e5e89bce2b78f0090e6e017235cbd5d7.eml',NULL,NULL,NULL,'layla@example.com');
+INSERT INTO "pacer_outbox" VALUES(5,'3532f835faf6e01585fb93e9ae444df3','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/3532f835faf6e01585fb93e9ae444df3.eml',NULL,NULL,NULL,'emre@example.com');
+INSERT INTO "pacer_outbox" VALUES(6,'13ad1e54a753752147b0f0a125cec5a1','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/13ad1e54a753752147b0f0a125cec5a1.eml',NULL,NULL,NULL,'omar@example.com');
+INSERT INTO "pacer_outbox" VALUES(7,'931b051edecb6f33571c6acf0368eb39','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/931b051edecb6f33571c6acf0368eb39.eml',NULL,NULL,NULL,'omar@example.com');
+INSERT INTO "pacer_outbox" VALUES(8,'2558055f641fa3e05c29b4717251803b','abandoned-cart','email','email',0,2,NULL,'{"id":1,"user_id":"layla","product":"thick yoga mat","state":"open","updated_at":"2027-01-14T10:45:00Z"}',NULL,0,NULL,'sent',1799930700000,1799930700000,NULL,1,0,NULL,NULL,NULL,1799930700000,'written to /var/lib/pacer/pacer.db-mail/2558055f641fa3e05c29b4717251803b.eml',NULL,'abandoned-cart 3 1799923500000',NULL,'layla@example.com');
+INSERT INTO "pacer_outbox" VALUES(9,'ab8114d75d2d8db0933d9a63fad55a49','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/ab8114d75d2d8db0933d9a63fad55a49.eml',NULL,NULL,NULL,'layla@example.com');
+INSERT INTO "pacer_outbox" VALUES(10,'e2180d5ab1781cdd9bab846c09ec49a0','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/e2180d5ab1781cdd9bab846c09ec49a0.eml',NULL,NULL,NULL,'emre@example.com');
+INSERT INTO "pacer_outbox" VALUES(11,'85bf7a409e7039a0c77732d98f193657','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/85bf7a409e7039a0c77732d98f193657.eml',NULL,NULL,NULL,'emre@example.com');
+INSERT INTO "pacer_outbox" VALUES(12,'7e6527eb04338f3ef373368bedaa172f','badge-awarded','email','email',0,4,NULL,'{"badge":"7_day_streak","awarded_at":"2027-01-18T17:00:00Z"}',NULL,0,NULL,'sent',1800291600000,1800291600000,NULL,1,0,NULL,NULL,NULL,1800291600000,'written to /var/lib/pacer/pacer.db-mail/7e6527eb04338f3ef373368bedaa172f.eml',NULL,NULL,NULL,'emre@example.com');
+INSERT INTO "pacer_outbox" VALUES(13,'a45aa5bd31872f92a7468cf8bc30d330','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/a45aa5bd31872f92a7468cf8bc30d330.eml',NULL,NULL,NULL,'emre@example.com');
+INSERT INTO "pacer_outbox" VALUES(14,'8cae51ef91b70e88f937051fcc6f3d80','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/8cae51ef91b70e88f937051fcc6f3d80.eml',NULL,NULL,NULL,'emre@example.com');
+INSERT INTO "pacer_outbox" VALUES(15,'20ccc99d55b58e6b8945cffcc0d43286','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/20ccc99d55b58e6b8945cffcc0d43286.eml',NULL,NULL,NULL,'layla@example.com');
+INSERT INTO "pacer_outbox" VALUES(16,'c30dfd7bc2016cc1995763a861e4a156','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/c30dfd7bc2016cc1995763a861e4a156.eml',NULL,NULL,NULL,'emre@example.com');
+INSERT INTO "pacer_outbox" VALUES(17,'63abe9973b2c2d97f211ad175531039d','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/63abe9973b2c2d97f211ad175531039d.eml',NULL,NULL,NULL,'emre@example.com');
+INSERT INTO "pacer_outbox" VALUES(18,'8b7c60446d5b956135f881af0eda5cda','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"pending","side":"member","cause":"member","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/8b7c60446d5b956135f881af0eda5cda.eml',NULL,NULL,NULL,'omar@example.com');
+INSERT INTO "pacer_outbox" VALUES(19,'668ca4c94e71f1e2533068c02318eff3','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"pending","side":"coach","cause":"member","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/668ca4c94e71f1e2533068c02318eff3.eml',NULL,NULL,NULL,'selin@example.com');
+INSERT INTO "pacer_outbox" VALUES(20,'8fb35d34752bf0e88d06b015891d5408','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/8fb35d34752bf0e88d06b015891d5408.eml',NULL,NULL,NULL,'omar@example.com');
+INSERT INTO "pacer_outbox" VALUES(21,'d4aa602bd837e305c54822ecc0d87a98','plan-flagged','email','email',0,1,NULL,'{"member":"emre","about_health":true,"held_back":false,"minor":false,"older_beginner":false,"high_bmi_beginner":false,"underweight":false,"main_lifts_lost":true,"weekly_sets":false}',NULL,0,NULL,'sent',1801674000000,1801674000000,NULL,1,0,NULL,NULL,NULL,1801674000000,'written to /var/lib/pacer/pacer.db-mail/d4aa602bd837e305c54822ecc0d87a98.eml',NULL,NULL,NULL,'selin@example.com');
+INSERT INTO "pacer_outbox" VALUES(22,'7b75e35f603def4b2a59c39ae8bc810b','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"expired","side":"member","cause":"time","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801753200000,1801753200000,1802358000000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/7b75e35f603def4b2a59c39ae8bc810b.eml',NULL,NULL,NULL,'omar@example.com');
+INSERT INTO "pacer_outbox" VALUES(23,'c004432465de5ed3d8abba7047c82c79','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"expired","side":"coach","cause":"time","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801753200000,1801753200000,1802358000000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/c004432465de5ed3d8abba7047c82c79.eml',NULL,NULL,NULL,'selin@example.com');
+INSERT INTO "pacer_outbox" VALUES(24,'b1298ef70d46ce9dd78cc3184fc6aa32','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/b1298ef70d46ce9dd78cc3184fc6aa32.eml',NULL,NULL,NULL,'emre@example.com');
+INSERT INTO "pacer_outbox" VALUES(25,'1a7e037774197c73e3c9b3a3ae4f9c8f','password-reset','email','email',1,2,NULL,'{"expires_at":"2027-02-08T10:00:00Z","token_key":2}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/1a7e037774197c73e3c9b3a3ae4f9c8f.eml',NULL,NULL,NULL,'layla@example.com');
+INSERT INTO "pacer_outbox" VALUES(26,'a52c687eaec4eed1f130a329cf68104c','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/a52c687eaec4eed1f130a329cf68104c.eml',NULL,NULL,NULL,'omar@example.com');
 CREATE TABLE pacer_outbox_attempts (
   message INTEGER NOT NULL REFERENCES pacer_outbox,
   attempt INTEGER NOT NULL,
@@ -494,29 +497,29 @@ CREATE TABLE pacer_outbox_attempts (
   answer TEXT NOT NULL,
   PRIMARY KEY (message, attempt)
 ) STRICT, WITHOUT ROWID;
-INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/6b1ab0c60b7f8af95952df407b7df580.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/d2b6976894a4e96b095155edb577a5e4.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/d76276a022b2722815f3a301dd9ddc36.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/c7c49fc069f92a2b6990e44a1f111c89.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1799930700000,'sent','written to /var/lib/pacer/pacer.db-mail/6572a0f5acc9dc01f405f63fe6fb2a48.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/d4b4034412edeaf586a98438ccd67dc5.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/c30b2fa903c712008bf8e707de48402e.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/9de83e466eac7bc77ced7882a80f8b3d.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1800291600000,'sent','written to /var/lib/pacer/pacer.db-mail/79f3019e67cd0b2a56f3aac5ee82bc6a.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/a69d59e2e8f992d59ae3937a3af8ea96.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/76d4e6c88ed9b33b6be7eeac399aa062.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/476ab0956665d5c5b467705c49cc2b15.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/041cae544b4f175eb7d36c9cf36d5ad3.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/abf0db6107e4342314e6dbd0008c419e.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/85339208479574eb455eda2c4d3e1824.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/12082e8b0c1a156a39d2970d984ab100.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/2828539f356461931d4b79f1e3e45d67.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1801674000000,'sent','written to /var/lib/pacer/pacer.db-mail/d1827e7251faad1ced362385820f5a71.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/42b5f95c6dd78948dde60ae751bce691.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(23,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/2320dcacb3f14817bd5d44392999af77.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(24,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/6af4be922db2ce3ee7d7912a88b4a830.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(25,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/9aa15a4fdc6aa94c0da4c9e5ac4e1969.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(26,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/ef9dcc89484f7e9249e0b8f3fbf67586.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/e5e89bce2b78f0090e6e017235cbd5d7.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/3532f835faf6e01585fb93e9ae444df3.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/13ad1e54a753752147b0f0a125cec5a1.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/931b051edecb6f33571c6acf0368eb39.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1799930700000,'sent','written to /var/lib/pacer/pacer.db-mail/2558055f641fa3e05c29b4717251803b.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/ab8114d75d2d8db0933d9a63fad55a49.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/e2180d5ab1781cdd9bab846c09ec49a0.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/85bf7a409e7039a0c77732d98f193657.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1800291600000,'sent','written to /var/lib/pacer/pacer.db-mail/7e6527eb04338f3ef373368bedaa172f.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/a45aa5bd31872f92a7468cf8bc30d330.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/8cae51ef91b70e88f937051fcc6f3d80.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/20ccc99d55b58e6b8945cffcc0d43286.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/c30dfd7bc2016cc1995763a861e4a156.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/63abe9973b2c2d97f211ad175531039d.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/8b7c60446d5b956135f881af0eda5cda.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/668ca4c94e71f1e2533068c02318eff3.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/8fb35d34752bf0e88d06b015891d5408.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1801674000000,'sent','written to /var/lib/pacer/pacer.db-mail/d4aa602bd837e305c54822ecc0d87a98.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/7b75e35f603def4b2a59c39ae8bc810b.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(23,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/c004432465de5ed3d8abba7047c82c79.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(24,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/b1298ef70d46ce9dd78cc3184fc6aa32.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(25,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/1a7e037774197c73e3c9b3a3ae4f9c8f.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(26,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/a52c687eaec4eed1f130a329cf68104c.eml');
 CREATE TABLE pacer_outbox_outages (
   route TEXT PRIMARY KEY,
   began_at INTEGER NOT NULL,
@@ -666,7 +669,7 @@ CREATE TABLE pacer_receipts (
   at INTEGER NOT NULL,
   answer TEXT
 ) STRICT;
-INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'BE87D7A755EE9AAFD9DF753CF8053D114633787F42E04E1DC8CC206F7B6B8113',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
+INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'63011EBB960F44CFE9FC310793F322C5FCBE9ACA2B9946198A006AB0C0B7B8FF',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
 CREATE TABLE pacer_refusals (
   member INTEGER NOT NULL REFERENCES pacer_members,
   occasion TEXT NOT NULL,
@@ -748,7 +751,7 @@ CREATE TABLE pacer_rules (
   scan_key ANY,
   scan_since INTEGER
 ) STRICT;
-INSERT INTO "pacer_rules" VALUES(1,'abandoned-cart',1799053200000,'UKOoLrnsDRjZtKNEU0GRGvrJAq72Q3ftwPDjZqc2YRg= 2025b-835c1ddd1904dd58','d11d525d-a8f6-418b-80b2-e0e3e6c6956a:3833:58839:4026531836','shop_carts updated_at','id number','0P6EEc6yakB8xKPPRRN83m1RNYuhvYpMGwDk+jL5zC8=','2 hours after .updated_at false',1,1799930700000,NULL,NULL,1802075400000,0,NULL,NULL,1799053200000);
+INSERT INTO "pacer_rules" VALUES(1,'abandoned-cart',1799053200000,'UKOoLrnsDRjZtKNEU0GRGvrJAq72Q3ftwPDjZqc2YRg= 2025b-835c1ddd1904dd58','d11d525d-a8f6-418b-80b2-e0e3e6c6956a:21365:226398:4026531836','shop_carts updated_at','id number','0P6EEc6yakB8xKPPRRN83m1RNYuhvYpMGwDk+jL5zC8=','2 hours after .updated_at false',1,1799930700000,NULL,NULL,1802075400000,0,NULL,NULL,1799053200000);
 CREATE TABLE pacer_run_attempts (
   run INTEGER NOT NULL REFERENCES pacer_runs,
   attempt INTEGER NOT NULL,
@@ -986,7 +989,7 @@ CREATE TABLE pacer_sessions (
   refresh_until INTEGER,
   forget_at INTEGER
 , method TEXT) STRICT;
-INSERT INTO "pacer_sessions" VALUES(1,6,X'C326B473128E6A8F725396D96088B9EC60F1CF5D6DC48D7FC4ABCFD4EE45F744',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL,'password');
+INSERT INTO "pacer_sessions" VALUES(1,6,X'ABAFD6B3B2EC0B8F7583385F5924ACE2E96675553AAFA5CD30916A85BF0D7597',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL,'password');
 CREATE TABLE pacer_set_aside (
   source TEXT NOT NULL,
   item INTEGER NOT NULL,
@@ -1108,7 +1111,7 @@ CREATE TABLE pacer_tokens (
   ends_at INTEGER NOT NULL,
   ending TEXT NOT NULL DEFAULT 'expired'
 , address TEXT, session INTEGER) STRICT;
-INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'67A21AC66BAA947CEB5DA0C0F86D354BA96111AE5A04E324C3EF17AA7DCEB91D',1802077200000,1802080800000,'expired','layla@example.com',NULL);
+INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'8A960738EA727314B61B470761C9A29878F3C3A942C1D3DDBD62AF47E30716E5',1802077200000,1802080800000,'expired','layla@example.com',NULL);
 CREATE TABLE pacer_usage_receipts (
   member INTEGER NOT NULL REFERENCES pacer_members,
   key TEXT NOT NULL,

@@ -90,7 +90,7 @@ export async function stuckPage({ fields, status }) {
   const page = await get(isAside ? "set-aside" : "rejected", { cursor: fields.cursor, limit });
   return [
     heading("Stuck rows",
-      isAside ? "Rows that a job could not settle." : "Rows of the app's that an inbox refused.",
+      isAside ? "Rows that a job could not settle." : "The app's rows that an inbox refused.",
       tabs("stuck", fields, [
         ["", `Rejected ${format.number(status.inbox.rejected)}`],
         ["set-aside", `Set aside ${format.number(status.set_aside)}`],

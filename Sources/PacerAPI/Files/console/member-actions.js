@@ -62,8 +62,8 @@ const changeCoach = (member) =>
 const suspend = (member) => asking(`Suspend ${called(member)}?`, "Suspend", async ({ reason }) => {
   await send("PUT", path`members/${member.id}/suspension`, { reason });
   return "They are suspended.";
-}, p("They are signed out, and told of it. Their subscription and booked calls go on."),
-field("Reason, which they do not see", { name: "reason" }));
+}, p("They are signed out and told. Calls ahead are cancelled; a subscription goes on."),
+field("Reason, which they see only in an export of their data", { name: "reason" }));
 
 const remove = (member) => confirming(`Delete ${called(member)}?`,
   "They are signed out and their calls are cancelled. Until the purge, this can be undone.",

@@ -1,6 +1,6 @@
 // One member: where they stand, what happened to them, and what staff can do.
 
-import { get, path, query } from "./api.js";
+import { get, isAdmin, path, query } from "./api.js";
 import { allowAgain } from "./desk.js";
 import { html } from "./dom.js";
 import * as format from "./format.js";
@@ -77,7 +77,8 @@ export async function memberPage({ id }) {
       Status: badge(member.status), Role: format.words(member.role),
       Coach: memberLink(member.coach), "Time zone": member.timezone, Language: member.locale,
       Joined: ago(member.joined_at),
-    })), standing && html.footer(row(controls(standing, summary)))),
+    })), standing && html.footer(isAdmin() || member.role !== "admin"
+      ? row(controls(standing, summary)) : muted("Only an admin can change an admin."))),
     standing && allowances(standing),
     mail(id, messages.items),
     div({ class: "pair uneven" },

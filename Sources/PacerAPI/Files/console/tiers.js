@@ -22,6 +22,9 @@ const FLAGS = {
   rating_prompts: "When off, nobody is asked for a rating",
 };
 
+let isEdited = false;
+const noteEdit = () => (isEdited = true);
+
 /** The rows of the matrix, by the name under which a change is sent. */
 function rowsOf({ tiers, meters }) {
   const named = new Set(Object.values(tiers).flatMap(({ perks }) => Object.keys(perks)));
@@ -41,19 +44,23 @@ function valueOf(tier, name) {
 }
 
 function control(tier, [name, { label, blank, isText }], value) {
-  const named = { name: `${tier}.${name}`, "aria-label": `${label}, ${format.words(tier)}` };
+  const named = {
+    name: `${tier}.${name}`, "aria-label": `${label}, ${format.words(tier)}`, oninput: noteEdit,
+  };
   if (typeof value === "boolean") return input({ ...named, type: "checkbox", checked: value });
   const kind = isText ? { dir: "auto" } : { type: "number", min: 0 };
   return input({ ...named, ...kind, value, placeholder: blank, required: !blank });
 }
 
 /** Changes which rows or columns there are, so the page is drawn anew. */
-const reshaping = (text, request, ...content) => button(`${text}…`, () =>
+const reshaping = (text, request, ...content) => button(`${text}…`, () => {
+  if (isEdited) throw new Error("Save your changes first, or reload the page to drop them.");
   asking(text, text.split(" ")[0], async (fields) => {
     await send(...request(fields));
     dispatchEvent(new Event("redraw"));
     return "The matrix is changed.";
-  }, content.map((make) => make())));
+  }, content.map((make) => make()));
+});
 
 function shaping({ order, meters, flags }) {
   const tiers = order.map((tier) => [tier, format.words(tier)]);
@@ -86,6 +93,7 @@ export async function tiersPage() {
   const matrix = await get("tiers");
   const { tiers, order, flags } = matrix;
   const rows = rowsOf(matrix);
+  isEdited = false;
   const saved = Object.fromEntries(order.map((tier) =>
     [tier, Object.fromEntries(rows.map(([name]) => [name, valueOf(tiers[tier], name)]))]));
   // Only what was edited is sent, so that another admin's change to something else is kept.
@@ -98,7 +106,11 @@ export async function tiersPage() {
         return [name, text ? (isText ? text : Number(text)) : null];
       }).filter(([name, value]) => value !== old[name]);
       if (changes.length === 0) continue;
-      await send("PATCH", path`tiers/${tier}`, Object.fromEntries(changes));
+      await send("PATCH", path`tiers/${tier}`, Object.fromEntries(changes)).catch((problem) => {
+        const before = count ? "Earlier columns are saved, but " : "";
+        problem.message = `${before}${format.words(tier)} is not saved: ${problem.message}`;
+        throw problem;
+      });
       Object.assign(old, Object.fromEntries(changes));
       count += changes.length;
     }
@@ -107,6 +119,7 @@ export async function tiersPage() {
       flags[flag] = !flags[flag];
       count += 1;
     }
+    isEdited = false;
     return count ? `Saved ${format.counting(count, "change")}.` : "Nothing was changed.";
   }
   return [
@@ -118,7 +131,7 @@ export async function tiersPage() {
           [format.words(tier), (entry) => control(tier, entry, saved[tier][entry[0]])]),
       ], rows)),
       card("Flags, for every tier", body(Object.entries(flags).map(([name, checked]) =>
-        checkbox([format.words(name), small(FLAGS[name])], { name, checked })))),
+        checkbox([format.words(name), small(FLAGS[name])], { name, checked, oninput: noteEdit })))),
       row(submit("Save changes"))),
   ];
 }

@@ -105,7 +105,7 @@ enum DeskEndpoints {
     try exchange.write {
       try $0.deliveryDesk.setSuppressed(
         isSuppressed, exchange.required("address"), on: exchange.value("channel"),
-        by: exchange.actor)
+        by: exchange.actor, as: exchange.authority)
     }
   }
 }

@@ -21,6 +21,11 @@ extension Plans {
     try tellCoach(of: member, .planFlagged, FlagNotice(member: member.id, reasons: reasons))
   }
 
+  func tellNewCoach(of member: Member) throws {
+    guard let reasons = try latest(of: member.key)?.flagReasons, !reasons.isEmpty else { return }
+    try tellCoach(of: member, .planFlagged, FlagNotice(member: member.id, reasons: reasons))
+  }
+
   func flagSummary(of member: SettledMember) throws -> [String] {
     guard let reasons = try latest(of: member.key)?.flagReasons, !reasons.isEmpty else { return [] }
     return ["The workout plan is flagged: \(reasons.map(\.words).joined(separator: "; "))."]

@@ -42,6 +42,12 @@ struct Prescription: Sendable {
     if other.isTimed != exercise.isTimed {
       heir.effort = other.isTimed ? .seconds(30) : .reps(8...12)
     }
+    // Nobody does burpees for as long as they walk, so the time is spent in short rounds.
+    if case .seconds(let time) = heir.effort, time > 90, other.marks.contains(.demanding),
+      !exercise.marks.contains(.demanding)
+    {
+      (heir.sets, heir.effort, heir.restSeconds) = (min(10, sets * time / 90), .seconds(30), 60)
+    }
     return heir
   }
 

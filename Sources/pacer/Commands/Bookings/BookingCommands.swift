@@ -80,7 +80,7 @@ struct MarkBookingCommand: Command {
 struct SlotsCommand: Command {
   private static let table: Table<FreeSlot> = .init(
     ["id": \.id, "starts": \.startsAt, "ends": \.endsAt, "places": \.places],
-    whenEmpty: "No free slots. Set hours with 'pacer bookings hours'.")
+    whenEmpty: "No free slots. See the coach's status, and 'pacer bookings hours'.")
 
   let manual: Manual = .init(
     name: "bookings slots", operands: ["COACH"], summary: "List a coach's free slots",

@@ -17,7 +17,8 @@ struct ListMembersCommand: Command {
 
   private static let table: Table<ListedMember> = .init(
     [
-      "id": \.profile.id, "tier": \.profile.tier, "timezone": \.profile.timezone,
+      "id": \.profile.id, "tier": \.profile.tier, "status": \.profile.status,
+      "timezone": \.profile.timezone,
       "quota resets": \.quotaResetsAt, "email": \.profile.email, "phone": \.profile.phone,
       "name": \.profile.name,
     ],

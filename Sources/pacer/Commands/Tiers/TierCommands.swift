@@ -118,7 +118,10 @@ extension Call {
       "names": "name", "prices": "price", "perks": "perk",
     ]
     let plain: [JSON.Field] = tier.json.without(groups.flatMap { [$0, $1] }).fields.map {
-      JSON.Field($0.name, $0.value == .null ? .string("unlimited") : $0.value)
+      JSON.Field(
+        $0.name,
+        $0.value != .null
+          ? $0.value : .string($0.name == "nutrition_days" ? "lasting" : "unlimited"))
     }
     let grouped: [JSON.Field] = groups.flatMap { group, one in
       tier.json[group].fields.map {

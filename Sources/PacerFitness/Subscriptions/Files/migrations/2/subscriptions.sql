@@ -15,11 +15,12 @@ CREATE INDEX pacer_subscriptions_warning_of_lapse ON pacer_subscriptions (lapse_
 CREATE INDEX pacer_subscriptions_warning_of_renewal ON pacer_subscriptions (renewal_warns_at)
   WHERE renewal_warns_at IS NOT NULL;
 
--- For each term, the time of the newest report from billing that gave it. It outlasts the
+-- For each term, the newest report from billing that gave it, and its value. It outlasts the
 -- subscription, so that an old report cannot bring back one that has ended.
 CREATE TABLE pacer_billing_reports (
   member INTEGER NOT NULL REFERENCES pacer_members,
   term TEXT NOT NULL,
   reported_at INTEGER NOT NULL,
+  value ANY,
   PRIMARY KEY (member, term)
 ) STRICT, WITHOUT ROWID;
