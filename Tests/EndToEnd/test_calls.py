@@ -312,7 +312,9 @@ def test_a_call_that_one_side_cannot_attend_is_given_back(studio, command):
 def test_outcomes_are_told_after_an_outage(studio):
     approved(studio)
     book(studio, "01-11T08:30", "omar")
-    studio.pacer("tick", "--now", "2027-01-15T12:00Z")
+    studio.pacer("pause", "outbox")
+    studio.travel("2027-01-15T12:00Z")
+    studio.pacer("resume", "outbox")
     words = last_words(studio)
     assert "closed automatically" in words["sara"] and "not approved in time" in words["omar"]
 

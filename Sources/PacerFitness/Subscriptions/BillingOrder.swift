@@ -28,6 +28,9 @@ struct BillingOrder: Operations {
   /// Kept beside the terms: when a tier last ended or was stated, which no older purchase undoes.
   private static let outright: String = "outright"
 
+  /// Kept likewise: when a report last gave this tier, which no older refund ends.
+  private static func given(_ tier: Tier) -> String { "tier \(tier)" }
+
   /// Takes note of a report. Returns the changes to make, and the terms that newer ones have given.
   func admit(_ report: SubscriptionChange) throws -> ([SubscriptionChange], outdated: [Term]) {
     var (news, outdated): (SubscriptionChange, [Term]) = (report, [])
@@ -43,6 +46,7 @@ struct BillingOrder: Operations {
         try note(term.rawValue, given, at: report.reportedAt)
       }
     }
+    if let tier = report.tier { try note(Self.given(tier), tier, at: report.reportedAt) }
     try sift(.tier, &news.tier)
     try sift(.cycle, &news.cycle)
     try sift(.renewsAt, &news.renews)
@@ -65,22 +69,26 @@ struct BillingOrder: Operations {
     return (try purchase(of: tier, at: time), outdated)
   }
 
-  /// False if a newer report has given a tier or a payment.
-  func admitRefund(reportedAt time: Instant?) throws -> Bool {
-    if let time, try [Term.tier, .paidThrough].contains(where: { try noted($0.rawValue) > time }) {
-      return false
+  /// The tier that a refund leaves. Nil if the present one was bought or paid for since.
+  func admitRefund(reportedAt time: Instant?) throws -> Tier? {
+    // Without a time, it leaves room for a purchase in the same millisecond.
+    let end: Instant = time ?? now - .milliseconds(1)
+    for term in Term.allCases.map(\.rawValue) + [Self.outright]
+    where try time == nil || noted(term) <= end {
+      try note(term, Tier?.none, at: end)
     }
-    for term in Term.allCases.map(\.rawValue) + [Self.outright] {
-      // Without a time, it leaves room for a purchase in the same millisecond.
-      let end: Instant = time ?? now - .milliseconds(1)
-      if try time == nil || noted(term) <= end { try note(term, Tier?.none, at: end) }
+    guard let time else { return .freemium }
+    if member.tier != .freemium, try noted(Self.given(member.tier)) > time { return nil }
+    if let newer: Tier = try word(on: .tier)?.value, newer != .freemium {
+      return try scope.subscriptions.find(member.key)?.nextTier == newer ? newer : nil
     }
-    return true
+    return try noted(Term.paidThrough.rawValue) > time ? nil : .freemium
   }
 
   /// For a tier that an import, an inbox row or an edit gives as a fact.
   func noteStated(_ tier: Tier) throws {
     try note(Term.tier.rawValue, tier, at: nil)
+    try note(Self.given(tier), tier, at: nil)
     try noteOutright()
   }
 

@@ -94,9 +94,8 @@ extension Subscriptions {
     -> SubscriptionReport
   {
     let member: SettledMember = try scope.settled(key)
-    guard
-      try BillingOrder(scope: scope, member: scope.members.get(key)).admitRefund(reportedAt: time)
-    else {
+    let order = BillingOrder(scope: scope, member: try scope.members.get(key))
+    guard let left = try order.admitRefund(reportedAt: time) else {
       var report: SubscriptionReport = try report(on: member)
       report.outdated = [.tier]
       return report
@@ -106,7 +105,7 @@ extension Subscriptions {
     let share: Double = try paid(key).unusedShare(at: now)
     var report: SubscriptionReport = try audited("subscription.refund", of: key, by: actor) {
       member in
-      try announce(member, movingTo: .freemium, because: .refund, noting: ["unused_share": share])
+      try announce(member, movingTo: left, because: .refund, noting: ["unused_share": share])
     }
     report.unusedShare = share
     return report
