@@ -159,7 +159,7 @@ extension Person {
   private mutating func announce(_ type: String, of id: Int, by kind: String, at time: Instant) {
     guard let booking = bookings[id] else { return }
     emit(type, id, at: time)
-    let end: Instant = booking.isLive ? booking.start : max(time, booking.start) + .days(1)
+    let end: Instant = booking.isLive ? booking.start : max(time, booking.start) + .days(7)
     for coach in [nil, booking.coach] {
       tell(
         Notice(kind: kind, coach: coach, booking: id, expiresAt: end) {
