@@ -45,6 +45,15 @@ def test_a_daily_meter_warns_refuses_and_resets_at_the_members_midnight(gym):
     assert len(data(gym, "quota.refused")) == 2
 
 
+def test_a_late_row_for_a_day_that_was_reset_warns_nobody(gym):
+    take(gym, 1)
+    gym.travel(RIYADH_MIDNIGHT)
+    gym.pacer.insert("usage", member="layla", kind="photos", amount=4, at=1799582400000)
+    gym.advance("0")
+    assert gym.pacer.sql("SELECT used FROM pacer_meter_periods") == [(5,)]
+    assert data(gym, "quota.warning") == []
+
+
 def test_an_unused_meter_has_no_rows_and_no_resets(gym):
     gym.join("omar")
     take(gym, 1)

@@ -23,15 +23,16 @@ struct MeterCounter: Counter, Operations {
     var tally: Tally? = try first(endingAfter: time)
     if tally?.startsAt ?? .latest > time { tally = try fresh(around: time, before: tally) }
     guard let tally else { return nil }
-    let counted: (Int, Bool)? = try db.first(
+    // SQLite 3.40 gets `IS NULL` wrong in a RETURNING clause, so the column itself is read.
+    let counted: (Int, Instant?)? = try db.first(
       """
       INSERT INTO pacer_meter_periods
         (member, meter, starts_at, ends_at, ends_zone, resets_at, used)
       VALUES (\(member.key), \(definition.meter), \(tally.startsAt), \(tally.endsAt), \(zone),
         \(tally.endsAt), \(amount))
-      ON CONFLICT DO UPDATE SET used = used + excluded.used RETURNING used, resets_at IS NOT NULL
+      ON CONFLICT DO UPDATE SET used = used + excluded.used RETURNING used, resets_at
       """)
-    guard case (let used, true)? = counted else { return nil }
+    guard case (let used, .some)? = counted else { return nil }
     return Tally(
       used: used, isWarned: tally.isWarned, startsAt: tally.startsAt, endsAt: tally.endsAt)
   }
