@@ -7,8 +7,13 @@ extension Ledger {
   mutating func update(_ rows: [Row], of people: [Int64: Person], afterPurge: Bool, at now: Instant)
     throws
   {
-    if let key = Set(open.keys).subtracting(rows.map(\.key)).min() {
-      throw Violation(.lost, "message \(key) vanished before it ended")
+    for key in Set(open.keys).subtracting(rows.map(\.key)).sorted() {
+      // A purge may take several steps, and its event comes with the last.
+      let member: Int64? = open[key].flatMap { $0.row.member ?? $0.about }
+      guard member.flatMap({ people[$0]?.purgeAt }) ?? .latest <= now else {
+        throw Violation(.lost, "message \(key) vanished before it ended")
+      }
+      forget(message: key)
     }
     // The order within one commit is not known, so each change is judged by what was before.
     let before: Ledger = self

@@ -105,9 +105,13 @@ struct Ledger {
   mutating func forget(member: Int64) {
     subscriber.forget(member: member)
     for (key, entry) in open where entry.row.member ?? entry.about == member {
-      open[key] = nil
-      purged.insert(key)
+      forget(message: key)
     }
+  }
+
+  mutating func forget(message key: Int64) {
+    open[key] = nil
+    purged.insert(key)
   }
 
   mutating func record(_ call: Call) throws {
