@@ -37,7 +37,7 @@ test: lint
 	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
 	@# The optimised build keeps only one core busy.
 	$(MAKE) -j2 --output-sync build swift-test
-	PACER=$(PACER) $(VENV)/bin/pytest -q -n 3 -p no:cacheprovider Tests/EndToEnd
+	PACER=$(PACER) $(VENV)/bin/pytest -q -n 4 --dist worksteal -p no:cacheprovider Tests/EndToEnd
 
 swift-test:
 	swift test --scratch-path .build/test $(SWIFT_FLAGS)
