@@ -15,7 +15,7 @@ SWIFT_FLAGS := -Xswiftc -warnings-as-errors --disable-build-manifest-caching
 # A binary named by PACER=path is packaged as it is. So is the last build, where sudo hides Swift.
 FRESH_BUILD := $(and $(filter file,$(origin PACER)),$(shell command -v swift),build)
 
-.PHONY: build install deb demo test swift-test soak mutants fuzz bench lint format clean
+.PHONY: build install deb demo test end-to-end swift-test soak mutants fuzz bench lint format clean
 
 # The Swift runtime is linked in, so the binary runs where there is no toolchain.
 build:
@@ -35,8 +35,10 @@ demo: build
 
 test: lint
 	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	@# The optimised build keeps only one core busy.
-	$(MAKE) -j2 --output-sync build swift-test
+	@# The optimised build keeps only one core busy, and so does the simulation.
+	$(MAKE) -j2 --output-sync end-to-end swift-test
+
+end-to-end: build $(VENV)/ready
 	PACER=$(PACER) $(VENV)/bin/pytest -q -n 4 --dist worksteal -p no:cacheprovider Tests/EndToEnd
 
 swift-test:
