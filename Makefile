@@ -33,16 +33,16 @@ deb: $(FRESH_BUILD)
 demo: build
 	@$(PACER) demo --db .build/demo.db
 
-test: lint
+test:
 	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	@# The optimised build keeps only one core busy, and so does the simulation.
-	$(MAKE) -j2 --output-sync end-to-end swift-test
+	@# The optimised build is the longest step and uses one core, so the others give way to it.
+	$(MAKE) -j3 --output-sync end-to-end lint swift-test NICE=nice
 
 end-to-end: build $(VENV)/ready
 	PACER=$(PACER) $(VENV)/bin/pytest -q -n 4 --dist worksteal -p no:cacheprovider Tests/EndToEnd
 
 swift-test:
-	swift test --scratch-path .build/test $(SWIFT_FLAGS)
+	$(NICE) swift test --scratch-path .build/test $(SWIFT_FLAGS)
 
 soak:
 	@Tests/PacerSimulationTests/Scripts/soak.sh $(or $(SEED),1-1000)
@@ -62,7 +62,7 @@ bench: build $(VENV)/ready
 	PACER=$(PACER) $(VENV)/bin/python Tests/Benchmarks $(ONLY)
 
 lint: $(VENV)/ready
-	swift format lint --strict --parallel --recursive Package.swift Sources Tests
+	$(NICE) swift format lint --strict --parallel --recursive Package.swift Sources Tests
 	@# The formatter passes long comments and strings.
 	! LC_ALL=C.UTF-8 grep -rnE '.{101}' Sources Tests systemd $(CODE:%=--include='*.%')
 	$(VENV)/bin/ruff check Tests docs

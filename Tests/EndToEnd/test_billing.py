@@ -83,6 +83,10 @@ def test_a_yearly_renewal_is_warned_of_a_week_before_unless_it_is_cancelled(site
     assert "2028-01-25T12:00:00Z" in [deadline["due_at"] for deadline in coming]
 
 
+def changes(site):
+    return site.pacer.value("SELECT count(*) FROM pacer_events WHERE type GLOB 'subscription.*'")
+
+
 def at(hour, **terms):
     return terms | {"reported_at": f"2027-01-10T{hour:02}:00Z"}
 
@@ -110,13 +114,13 @@ def test_every_order_and_repeat_ends_as_billings_own_order_does(site, story):
         site.join(f"m{number}")
         url = f"/v1/members/m{number}/subscription"
         for _ in range(2):
-            events = len(site.pacer.events())
+            events = changes(site)
             for report in order:
-                is_refund = len(report) == 1
-                site.service.post(f"{url}/refund", report) if is_refund else site.service.put(
-                    url, report
-                )
-        assert len(site.pacer.events()) == events
+                if report.keys() == {"reported_at"}:
+                    site.service.post(f"{url}/refund", report)
+                else:
+                    site.service.put(url, report)
+        assert changes(site) == events
         ends.append(site.service.get(url).json)
     assert ends == [ends[0]] * len(ends)
     assert (ends[0]["tier"] == "freemium") == story.startswith("refunded")

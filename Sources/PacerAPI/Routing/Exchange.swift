@@ -81,7 +81,10 @@ final class Exchange {
   }
 
   /// Whether the caller is the coach of the member in the path.
-  var isByCoach: Bool { caller?.session.map { $0.member != admitted } ?? false }
+  var isByCoach: Bool {
+    guard let session = caller?.session else { return false }
+    return session.member != admitted
+  }
 
   /// What the request asks for, or else what its reader speaks: whoever is signed in, or the member
   /// for whom a key acts.
