@@ -8,7 +8,7 @@ extension Accounts {
   private static let longestReason: Int = 1000
 
   /// Signs the member out everywhere, and keeps them out. Their subscription goes on. The reason
-  /// is for the audit log alone.
+  /// is kept in the audit log, and left out of the message.
   package func suspend(_ key: MemberKey, because reason: String, by actor: Actor) throws {
     guard let reason = reason.trimmed.nonEmpty, reason.unicodeScalars.count <= Self.longestReason
     else {
