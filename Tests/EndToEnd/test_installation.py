@@ -40,7 +40,7 @@ def prefix(tmp_path_factory):
 @pytest.fixture(scope="module")
 def package(tmp_path_factory):
     folder = tmp_path_factory.mktemp("package")
-    make("deb", f"DEB_FOLDER={folder}")
+    make("deb", f"DEB_FOLDER={folder}", "DEBFULLNAME=R&D / Ops", "DEBEMAIL=ops@example.com")
     return next(folder.glob("pacer_*.deb"))
 
 
@@ -107,6 +107,7 @@ def test_the_package_is_complete(package, tmp_path):
     depends = run("dpkg-deb", "--field", package, "Depends")
     for name in ["libc6", "libsqlite3", "libcurl", "libssl", "libcrypt", "tzdata"]:
         assert name in depends
+    assert run("dpkg-deb", "--field", package, "Maintainer") == "R&D / Ops <ops@example.com>\n"
     run("dpkg-deb", "--extract", package, tmp_path)
     for path in [
         "man/man1/pacer.1.gz",
@@ -115,6 +116,8 @@ def test_the_package_is_complete(package, tmp_path):
         "doc/pacer/docs/operations.md",
         "doc/pacer/jobs/quota-reset.job",
         "doc/pacer/crontab.example",
+        "doc/pacer/changelog.gz",
+        "doc/pacer/copyright",
     ]:
         assert (tmp_path / "usr/share" / path).stat().st_size > 0
     assert ".symtab" not in run("readelf", "--sections", tmp_path / "usr/bin/pacer")
