@@ -10,6 +10,9 @@ PREFIX ?= /usr/local
 DEB_FOLDER := .build
 FUZZ_SECONDS ?= 60
 MARKED := not slow
+SYSTEM := .build/system
+RELEASE_1 := c234074
+AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 # Without a fresh plan, SwiftPM misses edits to files that were added to an embedded folder.
 SWIFT_FLAGS := -Xswiftc -warnings-as-errors --disable-build-manifest-caching
 
@@ -17,7 +20,7 @@ SWIFT_FLAGS := -Xswiftc -warnings-as-errors --disable-build-manifest-caching
 FRESH_BUILD := $(and $(filter file,$(origin PACER)),$(shell command -v swift),build)
 
 .PHONY: build install deb demo lint format clean
-.PHONY: test test-slow end-to-end swift-test soak mutants fuzz bench
+.PHONY: test test-slow test-system end-to-end swift-test soak mutants fuzz bench
 
 # The Swift runtime is linked in, so the binary runs where there is no toolchain.
 build:
@@ -43,6 +46,25 @@ test:
 test-slow:
 	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
 	$(MAKE) end-to-end MARKED=slow
+
+test-system: $(FRESH_BUILD) $(VENV)/ready $(SYSTEM)/root.tar $(SYSTEM)/release-1.deb
+	@$(NEED) dpkg-dev e2fsprogs lintian qemu-system-x86
+	$(AS_ROOT) env PACER=$(PACER) $(VENV)/bin/python -B -m pytest -q -n 4 --dist worksteal \
+		-k '$(ONLY)' Tests/System
+
+$(SYSTEM)/root.tar: Tests/System/bootstrap.sh
+	@$(NEED) debootstrap
+	@mkdir -p $(@D)
+	$(AS_ROOT) $< $@
+
+$(SYSTEM)/release-1.deb:
+	@$(NEED) git
+	rm -rf $(SYSTEM)/release-1 && mkdir -p $(SYSTEM)/release-1
+	git archive $(RELEASE_1) | tar -x -C $(SYSTEM)/release-1
+	@# With MAKEFLAGS, a PACER=path meant for this release would be packaged as that one.
+	env -u MAKEFLAGS make -C $(SYSTEM)/release-1 deb
+	mv $(SYSTEM)/release-1/.build/pacer_*.deb $@
+	rm -rf $(SYSTEM)/release-1
 
 end-to-end: build $(VENV)/ready
 	PACER=$(PACER) $(VENV)/bin/pytest -q -n 4 --dist worksteal -p no:cacheprovider \
