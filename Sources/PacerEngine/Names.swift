@@ -33,6 +33,10 @@ package enum Entity {
 
 extension EventType {
   package static let jobFailed: EventType = "job.failed"
+  package static let jobMissed: EventType = "job.missed"
+  package static let jobSlow: EventType = "job.slow"
+  package static let jobStale: EventType = "job.stale"
+  package static let jobRecovered: EventType = "job.recovered"
   package static let inboxRejected: EventType = "inbox.rejected"
 }
 

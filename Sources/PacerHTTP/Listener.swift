@@ -6,7 +6,7 @@ import PacerSystem
 package final class Listener: Sendable {
   /// With the port that the system chose, if 0 was asked for.
   package let address: ListenAddress
-  let socket: Descriptor
+  package let socket: Descriptor
 
   package init(_ wanted: ListenAddress) throws {
     var place = try SocketAddress(wanted)
@@ -15,8 +15,10 @@ package final class Listener: Sendable {
     socket.turnOn(SO_REUSEADDR, at: SOL_SOCKET)
     let number: Int32 = socket.number
     guard place.use({ bind(number, $0, $1.pointee) }) == 0, listen(number, SOMAXCONN) == 0 else {
-      guard errno == EADDRINUSE else { throw Failure.system("cannot listen on \(wanted)") }
-      throw AddressInUse(address: wanted)
+      if errno == EADDRINUSE { throw AddressInUse(address: wanted) }
+      // An address may yet come up. But no restart makes a folder, or lets this user write in it.
+      let isLasting: Bool = [ENOENT, ENOTDIR, EACCES, EROFS].contains(errno)
+      throw Failure.system("cannot listen on \(wanted)", kind: isLasting ? .input : .work)
     }
     if case .tcp = wanted, place.use({ getsockname(number, $0, $1) }) == 0,
       let (host, port) = place.hostAndPort()
@@ -36,7 +38,7 @@ package final class Listener: Sendable {
   }
 
   /// Nil if the client has already gone.
-  func accept() throws -> (socket: Descriptor, peer: String?)? {
+  package func accept() throws -> (socket: Descriptor, peer: String?)? {
     var place = SocketAddress()
     let number: Int32 = place.use { accept4(socket.number, $0, $1, Int32(SOCK_CLOEXEC.rawValue)) }
     if number < 0, [EAGAIN, ECONNABORTED, EINTR].contains(errno) { return nil }
@@ -44,6 +46,17 @@ package final class Listener: Sendable {
     guard case .tcp = address else { return (client, nil) }
     client.turnOn(TCP_NODELAY, at: Int32(IPPROTO_TCP))
     return (client, place.hostAndPort()?.host)
+  }
+}
+
+extension Descriptor {
+  /// A connection to the Unix socket at `path`. Nil if nobody is listening there.
+  package static func connected(to path: String, name: String) throws -> Descriptor? {
+    var place = try SocketAddress(.unix(path: path))
+    let socket = try Descriptor(Glibc.socket(AF_UNIX, stream_socket_kind, 0), name: name)
+    guard place.use({ connect(socket.number, $0, $1.pointee) }) != 0 else { return socket }
+    if errno == ENOENT || errno == ECONNREFUSED { return nil }
+    throw Failure.system("cannot reach \(name)")
   }
 }
 

@@ -43,6 +43,11 @@ package struct StoreLocation: Sendable {
     throws -> Store
   {
     try gate?.identity.confirmNames()
+    guard !Files.isOutOfReach(path) else {
+      throw Failure.input(
+        "cannot open \(path): permission denied",
+        remedy: "Run this as the store's user, as with 'sudo -u pacer', or join its group.")
+    }
     guard Files.exists(path) else {
       throw Failure.input(
         "there is no store at \(path)",

@@ -57,11 +57,19 @@ package final class Log: Sendable {
   package func info(_ text: String, _ fields: JSON = [:]) { write(.info, text, fields) }
   package func debug(_ text: String, _ fields: JSON = [:]) { write(.debug, text, fields) }
 
-  private func write(_ level: Level, _ text: String, _ fields: JSON) {
+  /// For what an admin has asked to have in the log, whatever its level.
+  package func relay(_ text: String, _ fields: JSON) { write(.info, text, fields, isWanted: true) }
+
+  /// `text` as standard error should have it, so that the journal files it as an error.
+  package static func asError(_ text: String) -> String {
+    isJournal ? "<\(Level.error.journalPriority)>" + text.replacing("\n", with: " ") : text
+  }
+
+  private func write(_ level: Level, _ text: String, _ fields: JSON, isWanted: Bool = false) {
     let style: Style = style.withLock { $0 }
-    guard let threshold = style.level, level.journalPriority <= threshold.journalPriority else {
-      return
-    }
+    guard let threshold = style.level,
+      isWanted || level.journalPriority <= threshold.journalPriority
+    else { return }
     let line: String
     switch style.format {
     case .json:

@@ -6,12 +6,12 @@ import PacerStore
 import PacerSystem
 
 enum Program {
-  static let version: String = "1.0.0"
+  static let version: String = "2.0.0"
 
   /// In the order that help lists them.
   static let sections: [(title: String, commands: [any Command])] = [
     ("Start", [DemoCommand(), InitCommand()]),
-    ("Do the work", [ServeCommand(), TickCommand(), RunCommand()]),
+    ("Do the work", [ServeCommand(), ReloadCommand(), TickCommand(), RunCommand()]),
     ("Foresee and explain", [SimulateCommand(), ExplainCommand(), VerifyCommand()]),
     ("Steer", [PauseCommand(), ResumeCommand(), CancelCommand()]),
     (
@@ -25,6 +25,7 @@ enum Program {
       "Look",
       [
         StatusCommand(), JobsCommand(), JobSecretCommand(), RunsCommand(), ShowRunCommand(),
+        LogsCommand(),
         EventsCommand(), AuditCommand(), SetAsideCommand(), NextCommand(),
       ]
     ),
@@ -91,6 +92,13 @@ enum Program {
 
   enum ExitStatus: Int32 {
     case success, workFailed, badInput
+
+    /// A lost store exits like bad input, so that it is not simply retried: a restart would not
+    /// bring the store back, and might damage the file that is now in its place.
+    init(for error: any Error) {
+      let needsAdmin: Bool = error is Refusal || error is StoreLost
+      self = needsAdmin || (error as? Failure)?.kind == .input ? .badInput : .workFailed
+    }
   }
 
   static func run(_ words: [String]) -> ExitStatus {
@@ -104,12 +112,11 @@ enum Program {
       return .success
     } catch is Output.ReaderLeft {
       return .success
+    } catch let relayed as RelayedExit {
+      return relayed.status
     } catch {
-      Output.note("pacer: \(error)")
-      // A lost store exits like bad input, so that it is not simply retried: a restart would not
-      // bring the store back, and might damage the file that is now in its place.
-      let needsAdmin: Bool = error is Refusal || error is StoreLost
-      return needsAdmin || (error as? Failure)?.kind == .input ? .badInput : .workFailed
+      Output.note(Log.asError("pacer: \(error)"))
+      return ExitStatus(for: error)
     }
   }
 }

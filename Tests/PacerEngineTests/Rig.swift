@@ -66,10 +66,7 @@ final class Rig: StandInSystem {
       builtIn: builtIn,
       files: files.map { JobSource(path: "\($0).job", text: .success("[Job]\n\($1)")) },
       services: JobServices(
-        reach: .loopbackOnly, key: .random(), mostRuns: mostRuns, ruleHost: BareHost()
-      ) {
-        _, _, _ in
-      })
+        reach: .loopbackOnly, key: .random(), mostRuns: mostRuns, ruleHost: BareHost()))
   }
 
   /// Kills the process with whatever it has going, and starts another with these job files.

@@ -18,6 +18,7 @@ enum MonitoringEndpoints {
     .page(.get, "/metrics", workload: .slow) {
       exchange in
       let metrics: Metrics = exchange.backend.location.metrics
+      exchange.backend.catalog.openSeries(in: metrics)
       let families: [String] =
         try exchange.store.read { try gauges(of: exchange.backend, in: $0) } + [
           try stuckWork(of: exchange.backend, in: exchange.store),
@@ -48,7 +49,7 @@ enum MonitoringEndpoints {
   private static func gauges(of backend: Backend, in db: Transaction) throws -> [String] {
     let outbox: OutboxSummary = try db.outbox.summary()
     let overdue: [(Labels, Double)] = try backend.catalog.overdue(in: db).map {
-      (["job": $0.rawValue], Double($1))
+      (Labels(job: $0), Double($1))
     }
     func gauge(_ name: String, _ help: String, _ value: Int?) -> String {
       Exposition.gauge(name, help, [([:], Double(value ?? 0))])
@@ -71,7 +72,7 @@ enum MonitoringEndpoints {
         "pacer_outbox_paused_routes", "Routes whose provider is down.",
         outbox.outages.count),
       gauge("pacer_wal_bytes", "The size of the write-ahead log.", backend.location.walBytes),
-    ]
+    ] + (try backend.catalog.gauges(in: db))
   }
 }
 

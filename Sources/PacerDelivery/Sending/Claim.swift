@@ -55,14 +55,14 @@ struct Completion: Sendable {
 
   /// Whether the messages behind this one would fare no better.
   var stopsRoute: Bool {
-    if case .undeliverable = result { return claim.message.isEvent }
+    if case .undeliverable = result { return claim.message.channel == .webhook }
     return result?.pausesRoute == true
   }
 }
 
 extension QueuedMessage {
   func hiding(_ address: String, in answer: String) -> String {
-    isEvent ? answer : answer.replacing(address, with: "[recipient]")
+    channel == .webhook ? answer : answer.replacing(address, with: "[recipient]")
   }
 }
 

@@ -80,7 +80,8 @@ extension DispatchBatch {
       }
     case .permanent: try giveUp(on: completion)
     case .unexplained: try strike(key) ? giveUp(on: completion) : doubt(completion)
-    case .undeliverable where claim.message.isEvent: try disableSubscriber(of: completion)
+    case .undeliverable where claim.message.channel == .webhook:
+      try disableSubscriber(of: completion)
     case .undeliverable(let answer):
       try giveUp(on: claim.recipient.address, of: claim.message, because: answer)
     case .platform:

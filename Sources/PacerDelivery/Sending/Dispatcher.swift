@@ -84,7 +84,7 @@ package final class Dispatcher: Activity {
   }
 
   /// Sends that have begun run to their end, which the provider's timeout bounds.
-  package func shutDown() {
+  package func shutDown(after wait: Span) {
     isShutDown = true
     recallClaims()
   }

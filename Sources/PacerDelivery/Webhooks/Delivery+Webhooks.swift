@@ -18,7 +18,7 @@ extension Delivery {
         note: "as .json files, since \(bar)")
     }
     return Transport(
-      name: "webhook", summary: "posted to \(subscriber.url)", limits: subscriber.limits
+      name: "webhook", summary: "posted to \(subscriber.shownURL)", limits: subscriber.limits
     ) {
       SubscriberProvider(subscriber: subscriber, client: try HTTPClient())
     }

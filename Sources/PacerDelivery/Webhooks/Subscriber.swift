@@ -4,8 +4,20 @@ import PacerTime
 
 /// A `[Subscriber NAME]` section: an endpoint, and the events that it wants.
 package struct Subscriber: Sendable {
+  enum Format: String, Choice {
+    /// A signed Standard Webhook.
+    case standard
+    /// Text for an incoming webhook of Slack's, or of a service that takes the same.
+    case slack
+
+    static let noun: String = "format"
+  }
+
   package let name: String
   let url: WebAddress
+  let format: Format
+  /// Whether it is told whatever admins are.
+  let getsAlerts: Bool
   let patterns: [EventPattern]
   /// The current secret, and during a rotation the old one.
   let secrets: [WebhookSecret]
@@ -30,7 +42,9 @@ package struct Subscriber: Sendable {
   private init(named name: String, _ section: SettingsSection) throws {
     // Headings match in any case, so a change of case must not lose the subscriber's place.
     self.name = name.lowercased()
-    url = try section.required("URL")
+    format = try section.value("Format", default: .standard)
+    getsAlerts = try section.value("Alerts", default: format == .slack)
+    url = try Self.address(in: section)
     patterns = try section.list("Events")
     secrets = try ["Secret", "OldSecret"].compactMap { key in
       try section.secret(key).map { secret in
@@ -46,7 +60,8 @@ package struct Subscriber: Sendable {
       throw Failure.input("URL: \(url) is not a web address", remedy: "Use https:// or http://.")
         .at(section.place(of: "URL"))
     }
-    guard !patterns.isEmpty else {
+    guard format == .standard else { return }
+    guard !patterns.isEmpty || section.has("Alerts") else {
       throw Failure.input(
         "[\(section.name)] chooses no events", remedy: "Add Events=quota.*, or Events=* for all."
       ).at(section.place(of: "Events"))
@@ -57,6 +72,21 @@ package struct Subscriber: Sendable {
         remedy: "Add SecretFile=, and fill the file with: echo whsec_$(openssl rand -base64 32)"
       ).at(section.place(of: "Secret"))
     }
+  }
+
+  private static func address(in section: SettingsSection) throws -> WebAddress {
+    guard section.has("URLFile") else { return try section.required("URL") }
+    return try section.requiredSecret("URL") {
+      try WebAddress(parsing: $0.isWithheld ? "https://credential.invalid" : $0.revealed)
+    }
+  }
+
+  /// The path of a chat's webhook is its password.
+  var shownURL: String { format == .slack ? "\(url.scheme)://\(url.host)/…" : url.description }
+
+  var credentials: [Secret] {
+    url.credentials + headers.credentials
+      + (format == .slack && url.path.count > 1 ? [Secret(url.path)] : [])
   }
 
   var route: Route { Route(.webhook, address: name) }

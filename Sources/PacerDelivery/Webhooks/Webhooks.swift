@@ -73,7 +73,7 @@ package struct Webhooks: Sendable {
         name: subscriber.name, state: state, backlog: try backlog(of: subscriber, in: db),
         dead: try db.count(
           "SELECT count(*) FROM pacer_outbox WHERE state = 'dead' AND route = \(route)"),
-        events: subscriber.patterns.map(\.text), url: subscriber.url.description,
+        events: subscriber.patterns.map(\.text), url: subscriber.shownURL,
         publicOnly: subscriber.reach == .publicOnly, probeAt: outage?.0, reason: outage?.1)
     }
   }
@@ -82,7 +82,8 @@ package struct Webhooks: Sendable {
   private func backlog(of subscriber: Subscriber, in db: Transaction) throws -> Int {
     let queued: Int = try db.count(
       "SELECT count(*) FROM pacer_outbox WHERE finished_at IS NULL AND route = \(subscriber.route)")
-    guard let cursor = try db.subscribers.cursor(of: subscriber.route) else { return queued }
+    guard !subscriber.patterns.isEmpty, let cursor = try db.subscribers.cursor(of: subscriber.route)
+    else { return queued }
     let wanted: SQL = subscriber.patterns.map { pattern -> SQL in "type GLOB \(pattern.text)" }
       .joined(by: " OR ")
     return try queued

@@ -17,10 +17,11 @@ struct Assignments: Parsable {
   }
 
   private static func assignment(_ word: String) -> (name: String, value: String)? {
-    guard let (name, value) = word.cut(at: "="), !name.isEmpty,
-      name.allSatisfy({ $0.isASCII && ($0.isLetter || $0.isNumber || $0 == "_") })
-    else { return nil }
-    return (name, value)
+    word.cut(at: "=").flatMap { isName($0) ? ($0, $1) : nil }
+  }
+
+  static func isName(_ text: String) -> Bool {
+    !text.isEmpty && text.allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || $0 == "_") }
   }
 
   private static func words(in text: String) -> [String] {

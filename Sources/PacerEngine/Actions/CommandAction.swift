@@ -2,57 +2,41 @@ import PacerStore
 import PacerSystem
 import PacerTime
 
-/// `Command=`: a line for `/bin/sh`. A payload comes on standard input, never through the shell.
+/// `Command=`: a line for the shell. A payload comes on standard input, never through the shell.
 struct CommandAction: Action {
   private let command: String
-  private let folder: String?
-  private let variables: [String: String]
-  /// How long a command has between SIGTERM and SIGKILL.
-  private let killAfter: Span
+  private let setup: CommandSetup
 
-  /// Only these are passed on, so that no secret of Pacer's reaches a child.
-  private static let inherited: [String] = [
-    "PATH", "HOME", "USER", "LOGNAME", "LANG", "LC_ALL", "TZ", "TZDIR", "TMPDIR",
-  ]
+  private static let memoryInterval: Span = .milliseconds(100)
 
   init(_ command: String, _ job: SettingsSection) throws {
     self.command = command
-    folder = try job.optional("WorkingDirectory")
-    killAfter = try job.value("KillAfter", default: .seconds(10), in: .zero...(.minutes(10)))
-    var variables: [String: String] = [:]
-    for name in try Self.inherited + job.list("PassEnvironment") {
-      variables[name] = Environment[name]
-    }
-    for assignments in try job.all("Environment") as [Assignments] {
-      variables.merge(assignments.values) { _, later in later }
-    }
-    self.variables = variables
+    setup = try CommandSetup(job)
   }
 
   var rehearsal: any Action { StandIn(would: "run \(command)") }
 
   func warnings(checkingSQLWith check: ScriptCheck) -> [Failure] {
-    if let folder, Files.status(of: folder)?.isFolder != true {
+    if let folder = setup.folder, Files.status(of: folder)?.isFolder != true {
       return [.input("WorkingDirectory: there is no folder \(folder)", remedy: "Check the path.")]
     }
-    return ProgramSearch(for: command, from: folder, path: variables["PATH"]).warnings
+    do {
+      let search = ProgramSearch(from: setup.folder, path: try setup.environment()["PATH"])
+      let faults: [Failure?] = [
+        search.fault(of: setup.shell[0])?.at("Shell"), search.fault(of: command)?.at("Command"),
+      ]
+      return faults.compactMap { $0 }
+    } catch {
+      return [error as? Failure ?? .input("\(error)")]
+    }
   }
 
   func perform(_ attempt: Attempt) throws -> Outcome {
-    let run: Run = attempt.run
-    let facts: [String: String] = [
-      "PACER_DB": Files.resolved(attempt.location.path), "PACER_JOB_NAME": run.job.rawValue,
-      "PACER_RUN_ID": run.key.description, "PACER_ATTEMPT": String(run.attempt),
-      "PACER_SCHEDULED_AT": run.scheduledAt.description,
-    ]
-    let child = try ChildProcess(
-      command: command, environment: facts.merging(variables) { _, own in own }, folder: folder,
-      input: run.payload?.bytes ?? [], mergingOutput: attempt.echo == nil, log: attempt.location.log
-    )
+    let child: ChildProcess = try prepare(attempt)
     attempt.suspendTimeout()
     try attempt.connections.forLeases.lend(from: attempt.location) { store in
       try attempt.checkStop()
-      try store.write { try attempt.queue.noteStart(of: run, as: child.identity, in: $0) }
+      try store.write { try attempt.queue.noteStart(of: attempt.run, as: child.identity, in: $0) }
     }
     try attempt.checkStop()
     attempt.restartTimeout()
@@ -66,43 +50,71 @@ struct CommandAction: Action {
     }
   }
 
+  private func prepare(_ attempt: Attempt) throws -> ChildProcess {
+    let run: Run = attempt.run
+    let facts: [String: String] = [
+      "PACER_DB": Files.resolved(attempt.location.path), "PACER_JOB_NAME": run.job.rawValue,
+      "PACER_RUN_ID": run.key.description, "PACER_ATTEMPT": String(run.attempt),
+      "PACER_SCHEDULED_AT": run.scheduledAt.description,
+    ]
+    let child = try ChildProcess(
+      setup.shell + ["-c", command],
+      environment: facts.merging(setup.environment()) { _, own in own }, folder: setup.folder,
+      umask: setup.umask, input: (run.payload ?? setup.input).bytes,
+      mergingOutput: attempt.echo == nil, log: attempt.location.log)
+    try child.giveWay(niceness: setup.niceness)
+    return child
+  }
+
   private func watch(_ child: ChildProcess, during attempt: Attempt) throws -> Outcome {
-    var reader = OutputReader(child.outputs, echo: attempt.echo)
-    var sinceStop: Stopwatch?
-    while true {
+    var reader = OutputReader(child.outputs, of: attempt)
+    var (sinceStop, sinceMeasure): (Stopwatch?, Stopwatch) = (nil, Stopwatch())
+    var exceeded: ByteSize?
+    while exceeded == nil {
       let hasExited: Bool = child.exit != nil
       // A stopping command is given until its output closes, so that children can clean up too.
       let isAwaitingOutput: Bool = sinceStop != nil && !reader.isClosed
       if hasExited && !isAwaitingOutput { break }
-      if let sinceStop, sinceStop.elapsed >= killAfter { break }
+      if let sinceStop, sinceStop.elapsed >= setup.killAfter || attempt.isOutOfTime { break }
       if sinceStop == nil && attempt.stop != nil {
         child.askToStop()
         sinceStop = Stopwatch()
       }
       try reader.read(orUntil: hasExited ? [] : [child.control])
+      guard let limit = setup.mostMemory, sinceMeasure.elapsed >= Self.memoryInterval else {
+        continue
+      }
+      if try child.holdsMore(than: limit) { exceeded = limit }
+      sinceMeasure = Stopwatch()
     }
     try reader.drain()
-    var outcome: Outcome =
-      switch child.exit {
-      case .status(let status):
-        Outcome(ending: status == 0 ? .succeeded : .failed, result: "exit status \(status)")
-      case .signal(let signal): .failure("ended by signal \(signal)")
-      case nil: .failure("killed")
-      }
+    var outcome: Outcome = exceeded.map { .failure("used more than \($0) of memory") } ?? end(of: child)
     // A command may answer SIGTERM with status 0, but it has not finished its work.
     if sinceStop != nil, let stopped = attempt.outcomeOfStop { outcome = stopped }
     if case .status(let status) = child.exit { outcome.exitStatus = status }
-    outcome.output = reader.tail.text
+    outcome.output = reader.output.finish()
     return outcome
+  }
+
+  private func end(of child: ChildProcess) -> Outcome {
+    switch child.exit {
+    case .status(let status):
+      Outcome(
+        ending: setup.successes.contains(status) ? .succeeded : .failed,
+        result: "exit status \(status)")
+    case .signal(let signal): .failure("ended by signal \(signal)")
+    case nil: .failure("killed")
+    }
   }
 }
 
 private struct OutputReader {
-  private(set) var tail: OutputTail = .init()
-  private var sources: [(pipe: Descriptor, echo: Int32?)]
+  var output: RunOutput
+  private var sources: [(pipe: Descriptor, stream: Int, echo: Int32?)]
 
-  init(_ pipes: [Descriptor], echo: Echo?) {
-    sources = Array(zip(pipes, [echo?.output, echo?.errors]))
+  init(_ pipes: [Descriptor], of attempt: Attempt) {
+    output = RunOutput(of: attempt, isLive: true)
+    sources = pipes.enumerated().map { ($1, $0, $0 == 0 ? attempt.echo?.output : attempt.echo?.errors) }
   }
 
   var isClosed: Bool { sources.isEmpty }
@@ -117,16 +129,21 @@ private struct OutputReader {
     for _ in 0..<16 where waitUntilReadable(sources.map(\.pipe), milliseconds: 0) {
       try readWhatIsThere()
     }
+    for index in sources.indices { take([], from: index) }
   }
 
   private mutating func readWhatIsThere() throws {
     for index in sources.indices.reversed()
     where waitUntilReadable([sources[index].pipe], milliseconds: 0) {
       let chunk: [UInt8] = try sources[index].pipe.read(upTo: 65_536)
-      tail.append(chunk)
-      // Once the admin's own pipe has closed, the run goes on unwatched.
-      if let echo = sources[index].echo, !writeAll(chunk, to: echo) { sources[index].echo = nil }
+      take(chunk, from: index)
       if chunk.isEmpty { sources.remove(at: index) }
     }
+  }
+
+  private mutating func take(_ chunk: [UInt8], from index: Int) {
+    let shown: [UInt8] = output.append(chunk, from: sources[index].stream)
+    // Once the admin's own pipe has closed, the run goes on unwatched.
+    if let echo = sources[index].echo, !writeAll(shown, to: echo) { sources[index].echo = nil }
   }
 }

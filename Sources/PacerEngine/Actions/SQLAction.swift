@@ -70,14 +70,14 @@ final class SQLAction: Action {
     attempt.restartTimeout()
     let run: Run = attempt.run
     let values: [any Storable] = [db.now, run.scheduledAt, run.payload, run.key]
-    var tail = OutputTail()
+    var output = RunOutput(of: attempt, isLive: false)
     let changed: Int = try db.run(
       script,
       parameters: Dictionary(uniqueKeysWithValues: zip(Self.parameters, values.map(\.sqlValue))),
       mayWrite: mayWrite, shouldStop: { attempt.stop != nil },
-      visit: { tail.append(($0.untyped.text + "\n").bytes) })
+      visit: { output.append(($0.untyped.text + "\n").bytes) })
     return Outcome(
       ending: .succeeded, result: "\(changed.counting("row")) changed", items: changed,
-      output: tail.text)
+      output: output.finish())
   }
 }

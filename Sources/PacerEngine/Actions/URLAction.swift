@@ -9,6 +9,8 @@ struct URLAction: Action {
   let reach: Reach
 
   static let usualTimeout: Span = .seconds(30)
+  /// All that libcurl takes.
+  private static let longest: Span = .days(24)
 
   var hasEffectsAtOnce: Bool { true }
   var rehearsal: any Action { StandIn(would: "post to \(url.host)") }
@@ -25,11 +27,12 @@ struct URLAction: Action {
       secrets: secrets)
     let call = HTTPCall(
       url: url, headers: ownHeaders.joining(headers), body: body,
-      timeoutSeconds: max(1, attempt.timeLeft.secondsRoundedUp), reach: reach)
+      timeoutSeconds: max(1, min(attempt.timeLeft ?? Self.longest, Self.longest).secondsRoundedUp),
+      reach: reach)
     let reply: HTTPReply = try HTTPClient().send(call).get()
-    var tail = OutputTail()
-    tail.append(reply.body)
-    let output: String = tail.text.redacting(call.credentials + ownHeaders.credentials)
+    var kept = RunOutput(of: attempt, isLive: false)
+    kept.append(String(utf8: reply.body).redacting(call.credentials + ownHeaders.credentials).bytes)
+    let output: String = kept.finish()
     attempt.echo?.show(output)
     return Outcome(
       ending: (200..<300).contains(reply.status) ? .succeeded : .failed,

@@ -6,6 +6,7 @@ import PacerTime
 package struct Run: Sendable {
   package enum Trigger: String, Choice, Storable {
     case deadline, schedule, manual, task, after, backfill
+    case onFailure = "on_failure"
 
     package static let noun: String = "trigger"
   }
@@ -62,7 +63,7 @@ package struct RunSummary: Record {
   package let scheduledAt: Instant
   package let runAt: Instant?
   package let startedAt: Instant?
-  let finishedAt: Instant?
+  package let finishedAt: Instant?
   package let attempts: Int64
   package let items: Int64?
   package let result: String?
@@ -83,4 +84,6 @@ package struct RunDetail: Record {
   let uniqueKey: String?
   let payload: JSON
   let history: [RunAttempt]
+  /// The end of what the attempt under way has printed so far.
+  @Omitted var output: String? = nil
 }

@@ -27,7 +27,7 @@ package struct RunRecorder {
   /// Ends the stretch; the next batch starts a new run.
   package mutating func close() {
     guard let run else { return }
-    context.store.noteOutcome(.succeeded, of: job)
+    context.store.count(.succeeded, of: job)
     context.store.log.info("settled", ["job": job, "run": run, "items": items])
     self = RunRecorder(job: job, in: context)
   }

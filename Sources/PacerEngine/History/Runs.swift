@@ -125,6 +125,26 @@ package struct Runs {
     """
   }
 
+  /// A run under way.
+  struct Going: Decodable {
+    let id: RunKey
+    let job: JobName
+    let startedAt: Instant
+    let isSlow: Bool
+    let locks: String?
+  }
+
+  /// Oldest first. A damaged one is passed over, so that it does not hide the others.
+  func going(of job: JobName? = nil) throws -> [Going] {
+    let all: [Going?] = try db.all(
+      """
+      SELECT id, job, started_at, is_slow, locks FROM pacer_runs INDEXED BY pacer_runs_owned
+      WHERE state = 'running' AND owner IS NOT NULL AND \("job", ifGiven: job)
+      """
+    ) { try? $0.decode() }
+    return all.compactMap { $0 }.sorted { $0.id < $1.id }
+  }
+
   func beingCancelled() throws -> [RunKey] {
     try db.all(
       """

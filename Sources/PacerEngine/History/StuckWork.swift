@@ -13,6 +13,7 @@ package struct StuckWork: Sendable {
     case platform
     case receipts
     case interrupted
+    case lock
     case deadOwner = "dead_owner"
     case parkedSchedule = "parked_schedule"
     case backfill
@@ -70,6 +71,15 @@ extension JobCatalog {
     guard job.isRunnable else {
       return job.stuck(count: try db.count("SELECT count(*) \(queued)"), of: "run")
     }
+    if let wait = try queue(of: job).lockWait(in: db) {
+      let count: Int = try db.count(
+        "SELECT count(*) \(queued) AND run_at < \(db.now - Self.usualLockWait)")
+      return count == 0
+        ? nil
+        : StuckWork(
+          .lock, count: count, "\(name) has \(count.counting("run")) waiting for \(wait)",
+          remedy: "Wait, or stop that run with 'pacer cancel'.")
+    }
     let interrupted: (Int, String?)? = try db.first(
       """
       SELECT count(*), result FROM pacer_runs INDEXED BY pacer_runs_interrupted
@@ -120,6 +130,7 @@ extension JobCatalog {
     ]
   }
 
+  private static let usualLockWait: Span = .minutes(2)
   private static let clockRemedy: String = "If the clock is right now, run 'pacer clock accept'."
 }
 

@@ -19,6 +19,9 @@ package struct JobReport: Record {
   package let lastRun: RunSummary?
   /// How many of its rows.
   package let setAside: Int
+  package let builtIn: Bool
+  /// The end of its pause, if that has one.
+  package let pausedUntil: Instant?
   /// Its latest runs, if they were asked for.
   @Omitted package var recent: [RunSummary]? = nil
 }
@@ -28,7 +31,7 @@ extension JobCatalog {
   package func report(from store: Store) throws -> [JobReport] {
     let context = SchedulerContext(store: store, wakeup: try Wakeup())
     return try store.read { db in
-      let paused: Set<JobName> = try db.jobStates.paused()
+      let pauses: [JobName: Instant] = try db.jobStates.pauses()
       return try jobs.map { job in
         var (due, isUnfit): (Instant?, Bool) = (nil, false)
         if job.isRunnable { due = try nextDue(of: job, in: context, in: db) }
@@ -39,13 +42,14 @@ extension JobCatalog {
         }
         let state: JobReport.State =
           if job.fault != nil || isUnfit { .setAside } else {
-            !job.isEnabled ? .disabled : paused.contains(job.name) ? .paused : .active
+            !job.isEnabled ? .disabled : pauses[job.name] != nil ? .paused : .active
           }
         return JobReport(
           name: job.name, description: job.description, state: state,
-          when: job.whenInWords, schedule: job.timetable?.schedule.description,
+          when: job.whenInWords, schedule: job.timetable?.written,
           nextDueAt: due,
-          lastRun: try db.runs.last(of: job.name), setAside: try db.setAside.count(job: job.name))
+          lastRun: try db.runs.last(of: job.name), setAside: try db.setAside.count(job: job.name),
+          builtIn: job.isBuiltIn, pausedUntil: pauses[job.name].flatMap { $0 < .latest ? $0 : nil })
       }
     }
   }

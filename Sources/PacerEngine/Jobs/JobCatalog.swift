@@ -32,7 +32,9 @@ package final class JobCatalog: Sendable {
     self.services = services
     jobs = byName.values.sorted { $0.name < $1.name }
     followers = jobs.filter(\.isEnabled).reduce(into: [:]) { followers, job in
-      for earlier in Set(job.after) { followers[earlier, default: []].append(job.name) }
+      for earlier in Set(job.links.after + job.links.afterAll) {
+        followers[earlier, default: []].append(job.name)
+      }
     }
   }
 
@@ -63,7 +65,8 @@ package final class JobCatalog: Sendable {
       sweeps.filter { $0.rule != nil } + sweeps.filter { $0.rule == nil }
     return Scheduler(
       try [RuleRemoval(of: self, on: context.store)] + ordered.map { try activity($0, in: context) }
-        + [Runner(of: self, in: context)],
+        + [Runner(of: self, in: context), JobWatch(of: self, in: context.store)]
+        + [LogSweep(of: services.logs, in: context.store)],
       in: context, jobs: sweeps)
   }
 

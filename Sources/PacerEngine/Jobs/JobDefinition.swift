@@ -13,13 +13,13 @@ package struct JobDefinition: Sendable {
   /// The rest applies only when the work is an action.
   package var timetable: Timetable?
   package var policy: RunPolicy = .init()
-  /// Jobs whose success starts this one.
-  package var after: [JobName] = []
+  var links: JobLinks = .init()
 
   /// Why it cannot run as things are, such as a mistake in its file. Its runs wait.
   package var fault: Failure?
   /// The file that had the last word on it.
   package var path: String = ""
+  package var isBuiltIn: Bool = false
 
   /// Whether schedulers do its work.
   package var isRunnable: Bool { isEnabled && fault == nil }
@@ -40,7 +40,10 @@ package struct JobDefinition: Sendable {
 
   package var whenInWords: String {
     guard !isSweep else { return rule?.whenInWords ?? "at each deadline" }
-    let causes: [String] = [timetable?.inWords].compactMap { $0 } + after.map { "after \($0)" }
+    let all: String? = links.afterAll.map(\.rawValue).asEnglishList.nonEmpty
+    let causes: [String] =
+      [timetable?.inWords, all.map { "after all of \($0)" }].compactMap { $0 }
+      + links.after.map { "after \($0)" }
     return causes.joined(separator: ", and ").nonEmpty ?? "on request"
   }
 }

@@ -47,16 +47,20 @@ struct JobFile {
         definition.fault = services.secretFault
       }
       definition.policy = try RunPolicy(job, usualTimeout: usualTimeout)
+      definition.links = try JobLinks(job, isRule: definition.isSweep)
+      try locating("\(job.place(of: "NotifyTo")): NotifyTo") {
+        try definition.policy.alerts.recipients.forEach { try services.alerts?.check(recipient: $0) }
+      }
       if let monitor = try job.optional("Ping", check: Self.requireHTTP) {
         definition.action = PingedAction(action: action, monitor: monitor, reach: services.reach)
       }
     }
     if !definition.isSweep {
-      let zone: Zone = try job.value("TimeZone", default: .utc)
-      definition.timetable = try job.optional("Schedule").map {
-        Timetable(schedule: $0, zone: zone)
+      let zone: Zone = try job.value("TimeZone", default: ZoneChoice.utc).zone
+      let schedules: [Schedule] = try job.all("Schedule")
+      definition.timetable = try locating(job.place(of: "Schedule")) {
+        try schedules.isEmpty ? nil : Timetable(schedules, in: zone)
       }
-      definition.after = try job.list("After").map(JobName.init(rawValue:))
     } else if definition.rule == nil, try job.verbatim("Schedule") != nil {
       throw Failure.input(
         "\(job.place(of: "Schedule")): \(name) acts at each deadline and takes no Schedule",
@@ -64,6 +68,7 @@ struct JobFile {
     }
     definition.waitAfterGap = try job.value("WaitAfterGap", default: .zero, in: .zero...(.days(30)))
     try settings.refuseUnread()
+    if services.isWorking, let fault = settings.withheld.first { throw fault }
     return definition
   }
 
@@ -75,8 +80,7 @@ struct JobFile {
     return JobDefinition(
       name: name, description: "", isEnabled: (try? job.value("Enabled", default: true)) ?? true,
       work: work, policy: (try? RunPolicy(job, usualTimeout: nil)) ?? RunPolicy(),
-      after: (try? job.list("After").map(JobName.init(rawValue:))) ?? [], fault: failure, path: path
-    )
+      links: (try? JobLinks(job)) ?? JobLinks(), fault: failure, path: path)
   }
 
   private func work(

@@ -40,7 +40,8 @@ struct JobLoader {
         jobs[name] = try originals[name]?.definition(among: builtIn, in: services)
       }
     }
-    try checkPredecessors()
+    checkLinks()
+    for job in builtIn { jobs[job.name]?.isBuiltIn = true }
   }
 
   private mutating func setAside(_ file: JobFile, because failure: Failure) {
@@ -48,29 +49,40 @@ struct JobLoader {
     jobs[file.name] = file.placeholder(for: failure, among: builtIn)
   }
 
-  private mutating func checkPredecessors() throws {
+  private mutating func checkLinks() {
+    var failing: [JobName: [JobName]] = [:]
+    for job in jobs.values.sorted(by: { $0.name < $1.name }) {
+      for handler in job.links.onFailure { failing[handler, default: []].append(job.name) }
+    }
     for (name, file) in files.sorted(by: { $0.key < $1.key }) {
-      guard let job = jobs[name], !job.after.isEmpty, job.fault == nil else { continue }
-      do {
-        for earlier in job.after { _ = try jobs.job(named: earlier.rawValue).requireRuns() }
-        var checked: Set<JobName> = []
-        try refuseCycle([name], checked: &checked)
-      } catch let failure as Failure {
-        setAside(file, because: failure.at(file.place(of: "After")))
+      for (key, others) in jobs[name]?.links.byKey ?? [] where jobs[name]?.fault == nil {
+        do {
+          for other in others { _ = try jobs.job(named: other.rawValue).requireRuns() }
+          var checked: Set<JobName> = []
+          guard let cycle = cycle([name], onFailureOf: failing, checked: &checked) else { continue }
+          throw Failure.input(
+            "\(key)= goes round in a cycle: \(cycle.map(\.rawValue).joined(separator: " after "))",
+            remedy: "Remove one link.")
+        } catch {
+          setAside(file, because: (error as? Failure ?? .input("\(error)")).at(file.place(of: key)))
+        }
       }
     }
   }
 
-  /// Looks for a way back to the start of `path`. A job that is set aside ends every cycle.
-  private func refuseCycle(_ path: [JobName], checked: inout Set<JobName>) throws {
-    guard let job = path.last.flatMap({ jobs[$0] }), job.fault == nil else { return }
-    for earlier in job.after {
-      guard earlier != path.first else {
-        let cycle: String = (path + [earlier]).map(\.rawValue).joined(separator: " after ")
-        throw Failure.input("After= goes round in a cycle: \(cycle)", remedy: "Remove one link.")
+  /// A way back to the start of `path`, if any. A job that is set aside ends every cycle.
+  private func cycle(
+    _ path: [JobName], onFailureOf failing: [JobName: [JobName]], checked: inout Set<JobName>
+  ) -> [JobName]? {
+    guard let job = path.last.flatMap({ jobs[$0] }), job.fault == nil else { return nil }
+    for earlier in job.links.after + job.links.afterAll + failing[job.name, default: []] {
+      guard earlier != path.first else { return path + [earlier] }
+      guard checked.insert(earlier).inserted else { continue }
+      if let found = cycle(path + [earlier], onFailureOf: failing, checked: &checked) {
+        return found
       }
-      if checked.insert(earlier).inserted { try refuseCycle(path + [earlier], checked: &checked) }
     }
+    return nil
   }
 }
 

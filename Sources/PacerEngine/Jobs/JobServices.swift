@@ -16,8 +16,11 @@ package struct JobServices: Sendable {
   /// Without a jobs folder, a process cannot tell whether an admin's job file has been removed.
   let hasJobsFolder: Bool
   let ruleHost: any RuleHost
-  /// Tells admins of a run that failed for good, in the commit that records it.
-  let alert: @Sendable (Run, _ result: String, Transaction) throws -> Void
+  /// Nil where nobody can be told.
+  let alerts: (any AlertCarrier)?
+  package var logs: JobLogs = .init()
+  /// Whether the process is to do the jobs' work, and so needs their credentials.
+  package var isWorking: Bool = false
 
   /// `Capacity` keeps a third for jobs with nothing running. That leaves 64, the highest
   /// `Concurrency=` that a job may set.
@@ -27,8 +30,7 @@ package struct JobServices: Sendable {
 
   package init(
     reach: Reach, key: SealingKey, mostRuns: Int = usualMostRuns, hasJobsFolder: Bool = true,
-    ruleHost: any RuleHost,
-    alert: @escaping @Sendable (Run, String, Transaction) throws -> Void
+    ruleHost: any RuleHost, alerts: (any AlertCarrier)? = nil
   ) {
     self.reach = reach
     let purpose: [UInt8] = "job requests".bytes
@@ -38,6 +40,6 @@ package struct JobServices: Sendable {
     self.mostRuns = mostRuns
     self.hasJobsFolder = hasJobsFolder
     self.ruleHost = ruleHost
-    self.alert = alert
+    self.alerts = alerts
   }
 }

@@ -24,11 +24,15 @@ package struct RunPolicy: Sendable {
   package var backlog: Int = 100
   package var overlap: Overlap = .skip
   package var concurrency: Int = 1
-  package var timeout: Span = .hours(1)
+  package var locks: Set<LockName> = []
+  /// Nil for none.
+  package var timeout: Span? = .hours(1)
   package var retries: Int = 0
   package var backoff: Backoff = .init(first: .seconds(30), longest: .hours(1))
   package var jitter: Span = .zero
-  package var alertsAdmins: Bool = false
+  package var alerts: AlertPolicy = .init()
+  /// Whether its output goes to Pacer's log too. Nil leaves that to the settings.
+  var writesToJournal: Bool?
   /// Whether a service key may add, move and cancel its tasks.
   package var allowsService: Bool = false
 }
@@ -49,13 +53,27 @@ extension RunPolicy {
     try readLateness(job)
     overlap = try job.value("Overlap", default: overlap)
     concurrency = try job.value("Concurrency", default: overlap == .allow ? 16 : 1, in: 1...64)
-    timeout = try job.value("Timeout", default: usualTimeout ?? timeout, in: Self.spans)
+    locks = Set(try job.list("Lock"))
+    timeout = try job.value("Timeout", default: TimeLimit(usualTimeout ?? timeout)).span
     retries = try job.value("Retries", default: retries, in: 0...1000)
     backoff = Backoff(
       first: try job.value("RetryDelay", default: backoff.first, in: Self.spans),
       longest: try job.value("LongestRetryDelay", default: backoff.longest, in: Self.spans))
     jitter = try job.value("Jitter", default: jitter, in: .zero...(.days(1)))
-    alertsAdmins = try job.value("Notify", default: alertsAdmins)
+    alerts = try AlertPolicy(job)
+    writesToJournal = try job.optional("Journal")
     allowsService = try job.value("AllowService", default: allowsService)
+  }
+}
+
+/// A length of time, or `none`. systemd's word for that is `infinity`.
+private struct TimeLimit: Parsable {
+  let span: Span?
+
+  init(_ span: Span?) { self.span = span }
+
+  init(parsing text: String) throws {
+    let isNone: Bool = ["none", "infinity"].contains(text.folded)
+    span = isNone ? nil : try Span(parsing: text).within(RunPolicy.spans)
   }
 }

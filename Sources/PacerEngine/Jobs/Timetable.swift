@@ -1,20 +1,39 @@
 import PacerSystem
 import PacerTime
 
-/// A schedule in a zone.
+/// One or more schedules in a zone. A time that several of them name counts once.
 package struct Timetable: Sendable, CustomStringConvertible {
-  package let schedule: Schedule
-  package let zone: Zone
+  private let schedules: [Schedule]
+  private let zone: Zone
 
-  package var description: String { "\(schedule) \(zone)" }
-  package var inWords: String { "\(schedule.inWords) (\(zone))" }
+  private static let mostSchedules: Int = 100
+  /// No schedule contains it.
+  private static let separator: Character = ";"
 
-  package init(schedule: Schedule, zone: Zone) {
-    self.schedule = schedule
+  package init(_ schedules: [Schedule], in zone: Zone) throws {
+    guard schedules.count <= Self.mostSchedules else {
+      throw Failure.input(
+        "there are more than \(Self.mostSchedules.counting("schedule"))",
+        remedy: "Join some with lists and ranges.")
+    }
+    self.schedules = schedules.reduce(into: []) { if !$0.contains($1) { $0.append($1) } }
     self.zone = zone
   }
 
-  package func next(after time: Instant) -> Instant? { schedule.next(after: time, in: zone) }
+  /// Without the zone.
+  package var written: String {
+    schedules.map(\.description).joined(separator: "\(Self.separator) ")
+  }
+  package var description: String { "\(written) \(zone)" }
+  package var inWords: String {
+    schedules.map { $0.isAtBoot ? $0.inWords : "\($0.inWords) (\($0.zone ?? zone))" }
+      .joined(separator: ", and ")
+  }
+  package var runsAtBoot: Bool { schedules.contains(where: \.isAtBoot) }
+
+  package func next(after time: Instant) -> Instant? {
+    schedules.compactMap { $0.next(after: time, in: zone) }.min()
+  }
 
   package func times(after start: Instant) -> some Sequence<Instant> {
     sequence(state: start) { last in
@@ -29,7 +48,10 @@ extension Timetable: Parsable {
   /// Reads its `description`.
   package init(parsing text: String) throws {
     let words: [Substring] = text.split(separator: " ")
-    schedule = try Schedule(parsing: words.dropLast().joined(separator: " "))
-    zone = try Zone(parsing: String(words.last ?? ""))
+    let written: [Substring] = words.dropLast().joined(separator: " ").split(
+      separator: Self.separator)
+    try self.init(
+      written.map { try Schedule(parsing: String($0)) },
+      in: Zone(parsing: String(words.last ?? "")))
   }
 }

@@ -29,7 +29,7 @@ package enum ChangeWatch {
   private static let mostColumns: Int = 60
   /// The engine's own records, which a dry run reports in better ways.
   private static let unwatched: [String] = [
-    "pacer_meta", "pacer_run", "pacer_jobs", "pacer_events", "pacer_outbox", "pacer_audit",
+    "pacer_meta", "pacer_run", "pacer_job", "pacer_events", "pacer_outbox", "pacer_audit",
     "pacer_arrivals", "pacer_subscribers", "pacer_rule",
   ]
 

@@ -42,11 +42,11 @@ package struct Outcome: Sendable {
     /// Not the job's doing. The run goes back in the queue, and uses no retry.
     case interrupted(Interruption)
 
-    var name: String {
+    var tally: Tally {
       switch self {
-      case .succeeded: "succeeded"
-      case .failed: "failed"
-      case .interrupted: "interrupted"
+      case .succeeded: .succeeded
+      case .failed: .failed
+      case .interrupted: .interrupted
       }
     }
   }

@@ -17,6 +17,7 @@ package final class Attempt: Sendable {
   /// Nil while the attempt is waiting to begin.
   private let stopwatch: Mutex<Stopwatch?> = Mutex(Stopwatch())
   private let requestedStop: Mutex<Stop?> = Mutex(nil)
+  private let shutdown: Mutex<Shutdown?> = Mutex(nil)
 
   init(run: Run, queue: RunQueue, location: StoreLocation, connections: RunConnections, echo: Echo?)
   {
@@ -27,9 +28,9 @@ package final class Attempt: Sendable {
     self.echo = echo
   }
 
-  /// Timeouts use real time, even on a fake clock.
-  package var timeLeft: Span {
-    queue.job.policy.timeout - (stopwatch.withLock { $0?.elapsed } ?? .zero)
+  /// Nil if there is no limit. Timeouts use real time, even on a fake clock.
+  var timeLeft: Span? {
+    queue.job.policy.timeout.map { $0 - (stopwatch.withLock { $0?.elapsed } ?? .zero) }
   }
 
   /// Time spent waiting to begin is not the job's own.
@@ -38,8 +39,17 @@ package final class Attempt: Sendable {
   func restartTimeout() { stopwatch.withLock { $0 = Stopwatch() } }
 
   package var stop: Stop? {
-    requestedStop.withLock { $0 } ?? (timeLeft <= .zero ? .timedOut : nil)
+    requestedStop.withLock { first in
+      let isLate: Bool = timeLeft.map { $0 <= .zero } ?? false
+      let isClosing: Bool = shutdown.withLock { $0?.isWaitOver } ?? false
+      // A stop keeps its first reason, but a timeout's stopwatch may yet be restarted.
+      if first == nil && !isLate && isClosing { first = .shuttingDown }
+      return first ?? (isLate ? .timedOut : nil)
+    }
   }
+
+  /// Whether the process cannot wait any longer for a command to end by itself.
+  var isOutOfTime: Bool { shutdown.withLock { $0?.isEndingOver } ?? false }
 
   /// Prints for the admin who is watching, if there is one.
   package func show(_ text: String) { echo?.show(text) }
@@ -51,7 +61,7 @@ package final class Attempt: Sendable {
 
   var outcomeOfStop: Outcome? {
     switch stop {
-    case .timedOut: .failure("timed out after \(queue.job.policy.timeout)")
+    case .timedOut: .failure("timed out after \(queue.job.policy.timeout ?? .zero)")
     case .cancelled: .failure("cancelled")
     // An admin who stops their own run does not want it started again.
     case .shuttingDown where run.isReserved: .failure(Self.shutdownResult)
@@ -60,9 +70,13 @@ package final class Attempt: Sendable {
     }
   }
 
-  func requestStop(_ reason: Stop) {
-    let first: Stop = stop ?? reason
+  func cancel() {
+    let first: Stop = stop ?? .cancelled
     requestedStop.withLock { $0 = first }
+  }
+
+  func shutDown(after wait: Span) {
+    shutdown.withLock { if $0?.isWaitOver != true { $0 = Shutdown(waiting: wait) } }
   }
 
   private static let shutdownResult: String = "interrupted by a shutdown"
@@ -85,6 +99,8 @@ package struct Echo: Sendable {
     self.output = output
     self.errors = errors
   }
+
+  func note(_ line: String) { _ = writeAll((line + "\n").bytes, to: errors) }
 
   /// The run's record keeps the text too, so a closed pipe loses nothing.
   func show(_ text: String) {

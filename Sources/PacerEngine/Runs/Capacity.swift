@@ -7,6 +7,7 @@ struct Capacity {
   private var own: Int = 0
   /// In any process.
   private var running: [JobName: Int] = [:]
+  private var heldLocks: Set<LockName> = []
   private var hasSuspect: Bool = false
 
   /// A run whose process has died this many times is suspected of causing that. A process runs only
@@ -19,7 +20,8 @@ struct Capacity {
     try db.each(
       """
       SELECT job, count(*) AS running, sum(\(isOwn)) AS own,
-        max(\(isOwn) AND deaths >= \(Self.deathsOfSuspect)) AS has_suspect
+        max(\(isOwn) AND deaths >= \(Self.deathsOfSuspect)) AS has_suspect,
+        group_concat(locks, ' ') AS locks
       FROM pacer_runs INDEXED BY pacer_runs_owned
       WHERE state = 'running' AND owner IS NOT NULL GROUP BY job
       """
@@ -27,6 +29,7 @@ struct Capacity {
       if case .text(let job) = try row["job"] as SQLValue {
         running[JobName(rawValue: job)] = try row["running"]
       }
+      heldLocks.formUnion(LockName.all(in: try row["locks"]))
       own += try row["own"]
       hasSuspect = try hasSuspect || row["has_suspect"]
     }
@@ -38,15 +41,18 @@ struct Capacity {
   func room(for job: JobDefinition) -> Int {
     let going: Int = running[job.name, default: 0]
     let shared: Int = max(most - most / 3 - own, going == 0 && !isUsedUp ? 1 : 0)
-    return max(0, min(job.policy.concurrency - going, shared))
+    let locks: Set<LockName> = job.policy.locks
+    let unlocked: Int = locks.isEmpty ? .max : heldLocks.isDisjoint(with: locks) ? 1 : 0
+    return max(0, min(job.policy.concurrency - going, shared, unlocked))
   }
 
   func admits(deaths: Int) -> Bool { !hasSuspect || deaths < Self.deathsOfSuspect }
 
   /// Counts the run in, unless it has to wait for another suspect.
-  mutating func admit(runOf job: JobName, deaths: Int) -> Bool {
+  mutating func admit(runOf job: JobDefinition, deaths: Int) -> Bool {
     guard admits(deaths: deaths) else { return false }
-    running[job, default: 0] += 1
+    running[job.name, default: 0] += 1
+    heldLocks.formUnion(job.policy.locks)
     own += 1
     hasSuspect = hasSuspect || deaths >= Self.deathsOfSuspect
     return true

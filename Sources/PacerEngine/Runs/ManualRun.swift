@@ -108,6 +108,7 @@ package struct ManualRun {
   {
     let store: Store = scheduler.context.store
     let sleeper = Sleeper(store: store)
+    var knownWait: String?
     while true {
       try sleeper.mark()
       let outcome: Result<Instant?, any Error> = Result {
@@ -117,7 +118,11 @@ package struct ManualRun {
       let unfinished: [RunKey] = runs.filter { !$0.state.isFinished }.map(\.key)
       if unfinished.isEmpty { return runs }
       if case .success = outcome, !scheduler.isShuttingDown {
-        // The job is at its concurrency limit with runs of another process, so wait for one to end.
+        // Runs of another process have the job's lock or fill its concurrency, so wait for them.
+        if let wait = try store.read(queue.lockWait), wait != knownWait {
+          scheduler.context.echo?.note("Waiting for \(wait).")
+          knownWait = wait
+        }
         try sleeper.sleep(for: nil, orUntil: [stop?.wakeup].compactMap { $0 })
         continue
       }

@@ -19,20 +19,26 @@ extension RunQueue {
     try db.run(
       """
       INSERT INTO pacer_run_attempts VALUES (\(run.key), \(run.attempt), \(startedAt), \(db.now),
-        \(cancelReason == nil ? outcome.ending.name : Run.State.cancelled.rawValue), \(result),
+        \(cancelReason == nil ? outcome.ending.tally.rawValue : Run.State.cancelled.rawValue), \(result),
         \(outcome.exitStatus), \(outcome.output))
       """)
+    try catalog.services.logs.enrol(run, in: db)
     if cancelReason != nil { return try leave(run, as: .cancelled, result, in: db) }
     switch outcome.ending {
     case .succeeded:
       try leave(run, as: .succeeded, result, items: outcome.items, in: db)
+      try db.jobHealth.noteEnd(of: job.name, startedAt: startedAt, hasSucceeded: true)
+      try noteSuccess(of: run, printing: outcome.output, in: db)
       try startFollowers(of: run, in: db)
     case .failed:
+      try db.jobHealth.noteEnd(of: job.name, startedAt: startedAt, hasSucceeded: false)
       if let delay = retryDelay(after: run) {
         return try leave(run, as: .queued, result, until: db.now + delay, in: db)
       }
       try leave(run, as: .failed, result, in: db)
-      try reportFailure(of: run, result: result, in: db)
+      let facts: JSON = ["attempts": run.attempt, "result": result]
+      try raise(.failed, run: run.key, dueAt: run.scheduledAt, facts, in: db) { outcome.output }
+      try startFollowers(ofFailed: run, outcome, in: db)
     case .interrupted(let cause): try putBack(run, after: cause, result, in: db)
     }
   }
@@ -63,7 +69,7 @@ extension RunQueue {
     throws -> Outcome
   {
     let cause: String = "its process (\(owner.pid)) died"
-    let outcome: Outcome =
+    var outcome: Outcome =
       if hasEffects {
         .failure(cause)
       } else if run.deaths < Self.freeRestarts {
@@ -71,6 +77,7 @@ extension RunQueue {
       } else {
         .failure("\(cause), as did the \(run.deaths) before it")
       }
+    outcome.output = try catalog.services.logs.tail(of: run, in: db)
     try finish(run, with: outcome, in: db)
     return outcome
   }
@@ -106,20 +113,5 @@ extension RunQueue {
         owner = iif(\(run.isReserved), owner, NULL), child = NULL
       WHERE id = \(run.key)
       """)
-  }
-
-  private func startFollowers(of run: Run, in db: Transaction) throws {
-    for follower in catalog.followers(of: job.name) {
-      try catalog.queue(of: follower).add(
-        .after, scheduledAt: run.scheduledAt, runAt: db.now, isRelative: true,
-        payload: run.payload, in: db)
-    }
-  }
-
-  private func reportFailure(of run: Run, result: String, in db: Transaction) throws {
-    try db.events.record(
-      .jobFailed, about: nil, dueAt: run.scheduledAt,
-      ["job": job.name, "run": run.key, "attempts": run.attempt, "result": result])
-    if job.policy.alertsAdmins { try catalog.services.alert(run, result, db) }
   }
 }

@@ -4,18 +4,43 @@ import PacerTime
 
 /// Turns scheduled times into runs.
 extension RunQueue {
-  /// Queues what the schedule calls for up to now, and returns its next time.
+  /// Queues what the schedule calls for up to now. Returns its next time, and the record of those
+  /// that it passed over.
   @discardableResult
-  package func queueScheduled(isReturning: Bool = true, in db: Transaction) throws -> Instant? {
-    guard let timetable = job.timetable else { return nil }
+  package func queueScheduled(isReturning: Bool = true, in db: Transaction) throws -> (
+    next: Instant?, skipped: [Run]
+  ) {
+    guard let timetable = job.timetable else { return (nil, []) }
     let cursor: ScheduleCursor = try db.jobStates.cursor(of: job.name)
+    var skipped: [Run] = []
     if cursor.nextMove(under: timetable) <= db.now {
       try db.jobStates.moveCursor(of: job.name, to: max(cursor.time, db.now), under: timetable)
       let start: Instant = isReturning ? start(after: cursor, at: db.now) : cursor.time
-      try queue(
+      skipped = try queue(
         DueTimes(of: timetable, edited: cursor.timetable, after: start, in: db), in: db)
     }
-    return timetable.next(after: max(cursor.time, db.now))
+    if try awaitsBoot(in: db) { try queueForBoot(in: db) }
+    return (timetable.next(after: max(cursor.time, db.now)), skipped)
+  }
+
+  /// Whether it has an `@reboot` that nobody has dealt with since the machine started.
+  func awaitsBoot(in db: Transaction) throws -> Bool {
+    try job.timetable?.runsAtBoot == true && lastBoot(in: db) != ProcessIdentity.current.bootID
+  }
+
+  private func lastBoot(in db: Transaction) throws -> String? {
+    try db.value("SELECT boot_id FROM pacer_jobs WHERE name = \(job.name)")
+  }
+
+  /// A job that is new since the machine started waits for the next boot, as with cron.
+  private func queueForBoot(in db: Transaction) throws {
+    let boot: Instant = SystemClock().now - .milliseconds(Stopwatch.monotonicMicroseconds / 1000)
+    let isOlder: Bool = Files.status(of: job.path)?.changedUnixSeconds ?? .max < boot.unixSeconds
+    if try isOlder || lastBoot(in: db) != nil {
+      try add(.schedule, scheduledAt: db.now, isRelative: true, in: db)
+    }
+    try db.run(
+      "UPDATE pacer_jobs SET boot_id = \(ProcessIdentity.current.bootID) WHERE name = \(job.name)")
   }
 
   /// Where to start looking for due times. Those that passed while the job was removed or disabled
@@ -26,21 +51,26 @@ extension RunQueue {
     return max(cursor.time, (isBrief ? left : now) - .milliseconds(1))
   }
 
-  private func queue(_ due: DueTimes, in db: Transaction) throws {
-    guard let first = due.first else { return }
+  /// Returns the skipped runs.
+  private func queue(_ due: DueTimes, in db: Transaction) throws -> [Run] {
+    guard let first = due.first else { return [] }
+    var skipped: [Run] = []
     let policy: RunPolicy = job.policy
     let wanted: [Instant] = due.last(policy.missed == .all ? policy.backlog : 1)
       .filter { !policy.skips($0, at: db.now) }
     if wanted.first != first {
       let end: Instant = wanted.first ?? db.now
-      try skip(first, because: "missed, like any later time before \(end)", in: db)
+      skipped = try skip(first, because: "missed, like any later time before \(end)", in: db)
     }
-    guard let latest = wanted.last else { return }
-    if let obstacle = try makeRoom(in: db) { return try skip(latest, because: obstacle, in: db) }
+    guard let latest = wanted.last else { return skipped }
+    if let obstacle = try makeRoom(in: db) {
+      return try skipped + skip(latest, because: obstacle, in: db)
+    }
     for time in wanted {
       let delay: Span = jitter(upTo: policy.jitter, for: "\(job.name)/\(time)")
       try add(.schedule, scheduledAt: time, runAt: time + delay, in: db)
     }
+    return skipped
   }
 
   /// Applies the overlap policy ahead of a new run. Returns why it must not start, if so.
@@ -54,7 +84,9 @@ extension RunQueue {
       let interrupted: Int = try db.count(
         "SELECT count(*) FROM pacer_runs WHERE \(waiting) AND attempt > 0")
       let going: Int = try waitingCount - min(1, interrupted) + runningCount(in: db)
-      return going > 0 ? "the last run is still going" : nil
+      guard going > 0 else { return nil }
+      return try lockWait(in: db).map { "the last run is still waiting for \($0)" }
+        ?? "the last run is still going"
     case .queue, .allow:
       return waitingCount >= job.policy.backlog ? "\(waitingCount) runs are already waiting" : nil
     case .replace:
@@ -64,12 +96,19 @@ extension RunQueue {
     }
   }
 
-  private func skip(_ time: Instant, because reason: String, in db: Transaction) throws {
-    try db.run(
+  /// Returns its record, unless the time has one already.
+  private func skip(_ time: Instant, because reason: String, in db: Transaction) throws -> [Run] {
+    let runs: [Run] = try db.all(
       """
       INSERT INTO pacer_runs (job, trigger, state, scheduled_at, finished_at, result)
       VALUES (\(job.name), 'schedule', 'skipped', \(time), \(db.now), \(reason))
-      ON CONFLICT DO NOTHING
-      """)
+      ON CONFLICT DO NOTHING RETURNING *
+      """, as: Run.init)
+    for run in runs {
+      try raise(.missed, run: run.key, dueAt: time, ["result": reason], in: db) {
+        try latestOutput(in: db)
+      }
+    }
+    return runs
   }
 }

@@ -30,11 +30,23 @@ package struct RunQueue: Sendable {
       """)
   }
 
-  /// When a run may next be started; nil while the job has as many going as it may.
+  /// When a run may next be started; nil while the job has as many going as it may, or its lock is
+  /// held.
   func nextStart(in db: Transaction) throws -> Instant? {
     let next: Instant? = try db.value(
       "SELECT run_at FROM pacer_runs WHERE \(queued) AND owner IS NULL ORDER BY run_at LIMIT 1")
-    return try next != nil && runningCount(in: db) < job.policy.concurrency ? next : nil
+    guard next != nil, try lockWait(in: db) == nil else { return nil }
+    return try runningCount(in: db) < job.policy.concurrency ? next : nil
+  }
+
+  /// Which lock of the job's another job holds, in words. Nil if none.
+  package func lockWait(in db: Transaction) throws -> String? {
+    for run in job.policy.locks.isEmpty ? [] : try db.runs.going() where run.job != job.name {
+      let shared: Set<LockName> = LockName.all(in: run.locks).intersection(job.policy.locks)
+      guard let lock = shared.map(\.description).min() else { continue }
+      return "the lock \(lock), which run \(run.id) of \(run.job) holds"
+    }
+    return nil
   }
 
   func runningCount(in db: Transaction) throws -> Int {
@@ -58,12 +70,13 @@ package struct RunQueue: Sendable {
     for (key, deaths, uniqueKey) in due {
       // The app may have moved or cancelled it. If it is still due, the next batch starts it.
       if try applyWaitingRows(keyed: uniqueKey, in: db) { continue }
-      guard capacity.admit(runOf: job.name, deaths: deaths) else { break }
+      guard capacity.admit(runOf: job, deaths: deaths) else { break }
       claimed += try db.all(
         """
         UPDATE pacer_runs SET state = 'running', attempt = attempt + 1, started_at = \(db.now),
           run_at = NULL, timed_at = NULL, retry_delay = NULL, owner = \(ProcessIdentity.current),
-          has_effects = \(job.action?.hasEffectsAtOnce ?? true)
+          has_effects = \(job.action?.hasEffectsAtOnce ?? true), is_slow = 0,
+          locks = \(LockName.stored(job.policy.locks))
         WHERE id = \(key) RETURNING *
         """
       ) { row in

@@ -12,6 +12,8 @@ final class Runner: Activity {
   private let context: SchedulerContext
   /// Set in an admin's own process, which does only the runs of this job that it has reserved.
   private let attended: JobName?
+  /// The only job whose leases it takes back, if not all.
+  private let watched: JobName?
   private let connections: RunConnections = .init()
   private var schedules: Schedules
   private var attempts: [RunKey: Attempt] = [:]
@@ -28,6 +30,7 @@ final class Runner: Activity {
     var claimed: [Run] = []
     var failures: [(job: JobName, error: any Error)] = []
     var reclaimed: Set<JobName> = []
+    var skipped: [Run] = []
     /// The attempts of dead processes, and how each was ended.
     var orphans: [(run: Run, outcome: Outcome)] = []
   }
@@ -46,9 +49,11 @@ final class Runner: Activity {
     self.catalog = catalog
     self.context = context
     attended = job
+    // A dead process may hold the job's lock with a run of any job.
+    watched = job.flatMap { catalog[$0]?.policy.locks.isEmpty == false ? nil : $0 }
     schedules = Schedules(of: catalog)
     leases = LeaseWatch(
-      owners: "SELECT DISTINCT owner FROM \(Runs.leased(of: job))", in: context.store)
+      owners: "SELECT DISTINCT owner FROM \(Runs.leased(of: watched))", in: context.store)
   }
 
   var inFlight: Int { attempts.count }
@@ -59,7 +64,7 @@ final class Runner: Activity {
   func nextDue(in db: Transaction) throws -> Instant? {
     try collectResults(in: db)
     for key in attempts.isEmpty ? [] : try db.runs.beingCancelled() {
-      attempts[key]?.requestStop(.cancelled)
+      attempts[key]?.cancel()
     }
     let start: Instant? = mayStart ? try nextStart(in: db) : nil
     if try !unrecorded.isEmpty || leases.findsDeadOwner(in: db) { return db.now }
@@ -79,8 +84,11 @@ final class Runner: Activity {
       guard mayStart else { return changes }
       let holds: Holds = try holds(in: db)
       var heads: [Runs.Head] = ready
-      for (job, error) in attended == nil ? try planned.queueDue(holds, in: db) : [] {
-        if let error { changes.failures.append((job, error)) }
+      for (job, outcome) in attended == nil ? try planned.queueDue(holds, in: db) : [] {
+        switch outcome {
+        case .success(let skipped): changes.skipped += skipped
+        case .failure(let error): changes.failures.append((job, error))
+        }
         heads += try db.runs.heads(of: job).filter { $0.runAt <= db.now }
       }
       try claim(from: heads, &changes, holds, in: db)
@@ -91,6 +99,7 @@ final class Runner: Activity {
     for (attempt, outcome) in unrecorded { note(outcome, of: attempt.run) }
     unrecorded = []
     for (run, outcome) in changes.orphans { report(outcome, of: run) }
+    for run in changes.skipped { context.store.report(.skipped, of: run, saying: run.result) }
     for job in changes.reclaimed { rest(job, after: Self.death) }
     for (job, error) in changes.failures {
       log.error("will try again", ["work": job, "error": "\(error)"])
@@ -99,8 +108,8 @@ final class Runner: Activity {
     for run in changes.claimed { start(run) }
   }
 
-  func shutDown() {
-    for attempt in attempts.values { attempt.requestStop(.shuttingDown) }
+  func shutDown(after wait: Span) {
+    for attempt in attempts.values { attempt.shutDown(after: wait) }
   }
 
   /// Takes in the results of finished attempts. One whose lease has already ended needs no write:
@@ -178,7 +187,7 @@ final class Runner: Activity {
   private func reclaim(from owner: ProcessIdentity, _ changes: inout Changes, in db: Transaction)
     throws
   {
-    let owned: SQL = "\(Runs.leased(of: attended)) AND owner = \(owner)"
+    let owned: SQL = "\(Runs.leased(of: watched)) AND owner = \(owner)"
     let reserved: SQL = "SELECT id FROM \(owned) AND state = 'queued'"
     try db.run("UPDATE pacer_runs SET owner = NULL WHERE id IN (\(reserved))")
     let orphans: [Orphan] = try db.records(
@@ -209,10 +218,7 @@ final class Runner: Activity {
   }
 
   private func report(_ outcome: Outcome, of run: Run) {
-    context.store.noteOutcome(outcome.ending, of: run.job)
-    let fields: JSON = ["job": run.job, "run": run.key, "result": outcome.result]
-    let text: String = outcome.ending.name
-    if outcome.ending == .succeeded { log.info(text, fields) } else { log.warn(text, fields) }
+    context.store.report(outcome.ending.tally, of: run, saying: outcome.result)
   }
 
   private func note(_ outcome: Outcome, of run: Run) {

@@ -31,27 +31,25 @@ struct Schedules {
   }
 
   /// Turns the times that have come into runs, for as long as the batch lasts. Returns the jobs
-  /// that it came to, each with its error if that failed.
+  /// that it came to, each with the runs that were skipped.
   mutating func queueDue(_ holds: Holds, in db: Transaction) throws
-    -> [(job: JobName, error: (any Error)?)]
+    -> [(job: JobName, outcome: Result<[Run], any Error>)]
   {
     try refresh(in: db)
     while let name = departed.popLast() {
       try db.run("UPDATE pacer_jobs SET absent_since = \(db.now) WHERE name = \(name)")
     }
-    var visited: [(job: JobName, error: (any Error)?)] = []
+    var visited: [(job: JobName, outcome: Result<[Run], any Error>)] = []
     for (index, entry) in times.prefix(while: { $0.time <= db.now }).enumerated() {
       guard let job = catalog[entry.job], holds.allow(job) else { continue }
       let queue: RunQueue = catalog.queue(of: job)
-      let outcome: Result<Instant?, any Error> = try db.isolating {
+      let outcome: Result<(next: Instant?, skipped: [Run]), any Error> = try db.isolating {
         try queue.queueScheduled(isReturning: returning.contains(job.name), in: db)
       }
-      switch outcome {
-      case .success(let next):
+      visited.append((job.name, outcome.map(\.skipped)))
+      if case .success(let (next, _)) = outcome {
         times[index].time = next ?? .latest
-        visited.append((job.name, nil))
         returning.remove(job.name)
-      case .failure(let error): visited.append((job.name, error))
       }
       if !db.hasTimeLeft { break }
     }
@@ -69,8 +67,9 @@ struct Schedules {
 
   private mutating func load(in db: Transaction) throws {
     let cursors: [JobName: ScheduleCursor] = try db.jobStates.cursors()
-    times = catalog.jobs.filter(\.isRunnable).compactMap { job in
-      job.timetable.map { ((cursors[job.name] ?? .unset).nextMove(under: $0), job.name) }
+    times = try catalog.jobs.filter(\.isRunnable).compactMap { job in
+      guard try !catalog.queue(of: job).awaitsBoot(in: db) else { return (.earliest, job.name) }
+      return job.timetable.map { ((cursors[job.name] ?? .unset).nextMove(under: $0), job.name) }
     }
     sort()
     guard basis == nil else { return }

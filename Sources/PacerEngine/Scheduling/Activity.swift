@@ -16,14 +16,15 @@ package protocol Activity: AnyObject {
   var mayStart: Bool { get set }
   /// For an activity that works for several jobs, those of them that could not go on.
   var cooldowns: [JobName: Cooldown] { get }
-  /// The process is about to exit: end the work in flight as soon as is safe.
-  func shutDown()
+  /// The process is about to exit: end the work in flight as soon as is safe. Work that would have
+  /// to start again may go on for `wait`.
+  func shutDown(after wait: Span)
 }
 
 extension Activity {
   package var inFlight: Int { 0 }
   package var cooldowns: [JobName: Cooldown] { [:] }
-  package func shutDown() {}
+  package func shutDown(after wait: Span) {}
 }
 
 /// What an activity works with.

@@ -9,6 +9,8 @@ package struct Heartbeat: Sendable {
   package let age: Span
   /// How many files it is running without. They may have been mended since.
   package let filesSetAside: Int
+  /// Whether it is without its API, because the address is taken.
+  package let lacksAPI: Bool
   private let jobsEdition: String?
 
   package static let interval: Span = .seconds(5)
@@ -27,6 +29,7 @@ package struct Heartbeat: Sendable {
     age = .seconds(max(0, Self.uptimeSeconds - Int(beat)))
     filesSetAside = words.dropFirst(2).first.flatMap { Int($0) } ?? 0
     jobsEdition = words.dropFirst(3).first.map(String.init)
+    lacksAPI = words.dropFirst(4).first == "true"
   }
 
   /// Whether the daemon has read other job files than these. Unknown without a jobs folder.
@@ -34,17 +37,18 @@ package struct Heartbeat: Sendable {
     catalog.services.hasJobsFolder && jobsEdition.map { $0 != catalog.edition } ?? false
   }
 
-  package static func beat(for location: StoreLocation, catalog: JobCatalog, filesSetAside: Int)
+  package static func beat(for location: StoreLocation, catalog: JobCatalog, filesSetAside: Int, lacksAPI: Bool)
     throws
   {
     // A fixed length, written in place, needs no free space and is never seen half done.
     let line: String =
       "\(ProcessIdentity.current.rawValue) \(uptimeSeconds) \(filesSetAside) \(catalog.edition)"
+      + " \(lacksAPI)"
     let padding = String(repeating: " ", count: max(0, 191 - line.count))
     try Files.overwrite((line + padding + "\n").bytes, at: path(location))
   }
 
   private static var uptimeSeconds: Int { Stopwatch.monotonicMicroseconds / 1_000_000 }
 
-  private static func path(_ location: StoreLocation) -> String { location.sidecar("-daemon") }
+  package static func path(_ location: StoreLocation) -> String { location.sidecar("-daemon") }
 }

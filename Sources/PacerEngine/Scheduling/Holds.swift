@@ -4,7 +4,7 @@ import PacerTime
 /// What keeps jobs from starting work at one moment: a pause, a rest, or the wait after a gap.
 package struct Holds {
   var resting: Set<JobName> = []
-  private var paused: Set<JobName> = []
+  private var pauses: [JobName: Instant] = [:]
   private var gapEnd: Instant?
   private var now: Instant = .earliest
 
@@ -12,7 +12,7 @@ package struct Holds {
   init() {}
 
   package init(in db: Transaction) throws {
-    paused = try db.jobStates.paused()
+    pauses = try db.jobStates.pauses()
     gapEnd = try db.lastGapEnd()
     now = db.now
   }
@@ -23,7 +23,9 @@ package struct Holds {
     return gapEnd + job.waitAfterGap
   }
 
-  func stop(_ job: JobName) -> Bool { paused.contains(job) || resting.contains(job) }
+  var nextResumption: Instant? { pauses.values.filter { $0 < .latest }.min() }
+
+  func stop(_ job: JobName) -> Bool { pauses[job] != nil || resting.contains(job) }
 
   func allow(_ job: JobDefinition) -> Bool { !stop(job.name) && endOfWait(for: job) == nil }
 }

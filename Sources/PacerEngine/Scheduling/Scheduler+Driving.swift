@@ -3,27 +3,27 @@ import PacerSystem
 import PacerTime
 
 extension Scheduler {
-  /// Work still in flight this long after a stop is left to its lease.
-  package static let longestShutdown: Span = .seconds(45)
   /// How many cooldowns in a row `settleAll` waits through. A job's first three total 7 s.
   private static let cooldownsWaitedOut: Int = 3
 
   /// Does all that is due and waits for what that starts, however long the store makes it wait to
   /// record the results. Returns the next deadline. A job that fails does not hold up the rest;
-  /// its error is thrown at the end.
+  /// its error is thrown at the end. After a stop, runs have `wait` to finish.
   @discardableResult
-  package func settleAll(stoppingOn stop: (any StopRequest)? = nil) throws -> Instant? {
-    var sinceStop: Stopwatch?
+  package func settleAll(stoppingOn stop: (any StopRequest)? = nil, after wait: Span = .zero) throws
+    -> Instant?
+  {
+    var shutdown: Shutdown?
     while true {
-      if stop?.takeStop() == true, sinceStop == nil {
-        shutDown()
-        sinceStop = Stopwatch()
+      if stop?.takeStop() == true {
+        shutdown = Shutdown(waiting: wait, following: shutdown)
+        shutDown(after: shutdown?.wait ?? .zero)
       }
       context.wakeup.reset()
       let outcome: Result<Step, any Error> = Result(catching: step)
       if case .success(let step) = outcome, step.didWork { continue }
       if case .failure(let error) = outcome, !error.mayPass { throw error }
-      guard isWorthWaitingFor, sinceStop?.elapsed ?? .zero < Self.longestShutdown else {
+      guard isWorthWaitingFor, shutdown?.isOver != true else {
         return try conclude(outcome.get())
       }
       if case .success(let step) = outcome {

@@ -73,11 +73,11 @@ package final class Scheduler {
   /// Starts nothing more, and lets what is in flight run to its end. Keep stepping until then.
   package func retire() { isRetired = true }
 
-  /// Retires, and asks the work in flight to end as soon as is safe.
-  package func shutDown() {
+  /// Retires, and asks the work in flight to end as soon as is safe. Runs have `wait` to finish.
+  package func shutDown(after wait: Span = .zero) {
     isShuttingDown = true
     retire()
-    for activity in activities { activity.shutDown() }
+    for activity in activities { activity.shutDown(after: wait) }
   }
 
   private func leaveLongGap(in step: Step, due: [JobName]) {
@@ -96,6 +96,7 @@ package final class Scheduler {
       hold: try context.store.clockState(in: db).hold)
     // An admin's own run goes ahead even when the job is paused or waiting.
     let holds: Holds = context.trigger == .manual ? Holds() : try Holds(in: db)
+    step.nextDue = holds.nextResumption
     var due: [any Activity] = []
     for activity in activities where cooldowns[activity.name]?.isResting != true {
       let endOfWait: Instant? = jobs[activity.name].flatMap(holds.endOfWait)

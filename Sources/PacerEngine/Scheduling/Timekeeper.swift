@@ -32,6 +32,7 @@ extension Store {
       guard wasInDoubt else { return false }
       if clock.lastKnown != nil { try db.trustClock() }
       try db.runs.rewind()
+      try db.jobHealth.rewind()
       try db.ruleStates.rewind()
       try rewind(db)
       try db.audit.record(

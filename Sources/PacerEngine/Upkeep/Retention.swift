@@ -64,8 +64,7 @@ package struct RetentionJob: DeadlineJob {
     let ends: [Instant] = try histories.compactMap { history in
       try history.oldest(in: db).map { $0 + history.period }
     }
-    let hour: Int64 = Span.hours(1).milliseconds
-    return ends.min().map { Instant(milliseconds: ($0.milliseconds + hour - 1) / hour * hour) }
+    return ends.min()?.roundedUpToHour
   }
 
   package func settle(limit: Int, subject: SubjectKey?, in db: Transaction) throws -> Int {
@@ -76,6 +75,13 @@ package struct RetentionJob: DeadlineJob {
       count += try history.delete(upTo: db.now - history.period, limit: limit - count, in: db)
     }
     return count
+  }
+}
+
+extension Instant {
+  var roundedUpToHour: Instant {
+    let hour: Int64 = Span.hours(1).milliseconds
+    return Instant(milliseconds: (milliseconds + hour - 1) / hour * hour)
   }
 }
 

@@ -29,6 +29,10 @@ extension Feature {
       // The engine and delivery record the rest.
       EventKind(.inboxRejected, job: InboxJob.name, "A row of the {inbox} inbox was rejected."),
       EventKind(.jobFailed, "A run of {job} failed for good."),
+      EventKind(.jobMissed, "A time of {job} got no run."),
+      EventKind(.jobSlow, "A run of {job} is taking longer than {limit}."),
+      EventKind(.jobStale, "{job} has not succeeded for {limit}."),
+      EventKind(.jobRecovered, "{job} has succeeded again."),
       EventKind(
         "message.cap_reached", job: "outbox", "Paid messages reached their daily cap of {cap}."),
       EventKind(

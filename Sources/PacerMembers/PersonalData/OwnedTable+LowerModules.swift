@@ -18,6 +18,10 @@ extension OwnedTable {
   private static let ofEngine: [OwnedTable] = [
     OwnedTable("pacer_meta", [], secret: ["value"], anonymised: .kept),
     OwnedTable("pacer_jobs", []),
+    OwnedTable("pacer_job_health", []),
+    OwnedTable("pacer_job_troubles", []),
+    OwnedTable("pacer_job_rounds", []),
+    OwnedTable("pacer_run_logs", []),
     OwnedTable(
       "pacer_inbox_tasks", DataLink.payloads(in: "payload", where: isRejectedTask),
       personal: ["payload"]

@@ -1,12 +1,23 @@
 /// Text that stays out of logs and error messages, however it is printed.
 package struct Secret: Sendable {
   package let revealed: String
+  /// Whether it only stands in for a credential that this process has not been given.
+  package private(set) var isWithheld: Bool = false
+
+  static let mark: String = "[redacted]"
 
   package init(_ revealed: String) { self.revealed = revealed }
+
+  /// It has the form of a signing secret, which will do for a password or a token too.
+  static var withheld: Secret {
+    var standIn: Secret = WebhookSecret(key: Random.bytes(32)).written
+    standIn.isWithheld = true
+    return standIn
+  }
 }
 
 extension Secret: CustomStringConvertible, CustomDebugStringConvertible, CustomReflectable {
-  package var description: String { "[redacted]" }
+  package var description: String { Self.mark }
   package var debugDescription: String { description }
   package var customMirror: Mirror { Mirror(self, children: [:]) }
 }
@@ -33,7 +44,7 @@ extension String {
       if !isSecret[index] {
         result.append(byte)
       } else if index == 0 || !isSecret[index - 1] {
-        result += "[redacted]".utf8
+        result += Secret.mark.utf8
       }
     }
     return String(utf8: result)

@@ -12,6 +12,10 @@ package final class Settings {
   /// What was asked for, with repeats.
   private var asked: [(name: FoldedName, setting: KnownSetting)] = []
   private(set) var credentialsFolder: String? = Environment["CREDENTIALS_DIRECTORY"]
+  /// Every secret that has been read.
+  package internal(set) var secrets: [Secret] = []
+  /// One for each secret that is a credential of the service's, if this process is not the service.
+  package internal(set) var withheld: [Failure] = []
 
   private struct FoldedName: Hashable {
     let section: String

@@ -57,6 +57,12 @@ package struct SettingsSection {
 
   /// From `Key=`, the file named by `KeyFile=`, or the systemd credential `section-key`.
   package func secret(_ key: String) throws -> Secret? {
+    let secret: Secret? = try findSecret(key)
+    if let secret { settings.secrets.append(secret) }
+    return secret
+  }
+
+  private func findSecret(_ key: String) throws -> Secret? {
     let fileKey: String = key + "File"
     var (inline, file): (INIEntry?, INIEntry?) = (try single(key), try single(fileKey))
     if isOverridden(key), !isOverridden(fileKey) { file = nil }
@@ -67,7 +73,8 @@ package struct SettingsSection {
       ).at(file.place)
     }
     if let inline { return Secret(inline.value.unquoted) }
-    if file != nil {
+    if let file {
+      if let credential = try credential(namedIn: file) { return credential }
       let stored: SecretFile? = try optional(fileKey)
       return stored?.secret
     }
@@ -77,6 +84,28 @@ package struct SettingsSection {
     else { return nil }
     let path: String = "\(folder)/\(found)"
     return try locating("[\(name)]: \(key)") { try SecretFile(parsing: path).secret }
+  }
+
+  /// `%d/NAME` is a file in the folder of the service's credentials, as in a systemd unit.
+  private func credential(namedIn entry: INIEntry) throws -> Secret? {
+    let path: String = entry.value.withoutComment.unquoted
+    guard path.hasPrefix("%d/") else { return nil }
+    let (name, place): (Substring, String) = (path.dropFirst(3), "\(entry.place): \(entry.key)")
+    guard let folder = settings.credentialsFolder else {
+      settings.withheld.append(
+        .input(
+          "only the service has the credential \(name.quoted)",
+          remedy: "Start the service, which needs a LoadCredential= line for it."
+        ).at(place))
+      return .withheld
+    }
+    guard Files.exists("\(folder)/\(name)") else {
+      throw Failure.input(
+        "the service was started without the credential \(name.quoted)",
+        remedy: "Give it a LoadCredential= line and its file, and restart it."
+      ).at(place)
+    }
+    return try locating(place) { try SecretFile(parsing: "\(folder)/\(name)").secret }
   }
 
   /// As `secret`, for a key that may be on several lines.

@@ -9,7 +9,7 @@ package struct OwnHeaders: Sendable {
   ]
 
   package init(_ section: SettingsSection) throws {
-    let lines: [Substring] = try section.secrets("Header").flatMap {
+    let lines: [Substring] = try section.secrets("Header").filter { !$0.isWithheld }.flatMap {
       $0.revealed.split(separator: "\n")
     }
     try locating("\(section.place(of: "Header")): Header") {

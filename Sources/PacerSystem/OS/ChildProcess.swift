@@ -2,7 +2,7 @@ import CLinux
 import CSupervisor
 import Glibc
 
-/// A shell command under a supervisor process, which adopts whatever the command orphans. No
+/// A program under a supervisor process, which adopts whatever the command orphans. No
 /// descendant outlives this object, or this process.
 package final class ChildProcess {
   package enum Exit: Equatable {
@@ -19,18 +19,23 @@ package final class ChildProcess {
   private let supervisor: OpaquePointer
   private let log: Log
   private var gate: Descriptor?
+  private var tree: ProcessTree?
   private var knownExit: Exit?
 
   /// The command starts only when a line comes on descriptor 3. If this process dies before it has
   /// recorded the child, the pipe closes and the command never runs.
-  private static let launcher: String = #"read -r _ <&3 || exit 125; exec /bin/sh -c "$0" 3<&-"#
+  private static let launcher: String =
+    #"read -r _ <&3 || exit 125; umask "$1"; shift; exec "$@" 3<&-"#
+  private static let byProcess: __priority_which_t = .init(PRIO_PROCESS.rawValue)
+  /// Makes the kernel pick a command before Pacer, or the app, when memory runs out.
+  private static let expendability: String = "500"
 
   package init(
-    command: String, environment: [String: String], folder: String?, input: [UInt8],
-    mergingOutput: Bool, log: Log
+    _ words: [String], environment: [String: String], folder: String?, umask: Int = 0o007,
+    input: [UInt8], mergingOutput: Bool, log: Log
   ) throws {
     self.log = log
-    let arguments = CStrings(["/bin/sh", "-c", Self.launcher, command])
+    let arguments = CStrings(["/bin/sh", "-c", Self.launcher, "pacer", String(umask, radix: 8)] + words)
     let variables = CStrings(environment.map { "\($0)=\($1)" })
     let place = CStrings([folder].compactMap { $0 })
     defer { withExtendedLifetime((arguments, variables, place)) {} }
@@ -38,7 +43,7 @@ package final class ChildProcess {
       // A file in memory, unlike a pipe, cannot fill up while the child is not reading.
       let stdin = try Descriptor(memfd_create("payload", 1), name: "the payload")
       try stdin.write(input)
-      lseek(stdin.number, 0, SEEK_SET)
+      try stdin.seek(to: 0)
       let (gate, stdout): (Pipe, Pipe) = (try Pipe(), try Pipe())
       let stderr: Pipe? = mergingOutput ? nil : try Pipe()
       let link: Pipe = try Pipe { socketpair(AF_UNIX, stream_socket_kind, 0, $0) }
@@ -73,6 +78,28 @@ package final class ChildProcess {
     }
   }
 
+  /// Call it before `release`, so that all which the command starts inherits it.
+  package func giveWay(niceness: Int) throws {
+    guard let pid = identity?.pid else { return }
+    // Only root may lower either figure, so one that is higher already stays.
+    if niceness > max(0, getpriority(Self.byProcess, 0)),
+      setpriority(Self.byProcess, id_t(pid), Int32(niceness)) != 0
+    {
+      throw Failure.system("cannot set the command's priority")
+    }
+    do {
+      try Files.overwrite(Self.expendability.bytes, at: "/proc/\(pid)/oom_score_adj")
+    } catch {
+      log.debug("the command keeps Pacer's place when memory runs out", ["error": "\(error)"])
+    }
+  }
+
+  /// Whether the command and its descendants together hold more memory than this.
+  package func holdsMore(than limit: ByteSize) throws -> Bool {
+    tree = tree ?? identity.flatMap { ProcessTree(underParentOf: $0.pid) }
+    return try tree?.holdsMore(than: limit) ?? false
+  }
+
   package func release() throws {
     try gate?.write("\n".bytes)
     gate = nil
@@ -81,6 +108,11 @@ package final class ChildProcess {
   /// Sends SIGTERM to every descendant. A failure to send is ignored: it means that the supervisor
   /// has gone, which `exit` reports.
   package func askToStop() { send(control.number, [UInt8(0)], 1, Int32(MSG_NOSIGNAL)) }
+
+  /// Sends SIGTERM to the command's own process, and leaves the rest to that.
+  package func askLeaderToStop() {
+    if exit == nil, let identity, identity.isSeenRunning { kill(identity.pid, SIGTERM) }
+  }
 
   /// Nil while the command's own process runs.
   package var exit: Exit? {

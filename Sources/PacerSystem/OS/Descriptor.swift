@@ -14,7 +14,10 @@ package final class Descriptor: Sendable {
   }
 
   package convenience init(reading path: String) throws {
-    let number: Int32 = open(path, O_RDONLY | O_CLOEXEC)
+    // Opening standard input afresh is refused if it is another user's pipe, as under sudo.
+    let number: Int32 =
+      path == "/dev/stdin"
+      ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC)
     guard number >= 0 else {
       throw Failure.system("cannot read \(path)", kind: .input).blaming(path)
     }
@@ -50,6 +53,10 @@ package final class Descriptor: Sendable {
       }
       filled = result
     }
+  }
+
+  package func seek(to offset: Int) throws {
+    guard lseek(number, offset, SEEK_SET) >= 0 else { throw Failure.system("cannot read \(name)") }
   }
 
   package func write(_ bytes: [UInt8]) throws {

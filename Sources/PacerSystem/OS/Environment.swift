@@ -23,7 +23,28 @@ package enum Environment {
   package static let processorCount: Int = max(1, sysconf(Int32(_SC_NPROCESSORS_ONLN)))
 
   package static var userName: String {
-    getpwuid(geteuid()).map { String(cString: $0.pointee.pw_name) } ?? String(geteuid())
+    SystemUser(id: geteuid())?.name ?? String(geteuid())
+  }
+
+  /// A path by which a child can start this very program, even once an upgrade has replaced it.
+  package static var ownProgram: String {
+    let link: String = "/proc/\(Files.target(ofLink: "/proc/self") ?? "self")/exe"
+    let path: String = Files.resolved(link)
+    return Files.areSame(path, link) ? path : link
+  }
+
+  package static var hostName: String {
+    var name: [CChar] = Array(repeating: 0, count: 256)
+    gethostname(&name, name.count - 1)
+    return String(utf8: name.prefix { $0 != 0 }.map(UInt8.init(bitPattern:)))
+  }
+
+  /// What systemd has given the service. One that is no text cannot be looked for in text.
+  package static var credentials: [Secret] {
+    guard let folder = self["CREDENTIALS_DIRECTORY"] else { return [] }
+    return ((try? Files.names(in: folder)) ?? []).compactMap { name in
+      (try? Files.readText("\(folder)/\(name)")).map { Secret($0.trimmed) }
+    }
   }
 
   package static var all: [String: String] {

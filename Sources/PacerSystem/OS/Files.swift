@@ -16,6 +16,8 @@ package enum Files {
     package let group: gid_t
     package let modifiedUnixSeconds: Int
     package let modifiedNanoseconds: Int
+    /// When it was last written, moved or given away. Unlike the time above, a copy has its own.
+    package let changedUnixSeconds: Int
   }
 
   /// A relative path starts from `folder`, if one is given.
@@ -26,10 +28,16 @@ package enum Files {
       identity: Identity(device: info.st_dev, inode: info.st_ino),
       isFolder: info.st_mode & S_IFMT == S_IFDIR, size: info.st_size,
       permissions: info.st_mode & 0o7777, owner: info.st_uid, group: info.st_gid,
-      modifiedUnixSeconds: info.st_mtim.tv_sec, modifiedNanoseconds: info.st_mtim.tv_nsec)
+      modifiedUnixSeconds: info.st_mtim.tv_sec, modifiedNanoseconds: info.st_mtim.tv_nsec,
+      changedUnixSeconds: info.st_ctim.tv_sec)
   }
 
   package static func exists(_ path: String) -> Bool { status(of: path) != nil }
+
+  /// Whether a folder on the way keeps this user from seeing if there is such a file.
+  package static func isOutOfReach(_ path: String) -> Bool {
+    access(path, F_OK) != 0 && errno == EACCES
+  }
 
   package static func read(_ path: String, limit: Int) throws -> [UInt8] {
     let file = try Descriptor(reading: path)
@@ -116,6 +124,13 @@ package enum Files {
     guard let result = realpath(path, nil) else { return path }
     defer { free(result) }
     return String(cString: result)
+  }
+
+  /// Where a symbolic link points. Nil if `path` is none.
+  package static func target(ofLink path: String) -> String? {
+    var buffer: [CChar] = Array(repeating: 0, count: 4096)
+    let count: Int = readlink(path, &buffer, buffer.count)
+    return count > 0 ? String(utf8: buffer.prefix(count).map(UInt8.init(bitPattern:))) : nil
   }
 
   private static func entries(in folder: String) throws -> [String] {

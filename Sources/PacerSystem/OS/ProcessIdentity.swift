@@ -75,16 +75,20 @@ package struct ProcessIdentity: Hashable, Sendable, RawRepresentable {
   }
 
   private static func status(of process: String) -> (isZombie: Bool, startTicks: String)? {
-    // The command name comes first and may itself hold spaces and brackets.
+    guard let fields = statusFields(of: process), fields.count > 20 else { return nil }
+    return (fields[1] == "Z", String(fields[20]))
+  }
+
+  /// Those of `stat`, from the end of the command's name, which may hold spaces and brackets.
+  static func statusFields(of process: String) -> [Substring]? {
     guard let text = procFile("\(process)/stat"), let nameEnd = text.lastIndex(of: ")") else {
       return nil
     }
-    let fields: [Substring] = text[nameEnd...].split(separator: " ")
-    return fields.count > 20 ? (fields[1] == "Z", String(fields[20])) : nil
+    return text[nameEnd...].split(separator: " ")
   }
 
   /// Nil if the entry cannot be read, which is normal for a process that has ended.
-  private static func procFile(_ name: String) -> String? {
+  static func procFile(_ name: String) -> String? {
     (try? Files.read("/proc/\(name)", limit: 65_536)).map { String(utf8: $0) }
   }
 }

@@ -1,12 +1,13 @@
 import PacerSystem
 
 extension Cron {
-  init(fields: [String]) throws {
-    guard fields.count == 5 else {
+  init(fields written: [String]) throws {
+    guard written.count == 5 else {
       throw Failure.input(
-        "it has \(fields.count.counting("field")) instead of 5",
-        remedy: "Give minute, hour, day of month, month and weekday, as in 30 2 * * MON-FRI.")
+        "it has \(written.count.counting("field")) instead of 5",
+        remedy: FiveFieldForm.advice(forLonger: written) ?? FiveFieldForm.usualAdvice)
     }
+    let fields: [String] = written.enumerated().map { $1 == "?" && [2, 4].contains($0) ? "*" : $1 }
     let items: [[String]] = fields.map { $0.uppercased().pieces(between: ",") }
     let isStarred: [Bool] = fields.map { $0.hasPrefix("*") }
     let isOfMonth: (String) -> Bool = { $0.contains("#") || ($0.count > 1 && $0.hasSuffix("L")) }
@@ -14,18 +15,14 @@ extension Cron {
       minutes: try Field.minute.values(of: items[0]),
       hours: try Field.hour.values(of: items[1]),
       days: try Field.day.values(of: items[2].filter { $0 != "L" }),
-      includesLastDay: items[2].contains("L"),
+      daysFromEnd: items[2].contains("L") ? [1] : [],
       months: try Field.month.values(of: items[3]),
       weekdays: Set(try Field.weekday.values(of: items[4].filter { !isOfMonth($0) }).map { $0 % 7 })
         .sorted(),
       weekdaysOfMonth: try items[4].filter(isOfMonth).map(Self.weekdayOfMonth),
       needsBothDayFields: isStarred[2] || isStarred[4],
       isFixedTime: !isStarred[0] && !isStarred[1])
-    guard firstMatch(from: 0) != nil else {
-      throw Failure.input(
-        "it never runs, because no date matches it",
-        remedy: "Check the day against the month; L means a month's last day.")
-    }
+    try requireSomeDate(remedy: "Check the day against the month; L means a month's last day.")
   }
 
   private static func weekdayOfMonth(_ item: String) throws -> WeekdayOfMonth {
@@ -49,6 +46,9 @@ private struct Field {
   let noun: String
   let range: ClosedRange<Int>
   var names: [String] = []
+
+  /// Where `1/2` ends. A week ends with Saturday, or that would take in the Sunday after it.
+  private var lastOfOpenStep: Int { range.upperBound - (names.last == "Sunday" ? 1 : 0) }
 
   func values(of items: [String]) throws -> [Int] {
     Set(try items.flatMap(values(ofItem:))).sorted()
@@ -76,12 +76,8 @@ private struct Field {
         "\(stepText.quoted) is not a valid step for the \(noun)",
         remedy: "Use 1 to \(range.count), or an interval such as @every 90m.")
     }
-    guard base == "*" || base.contains("-") else {
-      throw Failure.input(
-        "the step in \(item.quoted) needs a range",
-        remedy: "Write \(bounds.lowerBound)-\(range.upperBound)/\(step).")
-    }
-    return Array(stride(from: bounds.lowerBound, through: bounds.upperBound, by: step))
+    let end: Int = base.contains("-") ? bounds.upperBound : lastOfOpenStep
+    return Array(stride(from: bounds.lowerBound, through: max(end, bounds.upperBound), by: step))
   }
 
   private func bounds(of text: String) throws -> ClosedRange<Int> {
@@ -99,9 +95,9 @@ private struct Field {
 }
 
 extension String {
-  fileprivate var asDigits: Int? { allSatisfy(\.isNumber) ? Int(self) : nil }
+  var asDigits: Int? { allSatisfy(\.isNumber) ? Int(self) : nil }
 
-  fileprivate func pieces(between separator: Character) -> [String] {
+  func pieces(between separator: Character) -> [String] {
     split(separator: separator, omittingEmptySubsequences: false).map(String.init)
   }
 }

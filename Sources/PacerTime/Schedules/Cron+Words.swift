@@ -3,12 +3,28 @@ extension Cron {
     let monthNames: String? =
       months.count == 12 ? nil : months.phrases { CivilDate.monthNames[$0 - 1] }.asEnglishList
     let times: String = timesInWords
-    if let days = daysInWords(of: monthNames) { return "\(times) \(days)" }
+    let inYears: String = years.map { " in " + $0.phrases { "\($0)" }.asEnglishList } ?? ""
+    if let days = daysInWords(of: monthNames) { return "\(times) \(days)\(inYears)" }
     let everyDay: String = times.hasPrefix("every") ? "" : " every day"
-    return times + everyDay + (monthNames.map { " in \($0)" } ?? "")
+    return times + everyDay + (monthNames.map { " in \($0)" } ?? "") + inYears
   }
 
   private var timesInWords: String {
+    guard seconds != [0] else { return minutesInWords }
+    let isAlways: Bool = hours.count == 24 && minutes.count == 60
+    return isAlways && secondsInWords.hasPrefix("every")
+      ? secondsInWords : "\(minutesInWords) (\(secondsInWords))"
+  }
+
+  private var secondsInWords: String {
+    if seconds.first == 0, let step = seconds.commonStep, step * seconds.count == 60 {
+      return step == 1 ? "every second" : "every \(step) seconds"
+    }
+    let list: String = seconds.phrases { "\($0)" }.asEnglishList
+    return "at \(seconds.count == 1 ? "second" : "seconds") \(list)"
+  }
+
+  private var minutesInWords: String {
     let times: [String] = hours.flatMap { hour in minutes.map { clock(hour, $0) } }
     guard times.count > 4, let first = times.first, let last = times.last else {
       return "at " + times.asEnglishList
@@ -43,7 +59,9 @@ extension Cron {
     let isEveryDay: Bool = needsBothDayFields ? isAnyDay && isAnyWeekday : isAnyDay || isAnyWeekday
     if isEveryDay { return nil }
     let ofMonth: String = " of \(monthNames ?? "the month")"
-    let dates: [String] = days.phrases(ordinal) + (includesLastDay ? ["last day"] : [])
+    let dates: [String] =
+      days.phrases(ordinal)
+      + daysFromEnd.reversed().map { $0 == 1 ? "last day" : "\(ordinal($0))-last" }
     let onDates: String = "on the \(dates.asEnglishList)\(ofMonth)"
     if isAnyWeekday { return onDates }
     let inMonths: String = monthNames.map { " in \($0)" } ?? ""

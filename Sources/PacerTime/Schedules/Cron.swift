@@ -1,4 +1,7 @@
-/// The wall-clock minutes that five cron fields select, and the instants at which they run.
+import PacerSystem
+
+/// The wall-clock times that five cron fields or a calendar line select, and the instants at which
+/// they run.
 struct Cron: Hashable, Sendable {
   /// `MON#2` or `5L`.
   struct WeekdayOfMonth: Hashable {
@@ -16,11 +19,15 @@ struct Cron: Hashable, Sendable {
   private static let searchedSeconds: Int = 100 * 366 * 86_400
 
   // Each list of numbers is ascending.
+  var seconds: [Int] = [0]
   let minutes: [Int]
   let hours: [Int]
   let days: [Int]
-  let includesLastDay: Bool
+  /// 1 is a month's last day.
+  let daysFromEnd: [Int]
   let months: [Int]
+  /// Nil for every year.
+  var years: [Int]?
   let weekdays: [Int]
   let weekdaysOfMonth: [WeekdayOfMonth]
   /// Either day field starts with `*`. Otherwise it is enough for one of them to match.
@@ -58,20 +65,26 @@ struct Cron: Hashable, Sendable {
     return nil
   }
 
-  /// The first selected minute at or after `wall`, both in wall-clock seconds.
-  func firstMatch(from wall: Int) -> Int? {
-    let firstMinute: Int = wall.roundedUp(by: 60)
-    let lastDay: Int = min(
-      (wall + Self.searchedSeconds) / 86_400, CivilDate.dayNumbers.upperBound)
-    var day: Int = max(firstMinute.floored(by: 1440), CivilDate.dayNumbers.lowerBound)
+  /// Throws if no date matches.
+  func requireSomeDate(remedy: String) throws {
+    guard firstMatch(from: 0) == nil else { return }
+    throw Failure.input("it never runs, because no date matches it", remedy: remedy)
+  }
+
+  /// The first selected second at or after `wall`, both in wall-clock seconds.
+  private func firstMatch(from wall: Int) -> Int? {
+    let lastDay: Int =
+      years?.last.map { CivilDate(monthNumber: $0 * 12 + 11, day: 31).dayNumber }
+      ?? min((wall + Self.searchedSeconds) / 86_400, CivilDate.dayNumbers.upperBound)
+    var day: Int = max(wall.floored(by: 86_400), CivilDate.dayNumbers.lowerBound)
     while day <= lastDay {
       let date = CivilDate(dayNumber: day)
-      guard months.contains(date.month) else {
+      guard months.contains(date.month), years?.contains(date.year) != false else {
         day += date.daysInMonth - date.day + 1
         continue
       }
-      if selectsDay(of: date), let minute = minuteOfDay(from: firstMinute - day * 1440) {
-        return day * 86_400 + minute * 60
+      if selectsDay(of: date), let second = secondOfDay(from: wall - day * 86_400) {
+        return day * 86_400 + second
       }
       day += 1
     }
@@ -79,16 +92,18 @@ struct Cron: Hashable, Sendable {
   }
 
   private func selectsDay(of date: CivilDate) -> Bool {
-    let byDay: Bool = days.contains(date.day) || (includesLastDay && date.day == date.daysInMonth)
+    let byDay: Bool =
+      days.contains(date.day) || daysFromEnd.contains(date.daysInMonth - date.day + 1)
     let byWeekday: Bool =
       weekdays.contains(date.weekday.number) || weekdaysOfMonth.contains { $0.matches(date) }
     return needsBothDayFields ? byDay && byWeekday : byDay || byWeekday
   }
 
-  private func minuteOfDay(from earliest: Int) -> Int? {
-    for hour in hours where hour * 60 + 59 >= earliest {
-      if let minute = minutes.first(where: { hour * 60 + $0 >= earliest }) {
-        return hour * 60 + minute
+  private func secondOfDay(from earliest: Int) -> Int? {
+    for hour in hours where hour * 3600 + 3599 >= earliest {
+      for minute in minutes {
+        let start: Int = hour * 3600 + minute * 60
+        if let second = seconds.first(where: { start + $0 >= earliest }) { return start + second }
       }
     }
     return nil

@@ -16,11 +16,19 @@ struct Call {
   var wantsJSON: Bool { arguments.has(.json) }
 
   /// Whom the audit log names.
-  var actor: Actor { Actor(rawValue: "user:\(Environment["SUDO_USER"] ?? Environment.userName)") }
+  var actor: Actor { Actor(rawValue: "user:\(Self.person)") }
+
+  static var person: String { Environment["SUDO_USER"] ?? Environment.userName }
 
   /// Checks the settings and options first, so that a mistake in any of them changes nothing.
-  func open(migrating: Bool = false) throws -> Runtime {
-    let configuration = try Configuration(arguments)
+  func open() throws -> Runtime { try open(under: Configuration(arguments)) }
+
+  /// For `serve` and `tick`, which also upgrade the store.
+  func openForAllWork() throws -> Runtime {
+    try open(under: Configuration(arguments).forAllWork(), migrating: true)
+  }
+
+  func open(under configuration: Configuration, migrating: Bool = false) throws -> Runtime {
     let location: StoreLocation = configuration.location
     let store: Store = try openStore {
       try location.open(

@@ -51,6 +51,12 @@ extension Option {
   /// Accepted before or after any command.
   static let global: [Option] = [database, config, jobs, json, now, help, version]
 
+  /// Those that say which files to use.
+  static let ofPlaces: [Option] = [database, config, jobs]
+
+  /// A command that has this option goes through a running daemon without it.
+  static let here: Option = .init("here", help: "In this process, and not through the daemon")
+  static let asRoot: Option = .init("as-root", help: "Under root, do not become the store's user")
   static let member: Option = .init("member", "ID", help: "Only this member (id, email or phone)")
   static let payload: Option = .init("payload", "JSON", help: "Data for the job; - reads stdin")
   static let locale: Option = .init("locale", "LANG", help: "Such as en, ar or tr")

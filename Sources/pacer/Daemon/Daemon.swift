@@ -12,16 +12,20 @@ final class Daemon {
   private let schedulers: SchedulerSet
   private let sleeper: Sleeper
   private let link: DaemonLink
-  private let server: Server?
+  private let control: ControlServer
+  private var server: Server?
+  /// Whether the API's usual address was taken when it was last tried.
+  private var lacksAPI: Bool = false
   private var manager: ServiceManager
   private var health: Health
   private var errorLog: ThrottledLog
   private var demo: DemoIdleness?
-  /// The zone data that the active scheduler was built from.
+  /// The zone data and the machine's zone that the active scheduler was built from.
   private var zoneEdition: ZoneEdition
+  private var localZone: String = ZoneChoice.localMark
   private var sinceZoneCheck: Stopwatch = .init()
   private var sinceHeartbeat: Stopwatch?
-  private var sinceStop: Stopwatch?
+  private var shutdown: Shutdown?
 
   private static let checkpointTime: Span = .milliseconds(15)
   private static let zoneCheckInterval: Span = .seconds(10)
@@ -32,14 +36,16 @@ final class Daemon {
 
     // Before any zone is read, so that a change in between is noticed.
     zoneEdition = try ZoneDatabase.editionInUse()
-    schedulers = try SchedulerSet(runtime: call.open(migrating: true))
+    schedulers = try SchedulerSet(runtime: call.openForAllWork())
     log = schedulers.store.log
     manager = try ServiceManager(log: log)
     (health, errorLog) = (Health(log: log), ThrottledLog(log: log))
     sleeper = Sleeper(store: schedulers.store)
     link = try DaemonLink()
     demo = try schedulers.store.read { try $0.get(.isDemo) } == true ? DemoIdleness() : nil
-    server = try DaemonHost(current: schedulers.current, link: link).startServer(at: address)
+    control = ControlServer(
+      .init(current: schedulers.current, link: link, arguments: arguments), log: log)
+    try startServer(at: address)
   }
 
   /// What other threads work with.
@@ -73,9 +79,10 @@ final class Daemon {
         let rest: Span = min(Cooldown.firstRest, manager.timeToNextFeed ?? .days(1))
         waitUntilReadable(wakers, milliseconds: rest.milliseconds)
       }
-      link.beat(stall: sinceStop == nil ? health.stall : "the daemon is stopping")
+      link.beat(stall: shutdown == nil ? health.stall : "the daemon is stopping")
       link.runPendingCalls(with: schedulers)
       handleSignals()
+      handleRequests()
       watchZoneData()
       beat()
       manager.feedWatchdog()
@@ -84,19 +91,35 @@ final class Daemon {
   }
 
   private var wakers: [Descriptor] {
-    [signals.descriptor, link.wakeup.descriptor] + schedulers.wakeups
+    [signals.descriptor, link.wakeup.descriptor] + schedulers.wakeups + control.wakeups
   }
 
   private var status: String {
-    guard sinceStop == nil else { return "Stopping, with \(schedulers.inFlight) in flight" }
+    guard shutdown == nil else { return "Stopping, with \(schedulers.inFlight) in flight" }
     let product: Product = current.get().product
-    return health.status(lacking: product.badFiles.first ?? product.key.fault)
+    return health.status(
+      lacking: product.badFiles.first ?? product.key.fault ?? (lacksAPI ? .apiAddressTaken : nil))
   }
 
   private var isFinished: Bool {
-    sinceStop.map {
-      schedulers.inFlight + (server?.inFlight ?? 0) == 0 || $0.elapsed > Scheduler.longestShutdown
-    } ?? false
+    shutdown.map { inFlight == 0 || $0.isOver } ?? false
+  }
+
+  private var inFlight: Int { schedulers.inFlight + (server?.inFlight ?? 0) + control.inFlight }
+
+  /// A second daemon on one store, or a busy port that nobody asked for, is no reason to leave the
+  /// jobs undone.
+  private func startServer(at requested: ListenAddress?) throws {
+    do {
+      server = try DaemonHost(current: current, link: link).startServer(at: requested)
+      if lacksAPI { log.info("the API is up", ["listen": server?.address.description]) }
+      lacksAPI = false
+    } catch let error as Listener.AddressInUse
+      where requested == nil && current.get().configuration.api.address == nil
+    {
+      if !lacksAPI { log.warn("running without the API", ["error": "\(error)"]) }
+      lacksAPI = true
+    }
   }
 
   private func iterate() throws {
@@ -128,43 +151,64 @@ final class Daemon {
 
   private func handleSignals() {
     while let signal = signals.next() {
-      guard sinceStop == nil else { continue }
       switch signal {
       case .stop: stop()
-      case .reload: reload()
+      case .reload: _ = reload()
       }
     }
   }
 
-  private func stop() {
-    log.info("stopping", ["in_flight": schedulers.inFlight])
-    sinceStop = Stopwatch()
-    manager.stopping(status: status)
-    server?.stop()
-    schedulers.shutDown()
+  private func handleRequests() {
+    do {
+      try control.admitWaiting()
+    } catch {
+      errorLog.report(error, of: "control")
+    }
+    let waiting: [Mailbox<Result<String, Failure>>] = control.desk.reloads.takeAll()
+    guard !waiting.isEmpty else { return }
+    let verdict: Result<String, Failure> = reload()
+    for caller in waiting { caller.post(verdict) }
   }
 
-  private func reload() {
+  private func stop() {
+    let course = Shutdown(waiting: current.get().configuration.stopWait, following: shutdown)
+    let isFirst: Bool = shutdown == nil
+    guard isFirst || shutdown?.isWaitOver == false else { return }
+    shutdown = course
+    log.info("stopping", ["in_flight": schedulers.inFlight + control.inFlight, "wait": course.wait])
+    manager.stopping(status: status, within: course.length)
+    if isFirst { server?.stop() }
+    schedulers.shutDown(after: course.wait)
+    do {
+      try control.stop(course)
+    } catch {
+      errorLog.report(error, of: "control")
+    }
+  }
+
+  /// Returns the daemon's status, or why it keeps the old configuration.
+  private func reload() -> Result<String, Failure> {
+    guard shutdown == nil else { return .failure(.work("the daemon is stopping")) }
     manager.reloading()
+    defer { manager.ready(status: status) }
     do {
       try followZoneData()
-      try schedulers.reconfigure(to: Configuration(arguments), isNew: true)
-      configureLog()
-      (health.refusedReload, sinceHeartbeat) = (nil, nil)
-      beat()
+      try schedulers.reconfigure(to: Configuration(arguments).forAllWork(), isNew: true)
     } catch {
       health.refusedReload = "\(error)"
+      log.error("keeping the old configuration", ["error": "\(error)"])
+      let cause: String = "the daemon keeps its old configuration: \(error)"
+      return .failure(Program.ExitStatus(for: error) == .badInput ? .input(cause) : .work(cause))
     }
-    if let cause = health.refusedReload {
-      log.error("keeping the old configuration", ["error": cause])
-    } else {
-      log.info("reloaded")
-    }
-    manager.ready(status: status)
+    configureLog()
+    (health.refusedReload, sinceHeartbeat) = (nil, nil)
+    beat()
+    log.info("reloaded")
+    return .success(status)
   }
 
   private func watchZoneData() {
-    guard sinceStop == nil, sinceZoneCheck.elapsed >= Self.zoneCheckInterval else { return }
+    guard shutdown == nil, sinceZoneCheck.elapsed >= Self.zoneCheckInterval else { return }
     sinceZoneCheck = Stopwatch()
     do {
       try followZoneData()
@@ -175,11 +219,12 @@ final class Daemon {
 
   /// Schedules are read again from the job files in memory: edits on disk wait for a reload.
   private func followZoneData() throws {
-    guard try ZoneDatabase.editionOnDisk() != zoneEdition else { return }
+    let local: String = ZoneChoice.localMark
+    guard try ZoneDatabase.editionOnDisk() != zoneEdition || local != localZone else { return }
     ZoneDatabase.forgetCached()
     let edition: ZoneEdition = try ZoneDatabase.editionInUse()
     try schedulers.reconfigure(to: current.get().configuration, isNew: false)
-    zoneEdition = edition
+    (zoneEdition, localZone) = (edition, local)
     log.info("the zone data has changed", ["edition": edition.rawValue])
   }
 
@@ -205,9 +250,12 @@ final class Daemon {
       let product: Product = current.get().product
       try Heartbeat.beat(
         for: schedulers.store.location, catalog: product.catalog,
-        filesSetAside: product.badFiles.count)
+        filesSetAside: product.badFiles.count, lacksAPI: lacksAPI)
       if schedulers.store.isLogLarge { try schedulers.store.tidyLog() }
-      if sinceStop == nil { try followKeyFile() }
+      guard shutdown == nil else { return }
+      try control.listen()
+      if lacksAPI { try startServer(at: nil) }
+      try followKeyFile()
     } catch {
       errorLog.report(error, of: "housekeeping")
     }

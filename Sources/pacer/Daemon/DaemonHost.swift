@@ -64,21 +64,15 @@ struct DaemonHost: Host {
     }
   }
 
-  /// Nil if the API is turned off, or no address was asked for and the usual one is taken.
+  /// Nil if the API is turned off.
   func startServer(at requested: ListenAddress?) throws -> Server? {
     let settings: APISettings = current.get().configuration.api
     guard settings.isEnabled || requested != nil else { return nil }
     let address: ListenAddress? = requested ?? settings.address
     try address.map(settings.check)
     let log: Log = current.get().configuration.location.log
-    do {
-      let listener = try Listener(address ?? APISettings.usualAddress)
-      return try Server(listener, service: API(host: self), limits: settings.limits, log: log)
-    } catch let error as Listener.AddressInUse where address == nil {
-      // A second daemon on one store, or a busy port, is no reason to leave the jobs undone.
-      log.warn("running without the API", ["error": "\(error)"])
-      return nil
-    }
+    let listener = try Listener(address ?? APISettings.usualAddress)
+    return try Server(listener, service: API(host: self), limits: settings.limits, log: log)
   }
 }
 

@@ -1,3 +1,4 @@
+import PacerAPI
 import PacerSystem
 
 /// What stands in the daemon's way. Changes are logged, and the worst is its status line.
@@ -35,4 +36,10 @@ struct Health {
     if fault != nil && error == nil { log.info("recovered") }
     fault = error.map { "\($0)" }
   }
+}
+
+extension Failure {
+  static let apiAddressTaken: Failure = .work(
+    "The daemon has no API, since another program is listening on \(APISettings.usualAddress)",
+    remedy: "Stop that program, or set Listen= under [API] and reload.")
 }

@@ -71,7 +71,7 @@ final class SchedulerSet {
     return step
   }
 
-  func shutDown() {
-    for scheduler in all { scheduler.shutDown() }
+  func shutDown(after wait: Span = .zero) {
+    for scheduler in all { scheduler.shutDown(after: wait) }
   }
 }

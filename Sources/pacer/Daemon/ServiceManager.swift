@@ -34,7 +34,11 @@ struct ServiceManager {
     send(["RELOADING=1", "MONOTONIC_USEC=\(Stopwatch.monotonicMicroseconds)"], status: "Reloading")
   }
 
-  mutating func stopping(status: String) { send(["STOPPING=1"], status: status) }
+  /// Asks for `span`, if that is longer than the unit allows.
+  mutating func stopping(status: String, within span: Span = .zero) {
+    let microseconds: Int64 = (span + .seconds(10)).milliseconds * 1000
+    send(["STOPPING=1", "EXTEND_TIMEOUT_USEC=\(microseconds)"], status: status)
+  }
 
   mutating func show(status: String) {
     if status != shownStatus { send([], status: status) }

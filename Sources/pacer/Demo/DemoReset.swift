@@ -36,7 +36,7 @@ struct DemoReset: Action {
           return try Members.count(in: db)
         }
       }
-    try attempt.location.emptyOwnMailFolder()
+    try attempt.location.emptyOwnFolders()
     return .success("restored \(members.counting("member"))", items: members)
   }
 

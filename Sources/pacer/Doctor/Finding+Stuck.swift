@@ -45,8 +45,8 @@ extension Finding {
   }
 
   private init(_ check: String, _ stuck: StuckWork) {
-    // A job may be disabled on purpose, and interrupted work may recover by itself.
-    let isMild: Bool = stuck.reason == .disabledJob || stuck.reason == .interrupted
+    // A job may be disabled on purpose, and the others may go on by themselves.
+    let isMild: Bool = [.disabledJob, .interrupted, .lock].contains(stuck.reason)
     self.init(
       check: stuck.reason == .parkedSchedule ? "clock" : check, level: isMild ? .warn : .fail,
       detail: stuck.detail, remedy: stuck.remedy)

@@ -11,8 +11,10 @@ enum Output {
 
   static func line(_ text: String) throws { try write(text + "\n") }
 
-  static func write(_ text: String) throws {
-    guard !writeAll(text.bytes, to: STDOUT_FILENO) else { return }
+  static func write(_ text: String) throws { try write(text.bytes) }
+
+  static func write(_ bytes: [UInt8]) throws {
+    guard !writeAll(bytes, to: STDOUT_FILENO) else { return }
     if errno == EPIPE { throw ReaderLeft() }
     throw Failure.system("cannot write the output")
   }

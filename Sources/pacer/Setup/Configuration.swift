@@ -20,6 +20,9 @@ struct Configuration: Sendable {
   let api: APISettings
   let backup: BackupSettings
   let mostRuns: Int
+  /// How long runs may go on after a stop.
+  let stopWait: Span
+  let logs: JobLogs
   let demoResetAfter: Span
   let files: CustomFiles
   let texts: MessageTexts
@@ -28,11 +31,19 @@ struct Configuration: Sendable {
   let logFormat: Log.Format
   /// Every setting that was asked for, whether or not it is set.
   let knownSettings: [KnownSetting]
+  let secrets: [Secret]
+  /// The credentials that only the service has. What needs none of them can do without.
+  let withheld: [Failure]
+  /// Whether this process is to do jobs' work, and so needs their files' credentials.
+  var isWorking: Bool = false
   /// Mistakes in the settings that it was read in spite of.
   let problems: Problems
 
   private static let usualPaths: [String] = ["pacer.conf", "/etc/pacer/pacer.conf"]
-  private static let optionVariables: [String] = ["PACER_CONFIG", "PACER_DB", "PACER_JOBS"]
+  /// Options, and what a job's command is told.
+  private static let otherVariables: [String] = [
+    "CONFIG", "DB", "JOBS", "JOB_NAME", "RUN_ID", "ATTEMPT", "SCHEDULED_AT",
+  ].map { "PACER_" + $0 }
 
   /// Leaves out the settings that `problems` blame or, with `storeOnly`, all but `[Store]`.
   /// A bad job, text or plan file is no error here: see `Product.badFiles`.
@@ -79,6 +90,9 @@ struct Configuration: Sendable {
     backup = try BackupSettings(settings.section("Backup"))
     mostRuns = try settings.section("Runs").value(
       "Concurrency", default: JobServices.usualMostRuns, in: 1...10_000)
+    stopWait = try settings.section("Runs").value(
+      "StopWait", default: Shutdown.usualWait, in: .zero...(.days(1)))
+    logs = try JobLogs(settings.section("Output"))
     demoResetAfter = try settings.section("Demo").value(
       "ResetAfter", default: .minutes(30), in: .seconds(1)...(.days(365)))
     var texts = MessageTexts(
@@ -89,6 +103,7 @@ struct Configuration: Sendable {
     logLevel = try settings.section("Log").optional("Level")
     logFormat = try settings.section("Log").value("Format", default: .text)
     knownSettings = settings.knownSettings
+    (secrets, withheld) = (settings.secrets, settings.withheld)
     try settings.refuseUnread()
     location.log.configure(level: logLevel ?? .warning, format: logFormat)
     if problems.isEmpty { warnOfSlips(in: settings) }
@@ -112,9 +127,21 @@ struct Configuration: Sendable {
   }
 
   private func warnOfSlips(in settings: Settings) {
-    for case (let name, let nearest?) in settings.unreadVariables(except: Self.optionVariables) {
+    for case (let name, let nearest?) in settings.unreadVariables(except: Self.otherVariables) {
       location.log.warn("\(name) is not a setting. Did you mean \(nearest)?")
     }
+  }
+
+  /// For a process that does all jobs' work, sending included.
+  func forAllWork() throws -> Configuration {
+    try requireCredentials()
+    var working: Configuration = self
+    working.isWorking = true
+    return working
+  }
+
+  func requireCredentials() throws {
+    if let lack = withheld.first { throw lack }
   }
 
   var keyPath: String {

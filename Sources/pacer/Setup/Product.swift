@@ -29,11 +29,14 @@ struct Product: Sendable {
       isSandbox: isSandbox, isDemo: isDemo)
     delivery.sentLog = sentLog
     self.delivery = delivery
-    let services = JobServices(
+    var services = JobServices(
       reach: isSandbox ? .loopbackOnly : .anywhere, key: key, mostRuns: configuration.mostRuns,
       hasJobsFolder: configuration.files.folder != nil,
       ruleHost: FitnessRuleHost(fitness, eventsKeptFor: configuration.retention.eventsKeptFor),
-      alert: delivery.alertAdmins(ofFailed:result:in:))
+      alerts: delivery)
+    services.logs = configuration.logs.placed(
+      beside: configuration.location, masking: configuration.secrets + Environment.credentials)
+    services.isWorking = configuration.isWorking
     let upkeep: [BuiltInJob] = [
       BuiltInJob(BackupJob.name, .action(BackupJob(configuration.backup))),
       BuiltInJob(MaintenanceJob.name, .action(MaintenanceJob())),

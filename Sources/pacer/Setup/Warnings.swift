@@ -15,7 +15,8 @@ struct Warnings {
 
   /// Without a `store`, only the syntax of SQL is checked.
   init(about configuration: Configuration, _ product: Product, on store: Store?) throws {
-    let paused: Set<JobName> = try store?.read { try $0.jobStates.paused() } ?? []
+    let paused: Set<JobName> =
+      try store?.read { try $0.jobStates.paused().subtracting($0.jobStates.pausedWithAll()) } ?? []
     let rules: [RowRule] = product.catalog.jobs.compactMap(\.rule)
     let events: [EventType] = product.fitness.features.eventTypes + rules.map(\.event)
     let ofLanguages: [Failure] =
@@ -23,6 +24,7 @@ struct Warnings {
       + (store.map { try Self.lostLanguages(of: product.fitness, in: $0) } ?? [])
     let sendsLinks: Bool = try product.delivery.sendsLinksOut(
       countingLoopback: store?.read { try $0.get(.isSandbox) != true } ?? false)
+    let unheard: [Failure] = try store.map { try Self.unheardAlerts(of: product, in: $0) } ?? []
     ofChannels =
       try product.delivery.warnings()
       + [sendsLinks ? product.fitness.faultOfLinks : nil].compactMap { $0 }
@@ -33,8 +35,21 @@ struct Warnings {
       }
       + product.delivery.webhooks.warnings(knowing: events)
       + configuration.files.others.compactMap(Self.warning(aboutPassingOver:))
-      + Self.continuedRemarks(in: configuration)
+      + Self.continuedRemarks(in: configuration) + unheard
       + Self.warnings(aboutKeyOf: configuration.backup)
+  }
+
+  private static func unheardAlerts(of product: Product, in store: Store) throws -> [Failure] {
+    let jobs: [JobDefinition] = product.catalog.jobs.filter {
+      !$0.isBuiltIn && $0.isEnabled && $0.policy.alerts.goesOnly(to: Delivery.everyAdmin)
+    }
+    guard let first = jobs.first, try !store.read(product.delivery.hasAdmins) else { return [] }
+    let others: String = jobs.count > 1 ? " and \((jobs.count - 1).counting("other job"))" : ""
+    return [
+      .input(
+        "nobody would get the alerts of \(first.name)\(others), since there is no admin",
+        remedy: "Set AdminEmail= under [Delivery], or NotifyTo= in the job's file.")
+    ]
   }
 
   private static func lostLanguages(of app: Fitness, in store: Store) throws -> [Failure] {

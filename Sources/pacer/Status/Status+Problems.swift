@@ -20,8 +20,37 @@ extension Status {
           remedy: "See 'pacer tasks list --job \(job) --state failed'.")
       }
     }
-    return report.jobs.compactMap { problem(with: $0) ?? deadTasksOf($0.name) }
-      + withoutFile.compactMap(deadTasksOf)
+    let (withAll, troubles): (Set<JobName>, [JobHealth.OpenTrouble]) = try runtime.store.read {
+      (try $0.jobStates.pausedWithAll(), try $0.jobHealth.troubles())
+    }
+    let held: [JobReport] = report.jobs.filter { withAll.contains($0.name) }
+    let pause: Finding? = held.first.map {
+      .warn(
+        "jobs", "\(held.count.counting("job is", plural: "jobs are")) paused\(Self.end(of: $0))",
+        remedy: "Run 'pacer resume --all'.")
+    }
+    let own: [Finding] = report.jobs.filter { !withAll.contains($0.name) }.compactMap { job in
+      problem(with: job) ?? deadTasksOf(job.name)
+        ?? troubles.lazy.filter { $0.job == job.name && job.state != .disabled }
+        .compactMap(Self.problem).first
+    }
+    return [pause].compactMap { $0 } + own + withoutFile.compactMap(deadTasksOf)
+  }
+
+  private static func end(of job: JobReport) -> String {
+    job.pausedUntil.map { " until \($0)" } ?? ""
+  }
+
+  /// A failure is reported from the last run.
+  private static func problem(_ open: JobHealth.OpenTrouble) -> Finding? {
+    let words: String? =
+      switch open.trouble {
+      case .failed: nil
+      case .missed: "has had a time skipped, and no success since"
+      case .slow: "has run past its WarnAfter, and had no success since"
+      case .stale: "has had no success within its StaleAfter"
+      }
+    return words.map { .warn("jobs", "\(open.job) \($0)", remedy: "See 'pacer runs \(open.job)'.") }
   }
 
   func setAsideRows(in store: Store) throws -> [Finding] {
@@ -89,7 +118,9 @@ extension Status {
   }
 
   var daemonProblems: [Finding] {
-    guard let daemon, daemon.age > Heartbeat.stalledAfter else { return [] }
+    guard let daemon, daemon.age > Heartbeat.stalledAfter else {
+      return daemon?.lacksAPI == true ? [Finding("api", failing: Failure.apiAddressTaken)] : []
+    }
     return [
       .fail("daemon", "The daemon has been silent for \(daemon.age.rounded)", remedy: "Restart it.")
     ]
@@ -98,7 +129,7 @@ extension Status {
   private func problem(with job: JobReport) -> Finding? {
     let name: JobName = job.name
     if job.state == .paused {
-      return .warn("jobs", "\(name) is paused", remedy: "Run 'pacer resume \(name)'.")
+      return .warn("jobs", "\(name) is paused\(Self.end(of: job))", remedy: "Run 'pacer resume \(name)'.")
     }
     let isHeld: Bool = report.clockHeld || report.waitingAfterGap.contains(name)
     if let due = job.nextDueAt, report.now - due > Self.overdueAfter, !isHeld {

@@ -10,7 +10,7 @@ CREATE TABLE pacer_accounts (
   last_sign_in_at INTEGER,
   is_unverified INTEGER NOT NULL DEFAULT 0
 , generation INTEGER NOT NULL DEFAULT 0, is_admitted INTEGER NOT NULL DEFAULT 0) STRICT;
-INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$TIL7uhM8TIOvs6mlcsKXyuGVz3WCPqoc5SvoKCRDqFwYB0VSwaXz2',NULL,X'BF66F97ADA62EE4D8B093D9E2BAC74C0FCCEC8CCA420E993F9D56F56663D930E',1802077200000,1802077200000,0,0,0);
+INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$wuOaTVhtFUsYPskRWf3TJezSW1aRZsrolCrci3fPtdKLQvvUE6vYa',NULL,X'3B435E595E33845A893DB171334DCE1923EC98A44CD203E054D526E129FF74B3',1802077200000,1802077200000,0,0,0);
 CREATE TABLE pacer_activity_log (
   member INTEGER NOT NULL REFERENCES pacer_members,
   kind TEXT NOT NULL,
@@ -154,7 +154,7 @@ CREATE TABLE pacer_deletions (
   id_digest BLOB,
   leftovers TEXT
 , undone_at INTEGER) STRICT;
-INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'228af40ab018123fde6f591597735c3e',X'4F19BE54EE7A8D2C9A208389FA1B8C3C0F909972FD77495413FBB160C83AF78C',NULL,NULL);
+INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'c6681e80880969b47bd1cf53955c320a',X'1DA27836C762CB1E39A3C468DF402612702EF811037809254CB0A6B4A4243A55',NULL,NULL);
 CREATE TABLE pacer_departures (
   member INTEGER PRIMARY KEY,
   was_cause INTEGER NOT NULL
@@ -221,7 +221,7 @@ INSERT INTO "pacer_events" VALUES(53,'streak.broken',4,1801515600000,18015156000
 INSERT INTO "pacer_events" VALUES(54,'booking.requested',3,1801555200000,1801555200000,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","coach":"selin","cause":"member"}');
 INSERT INTO "pacer_events" VALUES(55,'message.sent',3,1801555200000,1801555200000,'{"message":18,"kind":"booking-update","channel":"email","attempts":1}');
 INSERT INTO "pacer_events" VALUES(56,'message.sent',1,1801555200000,1801555200000,'{"message":19,"kind":"booking-update","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(57,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"228af40ab018123fde6f591597735c3e"}');
+INSERT INTO "pacer_events" VALUES(57,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"c6681e80880969b47bd1cf53955c320a"}');
 INSERT INTO "pacer_events" VALUES(58,'reminder.due',3,1801584000000,1801584000000,'{"kind":"workout","date":"2027-02-02","time":"18:00"}');
 INSERT INTO "pacer_events" VALUES(59,'message.sent',3,1801584000000,1801584000000,'{"message":20,"kind":"workout-reminder","channel":"email","attempts":1}');
 INSERT INTO "pacer_events" VALUES(60,'intake.completed',4,1801674000000,1801674000000,'{"intake":"second"}');
@@ -296,13 +296,37 @@ CREATE TABLE pacer_intakes (
 ) STRICT;
 INSERT INTO "pacer_intakes" VALUES(2,'female','lose_weight','home',NULL,NULL,NULL,NULL,NULL,NULL,NULL);
 INSERT INTO "pacer_intakes" VALUES(4,'male','build_muscle','gym',NULL,NULL,NULL,'intermediate',4,'knee',NULL);
+CREATE TABLE pacer_job_health (
+  job TEXT PRIMARY KEY,
+  succeeded_at INTEGER,
+  took INTEGER,
+  watched_since INTEGER,
+  recovered_at INTEGER,
+  recovers_at INTEGER,
+  log_bytes INTEGER NOT NULL DEFAULT 0
+) STRICT, WITHOUT ROWID;
+INSERT INTO "pacer_job_health" VALUES('kpi-report',1802066400000,0,NULL,NULL,NULL,0);
+CREATE TABLE pacer_job_rounds (
+  job TEXT NOT NULL,
+  earlier TEXT NOT NULL,
+  scheduled_at INTEGER NOT NULL,
+  succeeded INTEGER NOT NULL,
+  PRIMARY KEY (job, earlier)
+) STRICT, WITHOUT ROWID;
+CREATE TABLE pacer_job_troubles (
+  job TEXT NOT NULL,
+  trouble TEXT NOT NULL,
+  run INTEGER,
+  told_at INTEGER NOT NULL,
+  PRIMARY KEY (job, trouble)
+) STRICT, WITHOUT ROWID;
 CREATE TABLE pacer_jobs (
   name TEXT PRIMARY KEY,
   paused INTEGER NOT NULL DEFAULT 0,
   timetable TEXT,
   cursor_at INTEGER
-, absent_since INTEGER) STRICT, WITHOUT ROWID;
-INSERT INTO "pacer_jobs" VALUES('kpi-report',0,'0 6 * * MON UTC',1802066400000,NULL);
+, absent_since INTEGER, paused_until INTEGER, all_paused_until INTEGER, boot_id TEXT) STRICT, WITHOUT ROWID;
+INSERT INTO "pacer_jobs" VALUES('kpi-report',0,'0 6 * * MON UTC',1802066400000,NULL,NULL,NULL,NULL);
 CREATE TABLE pacer_keys (
   name TEXT NOT NULL,
   role TEXT NOT NULL,
@@ -310,8 +334,8 @@ CREATE TABLE pacer_keys (
   created_at INTEGER NOT NULL,
   revoked_at INTEGER
 , email TEXT) STRICT;
-INSERT INTO "pacer_keys" VALUES('service','service',X'37A8F02A5A09142AE0387E5BCCDD8D4E30E2AFDBBBD213304117A68F6F2627E1',1802077200000,NULL,NULL);
-INSERT INTO "pacer_keys" VALUES('admin','admin',X'660CB79B6D92571D5BF9279420DAA1DF5DF8D126719718F85820B8AE1E743066',1802077200000,NULL,NULL);
+INSERT INTO "pacer_keys" VALUES('service','service',X'87A9CE57013C53E50EC68F2A0025A7AB4E80401D55BAD9EB1DEDC8364C6003F3',1802077200000,NULL,NULL);
+INSERT INTO "pacer_keys" VALUES('admin','admin',X'74B7F1F0DB9838E66B58EE69FAAC79F094E41BFF96B8E372470B7E0CB22D92AC',1802077200000,NULL,NULL);
 CREATE TABLE pacer_lockouts (
   subject TEXT NOT NULL,
   method TEXT NOT NULL,
@@ -327,32 +351,32 @@ CREATE TABLE pacer_mail_files (
   address TEXT,
   about TEXT
 ) STRICT;
-INSERT INTO "pacer_mail_files" VALUES('ba44b0cf2f388a9e31e4523d2ae6eec7',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('042385756a68217d1194524b61f71c0e',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('b465a0cf61f764d1e9cbf7c4209d4b01',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('f897e52de1116336cb691b8219ee2753',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('125b64728daf0a2985898579070de9c4',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('05f6d0c019eff04282935b9d5e201371',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('bcca66b9c9ad8705e76a4710425f2d31',3,'omar@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('236191d8f90c6574c96d349ab4a4e47a',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('de94bcc18fdfe7b1831a91946303c17c',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('399069c8574579037c34e36458961e4f',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('872e3f5d9c1699164b66dfef2182caf0',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('82ba35e357b648e973cfe80fdee17609',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('36021be887179ccd2b79f0ed6ca4f922',4,'emre@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('c35b1a70f92516fd56262dc19a8900f9',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('2e373a2bb6b960a480b71adb308c28bc',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('a3d0484c9bacadf9b44f626206290013',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('629f9b6d5eb7c6e5ec163e6848ad6b57',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('75f5bf541eea232b233f6cdabf59bd07',3,'omar@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('27a4733dbf3c1a84fb44388884748876',1,'selin@example.com','omar');
-INSERT INTO "pacer_mail_files" VALUES('eaef787f2d9169e2177982274e051473',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('cabfd212dda981b7d9fd50cd1d37c8de',1,'selin@example.com','emre');
-INSERT INTO "pacer_mail_files" VALUES('abd08de3b1e619d2ca4bab87bf132eda',3,'omar@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('0db73560a01c263ca1ad6bfa8730573a',1,'selin@example.com','omar');
-INSERT INTO "pacer_mail_files" VALUES('14a46faa06f4647450a2fceee8df762b',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('4c84676582b48b9bddfd9c873103b8c4',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('c5d4fa6a892003ec8da05f1ff8f1d174',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('ef05bb52aa1feb449b90378e072844b7',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('8554644fe44be701708afb6dd281794c',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('f586672468c67e3da571b22b2301c185',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('737598e27f0a34ac943696cea16268de',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('43bb72acc3a49ae54b82043f1034fe6c',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('b7ccdc4bfb1fa47c7f55a71fea1ee190',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('5bf892b65cfdd9568280326041216aa5',3,'omar@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('030e935e9b85cc4b6ebe0da1b8def116',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('4db6fd1d7217c5bde5eb5c5ebce9f349',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('a673720f9993de6e8edec78700555356',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('ad75fb2f58d22cb27d1fcd79232fd9c4',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('01b94b422eb17eec219fc3ffd5bc3d95',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('2290bd3ecfd1dbed3f10a7e8825fc533',4,'emre@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('f04f8ad4a74ab45014f4e185c55f5ed4',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('e1332c7711f4b970c714f6b34cd8ca9d',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('9865257f0b27dc3e664f62325abadf1c',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('9d4bd3e6ce5794086a896cc103355bb4',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('9dd57467df6a7625158c94cac8cbd0e8',3,'omar@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('6f2d67f6b52e9035346129da6859dcc3',1,'selin@example.com','omar');
+INSERT INTO "pacer_mail_files" VALUES('95ac4148f0614b0c2ed6ca099ab9f445',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('0ecf0d5dd90e7fb6509e1b09c48b6741',1,'selin@example.com','emre');
+INSERT INTO "pacer_mail_files" VALUES('78a3069f717c7216a3e65adf00cd7867',3,'omar@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('f494c0e77779dedc9f6dc7cb577e3e68',1,'selin@example.com','omar');
+INSERT INTO "pacer_mail_files" VALUES('fa752e1ce72fc0d7f36eb3e87fc64bac',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('85337c8c1ac891f954a2d449a9989419',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('19bda8a5e16daac2d7b48962addf3d36',3,'omar@example.com',NULL);
 CREATE TABLE pacer_member_rows (
   key INTEGER PRIMARY KEY,
   id TEXT NOT NULL UNIQUE,
@@ -390,13 +414,13 @@ INSERT INTO "pacer_members" VALUES(3,'omar','omar@example.com',NULL,'Omar','Afri
 INSERT INTO "pacer_members" VALUES(4,'emre','emre@example.com',NULL,'Emre','Europe/Istanbul','tr','member','premium','active',1,1799053200000,1801242000000,NULL);
 INSERT INTO "pacer_members" VALUES(6,'sara','sara@example.com','+966501234567','سارة','Asia/Riyadh','en','member','freemium','active',1,1802077200000,1802077200000,NULL);
 CREATE TABLE pacer_meta (key TEXT PRIMARY KEY, value ANY) STRICT;
-INSERT INTO "pacer_meta" VALUES('identity','e6bdefcd09828f116902eef9499c7ba6');
+INSERT INTO "pacer_meta" VALUES('identity','e783b794c702d5081938f00915fa2fed');
 INSERT INTO "pacer_meta" VALUES('members',5);
 INSERT INTO "pacer_meta" VALUES('format',2);
 INSERT INTO "pacer_meta" VALUES('sandbox',1);
 INSERT INTO "pacer_meta" VALUES('demo',1);
-INSERT INTO "pacer_meta" VALUES('key_fingerprint','e3684e5f093a54a8');
-INSERT INTO "pacer_meta" VALUES('keyring',X'1B7FE117C8DDF2DAD7401D360D13CB53C4FA44C2AB094E1FBE1AD5F8');
+INSERT INTO "pacer_meta" VALUES('key_fingerprint','c97d609b8eaf7fee');
+INSERT INTO "pacer_meta" VALUES('keyring',X'97D32F1FFDDD3653674610B7E74BF7C32485816F20A625034C3304FA');
 INSERT INTO "pacer_meta" VALUES('zone_edition','2025b-835c1ddd1904dd58');
 INSERT INTO "pacer_meta" VALUES('zone_cursor',NULL);
 INSERT INTO "pacer_meta" VALUES('rule_chain',NULL);
@@ -467,29 +491,29 @@ CREATE TABLE pacer_outbox (
   finished_at INTEGER,
   result TEXT
 , obstacle TEXT, origin TEXT, worded_as TEXT, sent_to TEXT, strikes INTEGER NOT NULL DEFAULT 0) STRICT;
-INSERT INTO "pacer_outbox" VALUES(4,'f897e52de1116336cb691b8219ee2753','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/f897e52de1116336cb691b8219ee2753.eml',NULL,NULL,NULL,'layla@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(5,'125b64728daf0a2985898579070de9c4','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/125b64728daf0a2985898579070de9c4.eml',NULL,NULL,NULL,'emre@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(6,'05f6d0c019eff04282935b9d5e201371','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/05f6d0c019eff04282935b9d5e201371.eml',NULL,NULL,NULL,'omar@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(7,'bcca66b9c9ad8705e76a4710425f2d31','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/bcca66b9c9ad8705e76a4710425f2d31.eml',NULL,NULL,NULL,'omar@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(8,'236191d8f90c6574c96d349ab4a4e47a','abandoned-cart','email','email',0,2,NULL,'{"id":1,"user_id":"layla","product":"thick yoga mat","state":"open","updated_at":"2027-01-14T10:45:00Z"}',NULL,0,NULL,'sent',1799930700000,1799930700000,NULL,1,0,NULL,NULL,NULL,1799930700000,'written to /var/lib/pacer/pacer.db-mail/236191d8f90c6574c96d349ab4a4e47a.eml',NULL,'abandoned-cart 3 1799923500000',NULL,'layla@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(9,'de94bcc18fdfe7b1831a91946303c17c','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/de94bcc18fdfe7b1831a91946303c17c.eml',NULL,NULL,NULL,'layla@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(10,'399069c8574579037c34e36458961e4f','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/399069c8574579037c34e36458961e4f.eml',NULL,NULL,NULL,'emre@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(11,'872e3f5d9c1699164b66dfef2182caf0','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/872e3f5d9c1699164b66dfef2182caf0.eml',NULL,NULL,NULL,'emre@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(12,'82ba35e357b648e973cfe80fdee17609','badge-awarded','email','email',0,4,NULL,'{"badge":"7_day_streak","awarded_at":"2027-01-18T17:00:00Z"}',NULL,0,NULL,'sent',1800291600000,1800291600000,NULL,1,0,NULL,NULL,NULL,1800291600000,'written to /var/lib/pacer/pacer.db-mail/82ba35e357b648e973cfe80fdee17609.eml',NULL,NULL,NULL,'emre@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(13,'36021be887179ccd2b79f0ed6ca4f922','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/36021be887179ccd2b79f0ed6ca4f922.eml',NULL,NULL,NULL,'emre@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(14,'c35b1a70f92516fd56262dc19a8900f9','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/c35b1a70f92516fd56262dc19a8900f9.eml',NULL,NULL,NULL,'emre@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(15,'2e373a2bb6b960a480b71adb308c28bc','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/2e373a2bb6b960a480b71adb308c28bc.eml',NULL,NULL,NULL,'layla@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(16,'a3d0484c9bacadf9b44f626206290013','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/a3d0484c9bacadf9b44f626206290013.eml',NULL,NULL,NULL,'emre@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(17,'629f9b6d5eb7c6e5ec163e6848ad6b57','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/629f9b6d5eb7c6e5ec163e6848ad6b57.eml',NULL,NULL,NULL,'emre@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(18,'75f5bf541eea232b233f6cdabf59bd07','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"pending","side":"member","cause":"member","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/75f5bf541eea232b233f6cdabf59bd07.eml',NULL,NULL,NULL,'omar@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(19,'27a4733dbf3c1a84fb44388884748876','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"pending","side":"coach","cause":"member","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/27a4733dbf3c1a84fb44388884748876.eml',NULL,NULL,NULL,'selin@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(20,'eaef787f2d9169e2177982274e051473','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/eaef787f2d9169e2177982274e051473.eml',NULL,NULL,NULL,'omar@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(21,'cabfd212dda981b7d9fd50cd1d37c8de','plan-flagged','email','email',0,1,NULL,'{"member":"emre","about_health":true,"held_back":false,"minor":false,"older_beginner":false,"high_bmi_beginner":false,"underweight":false,"main_lifts_lost":true,"weekly_sets":false}',NULL,0,NULL,'sent',1801674000000,1801674000000,NULL,1,0,NULL,NULL,NULL,1801674000000,'written to /var/lib/pacer/pacer.db-mail/cabfd212dda981b7d9fd50cd1d37c8de.eml',NULL,NULL,NULL,'selin@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(22,'abd08de3b1e619d2ca4bab87bf132eda','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"expired","side":"member","cause":"time","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801753200000,1801753200000,1802358000000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/abd08de3b1e619d2ca4bab87bf132eda.eml',NULL,NULL,NULL,'omar@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(23,'0db73560a01c263ca1ad6bfa8730573a','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"expired","side":"coach","cause":"time","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801753200000,1801753200000,1802358000000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/0db73560a01c263ca1ad6bfa8730573a.eml',NULL,NULL,NULL,'selin@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(24,'14a46faa06f4647450a2fceee8df762b','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/14a46faa06f4647450a2fceee8df762b.eml',NULL,NULL,NULL,'emre@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(25,'4c84676582b48b9bddfd9c873103b8c4','password-reset','email','email',1,2,NULL,'{"expires_at":"2027-02-08T10:00:00Z","token_key":2}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/4c84676582b48b9bddfd9c873103b8c4.eml',NULL,NULL,NULL,'layla@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(26,'c5d4fa6a892003ec8da05f1ff8f1d174','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/c5d4fa6a892003ec8da05f1ff8f1d174.eml',NULL,NULL,NULL,'omar@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(4,'737598e27f0a34ac943696cea16268de','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/737598e27f0a34ac943696cea16268de.eml',NULL,NULL,NULL,'layla@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(5,'43bb72acc3a49ae54b82043f1034fe6c','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/43bb72acc3a49ae54b82043f1034fe6c.eml',NULL,NULL,NULL,'emre@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(6,'b7ccdc4bfb1fa47c7f55a71fea1ee190','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/b7ccdc4bfb1fa47c7f55a71fea1ee190.eml',NULL,NULL,NULL,'omar@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(7,'5bf892b65cfdd9568280326041216aa5','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/5bf892b65cfdd9568280326041216aa5.eml',NULL,NULL,NULL,'omar@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(8,'030e935e9b85cc4b6ebe0da1b8def116','abandoned-cart','email','email',0,2,NULL,'{"id":1,"user_id":"layla","product":"thick yoga mat","state":"open","updated_at":"2027-01-14T10:45:00Z"}',NULL,0,NULL,'sent',1799930700000,1799930700000,NULL,1,0,NULL,NULL,NULL,1799930700000,'written to /var/lib/pacer/pacer.db-mail/030e935e9b85cc4b6ebe0da1b8def116.eml',NULL,'abandoned-cart 3 1799923500000',NULL,'layla@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(9,'4db6fd1d7217c5bde5eb5c5ebce9f349','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/4db6fd1d7217c5bde5eb5c5ebce9f349.eml',NULL,NULL,NULL,'layla@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(10,'a673720f9993de6e8edec78700555356','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/a673720f9993de6e8edec78700555356.eml',NULL,NULL,NULL,'emre@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(11,'ad75fb2f58d22cb27d1fcd79232fd9c4','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/ad75fb2f58d22cb27d1fcd79232fd9c4.eml',NULL,NULL,NULL,'emre@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(12,'01b94b422eb17eec219fc3ffd5bc3d95','badge-awarded','email','email',0,4,NULL,'{"badge":"7_day_streak","awarded_at":"2027-01-18T17:00:00Z"}',NULL,0,NULL,'sent',1800291600000,1800291600000,NULL,1,0,NULL,NULL,NULL,1800291600000,'written to /var/lib/pacer/pacer.db-mail/01b94b422eb17eec219fc3ffd5bc3d95.eml',NULL,NULL,NULL,'emre@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(13,'2290bd3ecfd1dbed3f10a7e8825fc533','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/2290bd3ecfd1dbed3f10a7e8825fc533.eml',NULL,NULL,NULL,'emre@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(14,'f04f8ad4a74ab45014f4e185c55f5ed4','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/f04f8ad4a74ab45014f4e185c55f5ed4.eml',NULL,NULL,NULL,'emre@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(15,'e1332c7711f4b970c714f6b34cd8ca9d','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/e1332c7711f4b970c714f6b34cd8ca9d.eml',NULL,NULL,NULL,'layla@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(16,'9865257f0b27dc3e664f62325abadf1c','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/9865257f0b27dc3e664f62325abadf1c.eml',NULL,NULL,NULL,'emre@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(17,'9d4bd3e6ce5794086a896cc103355bb4','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/9d4bd3e6ce5794086a896cc103355bb4.eml',NULL,NULL,NULL,'emre@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(18,'9dd57467df6a7625158c94cac8cbd0e8','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"pending","side":"member","cause":"member","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/9dd57467df6a7625158c94cac8cbd0e8.eml',NULL,NULL,NULL,'omar@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(19,'6f2d67f6b52e9035346129da6859dcc3','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"pending","side":"coach","cause":"member","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/6f2d67f6b52e9035346129da6859dcc3.eml',NULL,NULL,NULL,'selin@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(20,'95ac4148f0614b0c2ed6ca099ab9f445','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/95ac4148f0614b0c2ed6ca099ab9f445.eml',NULL,NULL,NULL,'omar@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(21,'0ecf0d5dd90e7fb6509e1b09c48b6741','plan-flagged','email','email',0,1,NULL,'{"member":"emre","about_health":true,"held_back":false,"minor":false,"older_beginner":false,"high_bmi_beginner":false,"underweight":false,"main_lifts_lost":true,"weekly_sets":false}',NULL,0,NULL,'sent',1801674000000,1801674000000,NULL,1,0,NULL,NULL,NULL,1801674000000,'written to /var/lib/pacer/pacer.db-mail/0ecf0d5dd90e7fb6509e1b09c48b6741.eml',NULL,NULL,NULL,'selin@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(22,'78a3069f717c7216a3e65adf00cd7867','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"expired","side":"member","cause":"time","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801753200000,1801753200000,1802358000000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/78a3069f717c7216a3e65adf00cd7867.eml',NULL,NULL,NULL,'omar@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(23,'f494c0e77779dedc9f6dc7cb577e3e68','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"expired","side":"coach","cause":"time","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801753200000,1801753200000,1802358000000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/f494c0e77779dedc9f6dc7cb577e3e68.eml',NULL,NULL,NULL,'selin@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(24,'fa752e1ce72fc0d7f36eb3e87fc64bac','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/fa752e1ce72fc0d7f36eb3e87fc64bac.eml',NULL,NULL,NULL,'emre@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(25,'85337c8c1ac891f954a2d449a9989419','password-reset','email','email',1,2,NULL,'{"expires_at":"2027-02-08T10:00:00Z","token_key":2}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/85337c8c1ac891f954a2d449a9989419.eml',NULL,NULL,NULL,'layla@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(26,'19bda8a5e16daac2d7b48962addf3d36','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/19bda8a5e16daac2d7b48962addf3d36.eml',NULL,NULL,NULL,'omar@example.com',0);
 CREATE TABLE pacer_outbox_attempts (
   message INTEGER NOT NULL REFERENCES pacer_outbox,
   attempt INTEGER NOT NULL,
@@ -498,29 +522,29 @@ CREATE TABLE pacer_outbox_attempts (
   answer TEXT NOT NULL,
   PRIMARY KEY (message, attempt)
 ) STRICT, WITHOUT ROWID;
-INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/f897e52de1116336cb691b8219ee2753.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/125b64728daf0a2985898579070de9c4.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/05f6d0c019eff04282935b9d5e201371.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/bcca66b9c9ad8705e76a4710425f2d31.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1799930700000,'sent','written to /var/lib/pacer/pacer.db-mail/236191d8f90c6574c96d349ab4a4e47a.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/de94bcc18fdfe7b1831a91946303c17c.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/399069c8574579037c34e36458961e4f.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/872e3f5d9c1699164b66dfef2182caf0.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1800291600000,'sent','written to /var/lib/pacer/pacer.db-mail/82ba35e357b648e973cfe80fdee17609.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/36021be887179ccd2b79f0ed6ca4f922.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/c35b1a70f92516fd56262dc19a8900f9.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/2e373a2bb6b960a480b71adb308c28bc.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/a3d0484c9bacadf9b44f626206290013.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/629f9b6d5eb7c6e5ec163e6848ad6b57.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/75f5bf541eea232b233f6cdabf59bd07.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/27a4733dbf3c1a84fb44388884748876.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/eaef787f2d9169e2177982274e051473.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1801674000000,'sent','written to /var/lib/pacer/pacer.db-mail/cabfd212dda981b7d9fd50cd1d37c8de.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/abd08de3b1e619d2ca4bab87bf132eda.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(23,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/0db73560a01c263ca1ad6bfa8730573a.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(24,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/14a46faa06f4647450a2fceee8df762b.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(25,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/4c84676582b48b9bddfd9c873103b8c4.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(26,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/c5d4fa6a892003ec8da05f1ff8f1d174.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/737598e27f0a34ac943696cea16268de.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/43bb72acc3a49ae54b82043f1034fe6c.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/b7ccdc4bfb1fa47c7f55a71fea1ee190.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/5bf892b65cfdd9568280326041216aa5.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1799930700000,'sent','written to /var/lib/pacer/pacer.db-mail/030e935e9b85cc4b6ebe0da1b8def116.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/4db6fd1d7217c5bde5eb5c5ebce9f349.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/a673720f9993de6e8edec78700555356.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/ad75fb2f58d22cb27d1fcd79232fd9c4.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1800291600000,'sent','written to /var/lib/pacer/pacer.db-mail/01b94b422eb17eec219fc3ffd5bc3d95.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/2290bd3ecfd1dbed3f10a7e8825fc533.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/f04f8ad4a74ab45014f4e185c55f5ed4.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/e1332c7711f4b970c714f6b34cd8ca9d.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/9865257f0b27dc3e664f62325abadf1c.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/9d4bd3e6ce5794086a896cc103355bb4.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/9dd57467df6a7625158c94cac8cbd0e8.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/6f2d67f6b52e9035346129da6859dcc3.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/95ac4148f0614b0c2ed6ca099ab9f445.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1801674000000,'sent','written to /var/lib/pacer/pacer.db-mail/0ecf0d5dd90e7fb6509e1b09c48b6741.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/78a3069f717c7216a3e65adf00cd7867.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(23,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/f494c0e77779dedc9f6dc7cb577e3e68.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(24,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/fa752e1ce72fc0d7f36eb3e87fc64bac.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(25,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/85337c8c1ac891f954a2d449a9989419.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(26,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/19bda8a5e16daac2d7b48962addf3d36.eml');
 CREATE TABLE pacer_outbox_outages (
   route TEXT PRIMARY KEY,
   began_at INTEGER NOT NULL,
@@ -683,7 +707,7 @@ CREATE TABLE pacer_receipts (
   at INTEGER NOT NULL,
   answer TEXT
 ) STRICT;
-INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'05D55E8463AA712004678888CE5DCC240D4971BBE8762BBB3E2DC8FB98B3802D',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
+INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'E089FEFFDB22F1B54F9CB7E1CCF8F742F247F8366F64690131846EF673DDF4D4',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
 CREATE TABLE pacer_refusals (
   member INTEGER NOT NULL REFERENCES pacer_members,
   occasion TEXT NOT NULL,
@@ -765,7 +789,7 @@ CREATE TABLE pacer_rules (
   scan_key ANY,
   scan_since INTEGER
 ) STRICT;
-INSERT INTO "pacer_rules" VALUES(1,'abandoned-cart',1799053200000,'UKOoLrnsDRjZtKNEU0GRGvrJAq72Q3ftwPDjZqc2YRg= 2025b-835c1ddd1904dd58','1468016f-888e-42ad-a5aa-ff2d1468304c:23738:400558:4026531836','shop_carts updated_at','id number','3H5Ju/eGTyxiRBMzkHuFlCpZpMFy/VFNKODdxkOzbp8=','2 hours after .updated_at false',1,1799930700000,NULL,NULL,1802075400000,0,NULL,NULL,1799053200000);
+INSERT INTO "pacer_rules" VALUES(1,'abandoned-cart',1799053200000,'UKOoLrnsDRjZtKNEU0GRGvrJAq72Q3ftwPDjZqc2YRg= 2025b-835c1ddd1904dd58','b08c08dc-9f13-4a01-a757-dbdb8b091d9a:14425:139015:4026531836','shop_carts updated_at','id number','C8rfqSkp8t9lifRUtItdzVECxvSzBQQi9hHxQ6bbnhQ=','2 hours after .updated_at false',1,1799930700000,NULL,NULL,1802075400000,0,NULL,NULL,1799053200000);
 CREATE TABLE pacer_run_attempts (
   run INTEGER NOT NULL REFERENCES pacer_runs,
   attempt INTEGER NOT NULL,
@@ -892,6 +916,14 @@ ratings: 0
 average_stars: -
 upgrades: 0
 ');
+CREATE TABLE pacer_run_logs (
+  run INTEGER NOT NULL,
+  attempt INTEGER NOT NULL,
+  job TEXT NOT NULL,
+  bytes INTEGER NOT NULL,
+  finished_at INTEGER NOT NULL,
+  PRIMARY KEY (run, attempt)
+) STRICT, WITHOUT ROWID;
 CREATE TABLE pacer_runs (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   job TEXT NOT NULL,
@@ -910,81 +942,81 @@ CREATE TABLE pacer_runs (
   owner TEXT,
   child TEXT,
   cancel_reason TEXT
-, member INTEGER REFERENCES pacer_members, interruptions INTEGER NOT NULL DEFAULT 0, deaths INTEGER NOT NULL DEFAULT 0, has_effects INTEGER NOT NULL DEFAULT 1, retry_delay INTEGER, timed_at INTEGER) STRICT;
-INSERT INTO "pacer_runs" VALUES(13,'streaks','deadline','succeeded',1799528400000,NULL,1799528400000,1799528400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(14,'nutrition-notice','deadline','succeeded',1799573400000,NULL,1799573400000,1799573400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(15,'outbox','deadline','succeeded',1799573400000,NULL,1799573400000,1799573400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(16,'streaks','deadline','succeeded',1799614800000,NULL,1799614800000,1799614800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(17,'weekly-summary','deadline','succeeded',1799647200000,NULL,1799647200000,1799647200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(18,'kpi-report','schedule','succeeded',1799647200000,NULL,1799647200000,1799647200000,1,0,NULL,'reported on the week to 2027-01-11T06:00:00Z',NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,618764,NULL);
-INSERT INTO "pacer_runs" VALUES(19,'outbox','deadline','succeeded',1799647200000,NULL,1799647200000,1799647200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(20,'nutrition-lock','deadline','succeeded',1799659800000,NULL,1799659800000,1799659800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(21,'outbox','deadline','succeeded',1799769600000,NULL,1799769600000,1799769600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(22,'rating-prompt','deadline','succeeded',1799771400000,NULL,1799771400000,1799771400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(23,'outbox','deadline','succeeded',1799771400000,NULL,1799771400000,1799771400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(24,'streaks','deadline','succeeded',1799787600000,NULL,1799787600000,1799787600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(25,'abandoned-cart','deadline','succeeded',1799930700000,NULL,1799930700000,1799930700000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(26,'outbox','deadline','succeeded',1799930700000,NULL,1799930700000,1799930700000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(27,'quota-reset','deadline','succeeded',1799960400000,NULL,1799960400000,1799960400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(28,'streaks','deadline','succeeded',1799960400000,NULL,1799960400000,1799960400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(29,'streaks','deadline','succeeded',1800133200000,NULL,1800133200000,1800133200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(30,'plan-refresh','deadline','succeeded',1800219600000,NULL,1800219600000,1800219600000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(31,'streaks','deadline','succeeded',1800219600000,NULL,1800219600000,1800219600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(32,'outbox','deadline','succeeded',1800248400000,NULL,1800248400000,1800248400000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(33,'weekly-summary','deadline','succeeded',1800252000000,NULL,1800252000000,1800252000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(34,'kpi-report','schedule','succeeded',1800252000000,NULL,1800252000000,1800252000000,1,0,NULL,'reported on the week to 2027-01-18T06:00:00Z',NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,717620,NULL);
-INSERT INTO "pacer_runs" VALUES(35,'outbox','deadline','succeeded',1800252000000,NULL,1800252000000,1800252000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(36,'outbox','deadline','succeeded',1800291600000,NULL,1800291600000,1800291600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(37,'rating-prompt','deadline','succeeded',1800376200000,NULL,1800376200000,1800376200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(38,'streaks','deadline','succeeded',1800392400000,NULL,1800392400000,1800392400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(39,'outbox','deadline','succeeded',1800545100000,NULL,1800545100000,1800545100000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(40,'streaks','deadline','succeeded',1800565200000,NULL,1800565200000,1800565200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(41,'streaks','deadline','succeeded',1800738000000,NULL,1800738000000,1800738000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(42,'streaks','deadline','succeeded',1800824400000,NULL,1800824400000,1800824400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(43,'weekly-summary','deadline','succeeded',1800856800000,NULL,1800856800000,1800856800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(44,'kpi-report','schedule','succeeded',1800856800000,NULL,1800856800000,1800856800000,1,0,NULL,'reported on the week to 2027-01-25T06:00:00Z',NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,641088,NULL);
-INSERT INTO "pacer_runs" VALUES(45,'outbox','deadline','succeeded',1800856800000,NULL,1800856800000,1800856800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(46,'plan-generation','deadline','succeeded',1800871200000,NULL,1800871200000,1800871200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(47,'streaks','deadline','succeeded',1800997200000,NULL,1800997200000,1800997200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(48,'rating-prompt','deadline','succeeded',1801149900000,NULL,1801149900000,1801149900000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(49,'streaks','deadline','succeeded',1801170000000,NULL,1801170000000,1801170000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(50,'streaks','deadline','succeeded',1801342800000,NULL,1801342800000,1801342800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(51,'quota-reset','deadline','succeeded',1801346400000,NULL,1801346400000,1801346400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(52,'plan-refresh','deadline','succeeded',1801429200000,NULL,1801429200000,1801429200000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(53,'streaks','deadline','succeeded',1801429200000,NULL,1801429200000,1801429200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(54,'quota-reset','deadline','succeeded',1801440000000,NULL,1801440000000,1801440000000,1,0,3,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(55,'outbox','deadline','succeeded',1801458000000,NULL,1801458000000,1801458000000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(56,'weekly-summary','deadline','succeeded',1801461600000,NULL,1801461600000,1801461600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(57,'kpi-report','schedule','succeeded',1801461600000,NULL,1801461600000,1801461600000,1,0,NULL,'reported on the week to 2027-02-01T06:00:00Z',NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,616439,NULL);
-INSERT INTO "pacer_runs" VALUES(58,'outbox','deadline','succeeded',1801461600000,NULL,1801461600000,1801461600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(59,'streaks','deadline','succeeded',1801515600000,NULL,1801515600000,1801515600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(60,'outbox','deadline','succeeded',1801555200000,NULL,1801555200000,1801555200000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(61,'account-purge','deadline','succeeded',1801558800000,NULL,1801558800000,1801558800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(62,'reminders','deadline','succeeded',1801584000000,NULL,1801584000000,1801584000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(63,'outbox','deadline','succeeded',1801584000000,NULL,1801584000000,1801584000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(64,'coach-slots','deadline','succeeded',1801602000000,NULL,1801602000000,1801602000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(65,'retention','deadline','succeeded',1801645200000,NULL,1801645200000,1801645200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(66,'retention','deadline','succeeded',1801674000000,NULL,1801674000000,1801674000000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(67,'plan-generation','deadline','succeeded',1801674000000,NULL,1801674000000,1801674000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(68,'outbox','deadline','succeeded',1801674000000,NULL,1801674000000,1801674000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(69,'coach-slots','deadline','succeeded',1801688400000,NULL,1801688400000,1801688400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(70,'subscription-renewal','deadline','succeeded',1801731600000,NULL,1801731600000,1801731600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(71,'booking-expiry','deadline','succeeded',1801753200000,NULL,1801753200000,1801753200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(72,'outbox','deadline','succeeded',1801753200000,NULL,1801753200000,1801753200000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(73,'coach-slots','deadline','succeeded',1801774800000,NULL,1801774800000,1801774800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(74,'retention','deadline','succeeded',1801774800000,NULL,1801774800000,1801774800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(75,'retention','deadline','succeeded',1801854000000,NULL,1801854000000,1801854000000,1,0,7,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(76,'retention','deadline','succeeded',1801857600000,NULL,1801857600000,1801857600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(77,'coach-slots','deadline','succeeded',1801861200000,NULL,1801861200000,1801861200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(78,'retention','deadline','succeeded',1801940400000,NULL,1801940400000,1801940400000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(79,'coach-slots','deadline','succeeded',1801947600000,NULL,1801947600000,1801947600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(80,'retention','deadline','succeeded',1801947600000,NULL,1801947600000,1801947600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(81,'coach-slots','deadline','succeeded',1802034000000,NULL,1802034000000,1802034000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(82,'weekly-summary','deadline','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(83,'kpi-report','schedule','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,NULL,'reported on the week to 2027-02-08T06:00:00Z',NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,683478,NULL);
-INSERT INTO "pacer_runs" VALUES(84,'outbox','deadline','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(85,'outbox','deadline','succeeded',1802077200000,NULL,1802077200000,1802077200000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
-INSERT INTO "pacer_runs" VALUES(86,'kpi-report','task','queued',1803081600000,1803081600000,NULL,NULL,0,0,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL);
+, member INTEGER REFERENCES pacer_members, interruptions INTEGER NOT NULL DEFAULT 0, deaths INTEGER NOT NULL DEFAULT 0, has_effects INTEGER NOT NULL DEFAULT 1, retry_delay INTEGER, timed_at INTEGER, locks TEXT, is_slow INTEGER NOT NULL DEFAULT 0) STRICT;
+INSERT INTO "pacer_runs" VALUES(13,'streaks','deadline','succeeded',1799528400000,NULL,1799528400000,1799528400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(14,'nutrition-notice','deadline','succeeded',1799573400000,NULL,1799573400000,1799573400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(15,'outbox','deadline','succeeded',1799573400000,NULL,1799573400000,1799573400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(16,'streaks','deadline','succeeded',1799614800000,NULL,1799614800000,1799614800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(17,'weekly-summary','deadline','succeeded',1799647200000,NULL,1799647200000,1799647200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(18,'kpi-report','schedule','succeeded',1799647200000,NULL,1799647200000,1799647200000,1,0,NULL,'reported on the week to 2027-01-11T06:00:00Z',NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,618764,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(19,'outbox','deadline','succeeded',1799647200000,NULL,1799647200000,1799647200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(20,'nutrition-lock','deadline','succeeded',1799659800000,NULL,1799659800000,1799659800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(21,'outbox','deadline','succeeded',1799769600000,NULL,1799769600000,1799769600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(22,'rating-prompt','deadline','succeeded',1799771400000,NULL,1799771400000,1799771400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(23,'outbox','deadline','succeeded',1799771400000,NULL,1799771400000,1799771400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(24,'streaks','deadline','succeeded',1799787600000,NULL,1799787600000,1799787600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(25,'abandoned-cart','deadline','succeeded',1799930700000,NULL,1799930700000,1799930700000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(26,'outbox','deadline','succeeded',1799930700000,NULL,1799930700000,1799930700000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(27,'quota-reset','deadline','succeeded',1799960400000,NULL,1799960400000,1799960400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(28,'streaks','deadline','succeeded',1799960400000,NULL,1799960400000,1799960400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(29,'streaks','deadline','succeeded',1800133200000,NULL,1800133200000,1800133200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(30,'plan-refresh','deadline','succeeded',1800219600000,NULL,1800219600000,1800219600000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(31,'streaks','deadline','succeeded',1800219600000,NULL,1800219600000,1800219600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(32,'outbox','deadline','succeeded',1800248400000,NULL,1800248400000,1800248400000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(33,'weekly-summary','deadline','succeeded',1800252000000,NULL,1800252000000,1800252000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(34,'kpi-report','schedule','succeeded',1800252000000,NULL,1800252000000,1800252000000,1,0,NULL,'reported on the week to 2027-01-18T06:00:00Z',NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,717620,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(35,'outbox','deadline','succeeded',1800252000000,NULL,1800252000000,1800252000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(36,'outbox','deadline','succeeded',1800291600000,NULL,1800291600000,1800291600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(37,'rating-prompt','deadline','succeeded',1800376200000,NULL,1800376200000,1800376200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(38,'streaks','deadline','succeeded',1800392400000,NULL,1800392400000,1800392400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(39,'outbox','deadline','succeeded',1800545100000,NULL,1800545100000,1800545100000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(40,'streaks','deadline','succeeded',1800565200000,NULL,1800565200000,1800565200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(41,'streaks','deadline','succeeded',1800738000000,NULL,1800738000000,1800738000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(42,'streaks','deadline','succeeded',1800824400000,NULL,1800824400000,1800824400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(43,'weekly-summary','deadline','succeeded',1800856800000,NULL,1800856800000,1800856800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(44,'kpi-report','schedule','succeeded',1800856800000,NULL,1800856800000,1800856800000,1,0,NULL,'reported on the week to 2027-01-25T06:00:00Z',NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,641088,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(45,'outbox','deadline','succeeded',1800856800000,NULL,1800856800000,1800856800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(46,'plan-generation','deadline','succeeded',1800871200000,NULL,1800871200000,1800871200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(47,'streaks','deadline','succeeded',1800997200000,NULL,1800997200000,1800997200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(48,'rating-prompt','deadline','succeeded',1801149900000,NULL,1801149900000,1801149900000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(49,'streaks','deadline','succeeded',1801170000000,NULL,1801170000000,1801170000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(50,'streaks','deadline','succeeded',1801342800000,NULL,1801342800000,1801342800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(51,'quota-reset','deadline','succeeded',1801346400000,NULL,1801346400000,1801346400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(52,'plan-refresh','deadline','succeeded',1801429200000,NULL,1801429200000,1801429200000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(53,'streaks','deadline','succeeded',1801429200000,NULL,1801429200000,1801429200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(54,'quota-reset','deadline','succeeded',1801440000000,NULL,1801440000000,1801440000000,1,0,3,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(55,'outbox','deadline','succeeded',1801458000000,NULL,1801458000000,1801458000000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(56,'weekly-summary','deadline','succeeded',1801461600000,NULL,1801461600000,1801461600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(57,'kpi-report','schedule','succeeded',1801461600000,NULL,1801461600000,1801461600000,1,0,NULL,'reported on the week to 2027-02-01T06:00:00Z',NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,616439,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(58,'outbox','deadline','succeeded',1801461600000,NULL,1801461600000,1801461600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(59,'streaks','deadline','succeeded',1801515600000,NULL,1801515600000,1801515600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(60,'outbox','deadline','succeeded',1801555200000,NULL,1801555200000,1801555200000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(61,'account-purge','deadline','succeeded',1801558800000,NULL,1801558800000,1801558800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(62,'reminders','deadline','succeeded',1801584000000,NULL,1801584000000,1801584000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(63,'outbox','deadline','succeeded',1801584000000,NULL,1801584000000,1801584000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(64,'coach-slots','deadline','succeeded',1801602000000,NULL,1801602000000,1801602000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(65,'retention','deadline','succeeded',1801645200000,NULL,1801645200000,1801645200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(66,'retention','deadline','succeeded',1801674000000,NULL,1801674000000,1801674000000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(67,'plan-generation','deadline','succeeded',1801674000000,NULL,1801674000000,1801674000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(68,'outbox','deadline','succeeded',1801674000000,NULL,1801674000000,1801674000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(69,'coach-slots','deadline','succeeded',1801688400000,NULL,1801688400000,1801688400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(70,'subscription-renewal','deadline','succeeded',1801731600000,NULL,1801731600000,1801731600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(71,'booking-expiry','deadline','succeeded',1801753200000,NULL,1801753200000,1801753200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(72,'outbox','deadline','succeeded',1801753200000,NULL,1801753200000,1801753200000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(73,'coach-slots','deadline','succeeded',1801774800000,NULL,1801774800000,1801774800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(74,'retention','deadline','succeeded',1801774800000,NULL,1801774800000,1801774800000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(75,'retention','deadline','succeeded',1801854000000,NULL,1801854000000,1801854000000,1,0,7,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(76,'retention','deadline','succeeded',1801857600000,NULL,1801857600000,1801857600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(77,'coach-slots','deadline','succeeded',1801861200000,NULL,1801861200000,1801861200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(78,'retention','deadline','succeeded',1801940400000,NULL,1801940400000,1801940400000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(79,'coach-slots','deadline','succeeded',1801947600000,NULL,1801947600000,1801947600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(80,'retention','deadline','succeeded',1801947600000,NULL,1801947600000,1801947600000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(81,'coach-slots','deadline','succeeded',1802034000000,NULL,1802034000000,1802034000000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(82,'weekly-summary','deadline','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(83,'kpi-report','schedule','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,NULL,'reported on the week to 2027-02-08T06:00:00Z',NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,683478,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(84,'outbox','deadline','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(85,'outbox','deadline','succeeded',1802077200000,NULL,1802077200000,1802077200000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(86,'kpi-report','task','queued',1803081600000,1803081600000,NULL,NULL,0,0,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
 CREATE TABLE pacer_security_scans (due_at INTEGER PRIMARY KEY) STRICT;
 INSERT INTO "pacer_security_scans" VALUES(1802077260000);
 CREATE TABLE pacer_sessions (
@@ -1002,7 +1034,7 @@ CREATE TABLE pacer_sessions (
   refresh_until INTEGER,
   forget_at INTEGER
 , method TEXT) STRICT;
-INSERT INTO "pacer_sessions" VALUES(1,6,X'24F0D08F0BD5EFE236435BC4AE3A39AF2641F1FA789A1C340C80CC2BDE8857D0',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL,'password');
+INSERT INTO "pacer_sessions" VALUES(1,6,X'2798D021834E06A1327B3802EEEC0AD4DE030C75BFAF266F7E27742A86BC8C4C',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL,'password');
 CREATE TABLE pacer_set_aside (
   source TEXT NOT NULL,
   item INTEGER NOT NULL,
@@ -1124,7 +1156,7 @@ CREATE TABLE pacer_tokens (
   ends_at INTEGER NOT NULL,
   ending TEXT NOT NULL DEFAULT 'expired'
 , address TEXT, session INTEGER) STRICT;
-INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'B19D6BDD5BA89C32844B7E1CB39BBAE0DAF8B91662ABD680ECCA13C87796BB7B',1802077200000,1802080800000,'expired','layla@example.com',NULL);
+INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'433749B85A483D89D145FBC5432A4B52650128A3980004D88560457FD637E97B',1802077200000,1802080800000,'expired','layla@example.com',NULL);
 CREATE TABLE pacer_usage_receipts (
   member INTEGER NOT NULL REFERENCES pacer_members,
   key TEXT NOT NULL,
@@ -1381,7 +1413,16 @@ CREATE INDEX pacer_runs_by_member ON pacer_runs (member) WHERE member IS NOT NUL
 CREATE INDEX pacer_runs_interrupted ON pacer_runs (job)
   WHERE state = 'queued' AND interruptions > 0;
 CREATE INDEX pacer_runs_owned ON pacer_runs (state, job) WHERE owner IS NOT NULL;
-CREATE INDEX pacer_jobs_paused ON pacer_jobs (paused) WHERE paused = 1;
+CREATE INDEX pacer_jobs_paused ON pacer_jobs (name)
+  WHERE paused = 1 OR all_paused_until IS NOT NULL;
+CREATE INDEX pacer_job_health_recovering ON pacer_job_health (recovers_at)
+  WHERE recovers_at IS NOT NULL;
+CREATE INDEX pacer_job_health_logs ON pacer_job_health (log_bytes) WHERE log_bytes > 0;
+CREATE INDEX pacer_run_logs_by_age ON pacer_run_logs (finished_at);
+CREATE INDEX pacer_run_logs_by_job ON pacer_run_logs (job, finished_at);
+CREATE TRIGGER pacer_run_logs_follow AFTER DELETE ON pacer_runs BEGIN
+  UPDATE pacer_run_logs SET finished_at = 0 WHERE run = old.id;
+END;
 CREATE INDEX pacer_mail_files_by_member ON pacer_mail_files (member) WHERE member IS NOT NULL;
 CREATE INDEX pacer_mail_files_by_address ON pacer_mail_files (address) WHERE member IS NULL;
 CREATE INDEX pacer_mail_files_about ON pacer_mail_files (about) WHERE about IS NOT NULL;

@@ -91,7 +91,7 @@ struct Installation {
     services = JobServices(
       reach: .loopbackOnly, key: app.key,
       ruleHost: FitnessRuleHost(app, eventsKeptFor: parts.retention.eventsKeptFor),
-      alert: delivery.alertAdmins(ofFailed:result:in:))
+      alerts: delivery)
   }
 
   func catalog(with folder: JobsFolder) throws -> JobCatalog {

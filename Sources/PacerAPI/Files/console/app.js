@@ -139,6 +139,7 @@ addEventListener("hashchange", () => {
 });
 addEventListener("signed-out", () => shell && leave("Your sign-in has ended."));
 addEventListener("redraw", drawAfresh);
+addEventListener("refresh", refresh);
 addEventListener("changed", () => {
   draw();
   // What was only queued is usually done by then.

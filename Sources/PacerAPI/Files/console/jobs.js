@@ -44,6 +44,7 @@ const lastRun = ({ last_run: run }) =>
 
 export async function jobsPage({ fields }) {
   const { items } = await get("jobs", { recent: RECENT });
+  items.sort((first, second) => first.built_in - second.built_in);
   const choices = [...FILTERS].map(([state, test]) =>
     [state, `${format.words(state || "all")} ${items.filter(test).length}`]);
   return [
@@ -69,7 +70,7 @@ export async function jobPage({ id, status }) {
     card(null, body(facts({
       State: badge(job.state), "Last run": ago(job.last_run?.started_at) ?? "Never",
       "Next run": exactly(job.next_due_at) ?? "Nothing due", Runs: format.words(job.when),
-      "Rows set aside": job.set_aside || null,
+      "Paused until": exactly(job.paused_until), "Rows set aside": job.set_aside || null,
     }))),
     card(["Lateness", muted(latenessInWords(runs))], body(latenessChart(runs))),
     runs.length > 0 && card(

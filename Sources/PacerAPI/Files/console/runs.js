@@ -63,8 +63,21 @@ const attempt = (attempt) =>
     attempt.output ? pre(attempt.output) : muted("It printed nothing."),
     small(`Started ${exactly(attempt.started_at)}, and took ${duration(attempt)}.`)));
 
+const TAIL_EVERY = 1000;
+let tailTimer = null;
+
+/** The end of the output, which is fetched more often than a page usually is. */
+function underWay(run) {
+  tailTimer = setTimeout(() => dispatchEvent(new Event("refresh")), TAIL_EVERY);
+  return card([`Attempt ${run.attempts}`, badge(run.state)], body(
+    run.output ? pre(run.output.split("\n").slice(-41).join("\n"))
+      : muted("It has printed nothing yet."),
+    small(`These are its last lines so far. "pacer logs ${run.id}" prints them all.`)));
+}
+
 export async function runPage({ id }) {
   const run = await get(path`runs/${id}`);
+  clearTimeout(tailTimer);
   return [
     heading(`${run.job} #${run.id}`, outcome(run), controls(run)),
     card(null, body(facts({
@@ -74,6 +87,7 @@ export async function runPage({ id }) {
       "Next attempt": run.state === "queued" ? exactly(run.run_at) : null,
       "Unique key": run.unique_key,
     }))),
+    run.state === "running" && underWay(run),
     run.history.toReversed().map(attempt),
     run.payload != null && card("Payload", body(pre(JSON.stringify(run.payload, null, 2)))),
   ];

@@ -24,9 +24,9 @@ enum JobEndpoints {
       ) { try host.dryRun(of: $0.jobName(), by: $0.actor, on: $0.store) },
       Endpoint(
         "pauseJob", .post, "/v1/admin/jobs/{job}/pause", "Stop a job from starting work",
-        access: .admin
+        access: .admin, body: [.text("until", "When it resumes by itself: a time, or 2h")]
       ) {
-        try setPaused(true, by: $0)
+        try setPaused(true, until: $0.value("until"), by: $0)
       },
       Endpoint(
         "resumeJob", .post, "/v1/admin/jobs/{job}/resume", "Let a paused job work again",
@@ -50,12 +50,13 @@ enum JobEndpoints {
     return Listing(items: jobs)
   }
 
-  private static func setPaused(_ isPaused: Bool, by exchange: Exchange) throws -> Repeatable<
-    PauseResult
-  > {
+  private static func setPaused(_ isPaused: Bool, until end: PauseEnd? = nil, by exchange: Exchange)
+    throws -> Repeatable<PauseResult>
+  {
     let job: JobName = try exchange.jobName()
     return try exchange.write {
-      try $0.db.jobStates.setPaused(isPaused, job: job, by: exchange.actor)
+      try $0.db.jobStates.setPaused(
+        isPaused, job: job, until: end?.time(from: $0.db.now), by: exchange.actor)
     }
   }
 

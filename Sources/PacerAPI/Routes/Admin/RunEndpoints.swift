@@ -24,7 +24,9 @@ enum RunEndpoints {
       "getRun", .get, "/v1/admin/runs/{run}", "A run or task, with each attempt", access: .admin
     ) {
       exchange in
-      try exchange.store.read { try $0.runs.detail(of: exchange.named("run")) }
+      try exchange.store.read {
+        try exchange.backend.catalog.services.logs.detail(of: exchange.named("run"), in: $0)
+      }
     },
     Endpoint("cancelRun", .post, "/v1/admin/runs/{run}/cancel", "Stop a run", access: .admin) {
       exchange in

@@ -12,6 +12,11 @@ struct GoogleAccount: Sendable {
   let tokens: AccessTokens
 
   init(file: Secret, tokenURL: WebAddress) throws {
+    guard !file.isWithheld else {
+      project = ""
+      tokens = AccessTokens(from: tokenURL) { _, _ in throw Failure.work("there is no account") }
+      return
+    }
     // The parser's own error could quote the key.
     guard let json = try? JSON(bytes: file.revealed.bytes), let project = json["project_id"].string,
       let email = json["client_email"].string, let pem = json["private_key"].string

@@ -9,6 +9,10 @@ extension RowRule {
   private static let sharedKeys: [String] = [
     "Table", "On", "Schedule", "TimeZone", "SQL", "ForeignKeys", "Timeout", "Command", "URL",
   ]
+  private static let taskKeys: [String] = [
+    "Retries", "Concurrency", "Notify", "NotifyTo", "WarnAfter", "StaleAfter", "OnFailure", "Lock",
+    "Ping", "Header", "AllowService",
+  ]
 
   /// Nil if the file is not a rule's. `task` is its command or URL.
   init?(_ name: JobName, _ job: SettingsSection, task: (any Action)?, host: any RuleHost) throws {
@@ -21,15 +25,13 @@ extension RowRule {
     let written: [String] = try keys.map { try job.verbatim($0) ?? "" }
     edition = Digest.sha256(written.joined(separator: "\0").bytes).base64
     (key, member, zone) = try (job.optional("Key"), job.optional("Member"), job.optional("Zone"))
-    usualZone = try job.value("TimeZone", default: .utc)
+    usualZone = try job.value("TimeZone", default: ZoneChoice.utc).zone
     condition = try job.verbatim("Where").map(Condition.init)
     backfills = try job.value("Backfill", default: false)
     try policy.readLateness(job)
     try readActions(job, task: task, host: host)
     try job.refuse("Jitter", "a rule fires at each row's own time")
-    for key in task == nil
-      ? ["Retries", "Concurrency", "Notify", "Ping", "Header", "AllowService"] : []
-    {
+    for key in task == nil ? Self.taskKeys : [] {
       try job.refuse(key, "it is for the task of a Command= or URL=")
     }
     if zone?.contains("/") == true {

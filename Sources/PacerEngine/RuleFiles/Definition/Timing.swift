@@ -26,6 +26,9 @@ enum Timing: Sendable {
         for key in ["Due", "At", "Every", "Backfill"] {
           try job.refuse(key, "it does not go with Schedule=")
         }
+        if schedule.isAtBoot || schedule.zone != nil {
+          try job.refuse("Schedule", "a rule's has times alone, and TimeZone= or Zone= its zone")
+        }
         self = .scheduled(schedule)
         return
       }

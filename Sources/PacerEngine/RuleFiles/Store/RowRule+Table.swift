@@ -51,7 +51,7 @@ extension RowRule {
   var eventFilter: SQL? {
     guard let isOfType = eventTypes(of: "type") else { return nil }
     return """
-      \(isOfType) AND NOT CASE WHEN type = 'job.failed'
+      \(isOfType) AND NOT CASE WHEN type GLOB 'job.*'
         THEN json_extract(data, '$.job') IS \(SQL(literal: job.rawValue))
         WHEN type GLOB 'message.*'
         THEN json_extract(data, '$.kind') IS \(SQL(literal: message?.kind ?? "")) ELSE 0 END

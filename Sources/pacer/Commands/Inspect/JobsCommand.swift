@@ -4,7 +4,7 @@ import PacerSystem
 struct JobsCommand: Command {
   let manual: Manual = .init(
     name: "jobs",
-    summary: "List the jobs, with their last and next run",
+    summary: "List the jobs, your own first, with their last and next run",
     examples: ["pacer jobs", "pacer jobs --json"])
 
   private static let table: Table<JobReport> = .init(
@@ -15,7 +15,8 @@ struct JobsCommand: Command {
 
   func run(_ call: Call) throws {
     let runtime: Runtime = try call.open()
-    try call.show(runtime.catalog.report(from: runtime.store), as: Self.table)
+    let jobs: [JobReport] = try runtime.catalog.report(from: runtime.store)
+    try call.show(jobs.filter { !$0.builtIn } + jobs.filter(\.builtIn), as: Self.table)
   }
 }
 

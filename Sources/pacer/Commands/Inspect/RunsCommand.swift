@@ -35,11 +35,13 @@ struct RunsCommand: Command {
 struct ShowRunCommand: Command {
   let manual: Manual = .init(
     name: "runs show", operands: ["ID"],
-    summary: "Show one run or task, with each attempt and its output",
+    summary: "Show one run or task, with each attempt and the end of its output",
     examples: ["pacer runs show 42"])
 
   func run(_ call: Call) throws {
     let key = try RunKey(parsing: call.operands[0])
-    try call.show(details: call.openDespiteMistakes().store.read { try $0.runs.detail(of: key) })
+    let runtime: Runtime = try call.openDespiteMistakes()
+    try call.show(
+      details: runtime.store.read { try runtime.catalog.services.logs.detail(of: key, in: $0) })
   }
 }

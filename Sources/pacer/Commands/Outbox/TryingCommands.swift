@@ -16,8 +16,9 @@ struct TestSendCommand: Command {
     details: """
       It goes straight to the provider, not through the queue, and its success ends a pause. With
       Twilio and Expo it then waits for the receipt, which shows whether it really arrived.
+      If the settings name a credential that only the service has, the daemon sends it.
       """,
-    options: [.channel, .locale, failover, wait],
+    options: [.channel, .locale, failover, wait, .here],
     examples: [
       "pacer outbox test you@example.com", "pacer outbox test +201001234567 --channel whatsapp",
     ])
@@ -25,7 +26,12 @@ struct TestSendCommand: Command {
   func run(_ call: Call) throws {
     let channel: Channel = try call.arguments.value(.channel) ?? Channel(suiting: call.operands[0])
     let address: String = try channel.address(from: call.operands[0])
-    let runtime: Runtime = try call.open()
+    let configuration = try Configuration(call.arguments)
+    if !configuration.withheld.isEmpty {
+      try call.delegate(manual, under: configuration, stoppingOn: Signals())
+      try configuration.requireCredentials()
+    }
+    let runtime: Runtime = try call.open(under: configuration)
     let recipient = Recipient(address: address, language: try call.language(in: runtime) ?? .en)
     let trial: Trial = try runtime.product.delivery.sendTest(
       on: channel, byFailover: call.arguments.has(Self.failover), to: recipient,

@@ -1,39 +1,79 @@
 import PacerEngine
 import PacerStore
 import PacerSystem
+import PacerTime
+
+extension Option {
+  fileprivate static let allJobs: Option = .init("all", help: "Every job, the built-in ones too")
+}
 
 struct PauseCommand: Command {
+  private static let until: Option = .init(
+    "until", "TIME", help: "Resume at this time, or after a while such as 2h")
+
   let manual: Manual = .init(
-    name: "pause", operands: ["JOB"],
+    name: "pause", operands: ["[JOB]"],
     summary: "Stop a job from starting work, until it is resumed",
     details: """
       A run that is going carries on. Rules still hold: with quota-reset paused, a member's own
-      request settles their reset.
+      request settles their reset. --all stops the outbox too, unless you then resume that.
       """,
-    examples: ["pacer pause outbox"])
+    options: [.allJobs, until],
+    examples: ["pacer pause outbox", "pacer pause --all --until 2h"])
 
-  func run(_ call: Call) throws { try setPaused(true, by: call) }
+  func run(_ call: Call) throws {
+    try setPaused(true, until: call.arguments.value(Self.until), by: call)
+  }
 }
 
 struct ResumeCommand: Command {
   let manual: Manual = .init(
-    name: "resume", operands: ["JOB"],
+    name: "resume", operands: ["[JOB]"],
     summary: "Let a paused job work again",
-    details: "Scheduled times that passed in the meantime follow the job's Missed policy.",
-    examples: ["pacer resume outbox"])
+    details: """
+      Scheduled times that passed in the meantime follow the job's Missed policy. --all ends a pause
+      of all jobs, and leaves any that was paused by its name.
+      """,
+    options: [.allJobs],
+    examples: ["pacer resume outbox", "pacer resume --all"])
 
-  func run(_ call: Call) throws { try setPaused(false, by: call) }
+  func run(_ call: Call) throws { try setPaused(false, until: nil, by: call) }
 }
 
-private func setPaused(_ isPaused: Bool, by call: Call) throws {
-  let runtime: Runtime = try call.openDespiteMistakes()
-  let job: JobName = try runtime.jobName(call.operands[0])
-  let result: PauseResult = try runtime.store.write {
-    try $0.jobStates.setPaused(isPaused, job: job, by: call.actor)
+private func setPaused(_ isPaused: Bool, until end: PauseEnd?, by call: Call) throws {
+  guard call.operands.isEmpty == call.arguments.has(.allJobs) else {
+    throw Failure.input(
+      call.operands.isEmpty ? "JOB is missing" : "a job and --all are both given",
+      remedy: "Name one job, or give --all.")
   }
+  let runtime: Runtime = try call.openDespiteMistakes()
+  guard let job = try call.operands.first.map(runtime.jobName) else {
+    return try setAllPaused(isPaused, until: end, in: runtime, by: call)
+  }
+  let result: PauseResult = try runtime.store.write {
+    try $0.jobStates.setPaused(isPaused, job: job, until: end?.time(from: $0.now), by: call.actor)
+  }
+  let state: String = isPaused ? "paused" + (result.until.map { " until \($0)" } ?? "") : "active"
+  try call.show(result, orText: "\(job) is \(result.changed ? "now" : "already") \(state).")
+}
+
+private func setAllPaused(
+  _ isPaused: Bool, until end: PauseEnd?, in runtime: Runtime, by call: Call
+) throws {
+  let (time, paused): (Instant?, [JobName]) = try runtime.store.write { db in
+    let time: Instant? = end?.time(from: db.now)
+    try isPaused
+      ? db.jobStates.pauseAll(runtime.catalog.jobs.map(\.name), until: time, by: call.actor)
+      : db.jobStates.resumeAll(by: call.actor)
+    return (time, try db.jobStates.paused().sorted())
+  }
+  let rest: String? = paused.map(\.rawValue).asEnglishList.nonEmpty
   try call.show(
-    result,
-    orText: "\(job) is \(result.changed ? "now" : "already") \(isPaused ? "paused" : "active").")
+    ["paused": paused, "until": time] as JSON,
+    orText: isPaused
+      ? "All jobs are paused\(time.map { " until \($0)" } ?? "")."
+      : rest.map { "All jobs are active but \($0), paused by name. Resume each by its name." }
+        ?? "All jobs are active.")
 }
 
 struct CancelCommand: Command {

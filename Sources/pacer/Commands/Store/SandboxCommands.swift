@@ -110,14 +110,18 @@ extension Snapshot {
   /// A test must not find the mail of the one before it.
   func restoreWithoutMail() throws -> Instant {
     let now: Instant = try restore()
-    try store.location.emptyOwnMailFolder()
+    try store.location.emptyOwnFolders()
     return now
   }
 }
 
 extension StoreLocation {
-  /// Not the configured folder, which another store may share.
-  func emptyOwnMailFolder() throws {
+  /// Of job logs and mail. Not the configured mail folder, which another store may share.
+  func emptyOwnFolders() throws {
+    let logs: String = JobLogs.folder(of: self)
+    for job in try Files.exists(logs) ? Files.names(in: logs) : [] {
+      try Files.remove("\(logs)/\(job)")
+    }
     let mail = MailFolder(sidecar("-mail"))
     for id in try mail.messageIDs() { try mail.remove(id) }
   }

@@ -1,3 +1,4 @@
+import PacerDelivery
 import PacerEngine
 import PacerStore
 import PacerSystem
@@ -12,11 +13,13 @@ struct RunCommand: Command {
     name: "run", operands: ["JOB"],
     summary: "Run one job now, with or without a daemon",
     details: """
-      It runs in this process, even if the job is paused, shows the output as it comes, and exits 1
-      if the job fails. A deadline job settles only what is due, and tries its set-aside rows again.
+      It runs even if the job is paused, shows the output as it comes, and exits 1 if the job fails.
+      A running daemon does the work, with its own user, sandbox and variables. Without one, root
+      becomes the store's user.
+      A deadline job settles only what is due, and tries its set-aside rows again.
       A backfill runs each past scheduled time that has not succeeded, oldest first.
       """,
-    options: [DryRun.option, .member, .payload, from, to],
+    options: [DryRun.option, .member, .payload, from, to, .here, .asRoot],
     examples: [
       "pacer run quota-reset --dry-run", "pacer run plan-refresh --member layla@example.com",
       "pacer run export-ratings --from 2027-01-01 --to 2027-01-08",
@@ -24,9 +27,8 @@ struct RunCommand: Command {
 
   func run(_ call: Call) throws {
     let signals = try Signals()
-    let (period, payload): (ClosedRange<Instant>?, Payload?) = (
-      try period(call), try call.payload()
-    )
+    let period: ClosedRange<Instant>? = try period(call)
+    let payload: Payload? = try call.payload()
     func perform(in runtime: Runtime, echo: Echo?) throws -> ManualRun.Report {
       try ManualRun(
         of: call.operands[0], in: runtime.catalog, subject: call.member(in: runtime),
@@ -36,7 +38,14 @@ struct RunCommand: Command {
     if call.arguments.has(DryRun.option) {
       return try call.showDryRun(signals: signals) { try perform(in: $0, echo: nil).work }
     }
-    let runtime: Runtime = try call.open()
+    // The daemon may be able to read a file that this user cannot.
+    var configuration: Configuration = try Problems.salvage(call.arguments)
+    try call.delegate(manual, input: payload?.text ?? "", under: configuration, stoppingOn: signals)
+    if let mistake = configuration.problems.failures.first { throw mistake }
+    try call.leaveRoot(for: configuration.location)
+    configuration.isWorking = true
+    if call.operands[0] == Delivery.job.rawValue { try configuration.requireCredentials() }
+    let runtime: Runtime = try call.open(under: configuration)
     var runs: [Run]?
     let work = try WorkReport(of: runtime.store) {
       let report: ManualRun.Report = try perform(

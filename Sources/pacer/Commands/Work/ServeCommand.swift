@@ -12,15 +12,16 @@ struct ServeCommand: Command {
     summary: "Run the daemon, with the API",
     details: """
       It sleeps until the earliest deadline, and wakes when any process writes to the store. SIGTERM
-      lets it finish the current batch and exit. SIGHUP reloads the settings, job files and texts.
+      gives its runs 45 s to finish, and a second one ends them. SIGHUP is like 'pacer reload'.
       With port 0 or --json, it prints its address as a line of JSON once it takes requests.
       """,
-    options: [listen],
+    options: [listen, .asRoot],
     examples: ["pacer serve --db /var/lib/pacer/pacer.db", "pacer serve --listen 127.0.0.1:9000"])
 
   func run(_ call: Call) throws {
     let signals = try Signals()
     let requested: ListenAddress? = try call.arguments.value(Self.listen)
+    try call.leaveRootIfTyped()
     let daemon = try Daemon(call, address: requested, signals: signals)
     var isAskedFor: Bool = call.wantsJSON
     if case .tcp(_, 0) = requested ?? daemon.current.get().configuration.api.address {

@@ -11,7 +11,7 @@ struct TickCommand: Command {
       For cron and for tests. Any number of ticks and daemons may share a store. With --now the
       clock jumps, as after an outage. It does without a bad job, text or plan file, and exits 2.
       """,
-    options: [quiet, DryRun.option],
+    options: [quiet, DryRun.option, .asRoot],
     examples: [
       "pacer tick", "pacer tick --dry-run", "pacer tick --db test.db --now 2027-02-01T00:00:00Z",
     ])
@@ -24,19 +24,22 @@ struct TickCommand: Command {
       badFiles = runtime.product.badFiles
       let scheduler: Scheduler = try runtime.scheduler()
       defer { wasStopped = scheduler.isShuttingDown }
-      return try scheduler.measuring { try scheduler.settleAll(stoppingOn: signals) }
+      return try scheduler.measuring {
+        try scheduler.settleAll(stoppingOn: signals, after: runtime.configuration.stopWait)
+      }
     }
     do {
       if call.arguments.has(DryRun.option) {
         try call.showDryRun(signals: signals, of: settle)
       } else {
-        let runtime: Runtime = try call.open(migrating: true)
+        try call.leaveRootIfTyped()
+        let runtime: Runtime = try call.openForAllWork()
         let report = try WorkReport(of: runtime.store) { try settle(runtime) }
         try runtime.store.tidyLog()
         try report.show(to: call, quietly: call.arguments.has(Self.quiet), wasStopped: wasStopped)
       }
     } catch  where !badFiles.isEmpty {
-      Output.note("pacer: \(error)")
+      Output.note(Log.asError("pacer: \(error)"))
     }
     guard badFiles.isEmpty else {
       throw Failure.input(

@@ -22,8 +22,12 @@ ALTER TABLE pacer_outbox ADD COLUMN worded_as TEXT;
 UPDATE OR IGNORE pacer_outbox SET kind = json_extract(data, '$.topic'), worded_as = 'custom'
 WHERE kind = 'custom' AND iif(json_valid(data), json_type(data, '$.topic'), NULL) = 'text'
   AND json_extract(data, '$.topic') NOT IN
-    ('custom', 'dead-letters', 'job-failed', 'paid-cap', 'sending-paused', 'test',
-      'webhook-disabled');
+    ('custom', 'dead-letters', 'job-failed', 'job-missed', 'job-output', 'job-recovered',
+      'job-slow', 'job-stale', 'paid-cap', 'sending-paused', 'test', 'webhook-disabled');
+
+-- The alert's text now has places for these.
+UPDATE pacer_outbox SET data = json_insert(data, '$.host', NULL, '$.output', NULL)
+WHERE kind = 'job-failed' AND json_valid(data);
 
 -- The email or phone that the last attempt went to, since a member's own may change afterwards.
 ALTER TABLE pacer_outbox ADD COLUMN sent_to TEXT;

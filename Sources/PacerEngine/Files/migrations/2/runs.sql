@@ -16,4 +16,3 @@ CREATE INDEX pacer_runs_owned ON pacer_runs (state, job) WHERE owner IS NOT NULL
 
 -- When a scheduler found the job removed, disabled or without its schedule.
 ALTER TABLE pacer_jobs ADD COLUMN absent_since INTEGER;
-CREATE INDEX pacer_jobs_paused ON pacer_jobs (paused) WHERE paused = 1;

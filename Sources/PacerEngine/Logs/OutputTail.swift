@@ -2,8 +2,8 @@ import PacerSystem
 
 /// The end of a run's output. Memory stays flat however much is printed.
 struct OutputTail {
-  private var bytes: [UInt8] = []
-  private var total: Int = 0
+  private(set) var bytes: [UInt8] = []
+  private(set) var total: Int = 0
 
   static let capacity: Int = 16 << 10
 
@@ -13,8 +13,12 @@ struct OutputTail {
     if bytes.count > Self.capacity { bytes.removeFirst(bytes.count - Self.capacity) }
   }
 
+  /// Counts bytes that came before any that are appended.
+  mutating func skip(_ count: Int) { total += count }
+
   var text: String {
-    let omitted: Int = total - bytes.count
-    return (omitted > 0 ? "[\(omitted.counting("byte")) left out]\n" : "") + String(utf8: bytes)
+    (total > bytes.count ? Self.gap(of: total - bytes.count) : "") + String(utf8: bytes)
   }
+
+  static func gap(of count: Int) -> String { "[\(count.counting("byte")) left out]\n" }
 }
