@@ -85,7 +85,13 @@ enum Program {
       [SchemaCommand(), CopyToSandboxCommand(), SnapshotCommand.take, SnapshotCommand.reset]
     ),
     ("Keep it safe", [BackupCommand(), RestoreCommand(), RotateKeyCommand(), DoctorCommand()]),
-    ("Set up", [CheckCommand(), CompletionCommand(), ManualCommand(), UninstallCommand()]),
+    (
+      "Set up",
+      [
+        CheckCommand(), ImportJobsCommand(), CompletionCommand(), ManualCommand(),
+        UninstallCommand(),
+      ]
+    ),
   ]
 
   static var commands: [any Command] { sections.flatMap(\.commands) }

@@ -88,7 +88,8 @@ struct CommandAction: Action {
       sinceMeasure = Stopwatch()
     }
     try reader.drain()
-    var outcome: Outcome = exceeded.map { .failure("used more than \($0) of memory") } ?? end(of: child)
+    var outcome: Outcome =
+      exceeded.map { .failure("used more than \($0) of memory") } ?? end(of: child)
     // A command may answer SIGTERM with status 0, but it has not finished its work.
     if sinceStop != nil, let stopped = attempt.outcomeOfStop { outcome = stopped }
     if case .status(let status) = child.exit { outcome.exitStatus = status }
@@ -114,7 +115,9 @@ private struct OutputReader {
 
   init(_ pipes: [Descriptor], of attempt: Attempt) {
     output = RunOutput(of: attempt, isLive: true)
-    sources = pipes.enumerated().map { ($1, $0, $0 == 0 ? attempt.echo?.output : attempt.echo?.errors) }
+    sources = pipes.enumerated().map {
+      ($1, $0, $0 == 0 ? attempt.echo?.output : attempt.echo?.errors)
+    }
   }
 
   var isClosed: Bool { sources.isEmpty }

@@ -26,14 +26,15 @@ struct CommandSetup: Sendable {
   ]
 
   init(_ job: SettingsSection) throws {
-    let words: [Substring] = try job.value("Shell", default: "").split(whereSeparator: \.isWhitespace)
+    let words: [Substring] = try job.value("Shell", default: "").split(
+      whereSeparator: \.isWhitespace)
     shell = words.isEmpty ? [Self.usualShell] : words.map(String.init)
     umask = try job.value("UMask", default: Mask(bits: 0o007)).bits
     niceness = try job.value("Nice", default: 0, in: 0...19)
     mostMemory = try job.optional("MemoryMax") {
       try $0.within(.mebibytes(1)...(.mebibytes(1 << 24)))
     }
-    input = try job.verbatim("Input").map { Self.unescaped($0) + "\n" } ?? ""
+    input = try job.verbatim("Input").map(Self.lines) ?? ""
     killAfter = try job.value("KillAfter", default: .seconds(10), in: .zero...(.minutes(10)))
     successes = try Set((job.list("SuccessExitStatus") as [ExitStatus]).map(\.number) + [0])
     givenFolder = try job.optional("WorkingDirectory")
@@ -61,14 +62,15 @@ struct CommandSetup: Sendable {
     try files.reduce(variables) { try $0.merging($1.read()) { _, later in later } }
   }
 
-  private static func unescaped(_ text: String) -> String {
+  /// Without its escapes, and with a line end.
+  private static func lines(_ text: String) -> String {
     var (plain, rest): (String, Substring) = ("", text[...])
     while let character = rest.popFirst() {
       let escaped: Character? = character == "\\" ? rest.first.flatMap { escapes[$0] } : nil
       plain.append(escaped ?? character)
       if escaped != nil { rest.removeFirst() }
     }
-    return plain
+    return plain.utf8.last == UInt8(ascii: "\n") ? plain : plain + "\n"
   }
 }
 

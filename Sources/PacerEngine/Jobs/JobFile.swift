@@ -49,7 +49,9 @@ struct JobFile {
       definition.policy = try RunPolicy(job, usualTimeout: usualTimeout)
       definition.links = try JobLinks(job, isRule: definition.isSweep)
       try locating("\(job.place(of: "NotifyTo")): NotifyTo") {
-        try definition.policy.alerts.recipients.forEach { try services.alerts?.check(recipient: $0) }
+        try definition.policy.alerts.recipients.forEach {
+          try services.alerts?.check(recipient: $0)
+        }
       }
       if let monitor = try job.optional("Ping", check: Self.requireHTTP) {
         definition.action = PingedAction(action: action, monitor: monitor, reach: services.reach)

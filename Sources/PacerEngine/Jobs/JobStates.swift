@@ -31,7 +31,9 @@ package struct JobStates {
       ? db.exists(
         "SELECT 1 FROM pacer_jobs WHERE name = \(job) AND paused = 1 AND paused_until IS \(end)")
       : !paused().contains(job)
-    guard !isSame else { return PauseResult(job: job, paused: isPaused, changed: false, until: end) }
+    guard !isSame else {
+      return PauseResult(job: job, paused: isPaused, changed: false, until: end)
+    }
     try db.run(
       """
       INSERT INTO pacer_jobs (name, paused, paused_until) VALUES (\(job), \(isPaused), \(end))
@@ -72,7 +74,8 @@ package struct JobStates {
 
   private func requireAhead(_ end: Instant?) throws {
     guard let end, end <= db.now else { return }
-    throw Failure.input("the pause would end at \(end), which is past", remedy: "Give a later time.")
+    throw Failure.input(
+      "the pause would end at \(end), which is past", remedy: "Give a later time.")
   }
 
   /// Whether the store has heard of the job, though its file may be gone or unreadable.

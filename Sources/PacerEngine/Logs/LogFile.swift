@@ -44,7 +44,9 @@ struct LogFile {
         if room == 0 { try rotate() }
         let part: [UInt8] = Array(rest.prefix(room))
         try file.write(part)
-        (rest, written, room) = (rest.dropFirst(part.count), written + part.count, room - part.count)
+        (rest, written, room) = (
+          rest.dropFirst(part.count), written + part.count, room - part.count
+        )
       }
     }
 

@@ -25,7 +25,8 @@ final class LogSweep: Activity {
 
   /// Age is looked at on the hour, so that a busy store has one pass an hour.
   func nextDue(in db: Transaction) throws -> Instant? {
-    guard mayStart, let oldest: Instant = try db.value("SELECT min(finished_at) FROM pacer_run_logs")
+    guard mayStart,
+      let oldest: Instant = try db.value("SELECT min(finished_at) FROM pacer_run_logs")
     else { return nil }
     return try excess(in: db) > 0 ? db.now : (oldest + logs.keptFor).roundedUpToHour
   }

@@ -66,7 +66,9 @@ extension RunQueue {
   /// Not the part of a job that runs less often than this one.
   private func willBeRenewed(_ part: Part, inRoundOf run: Run) -> Bool {
     guard part.scheduledAt < run.scheduledAt else { return false }
-    guard let own = job.timetable?.next(after: run.scheduledAt) else { return run.trigger == .after }
+    guard let own = job.timetable?.next(after: run.scheduledAt) else {
+      return run.trigger == .after
+    }
     return catalog[part.earlier]?.timetable?.next(after: part.scheduledAt) ?? .latest < own
   }
 

@@ -37,7 +37,9 @@ package struct Heartbeat: Sendable {
     catalog.services.hasJobsFolder && jobsEdition.map { $0 != catalog.edition } ?? false
   }
 
-  package static func beat(for location: StoreLocation, catalog: JobCatalog, filesSetAside: Int, lacksAPI: Bool)
+  package static func beat(
+    for location: StoreLocation, catalog: JobCatalog, filesSetAside: Int, lacksAPI: Bool
+  )
     throws
   {
     // A fixed length, written in place, needs no free space and is never seen half done.

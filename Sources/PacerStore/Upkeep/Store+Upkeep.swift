@@ -118,7 +118,9 @@ extension Store {
       throw Failure.input("there is no folder \(folder)", remedy: "Create it, or check the path.")
     }
     let own: [String] =
-      StoreLocation.sqliteSuffixes + ["", "-lock", "-daemon", "-control", "-logs", "-mail", "-snapshot", ".key"]
+      StoreLocation.sqliteSuffixes + [
+        "", "-lock", "-daemon", "-control", "-logs", "-mail", "-snapshot", ".key",
+      ]
     guard !own.map(location.sidecar).contains("\(Files.resolved(folder))/\(Files.name(of: path))")
     else {
       throw Failure.input("\(path) is one of the store's own files", remedy: "Choose another name.")

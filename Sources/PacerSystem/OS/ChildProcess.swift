@@ -35,7 +35,8 @@ package final class ChildProcess {
     input: [UInt8], mergingOutput: Bool, log: Log
   ) throws {
     self.log = log
-    let arguments = CStrings(["/bin/sh", "-c", Self.launcher, "pacer", String(umask, radix: 8)] + words)
+    let arguments = CStrings(
+      ["/bin/sh", "-c", Self.launcher, "pacer", String(umask, radix: 8)] + words)
     let variables = CStrings(environment.map { "\($0)=\($1)" })
     let place = CStrings([folder].compactMap { $0 })
     defer { withExtendedLifetime((arguments, variables, place)) {} }

@@ -36,6 +36,13 @@ extension Files {
       remedy: "Run this as that user, or as root.")
   }
 
+  package static func share(_ path: String, withGroupOf model: Status) throws {
+    guard status(of: path)?.group != model.group, lchown(path, .max, model.group) != 0 else {
+      return
+    }
+    throw Failure.system("cannot give \(path) to group \(model.group)")
+  }
+
   /// Changes the owner only when run as root, whose files the service could not otherwise open.
   package static func giveIfRoot(_ path: String, toOwnerOf model: Status?) throws {
     if geteuid() == 0, let model { try give(path, toOwnerOf: model) }

@@ -58,8 +58,10 @@ extension Cron {
   /// 1 to 7, or nil if it is no weekday's name.
   static func weekdayNumber(_ word: String) -> Int? {
     let name: String = word.lowercased()
-    return Weekday.names.firstIndex { [$0.prefix(3), $0[...]].contains { $0.lowercased() == name } }
-      .map { $0 == 0 ? 7 : $0 }
+    return Weekday.names.firstIndex {
+      [$0.prefix(3), $0[...]].contains { $0.lowercased() == name }
+    }
+    .map { $0 == 0 ? 7 : $0 }
   }
 
   private static func weekday(_ word: String) throws -> Int {
@@ -86,7 +88,8 @@ private struct Component {
   var direction: Int = 1
 
   func values(of text: String) throws -> [Int] {
-    try text == "*" ? Array(range) : Set(text.pieces(between: ",").flatMap(values(ofItem:))).sorted()
+    try text == "*"
+      ? Array(range) : Set(text.pieces(between: ",").flatMap(values(ofItem:))).sorted()
   }
 
   private func values(ofItem item: String) throws -> [Int] {

@@ -75,7 +75,8 @@ final class ControlServer {
     for path in listeners.keys { try Files.remove(path) }
   }
 
-  private static func serve(_ connection: ControlConnection, isCrowded: Bool, at desk: Desk) throws {
+  private static func serve(_ connection: ControlConnection, isCrowded: Bool, at desk: Desk) throws
+  {
     guard waitUntilReadable([connection.socket], milliseconds: patience.milliseconds),
       case (.request, let bytes)? = try connection.receive()
     else { return }

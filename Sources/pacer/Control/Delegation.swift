@@ -46,7 +46,8 @@ struct Delegation {
     var options: [String: [String]] = request.options
     for option in Option.ofPlaces { options[option.name] = desk.arguments.values[option.name] }
     options[Option.database.name] = [configuration.location.path]
-    for option in manual.options where [Option.here.name, Option.asRoot.name].contains(option.name) {
+    for option in manual.options where [Option.here.name, Option.asRoot.name].contains(option.name)
+    {
       options[option.name] = [""]
     }
     let flags: [String] = options.flatMap { name, values in
@@ -57,7 +58,8 @@ struct Delegation {
 
   /// Returns its exit status. A caller who leaves has stopped it, as closing a terminal would.
   private func follow(_ child: ChildProcess, for connection: ControlConnection) throws -> Int {
-    var pipes: [(Descriptor, ControlConnection.Kind)] = Array(zip(child.outputs, [.output, .errors]))
+    var pipes: [(Descriptor, ControlConnection.Kind)] = Array(
+      zip(child.outputs, [.output, .errors]))
     var (isWatched, isStopping): (Bool, Bool) = (true, false)
     while !pipes.isEmpty || child.exit == nil {
       let sources: [Descriptor] = pipes.isEmpty ? [child.control] : pipes.map(\.0)
@@ -68,15 +70,17 @@ struct Delegation {
       }
       if isAsked && !isStopping { child.askLeaderToStop() }
       isStopping = isStopping || isAsked
-      for index in pipes.indices.reversed() where waitUntilReadable([pipes[index].0], milliseconds: 0)
-      {
+      for index in pipes.indices.reversed()
+      where waitUntilReadable([pipes[index].0], milliseconds: 0) {
         let chunk: [UInt8] = try pipes[index].0.read(upTo: 65_536)
         // If this fails the caller has gone, which the next round finds.
         if isWatched && !chunk.isEmpty { try? connection.send(pipes[index].1, chunk) }
         if chunk.isEmpty { pipes.remove(at: index) }
       }
     }
-    guard case .status(let status) = child.exit else { throw Failure.work("the command was killed") }
+    guard case .status(let status) = child.exit else {
+      throw Failure.work("the command was killed")
+    }
     return status
   }
 }

@@ -175,7 +175,8 @@ final class Daemon {
     let isFirst: Bool = shutdown == nil
     guard isFirst || shutdown?.isWaitOver == false else { return }
     shutdown = course
-    log.info("stopping", ["in_flight": schedulers.inFlight + control.inFlight, "wait": course.wait])
+    log.info(
+      "stopping", ["in_flight": schedulers.inFlight + control.inFlight, "wait": course.wait])
     manager.stopping(status: status, within: course.length)
     if isFirst { server?.stop() }
     schedulers.shutDown(after: course.wait)

@@ -129,7 +129,8 @@ extension Status {
   private func problem(with job: JobReport) -> Finding? {
     let name: JobName = job.name
     if job.state == .paused {
-      return .warn("jobs", "\(name) is paused\(Self.end(of: job))", remedy: "Run 'pacer resume \(name)'.")
+      return .warn(
+        "jobs", "\(name) is paused\(Self.end(of: job))", remedy: "Run 'pacer resume \(name)'.")
     }
     let isHeld: Bool = report.clockHeld || report.waitingAfterGap.contains(name)
     if let due = job.nextDueAt, report.now - due > Self.overdueAfter, !isHeld {

@@ -43,7 +43,8 @@ struct LogsCommand: Command {
     var (attempt, pending): (Int, [UInt8]) = (0, [])
     func flush() throws {
       guard !pending.isEmpty else { return }
-      try Output.line((["run": key, "attempt": attempt, "output": String(utf8: pending)] as JSON).text)
+      try Output.line(
+        (["run": key, "attempt": attempt, "output": String(utf8: pending)] as JSON).text)
       pending = []
     }
     while true {
@@ -53,7 +54,8 @@ struct LogsCommand: Command {
           try flush()
           attempt = number
           if number > 1 { Output.note("-- attempt \(number)") }
-        case .output(let bytes): if call.wantsJSON { pending += bytes } else { try Output.write(bytes) }
+        case .output(let bytes):
+          if call.wantsJSON { pending += bytes } else { try Output.write(bytes) }
         }
       }
       try flush()
