@@ -41,5 +41,5 @@ struct Health {
 extension Failure {
   static let apiAddressTaken: Failure = .work(
     "The daemon has no API, since another program is listening on \(APISettings.usualAddress)",
-    remedy: "Stop that program, or set Listen= under [API] and reload.")
+    remedy: "Stop that program, or set Listen= under [API] and restart the daemon.")
 }
