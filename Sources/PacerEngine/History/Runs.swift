@@ -141,7 +141,7 @@ package struct Runs {
       SELECT id, job, started_at, is_slow, locks FROM pacer_runs INDEXED BY pacer_runs_owned
       WHERE state = 'running' AND owner IS NOT NULL AND \("job", ifGiven: job)
       """
-    ) { try? $0.decode() }
+    ) { try? $0.decode() as Going }
     return all.compactMap { $0 }.sorted { $0.id < $1.id }
   }
 

@@ -18,6 +18,9 @@ extension Scheduler {
       if stop?.takeStop() == true {
         shutdown = Shutdown(waiting: wait, following: shutdown)
         shutDown(after: shutdown?.wait ?? .zero)
+        if inFlight > 0, let wait = shutdown?.wait, wait > .zero {
+          context.store.log.warn("stopping", ["in_flight": inFlight, "wait": wait])
+        }
       }
       context.wakeup.reset()
       let outcome: Result<Step, any Error> = Result(catching: step)

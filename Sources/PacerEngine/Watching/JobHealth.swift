@@ -24,11 +24,15 @@ package struct JobHealth {
 
   /// A damaged row is left out here and below, so that it stops no run.
   func standing(of job: JobName) throws -> Standing? {
-    try db.first("SELECT * FROM pacer_job_health WHERE job = \(job)") { try? $0.decode() } ?? nil
+    try db.first("SELECT * FROM pacer_job_health WHERE job = \(job)") {
+      try? $0.decode() as Standing
+    } ?? nil
   }
 
   func all() throws -> [JobName: Standing] {
-    let rows: [Standing?] = try db.all("SELECT * FROM pacer_job_health") { try? $0.decode() }
+    let rows: [Standing?] = try db.all("SELECT * FROM pacer_job_health") {
+      try? $0.decode() as Standing
+    }
     return Dictionary(rows.compactMap { $0 }.map { ($0.job, $0) }) { first, _ in first }
   }
 
@@ -95,7 +99,7 @@ package struct JobHealth {
 
   private func rows(where condition: SQL) throws -> [OpenTrouble] {
     let all: [OpenTrouble?] = try db.all("SELECT * FROM pacer_job_troubles WHERE \(condition)") {
-      try? $0.decode()
+      try? $0.decode() as OpenTrouble
     }
     return all.compactMap { $0 }
   }
