@@ -1,6 +1,6 @@
 BUILD_PACKAGES := libsqlite3-dev libcurl4-openssl-dev libssl-dev libcrypt-dev tzdata
 TEST_PACKAGES := python3-venv chromium cron dpkg-dev fakeroot faketime gcc man-db \
-	fonts-noto-core nginx nodejs openssl procps sqlite3 systemd zsh
+	fonts-noto-core nginx nodejs openssl procps prometheus sqlite3 systemd zsh
 
 NEED := Tests/Scripts/need-packages.sh
 PACER := .build/release/pacer

@@ -1,5 +1,6 @@
 """Journeys through the operator console, in Chromium."""
 
+import os
 import re
 from pathlib import Path
 
@@ -204,3 +205,14 @@ def test_markup_in_names_and_output_stays_text(pacer, browser, request):
 
     site.pacer("keys", "revoke", "admin")
     visit(page, "jobs", "Sign in")
+
+
+def test_a_runs_page_follows_its_output(pacer, browser, request):
+    os.mkfifo(pacer.folder / "gate")
+    pacer.add_job("talk", "Command=echo first; cat gate; sleep 999")
+    run = pacer.json("tasks", "add", "talk")["id"]
+    page = enter(browser, request.getfixturevalue("site").admin)
+    visit(page, f"runs/{run}", "talk")
+    expect(page.locator("pre")).to_have_text("first")
+    (pacer.folder / "gate").write_text(MARKUP)
+    expect(page.locator("pre")).to_contain_text(MARKUP)

@@ -11,6 +11,11 @@ INTAKE = {"gender": "female", "goal": "stay_fit", "location": "home"}
 FOR_ADMINS = [
     "dead-letters",
     "job-failed",
+    "job-missed",
+    "job-output",
+    "job-recovered",
+    "job-slow",
+    "job-stale",
     "kpi-report",
     "paid-cap",
     "sending-paused",

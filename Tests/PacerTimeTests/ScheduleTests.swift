@@ -18,10 +18,18 @@ struct ScheduleTests {
   }
 
   @Test(arguments: [
-    ("5/15 * * * *", "Write 5-59/15."), ("0 22-2 * * *", "write 22-23,0-2."),
+    ("*:*/15", "Write 0/15."), ("0 22-2 * * *", "write 22-23,0-2."),
     ("*/90 * * * *", "@every 90m"), ("0 0 31 4,6 *", "never runs"), ("@dayly", "'@daily'?"),
     ("@daily 02:00", "takes nothing after it"), ("@every 999ms", "1s or more"),
     ("@every 90", "without a unit"), ("", "0 fields instead of 5"),
+    ("0 30 2 * * *", "Write 30 2 * * *."), ("0 0 12 ? * MON *", "Write 0 12 * * MON."),
+    ("0 0 12 * * *", "write 0 12 * * *; if the last is the year, 0 0 12 * *."),
+    ("0 0 12 ? * 2", "weekdays by name"), ("*/10 30 2 * * *", "For seconds"),
+    ("every 5 minutes", "Write */5 * * * *."), ("every Monday at 9 pm", "Write 0 21 * * MON."),
+    ("every day at 02:30", "Write 30 2 * * *."), ("every day at 2:30", "Give minute, hour"),
+    ("every 7 minutes", "Give minute, hour"), ("*:*:0.5", "whole number"),
+    ("daily Mars/Olympus", "unknown time zone"), ("Sat..Mon", "Sat..Sun,Mon..Mon"),
+    ("0 0 * MON", "4 fields instead of 5"), ("*-02-30", "never runs"),
     ("0 0 * * 8", "'8' is not a valid weekday. Use 0 to 7, or a name such as SUN."),
   ])
   func explainsARefusal(text: String, reason: String) throws {
@@ -70,6 +78,10 @@ struct ScheduleTests {
     ("0 9 1-31 * MON", "at 09:00 every day"),
     ("@every 90s", "every 1 minute and 30 seconds"),
     ("@every 1h", "every hour"),
+    ("Mon..Fri 09:00", "at 09:00 on Monday to Friday"),
+    ("*:*:0/10", "every 10 seconds"),
+    ("2027-03~1,3 12:00:30", "at 12:00 (at second 30) on the 3rd-last and last day of March in 2027"),
+    ("@reboot", "at boot"),
   ])
   func putsItInWords(text: String, words: String) throws {
     #expect(try Schedule(parsing: text).inWords == words)

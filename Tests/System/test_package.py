@@ -97,8 +97,7 @@ def test_release_1_is_upgraded_with_its_store_and_its_running_daemon(bare):
     before = bare.json("status")
     assert (before["format"], before["members"]) == (1, 2000)
 
-    # An admin who has edited the settings is asked, and the default is to keep them.
-    bare("cd /opt/packages/new; yes '' | " + manual.command("apt install ./") + " || [ $? = 141 ]")
+    manual.install(bare)
     assert states(bare) == only("pacer.service")
     bare("cmp /proc/$(systemctl show --value -p MainPID pacer)/exe /usr/bin/pacer")
     assert "\nAdminEmail=admin@example.com" in bare("cat /etc/pacer/pacer.conf")

@@ -12,8 +12,16 @@ extension Parser {
 
   static let cron = Parser(
     "cron", samples: ["*/5 1-3 1,L JAN-DEC/2 MON#2", "30 2 29 2 5L", "0 0 * * *", "@every 90s"],
-    words: ["*", "/", ",", "#", "L", "@", "SUN", "FEB", "@daily", "w", "ms"]
-  ) { text in
+    words: ["*", "/", ",", "#", "L", "@", "SUN", "FEB", "@daily", "w", "ms", "?", " 0", "every "],
+    check: requireSoundSchedule)
+
+  static let calendar = Parser(
+    "calendar",
+    samples: ["Mon..Fri,Sun 2027/2-1,6~7/2 2..20/3:0/15:30 Asia/Riyadh", "*-*-1 2:30", "weekly"],
+    words: ["*", "/", ",", "..", "~", ":", ".", "Sat", "2199", " UTC", "CRON_TZ=UTC ", "@"],
+    check: requireSoundSchedule)
+
+  @Sendable private static func requireSoundSchedule(_ text: String) throws {
     let schedule = try Schedule(parsing: text)
     try requireRoundTrip(schedule)
     try require("it has words", ["at ", "every "].contains(where: schedule.inWords.hasPrefix))

@@ -6,6 +6,7 @@ struct Parser: Sendable, CustomStringConvertible {
   static let all: [Parser] = [
     .http, .json, .csv, .ini, .cron, .duration, .instant, .date, .tzif, .template, .message,
     .plan, .exercises, .hours, .column, .every, .phone, .hash, .language, .datedHours,
+    .calendar, .crontab, .timer, .environment, .size, .mask,
   ]
 
   let name: String
