@@ -5,6 +5,7 @@ TEST_PACKAGES := python3-venv chromium cron dpkg-dev fakeroot faketime gcc man-d
 NEED := Tests/Scripts/need-packages.sh
 PACER := .build/release/pacer
 VENV := .build/venv
+CONDA := .build/conda
 CODE := swift js css c sh
 PREFIX ?= /usr/local
 DEB_FOLDER := .build
@@ -43,7 +44,7 @@ test:
 	@# The optimised build is the longest step and uses one core, so the others give way to it.
 	$(MAKE) -j3 --output-sync end-to-end lint swift-test NICE=nice
 
-test-slow:
+test-slow: $(CONDA)/ready
 	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
 	$(MAKE) end-to-end MARKED=slow
 
@@ -109,4 +110,8 @@ $(VENV)/ready: Tests/requirements.txt
 	@$(NEED) python3-venv
 	python3 -m venv $(VENV)
 	$(VENV)/bin/pip install --quiet --disable-pip-version-check -r $<
+	@touch $@
+
+$(CONDA)/ready:
+	@Tests/Scripts/need-conda.sh "$(abspath $(CONDA))" litestream=0.5.10 rclone=1.73
 	@touch $@

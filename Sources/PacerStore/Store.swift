@@ -19,6 +19,8 @@ package final class Store {
 
   init(location: StoreLocation, connection: Connection, presence: FileLock) throws {
     try presence.sign(as: .current)
+    // A connection that has only just turned the log on opens it at its next read.
+    _ = try connection.commitMark()
     PageScrubber.install(on: connection)
     gate = try location.gate ?? WriteGate(for: connection, at: location)
     self.location = location

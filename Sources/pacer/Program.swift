@@ -84,7 +84,10 @@ enum Program {
       "Tests and staging",
       [SchemaCommand(), CopyToSandboxCommand(), SnapshotCommand.take, SnapshotCommand.reset]
     ),
-    ("Keep it safe", [BackupCommand(), RestoreCommand(), RotateKeyCommand(), DoctorCommand()]),
+    (
+      "Keep it safe",
+      [BackupCommand(), RestoreCommand(), CheckpointCommand(), RotateKeyCommand(), DoctorCommand()]
+    ),
     (
       "Set up",
       [

@@ -5,7 +5,10 @@ import sys
 
 from measuring import missed
 
-ALL = "resets meters scaling timers jobs rules following idle delivery api simulate privacy".split()
+ALL = [
+    *"resets meters scaling timers jobs rules following idle delivery api".split(),
+    *"simulate privacy sizing".split(),
+]
 
 for name in sys.argv[1:] or ALL:
     if name not in ALL:

@@ -63,13 +63,6 @@ final class Connection {
     sqlite3_close_v2(handle)
   }
 
-  /// SQLite's own handle on the store's file.
-  var file: UnsafeMutablePointer<sqlite3_file>? {
-    var file: UnsafeMutablePointer<sqlite3_file>?
-    let code: Int32 = sqlite3_file_control(handle, "main", SQLITE_FCNTL_FILE_POINTER, &file)
-    return code == SQLITE_OK ? file : nil
-  }
-
   var isInTransaction: Bool { sqlite3_get_autocommit(handle) == 0 }
 
   func execute(script: String) throws {

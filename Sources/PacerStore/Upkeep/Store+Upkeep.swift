@@ -70,6 +70,14 @@ extension Store {
     return try trimLog(toBytes: 32 + 3 * frameBytes)
   }
 
+  /// Starts the log again, and leaves nothing of the old one in its file. Unlike `eraseLog`, it
+  /// succeeds however much others write meanwhile. False if a reader kept the old log in use.
+  package func restartLog() throws -> Bool {
+    let before: String = try cutLog { $1 }
+    _ = try eraseLog()
+    return try cutLog { $1 != before }
+  }
+
   /// Checkpoints the log and shrinks it if it is large, unless the store is busy. The app's
   /// connections never checkpoint, so the log grows while Pacer writes nothing; and a log that grew
   /// during a long read does not shrink by itself.

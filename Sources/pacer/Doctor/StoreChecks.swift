@@ -45,7 +45,8 @@ struct StoreChecks {
         check: "orm", level: .ok, detail: "\($0.name) manages this file; see docs/orms.md",
         remedy: $0.needs)
     }
-    return try orms + [.ok("store", runtime.store.location.path), backup()]
+    let replicas: [Finding] = try LitestreamChecks(store: runtime.store).all()
+    return try orms + replicas + [.ok("store", runtime.store.location.path), backup()]
       + Channel.personal.map(finding)
       + unlessFlagged.filter { !flagged.contains($0.check) } + problems
   }

@@ -17,8 +17,11 @@ final class PurgeSweep: Activity {
   /// The folder's files that are still to be looked at.
   private var unlisted: ArraySlice<String>?
   private var retryAt: Instant = .earliest
+  /// Members who have left the log, but whom Litestream's checkpoints may have left in the file.
+  private var scrubbing: (members: [MemberKey], file: FileScrub)?
 
   private static let retryAfter: Span = .minutes(1)
+  private static let usualWaitForLitestream: Span = .hours(2)
   private static let filesPerBatch: Int = 100
   private static let owing: SQL = "leftovers IS NOT NULL AND purge_at IS NULL"
 
@@ -44,7 +47,8 @@ final class PurgeSweep: Activity {
       (try sweep.nextDue(in: db) ?? .latest <= db.now, try db.get(.hasUnlistedMail) != true)
     }
     guard isListed else { return try listFiles() }
-    try isDue ? sweep.runBatch() : clearLeftovers()
+    guard !isDue else { return try sweep.runBatch() }
+    try scrubbing == nil ? clearLeftovers() : scrubFile()
   }
 
   /// Records the recipients of mail files that the store has no row for, as after an upgrade or a
@@ -67,24 +71,59 @@ final class PurgeSweep: Activity {
 
   private func clearLeftovers() throws {
     let (owed, files): ([MemberKey], [String]) = try store.read { db in
-      (
-        try db.all("SELECT member FROM pacer_deletions WHERE \(Self.owing) LIMIT 2000"),
-        try db.mailFiles.unwanted(limit: Self.filesPerBatch)
-      )
+      (try Self.members(where: "1", in: db), try db.mailFiles.unwanted(limit: Self.filesPerBatch))
     }
     guard files.isEmpty else {
       for id in files { try mail.remove(id) }
       return try store.write { db in for id in files { try db.mailFiles.forget(id) } }
     }
-    guard try store.eraseLog() else {
-      retryAt = try store.read(\.now) + Self.retryAfter
-      return store.log.warn(
-        "purged data stays in the write-ahead log while others use it", ["job": name])
+    let members: [MemberKey] = try store.eraseLog() ? owed : membersGoneFromLog()
+    guard !members.isEmpty else { return try waitForLog() }
+    guard try store.read({ try $0.hasMetLitestream }) else { return try markPurged(members) }
+    scrubbing = (members, FileScrub())
+  }
+
+  /// For a log that a reader never leaves, as with Litestream. Each deletion notes the generation
+  /// of the log that may still hold the member, and is done with the log once that one has ended.
+  private func membersGoneFromLog() throws -> [MemberKey] {
+    try store.cutLog { db, generation in
+      let mark: String = "log:\(generation)"
+      try db.run(
+        """
+        UPDATE pacer_deletions SET leftovers = \(mark)
+        WHERE \(Self.owing) AND leftovers NOT GLOB 'log:*'
+        """)
+      return try Self.members(where: "leftovers != \(mark)", in: db)
     }
+  }
+
+  private func waitForLog() throws {
+    let isUsual: Bool = try store.read { db in
+      retryAt = db.now + Self.retryAfter
+      let overdue: SQL = "purged_at < \(db.now - Self.usualWaitForLitestream)"
+      return try db.hasMetLitestream && Self.members(where: overdue, in: db).isEmpty
+    }
+    guard !isUsual else { return }
+    store.log.warn("purged data stays in the write-ahead log while others use it", ["job": name])
+  }
+
+  /// Each call does one batch.
+  private func scrubFile() throws {
+    guard try scrubbing?.file.advance(in: store) == true, let members = scrubbing?.members
+    else { return }
+    try markPurged(members)
+    scrubbing = nil
+  }
+
+  private func markPurged(_ members: [MemberKey]) throws {
     try store.write { db in
-      for member in owed {
+      for member in members {
         try db.run("UPDATE pacer_deletions SET leftovers = NULL WHERE member = \(member)")
       }
     }
+  }
+
+  private static func members(where condition: SQL, in db: Transaction) throws -> [MemberKey] {
+    try db.all("SELECT member FROM pacer_deletions WHERE \(owing) AND \(condition) LIMIT 2000")
   }
 }
