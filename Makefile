@@ -48,7 +48,8 @@ test-slow: $(CONDA)/ready
 	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
 	$(MAKE) end-to-end MARKED=slow
 
-test-system: $(FRESH_BUILD) $(VENV)/ready $(SYSTEM)/root.tar $(SYSTEM)/release-1.deb
+test-system: $(FRESH_BUILD) $(VENV)/ready $(CONDA)/ready $(SYSTEM)/root.tar \
+		$(SYSTEM)/release-1.deb
 	@$(NEED) dpkg-dev e2fsprogs lintian qemu-system-x86
 	$(AS_ROOT) env PACER=$(PACER) $(VENV)/bin/python -B -m pytest -q -n 4 --dist worksteal \
 		-k '$(ONLY)' Tests/System

@@ -55,5 +55,5 @@ def test_metrics_parse_and_match_the_docs(site):
     assert value("pacer_lateness_seconds_sum", job="quota-reset") == 12 * 3600
     assert value("pacer_runs_total", job="quota-reset") == 1
     assert value("pacer_request_seconds_bucket", route="/v1/members", le="+Inf") == 1
-    documented = set(re.findall(r"pacer_[a-z_]+", (ROOT / "docs/monitoring.md").read_text()))
+    documented = set(re.findall(r"pacer_[a-z_]*[a-z]\b", (ROOT / "docs/monitoring.md").read_text()))
     assert documented == set(re.findall(r"# TYPE (\w+)", answer.text))

@@ -29,7 +29,9 @@ def component(dice, low, high):
         plain = f"{first}..{last + (first == last)}"
         return dice.choice([f"{first}", f"{first:02}", plain, *steps])
 
-    return "*" if dice.random() < 0.4 else ",".join(item() for _ in range(dice.choice([1, 1, 2, 3])))
+    return (
+        "*" if dice.random() < 0.4 else ",".join(item() for _ in range(dice.choice([1, 1, 2, 3])))
+    )
 
 
 def calendar_line(dice):

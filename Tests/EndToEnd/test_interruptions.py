@@ -143,6 +143,7 @@ def test_running_the_outbox_by_the_api_outlasts_a_long_lock(pacer):
 
 def test_a_run_queued_by_the_api_survives_a_shutdown(pacer):
     pacer.add_job("twice", "Command=test -e second || { touch second; sleep 999; }")
+    pacer.configure("[Runs]\nStopWait=0s")
     site = Site(pacer)
     site.admin.post("/v1/admin/jobs/twice/run")
     until((pacer.folder / "second").exists)
@@ -208,5 +209,5 @@ def test_the_attempts_of_a_dead_process_are_counted(pacer):
     daemon.kill()
     site = Site(pacer)
     for job, outcome in [("command", "failed"), ("query", "interrupted")]:
-        line = f'pacer_runs_total{{job="{job}",outcome="{outcome}"}} 1'
+        line = f'pacer_runs_total{{job="{job}",job_name="{job}",outcome="{outcome}"}} 1'
         until(lambda line=line: line in site.anyone.get("/metrics").text)

@@ -125,6 +125,7 @@ def test_a_slow_job_delays_no_deadline_and_can_be_cancelled(pacer):
 
 def test_a_run_whose_process_died_is_ended_marked_and_retried(pacer):
     pacer.add_job("hang", STUBBORN, "KillAfter=0", "Retries=1")
+    pacer.configure("[Runs]\nStopWait=0s")
     pacer("tasks", "add", "hang")
     first = pacer.serve()
     pids = take_pids(pacer)

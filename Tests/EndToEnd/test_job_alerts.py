@@ -83,7 +83,10 @@ def test_a_stuck_run_and_the_times_behind_it_are_told_with_its_output(pacer, mai
     assert all("waiting for the database" in text(message) for message in mail.messages)
     during = {name: sample.value for name, sample in metrics(site).items()}
     assert during["pacer_runs_total", "skipped"] == 2
-    assert (during["pacer_job_running", None], during["pacer_job_running_seconds", None]) == (1, 7200)
+    assert (during["pacer_job_running", None], during["pacer_job_running_seconds", None]) == (
+        1,
+        7200,
+    )
     assert during["pacer_job_trouble", "slow"] == during["pacer_job_trouble", "missed"] == 1
 
     gate.write_text("")

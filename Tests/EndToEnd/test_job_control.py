@@ -36,7 +36,9 @@ def test_waiting_for_a_lock_shows_and_a_dead_holder_gives_it_up(pacer):
         pacer("tasks", "add", job)
     daemon.await_log("succeeded job=free")
     pacer.move_clock("2027-01-10T12:05:00Z")
-    assert pacer.problems().startswith("vacuum has 1 run waiting for the lock database, which run 1")
+    assert pacer.problems().startswith(
+        "vacuum has 1 run waiting for the lock database, which run 1"
+    )
     by_hand = pacer.start("run", "vacuum", "--here")
     by_hand.await_log("Waiting for the lock database")
     daemon.kill()

@@ -68,7 +68,9 @@ def test_a_crontab_keeps_its_zone_shell_variables_input_mail_and_umask(pacer, jo
         pacer.tick("2027-01-10T23:30:00Z")
     [message] = mail.messages
     assert message["To"] == "ops@example.com" and "0022 100%" in str(message.get_body(["plain"]))
-    assert pacer("logs", "echo").stdout == "[ it's # here ] /usr/bin:/bin bash 0022 100%\na%\n\n b\n"
+    assert (
+        pacer("logs", "echo").stdout == "[ it's # here ] /usr/bin:/bin bash 0022 100%\na%\n\n b\n"
+    )
     assert "Description=Nightly export" in (jobs / "echo.job").read_text()
     assert "Timeout=none" in (jobs / "echo.job").read_text()
 

@@ -130,7 +130,9 @@ def test_every_kind_has_every_language_and_a_short_form(pacer):
         for locale, text in texts.items():
             assert text["locale"] == locale, f"{kind} has no [{locale}]"
             assert len(text["short"]) <= 160, f"{kind} needs a Short: in [{locale}]"
-        assert len({text["body"] for text in texts.values()}) == 3, f"{kind} is not translated"
+        # As in cron's mail, that body is the output and nothing else.
+        bodies = 1 if kind == "job-output" else 3
+        assert len({text["body"] for text in texts.values()}) == bodies, f"{kind} is not translated"
         assert re.search("[ء-ي]", texts["ar"]["subject"]), f"{kind} has no Arabic subject"
 
 

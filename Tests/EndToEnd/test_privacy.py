@@ -13,12 +13,12 @@ ID, NAME, EMAIL, PHONE = "90817263", "Zubaydah Qurtubi", "90817263@example.com",
 PURGED_BY_OTHER_MEANS = {
     *("inbox_members", "inbox_usage", "inbox_activity", "inbox_messages", "arrivals"),
     *("outbox_attempts", "push_tickets", "mail_files", "runs", "run_attempts"),
-    *("backfill_faults", "member_table", "member_rows", "outbox_refusals"),
+    *("backfill_faults", "member_table", "member_rows", "outbox_refusals", "run_logs"),
 }
 IMPERSONAL = {
     *("meta", "jobs", "keys", "tiers", "flags", "subscribers", "outbox_outages", "deletions"),
     *("inbox_tasks", "security_scans", "suspicions", "paid_sends"),
-    *("rules", "rule_changes", "departures", "meters"),
+    *("rules", "rule_changes", "departures", "meters", "job_health", "job_troubles", "job_rounds"),
 }
 
 

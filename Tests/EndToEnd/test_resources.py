@@ -86,7 +86,7 @@ def test_the_slots_of_many_coaches_take_many_commits(pacer):
     site = Site(pacer)
     site.travel("2027-01-11")
     batches = re.search(
-        r'lateness_seconds_count\{job="coach-slots"\} (\d+)', site.anyone.get("/metrics").text
+        r'lateness_seconds_count\{job="coach-slots",.*\} (\d+)', site.anyone.get("/metrics").text
     )
     assert int(batches[1]) >= len(pacer.events("slots.added")) >= 12
 

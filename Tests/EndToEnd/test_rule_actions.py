@@ -316,7 +316,7 @@ def test_a_daemon_counts_a_rule_in_its_metrics_and_scans_no_table(shop, request)
     site.advance("3h")
     assert len(site.sent("cart")) == 1
     metrics = site.admin.get("/metrics").text
-    assert 'pacer_lateness_seconds_count{job="cart"} 1' in metrics
-    assert 'pacer_runs_total{job="cart",outcome="succeeded"} 1' in metrics
+    assert 'pacer_lateness_seconds_count{job="cart",job_name="cart"} 1' in metrics
+    assert 'pacer_runs_total{job="cart",job_name="cart",outcome="succeeded"} 1' in metrics
     assert site.admin.post("/v1/admin/jobs/cart/run")["items"] == 0
     assert pacer.problems() == ""

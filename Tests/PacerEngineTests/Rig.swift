@@ -57,6 +57,7 @@ final class Rig: StandInSystem {
   var process: ProcessIdentity { ProcessIdentity(rawValue: "rig:\(generation):0") ?? .current }
 
   func isAlive(_ other: ProcessIdentity) -> Bool { other == process }
+  func randomBytes(_ count: Int) -> [UInt8] { (0..<count).map { _ in .random(in: 0...255) } }
   func detach(_ body: @escaping @Sendable () -> Void) { threads.append(body) }
   func sleep(microseconds: Int) {}
   func log(_ line: String) {}

@@ -80,7 +80,10 @@ struct ScheduleTests {
     ("@every 1h", "every hour"),
     ("Mon..Fri 09:00", "at 09:00 on Monday to Friday"),
     ("*:*:0/10", "every 10 seconds"),
-    ("2027-03~1,3 12:00:30", "at 12:00 (at second 30) on the 3rd-last and last day of March in 2027"),
+    (
+      "2027-03~1,3 12:00:30",
+      "at 12:00 (at second 30) on the 3rd-last and last day of March in 2027"
+    ),
     ("@reboot", "at boot"),
   ])
   func putsItInWords(text: String, words: String) throws {

@@ -4,7 +4,7 @@ set -eu
 folder=$1
 shift
 if ! command -v micromamba > /dev/null; then
-  echo "The slow tests need $* from conda-forge." >&2
+  echo "These tests need $* from conda-forge." >&2
   echo "Install micromamba and put it on the PATH, then try again." >&2
   exit 1
 fi

@@ -110,12 +110,18 @@ def host(bare):
 
 
 @pytest.fixture
-def twin(base):
-    """A second such container, on the same clock."""
+def spare(base):
+    """A second container without Pacer, on the same clock."""
     with booted(Container, base) as machine:
-        manual.install(machine)
-        manual.create_store(machine)
         yield machine
+
+
+@pytest.fixture
+def twin(spare):
+    """That one with the package and a store."""
+    manual.install(spare)
+    manual.create_store(spare)
+    return spare
 
 
 @pytest.fixture(scope="session")

@@ -27,8 +27,10 @@ class Machine:
     def __init__(self, folder):
         self.folder = folder
         self.process = None
-        (folder / "link").mkdir()
-        self.socket = folder / "link/socket"
+        # A container sees it as /mnt.
+        self.shared = folder / "link"
+        self.shared.mkdir()
+        self.socket = self.shared / "socket"
 
     def boot(self):
         self.socket.unlink(missing_ok=True)

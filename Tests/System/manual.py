@@ -7,8 +7,8 @@ from harness import ROOT, code_blocks
 PAGE = "operations.md"
 
 
-def block(language, fragment):
-    (found,) = [text for text in code_blocks(PAGE, language) if fragment in text]
+def block(language, fragment, page=PAGE):
+    (found,) = [text for text in code_blocks(page, language) if fragment in text]
     return found
 
 

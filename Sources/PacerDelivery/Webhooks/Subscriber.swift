@@ -43,7 +43,7 @@ package struct Subscriber: Sendable {
     // Headings match in any case, so a change of case must not lose the subscriber's place.
     self.name = name.lowercased()
     format = try section.value("Format", default: .standard)
-    getsAlerts = try section.value("Alerts", default: format == .slack)
+    getsAlerts = try section.optional("Alerts") ?? (format == .slack)
     url = try Self.address(in: section)
     patterns = try section.list("Events")
     secrets = try ["Secret", "OldSecret"].compactMap { key in

@@ -96,7 +96,7 @@ extension RunQueue {
     }
   }
 
-  /// Returns its record, unless the time has one already.
+  /// Returns its record if that is news: not if the time has one already.
   private func skip(_ time: Instant, because reason: String, in db: Transaction) throws -> [Run] {
     let runs: [Run] = try db.all(
       """
@@ -104,6 +104,8 @@ extension RunQueue {
       VALUES (\(job.name), 'schedule', 'skipped', \(time), \(db.now), \(reason))
       ON CONFLICT DO NOTHING RETURNING *
       """, as: Run.init)
+    // A test that leaps ahead should not find mail about Pacer's own chores.
+    guard try !job.isBuiltIn || db.get(.isSandbox) != true else { return [] }
     for run in runs {
       try raise(.missed, run: run.key, dueAt: time, ["result": reason], in: db) {
         try latestOutput(in: db)

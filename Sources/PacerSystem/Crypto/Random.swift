@@ -1,6 +1,7 @@
 /// Unpredictable values from the kernel's generator.
 package enum Random {
   package static func bytes(_ count: Int) -> [UInt8] {
+    if let standIn = Thread.standIn { return standIn.randomBytes(count) }
     var generator = SystemRandomNumberGenerator()
     var bytes: [UInt8] = []
     while bytes.count < count { withUnsafeBytes(of: generator.next() as UInt64) { bytes += $0 } }

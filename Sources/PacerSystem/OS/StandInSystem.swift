@@ -10,6 +10,7 @@ package protocol StandInSystem: AnyObject {
   /// Takes the work of a new thread, to do at a moment of its own choosing.
   func detach(_ body: @escaping @Sendable () -> Void) throws
   func sleep(microseconds: Int)
+  func randomBytes(_ count: Int) -> [UInt8]
   func log(_ line: String)
 }
 

@@ -29,7 +29,7 @@ extension Simulation {
       if dice.chance(30) {
         try ask(.mark(booking: before + 1, as: dice.pick([.cancelled, .completed])), of: key)
       }
-      if checker.people[key]?.tier != 0, dice.chance(25) { try ask(.refund, of: key) }
+      if checker.people[key]?.tier != 0, dice.chance(50) { try ask(.refund, of: key) }
       if dice.chance(10), activeMembers.contains(coach) { try setHours(of: coach) }
     }
   }

@@ -7,6 +7,8 @@ final class Machine {
   let folder: String
   let trace: Trace
   let dice: Dice
+  /// Apart from `dice`, so that what the product draws does not change what a seed means.
+  let entropy: Dice = .init(seed: 0)
   var microseconds: Int = 0
   /// Strikes once, after it has let `countdown` chances pass.
   var trap: (fault: Fault, countdown: Int)?
@@ -108,6 +110,11 @@ final class Process: StandInSystem {
   func sleep(microseconds: Int) { machine.microseconds += max(microseconds, 1_000_000 / 2) }
 
   func detach(_ body: @escaping @Sendable () -> Void) { threads.append(body) }
+
+  /// Random ids are indexed, so real ones would vary the pages written.
+  func randomBytes(_ count: Int) -> [UInt8] {
+    (0..<count).map { _ in UInt8(machine.entropy.roll(0...255)) }
+  }
 
   func log(_ line: String) { machine.trace.remark("log: " + line) }
 
