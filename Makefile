@@ -51,7 +51,7 @@ test-slow: $(CONDA)/ready
 test-system: $(FRESH_BUILD) $(VENV)/ready $(CONDA)/ready $(SYSTEM)/root.tar \
 		$(SYSTEM)/release-1.deb
 	@$(NEED) dpkg-dev e2fsprogs lintian qemu-system-x86
-	$(AS_ROOT) env PACER=$(PACER) $(VENV)/bin/python -B -m pytest -q -n 4 --dist worksteal \
+	$(AS_ROOT) env PACER=$(PACER) $(VENV)/bin/python -B -m pytest -q -n 2 --dist worksteal \
 		-k '$(ONLY)' Tests/System
 
 $(SYSTEM)/root.tar: Tests/System/bootstrap.sh

@@ -52,9 +52,18 @@ extension Delivery {
       throw Failure.input(
         "it takes no URL", remedy: "Put that in a [Subscriber NAME] section, and give its name.")
     }
+    guard
+      name.contains("@") || settings.subscribers.contains(where: { $0.name == name.lowercased() })
+    else {
+      let names: [String] = settings.subscribers.map(\.name) + [Self.everyAdmin]
+      throw Failure.input(
+        "there is no subscriber \(name.quoted)",
+        remedy: nearestName(to: name, among: names).map { "Did you mean '\($0)'?" }
+          ?? "Give a whole email address, admins, or the name of a [Subscriber NAME] section.")
+    }
     return try name.contains("@")
       ? Addressee(channel: .email, address: EmailAddress(parsing: name).description)
-      : Addressee(channel: .webhook, address: webhooks.subscriber(named: name).name)
+      : Addressee(channel: .webhook, address: name.lowercased())
   }
 }
 

@@ -16,6 +16,7 @@ ZONES = ["UTC", "Europe/Berlin", "America/New_York", "Australia/Lord_Howe", "Asi
 # Some lie just before a change of the clocks in one of the zones.
 STARTS = ["2027-03-27 20:00", "2027-10-30 22:10", "2027-11-07 04:00", "2028-02-27 00:00"]
 COUNT = 8
+GAVE_UP = object()
 
 
 def component(dice, low, high):
@@ -54,6 +55,9 @@ def by_systemd(line, start, count=COUNT):
     words = ["calendar", f"--base-time={start} UTC", f"--iterations={count}", "--", line]
     env = os.environ | {"TZ": "UTC", "LC_ALL": "C"}
     done = subprocess.run(["systemd-analyze", *words], capture_output=True, text=True, env=env)
+    # systemd 252 goes round in circles on a few lines that it has accepted.
+    if "deadlock avoided" in done.stderr:
+        return GAVE_UP
     found = re.findall(r"(?:Next elapse|Iter\. #\d+): \w+ (\S+) (\S+)", done.stdout)
     return None if done.returncode else [f"{date}T{time}Z" for date, time in found]
 
@@ -80,6 +84,8 @@ def test_calendar_lines_agree_with_systemd(seed):
         zone, start = dice.choice(ZONES), dice.choice(STARTS)
         line = f"{calendar_line(dice)} {zone}"
         ours, theirs = by_pacer(line, start), by_systemd(line, start)
+        if theirs is GAVE_UP:
+            continue
         if ours and theirs:
             end = min(ours[-1], theirs[-1]) if len(ours) == len(theirs) else "9"
             ours, theirs = (
@@ -114,11 +120,14 @@ def test_other_crons_spellings_are_read(bare, schedule, times):
     assert found == [f"2027-01-{time}:00Z" for time in times]
 
 
-def test_local_is_the_zone_that_pacer_runs_in(pacer):
-    pacer.env["TZ"] = "Asia/Riyadh"
+def test_local_is_the_machines_zone_whatever_a_tick_has_in_tz(pacer):
     pacer.add_job("report", "Schedule=09:00", "TimeZone=local", "SQL=SELECT 1")
-    assert pacer.json("jobs")[0]["next_due_at"] == "2027-01-11T06:00:00Z"
-    assert pacer.json("next", "09:00", "--zone", "local", "--after", START)[0].endswith("06:00:00Z")
+    due = pacer.json("next", "09:00", "--zone", "local", "--after", START)[0]
+    assert subprocess.check_output(["date", "-d", due, "+%R"], env={}) == b"09:00\n"
+    pacer("tick")
+    pacer("tick", env=pacer.env | {"TZ": "Pacific/Chatham"})
+    pacer.tick((datetime.fromisoformat(due) + timedelta(minutes=1)).isoformat())
+    assert [run["scheduled_at"] for run in pacer.json("runs", "report")] == [due]
 
 
 def test_a_job_with_several_schedules_runs_once_at_each_time_and_through_an_edit(pacer):

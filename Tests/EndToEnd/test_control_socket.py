@@ -96,7 +96,52 @@ def test_a_run_through_the_daemon_ends_with_either_side(pacer, end):
     until(lambda: not command.exists(), "the command to end")
     if victim is daemon:
         pacer.serve()
-    assert until(lambda: attempts(pacer)) == ["failed"]
+    assert until(lambda: attempts(pacer)) == ["failed" if victim is daemon else "cancelled"]
+    assert len(pacer.events("job.failed")) == (victim is daemon)
+
+
+@pytest.mark.parametrize("place", [[], ["--here"]])
+def test_a_run_under_nohup_outlives_its_terminal(pacer, gate, place):
+    pacer.add_job("long", "Command=echo begun; cat gate")
+    pacer.serve()
+    ignoring = {"preexec_fn": lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN)}
+    run = pacer.start("run", "long", *place, **ignoring)
+    assert run.popen.stdout.readline() == "begun\n"
+    run.popen.send_signal(signal.SIGHUP)
+    status = Path(f"/proc/{run.popen.pid}/status")
+    until(lambda: "ShdPnd:\t0000000000000000" in status.read_text(), "the signal to be taken")
+    with gate.open("w") as writer:
+        writer.write("ended\n")
+    assert (run.popen.stdout.readline(), run.wait()) == ("ended\n", 0)
+
+
+@pytest.mark.parametrize("end", ["cancel", "interrupt", "stop the daemon"])
+def test_a_caller_who_stops_reading_holds_up_no_end(pacer, end):
+    pacer.configure("[Runs]\nStopWait=0s")
+    pacer.add_job("flood", "Command=exec yes")
+    daemon = pacer.serve()
+    run = pacer.start("run", "flood")
+    log = pacer.folder / "pacer.db-logs/flood/1.1.log"
+    until(lambda: log.exists() and log.stat().st_size > 200_000, "the pipes to fill")
+    if end == "cancel":
+        pacer("cancel", "flood")
+    else:
+        (run if end == "interrupt" else daemon).popen.send_signal(signal.SIGTERM)
+    assert until(lambda: attempts(pacer)) == ["cancelled"]
+    assert daemon.stop() == 0
+
+
+def test_a_stopping_daemon_is_not_taken_for_none(pacer, gate):
+    pacer.add_job("gated", "Command=cat gate")
+    pacer.add_job("quick", "Command=true")
+    pacer("tasks", "add", "gated")
+    daemon = pacer.serve()
+    with gate.open("w"):
+        daemon.popen.terminate()
+        until(lambda: not (pacer.folder / "pacer.db-control").exists())
+        assert "is stopping" in pacer("reload", status=1).stderr
+        assert "so this runs here" in pacer("run", "quick").stderr
+    assert daemon.wait() == 0
 
 
 @pytest.mark.parametrize(
@@ -198,8 +243,9 @@ def test_a_start_that_cannot_mend_itself_exits_2_and_is_an_error_in_the_journal(
 
 @as_root
 def test_root_becomes_the_stores_user_unless_it_means_to_stay(nobodys):
-    assert nobodys("run", "who", cwd=Path.home()).stdout == f"{NOBODY}\n/nonexistent\n"
     assert nobodys("run", "who", "--as-root").stdout.startswith("0\n")
+    assert {path.stat().st_uid for path in nobodys.folder.glob("pacer.db-logs/**/*")} == {NOBODY}
+    assert nobodys("run", "who", cwd=Path.home()).stdout == f"{NOBODY}\n/nonexistent\n"
     for more, user in [({"SUDO_USER": "sam"}, NOBODY), ({"SUDO_USER": ""}, 0)]:
         nobodys("tasks", "add", "who")
         nobodys("tick", env=nobodys.env | more, stdin=subprocess.DEVNULL)
@@ -214,5 +260,8 @@ def test_another_user_reads_roots_pipe_and_is_told_of_a_closed_folder(nobodys):
         rows = "id,email\na,a@example.com\n"
         done = nobodys.json("members", "import", "-", input=rows, user=NOBODY, **program)
         assert done["created"] == 1
+        (nobodys.folder / "closed").mkdir(mode=0o700)
+        unmounted = {"CREDENTIALS_DIRECTORY": str(nobodys.folder / "closed")}
+        nobodys("tick", user=NOBODY, env=nobodys.env | unmounted, **program)
         told = nobodys("status", user=NOBODY - 1, cwd="/", status=2, **program).stderr
     assert "permission denied" in told and "init" not in told

@@ -189,3 +189,10 @@ def test_promtool_passes_the_alert_rules():
     rules = (ROOT / "docs/examples/prometheus-rules.yml").read_text()
     names = [line.split()[-1] for line in rules.splitlines() if "- alert:" in line]
     assert [name for name in names if f'alertname="{name}"' not in cases.read_text()] == []
+
+
+def test_mail_shows_no_codes_for_colours(pacer, mail):
+    pacer.add_job("red", r"Command=printf '\033[1;31mred\033[0m.'", "Notify=output")
+    pacer("tasks", "add", "red")
+    pacer("tick")
+    assert "red." in text(mail.messages[0]) and "31m" not in text(mail.messages[0])

@@ -119,6 +119,9 @@ def test_memory_max_counts_all_of_a_commands_processes(pacer):
         ("AfterAll=job", "goes round in a cycle"),
         ("OnFailure=bakup", "Did you mean 'backup'"),
         ("Notify=always", "output"),
+        ("NotifyTo=root", "a whole email address"),
+        ("User=www-data", "stays with systemd"),
+        ("OnCalendar=daily", "Write Schedule="),
     ],
 )
 def test_a_bad_value_is_refused_with_its_remedy(bare, line, remedy):
@@ -154,6 +157,20 @@ def test_a_pause_of_all_spares_what_is_resumed_and_leaves_what_was_paused(pacer)
     pacer("tick")
     assert (states(pacer, "broken"), states(pacer, "usual")) == (["queued"], ["succeeded"])
     pacer("pause", status=2)
+
+
+def test_a_pause_of_all_covers_jobs_that_its_caller_has_no_file_for(pacer):
+    pacer("pause", "--all", "--until", "4h")
+    assert "until 2027-01-10T16:00:00Z" in pacer("pause", "outbox", "--until", "1h").stdout
+    pacer.add_job("new", "SQL=SELECT 1", "StaleAfter=2h")
+    pacer("tasks", "add", "new")
+    pacer("tick")
+    pacer.tick("2027-01-10T15:59:59Z")
+    assert states(pacer, "new") == ["queued"]
+    assert "new has had no success" in pacer.problems()
+    pacer.tick("2027-01-10T16:00:00Z")
+    assert states(pacer, "new") == ["succeeded"]
+    assert "2h" in pacer("pause", "new", "--until", "10:00", status=2).stderr
 
 
 def test_own_jobs_are_listed_first(pacer):

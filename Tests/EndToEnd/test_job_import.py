@@ -53,7 +53,6 @@ def imported(pacer, *words, **options):
 
 
 def test_a_crontab_keeps_its_zone_shell_variables_input_mail_and_umask(pacer, jobs):
-    pacer.env["TZ"] = "Asia/Riyadh"
     results = imported(pacer, "-", input=CRONTAB, status=1)
     assert [each["job"] for each in results] == ["echo", "pwd", "backup-2", "backup-3", *[None] * 3]
     notes = [" ".join(each["notes"]) for each in results]
@@ -65,7 +64,7 @@ def test_a_crontab_keeps_its_zone_shell_variables_input_mail_and_umask(pacer, jo
         use(pacer, mail)
         pacer.tick(START)
         pacer("pause", "pwd")
-        pacer.tick("2027-01-10T23:30:00Z")
+        pacer.tick(pacer.json("next", "02:30", "--zone", "local", "--after", START)[0])
     [message] = mail.messages
     assert message["To"] == "ops@example.com" and "0022 100%" in str(message.get_body(["plain"]))
     assert (
@@ -84,6 +83,25 @@ def test_a_dry_run_and_a_second_import_write_nothing(pacer, jobs):
     assert sorted(os.listdir(jobs)) == ["true-2.job", "true.job"]
 
 
+def test_a_second_import_knows_a_job_that_was_edited_and_renamed(pacer, jobs):
+    imported(pacer, "-", input="0 1 * * * /bin/true >> log\n")
+    edited = (jobs / "true.job").read_text().replace(" >> log", "") + "StaleAfter=26h\n"
+    (jobs / "true.job").rename(jobs / "mine.job").write_text(edited)
+    lines = "PATH=/bin\n0 1 * * * /bin/true >> log\n0 2 * * * /bin/false\n"
+    first, second = imported(pacer, "-", input=lines)
+    assert (first["outcome"], first["job"], second["outcome"]) == ("unchanged", "mine", "written")
+    assert (jobs / "mine.job").read_text() == edited
+    [moved] = imported(pacer, "-", input="0 3 * * * /bin/false\n")
+    assert "false has the same command" in moved["notes"][-1]
+
+
+def test_what_a_line_starts_in_the_background_is_waited_for(pacer, jobs):
+    lines = "@daily (sleep 0.2; echo late) & false # why\n@daily echo 'a & b' 2>&1 && true\n"
+    results = imported(pacer, "-", input='MAILTO=""\nHOME=/\n' + lines)
+    assert [len(each["notes"]) for each in results] == [1, 0]
+    assert pacer("run", results[0]["job"], status=1).stdout == "late\n"
+
+
 def test_another_users_lines_stay_unless_they_are_asked_for(pacer, jobs):
     lines = "0 1 * * * pacer /bin/mine\n0 2 * * * www-data /bin/theirs\n"
     results = imported(pacer, pacer.write("app", lines), status=1)
@@ -93,10 +111,11 @@ def test_another_users_lines_stay_unless_they_are_asked_for(pacer, jobs):
     assert [each["outcome"] for each in results] == ["unchanged", "written"]
 
 
-def test_a_word_that_is_both_a_user_and_a_program_is_asked_about(pacer, jobs):
-    path = pacer.write("tab", "0 1 * * * sync /srv\n")
+@pytest.mark.parametrize("word", ["sync", "no-such-user"])
+def test_a_word_that_may_be_a_user_or_a_program_is_asked_about(pacer, jobs, word):
+    path = pacer.write("tab", f"0 1 * * * {word} /srv\n")
     assert "may be a user or a program" in pacer("jobs", "import", path, status=2).stderr
-    assert "Command=sync /srv" in imported(pacer, path, "--format", "crontab")[0]["text"]
+    assert f"Command={word} /srv" in imported(pacer, path, "--format", "crontab")[0]["text"]
 
 
 def test_a_timer_runs_its_services_words_and_names_what_is_left(pacer, jobs):
@@ -110,3 +129,13 @@ def test_a_timer_runs_its_services_words_and_names_what_is_left(pacer, jobs):
     keys = ["Schedule=Mon 09:00", "Missed=once", "Timeout=5m", "UMask=022", "Journal=yes"]
     assert set(keys) <= set(result["text"].splitlines()) and "hourly" not in result["text"]
     assert pacer("run", "export-eu").stdout == "[a][*][a *][x$ONE][$ONE][it; is][eu]/usr\n"
+
+
+def test_a_template_needs_an_instance_and_its_escapes_keep_their_meaning(pacer, jobs):
+    template = pacer.write("units/copy@.timer", "[Timer]\nOnUnitActiveSec=1w\n")
+    line = r'ExecStart=/usr/bin/printf %%s "%i\x20a\n" b'
+    pacer.write("units/copy@.service", f"[Service]\nUser=pacer\n{line}\n")
+    assert "Give an instance" in pacer("jobs", "import", template, status=1).stdout
+    [result] = imported(pacer, template.with_name("copy@home.timer"))
+    assert "Missed=once" in result["text"]
+    assert pacer("run", "copy-home").stdout == "home a\nb"

@@ -28,5 +28,7 @@ ln -s pts/ptmx dev/ptmx
 
 pivot_root . media
 umount --lazy /media
+# Otherwise the credentials that systemd mounts would not reach the service.
+mount --make-rshared /
 exec setpriv --bounding-set -sys_time,-sys_module,-sys_rawio,-sys_boot,-syslog,-audit_control \
   env -i container=pacer-test /lib/systemd/systemd

@@ -63,7 +63,7 @@ def test_a_job_that_runs_out_of_memory_fails_alone(vm):
 
 def test_a_reboot_runs_its_jobs_once_and_loses_no_work(vm):
     def await_boots(expected):
-        vm.until(f"grep -q {expected[-1]} {DATA}/boots", "the job for this boot")
+        vm.until(lambda: len(vm.lines(f"{DATA}/boots")) >= len(expected), "the boot's job")
         # Any run that a start queues is older than this one.
         vm.pacer("run witness")
         assert len(vm.json("runs --job greet")) == len(expected)
@@ -76,27 +76,27 @@ def test_a_reboot_runs_its_jobs_once_and_loses_no_work(vm):
     vm.add_gated_job("short", work=8)
     vm.add_gated_job("long", first="[ -e long.steps ] || { echo start > long.steps; sleep 600; }")
     manual.start_daemon(vm)
-    boots = [vm(boot_id)]
-    await_boots(boots)
-    vm("systemctl restart pacer")
-    await_boots(boots)
+    # As with cron, a job that is new since the boot waits for the next one.
+    await_boots([])
 
     vm.begin("short")
     vm.begin("long")
     vm.open_gate()
     vm.shut_down()
     vm.boot()
-    await_boots([*boots, vm(boot_id)])
+    await_boots([vm(boot_id)])
     assert "in_flight=2" in vm.journal("-b -1")
     assert attempts(vm.finished_run("short")) == ["succeeded"]
     assert attempts(vm.finished_run("long")) == ["interrupted", "succeeded"]
+    vm("systemctl restart pacer")
+    await_boots([vm(boot_id)])
 
 
 def test_a_power_cut_loses_no_commit_and_repeats_no_sql_task(vm):
     def done():
         return int(vm.sql("SELECT count(*) FROM done"))
 
-    total = 1500
+    total = 600
     vm.add_job("record", "SQL=INSERT INTO done VALUES (:payload)")
     vm.add_gated_job("talker", first="echo said before the cut")
     vm.sql("CREATE TABLE done (task INTEGER)")

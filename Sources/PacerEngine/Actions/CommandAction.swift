@@ -112,8 +112,10 @@ struct CommandAction: Action {
 private struct OutputReader {
   var output: RunOutput
   private var sources: [(pipe: Descriptor, stream: Int, echo: Int32?)]
+  private let attempt: Attempt
 
   init(_ pipes: [Descriptor], of attempt: Attempt) {
+    self.attempt = attempt
     output = RunOutput(of: attempt, isLive: true)
     sources = pipes.enumerated().map {
       ($1, $0, $0 == 0 ? attempt.echo?.output : attempt.echo?.errors)
@@ -147,6 +149,7 @@ private struct OutputReader {
   private mutating func take(_ chunk: [UInt8], from index: Int) {
     let shown: [UInt8] = output.append(chunk, from: sources[index].stream)
     // Once the admin's own pipe has closed, the run goes on unwatched.
-    if let echo = sources[index].echo, !writeAll(shown, to: echo) { sources[index].echo = nil }
+    guard let echo = sources[index].echo else { return }
+    if !writeAll(shown, to: echo, unless: { attempt.stop != nil }) { sources[index].echo = nil }
   }
 }

@@ -56,8 +56,8 @@ extension JobCatalog {
 
   /// How each job stands, in Prometheus's text format.
   package func gauges(in db: Transaction) throws -> [String] {
-    let (paused, health): (Set<JobName>, [JobName: JobHealth.Standing]) = (
-      try db.jobStates.paused(), try db.jobHealth.all()
+    let (paused, health): (Pauses, [JobName: JobHealth.Standing]) = (
+      try db.jobStates.pauses(), try db.jobHealth.all()
     )
     let troubles: [JobHealth.OpenTrouble] = try db.jobHealth.troubles()
     let running: [JobName: [Runs.Going]] = Dictionary(grouping: try db.runs.going(), by: \.job)

@@ -58,12 +58,22 @@ package struct Crontab {
   /// The word after each schedule, which is a user in `/etc/cron.d` and otherwise a program.
   package var sixthWords: [String] { lines.map { String(Self.cut($0.rest[...], after: 1).0) } }
 
+  /// Whether each of those could be a user's name, and none is a program on this machine.
+  package var startsWithStrangers: Bool {
+    zip(lines, sixthWords).allSatisfy { line, word in
+      let search = ProgramSearch(
+        from: nil, path: line.variables["PATH"].map { $0 + ":/usr/local/bin" })
+      return !word.contains { "/.".contains($0) } && word != line.rest.trimmed
+        && search.fault(of: word) != nil
+    }
+  }
+
   package func jobs(namingUsers: Bool) -> [ForeignJob] {
     lines.map { line in
       var job = ForeignJob(at: "\(path):\(line.number)")
       let (user, rest): (Substring, Substring) = Self.cut(
         line.rest[...], after: namingUsers ? 1 : 0)
-      job.user = user.nonEmpty
+      (job.user, job.origin) = (user.nonEmpty, "\(line.schedule) \(rest.trimmed)")
       (job.command, job.input) = Self.commandAndInput(rest)
       job.stem = Self.program(in: job.command) ?? job.stem
       // The heading of an empty crontab, and a line that was commented out, describe nothing.
@@ -95,9 +105,10 @@ package struct Crontab {
       job.notes.append(
         "Its zone is CRON_TZ's. Debian's cron ignores that: set TimeZone=local then.")
     }
-    if job.command.hasSuffix("&"), !job.command.hasSuffix("\\&") {
-      job.command += " wait"
-      job.notes.append("It now waits for what it starts, since that would end with the run.")
+    if startsInBackground(job.command) {
+      job.command = "trap wait EXIT; " + job.command
+      job.notes.append(
+        "It now waits for what its shell starts with &. Anything else ends with the run.")
     }
     job.keys = [
       ("Schedule", line.schedule), ("TimeZone", zone ?? "local"), ("Missed", "skip"),
@@ -117,6 +128,24 @@ package struct Crontab {
       job.keys.append(
         ("NotifyTo", (addresses + (hasLocal ? ["admins"] : [])).joined(separator: " ")))
     }
+  }
+
+  /// Whether it has a bare `&`, and not just `&&` or one that redirects.
+  private static func startsInBackground(_ command: String) -> Bool {
+    var (rest, last, quote): (Substring, Character, Character?) = (command[...], " ", nil)
+    while let character = rest.popFirst() {
+      defer { last = character }
+      if character == "\\" && quote != "'" {
+        rest = rest.dropFirst()
+      } else if character == quote || quote == nil && "\"'".contains(character) {
+        quote = quote == nil ? character : nil
+      } else if quote == nil, character == "#", last.isWhitespace {
+        return false
+      } else if quote == nil, character == "&", !"&<>|".contains(last) {
+        if !"&>".contains(rest.first ?? " ") { return true }
+      }
+    }
+    return false
   }
 
   private static func assignment(_ line: Substring) -> (name: String, value: String)? {
@@ -156,7 +185,8 @@ package struct Crontab {
     return zip([""] + words, words).first { before, word in
       let name: String = Files.name(of: word)
       return name.first?.isLetter == true && !word.contains { "=<>$".contains($0) }
-        && !wrappers.contains(name[...]) && before != "cd" && !name.hasSuffix(".lock")
+        && !wrappers.contains(name[...]) && !["cd", "-d", "-e"].contains(before)
+        && !name.hasSuffix(".lock")
     }.map { String(Files.name(of: $1).prefix { $0 != "." }) }
   }
 }

@@ -20,11 +20,22 @@ package struct ForeignJob {
   /// Its other keys, in the order of the file.
   var keys: [(key: String, value: String)] = []
 
+  /// Its times and command as they were written. Other keys do not make it another job.
+  var origin: String = ""
+
   init(at place: String) { self.place = place }
 
   package var recipients: [String] {
     keys.filter { $0.key == "NotifyTo" }.flatMap { $0.value.split(separator: " ").map(String.init) }
   }
+
+  /// A line of the job file, by which a later import knows the job however it has been edited.
+  package var mark: String {
+    let digest: [UInt8] = Array(Digest.sha256(origin.bytes)[..<6])
+    return "# Import mark \(digest.hex), which keeps it from being added twice."
+  }
+
+  package var commandLine: String { "Command=\(command)" }
 
   /// The job file.
   package var text: String {
@@ -37,12 +48,17 @@ package struct ForeignJob {
     let lines: [String] =
       ([("Description", title), ("Command", command), ("Input", escapedInput)] + keys + environment)
       .filter { !$1.isEmpty }.map { "\($0)=\($1)" }
-    return (notes.map { "# \($0.printable)" } + ["[Job]"] + lines).joined(separator: "\n") + "\n"
+    let remarks: [String] = [mark] + notes.map { "# \($0.printable)" }
+    return (remarks + ["[Job]"] + lines).joined(separator: "\n") + "\n"
   }
 
   /// Reads the file back, so that no job is carried over with another meaning.
   mutating func verify() {
     guard obstacle == nil else { return }
+    if let name = variables.filter({ $1.contains("\n") }).keys.min() {
+      obstacle = "Its variable \(name.printable) has a line end. Put it in an EnvironmentFile=."
+      return
+    }
     do {
       let entries: [INIEntry] = try INIFile(text: text, path: "the job").entries
       let job: SettingsSection = Settings(entries).section("Job")

@@ -16,6 +16,11 @@ package struct TimerUnit {
     var timer = try UnitFile(Files.name(of: path), finding: find)
     job.stem = Files.stem(of: path, ending: ".timer")
     do {
+      guard !job.stem.hasSuffix("@") else {
+        throw Failure.input(
+          "it is a template", remedy: "Give an instance, such as \(job.stem.printable)NAME.timer.")
+      }
+      job.origin = Files.name(of: path)
       var service = try UnitFile(timer.take("Unit") ?? job.stem + ".service", finding: find)
       job.description = service.description ?? timer.description ?? ""
       try readTimes(&timer)
@@ -33,6 +38,7 @@ package struct TimerUnit {
 
   private mutating func readTimes(_ timer: inout UnitFile) throws {
     var schedules: [String] = try timer.take(all: "OnCalendar")
+    var isPersistent: Bool = try timer.take("Persistent").map(Bool.init(parsing:)) ?? false
     for key in ["OnBootSec", "OnStartupSec"] {
       guard let delay = try timer.take(key) else { continue }
       schedules.append("@reboot")
@@ -43,11 +49,12 @@ package struct TimerUnit {
       schedules.append("@every \(interval)")
       job.notes.append(
         "It runs at each multiple of \(interval), and not that long after its last run.")
+      // Otherwise an outage at that moment would cost a whole interval.
+      isPersistent = true
     }
     guard !schedules.isEmpty else {
       throw Failure.input("it has no OnCalendar=, nor another time that Pacer can keep.")
     }
-    let isPersistent: Bool = try timer.take("Persistent").map(Bool.init(parsing:)) ?? false
     // systemd keeps one start waiting while the service is still going.
     job.keys =
       schedules.map { ("Schedule", $0) } + [
@@ -63,7 +70,7 @@ package struct TimerUnit {
     }
     guard !lists[1].isEmpty else { throw Failure.input("its service has no ExecStart=.") }
     let line: String = lists.joined().joined(separator: " && ")
-    job.command = line.contains(" $") ? "set -f; " + line : line
+    job.command = UnitCommand.command(running: line)
     job.variables = ["PATH": Self.searchPath]
     for word in try service.take(all: "Environment").flatMap(UnitCommand.words) {
       if let (name, value) = word.cut(at: "=") { job.variables[name] = value }

@@ -24,6 +24,16 @@ enum UnitCommand {
     return prefixes.contains("-") ? "{ \(line) || true; }" : line
   }
 
+  /// A job file holds no line end, so the shell makes one.
+  static func command(running line: String) -> String {
+    let setup: [String?] = [
+      line.contains(" $") ? "set -f" : nil,
+      line.contains("\n") ? #"nl=$(printf '\n.'); nl=${nl%.}"# : nil,
+    ]
+    return (setup.compactMap { $0 } + [line.replacing("\n", with: #"'"$nl"'"#)])
+      .joined(separator: "; ")
+  }
+
   static func words(in text: String) throws -> [String] { try marked(text).map(\.word) }
 
   /// A word is bare if it was written without quotes or escapes.
@@ -34,10 +44,7 @@ enum UnitCommand {
       var (word, isBare, quote): (String, Bool, Character?) = ("", true, nil)
       while let character = rest.popFirst(), quote != nil || !character.isWhitespace {
         if character == "\\" {
-          guard let next = rest.popFirst(), !"abfrvxuU01234567".contains(next) else {
-            throw Failure.input("it has an escape that a job file cannot hold. Use a script.")
-          }
-          word += escapes[next].map(String.init) ?? "\\\(next)"
+          word += try takeEscape(from: &rest)
         } else if character == quote || quote == nil && "\"'".contains(character) {
           quote = quote == nil ? character : nil
         } else {
@@ -51,6 +58,21 @@ enum UnitCommand {
       rest = rest.drop(while: \.isWhitespace)
     }
     return words
+  }
+
+  private static func takeEscape(from rest: inout Substring) throws -> String {
+    if rest.first == "x", let byte = UInt8(rest.dropFirst().prefix(2), radix: 16),
+      (0x20..<0x7F).contains(byte)
+    {
+      rest = rest.dropFirst(3)
+      return String(utf8: [byte])
+    }
+    guard let next = rest.first, !"abfrvxuU01234567".contains(next) else {
+      throw Failure.input(
+        "a job file cannot hold its escape \\\(rest.prefix(3).printable)", remedy: "Use a script.")
+    }
+    rest.removeFirst()
+    return escapes[next].map(String.init) ?? "\\\(next)"
   }
 
   /// `$A` alone becomes several words, `${A}` anywhere stays within its word, and `$$` is a `$`.

@@ -31,7 +31,7 @@ extension JobCatalog {
   package func report(from store: Store) throws -> [JobReport] {
     let context = SchedulerContext(store: store, wakeup: try Wakeup())
     return try store.read { db in
-      let pauses: [JobName: Instant] = try db.jobStates.pauses()
+      let pauses: Pauses = try db.jobStates.pauses()
       return try jobs.map { job in
         var (due, isUnfit): (Instant?, Bool) = (nil, false)
         if job.isRunnable { due = try nextDue(of: job, in: context, in: db) }
@@ -42,14 +42,15 @@ extension JobCatalog {
         }
         let state: JobReport.State =
           if job.fault != nil || isUnfit { .setAside } else {
-            !job.isEnabled ? .disabled : pauses[job.name] != nil ? .paused : .active
+            !job.isEnabled ? .disabled : pauses.contains(job.name) ? .paused : .active
           }
         return JobReport(
           name: job.name, description: job.description, state: state,
           when: job.whenInWords, schedule: job.timetable?.written,
           nextDueAt: due,
           lastRun: try db.runs.last(of: job.name), setAside: try db.setAside.count(job: job.name),
-          builtIn: job.isBuiltIn, pausedUntil: pauses[job.name].flatMap { $0 < .latest ? $0 : nil })
+          builtIn: job.isBuiltIn,
+          pausedUntil: pauses.end(of: job.name).flatMap { $0 < .latest ? $0 : nil })
       }
     }
   }

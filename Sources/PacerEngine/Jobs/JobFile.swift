@@ -11,6 +11,11 @@ struct JobFile {
   private(set) var fault: Failure?
 
   private static let actionKeys: [String] = ["Command", "SQL", "URL"]
+  /// What to do instead of each.
+  private static let systemdKeys: [String: String] = [
+    "ExecStart": "Write Command=.", "OnCalendar": "Write Schedule=, which reads the same lines.",
+    "User": "Jobs run as Pacer's own user. One that needs another stays with systemd.",
+  ]
 
   init(_ source: JobSource) throws {
     name = try source.name()
@@ -38,6 +43,10 @@ struct JobFile {
     if let fault { throw fault }
     let settings = Settings(entries)
     let job: SettingsSection = settings.section("Job")
+    for entry in entries {
+      guard let advice = Self.systemdKeys[entry.key] else { continue }
+      throw Failure.input("\(entry.key)= is systemd's", remedy: advice).at(entry.place)
+    }
     let (work, usualTimeout): (Work, Span?) = try work(in: job, among: builtIn, in: services)
     var definition = JobDefinition(
       name: name, description: try job.value("Description", default: ""),

@@ -7,18 +7,22 @@ import PacerTime
 package struct JobStates {
   let db: Transaction
 
-  /// Each job that is paused, with the end of its pause: `.latest` if it has none.
-  package func pauses() throws -> [JobName: Instant] {
-    let ends: [(JobName, Instant)] = try db.all(
+  package func pauses() throws -> Pauses {
+    let rows: [(job: JobName, end: Instant?, isSpared: Bool)] = try db.all(
       """
-      SELECT name, max(iif(paused = 1, coalesce(paused_until, \(Instant.latest)), \(db.now)),
-        coalesce(all_paused_until, \(db.now)))
-      FROM pacer_jobs INDEXED BY pacer_jobs_paused WHERE paused = 1 OR all_paused_until IS NOT NULL
-      """)
-    return Dictionary(ends.filter { $0.1 > db.now }) { first, _ in first }
+      SELECT name, iif(paused = 1, coalesce(paused_until, \(Instant.latest)), NULL) AS end_at,
+        is_spared
+      FROM pacer_jobs INDEXED BY pacer_jobs_paused WHERE paused = 1 OR is_spared = 1
+      """
+    ) { (try $0["name"], try $0["end_at"], try $0["is_spared"]) }
+    var pauses = Pauses()
+    for (job, end, isSpared) in rows {
+      if let end, end > db.now { pauses.byName[job] = end }
+      if isSpared { pauses.spared.insert(job) }
+    }
+    if let end = try db.get(.endOfPauseOfAll), end > db.now { pauses.endForAll = end }
+    return pauses
   }
-
-  package func paused() throws -> Set<JobName> { Set(try pauses().keys) }
 
   /// Doing it again changes nothing. Resuming also takes the job out of a pause of all jobs.
   @discardableResult
@@ -30,15 +34,16 @@ package struct JobStates {
       try isPaused
       ? db.exists(
         "SELECT 1 FROM pacer_jobs WHERE name = \(job) AND paused = 1 AND paused_until IS \(end)")
-      : !paused().contains(job)
+      : !pauses().contains(job)
     guard !isSame else {
       return PauseResult(job: job, paused: isPaused, changed: false, until: end)
     }
     try db.run(
       """
-      INSERT INTO pacer_jobs (name, paused, paused_until) VALUES (\(job), \(isPaused), \(end))
+      INSERT INTO pacer_jobs (name, paused, paused_until, is_spared)
+      VALUES (\(job), \(isPaused), \(end), \(!isPaused && pauses().endForAll != nil))
       ON CONFLICT DO UPDATE SET paused = excluded.paused, paused_until = excluded.paused_until,
-        all_paused_until = iif(excluded.paused, all_paused_until, NULL)
+        is_spared = is_spared OR excluded.is_spared
       """)
     try db.audit.record(
       isPaused ? "job.pause" : "job.resume", on: job.rawValue, by: actor,
@@ -46,30 +51,26 @@ package struct JobStates {
     return PauseResult(job: job, paused: isPaused, changed: true, until: end)
   }
 
-  /// Covers `jobs`, and any other that the store knows, since a daemon may have other files.
-  package func pauseAll(_ jobs: [JobName], until end: Instant?, by actor: Actor) throws {
+  package func pauseAll(until end: Instant?, by actor: Actor) throws {
     try requireAhead(end)
-    for job in jobs { try db.run("INSERT OR IGNORE INTO pacer_jobs (name) VALUES (\(job))") }
-    try db.run("UPDATE pacer_jobs SET all_paused_until = \(end ?? .latest)")
+    try setEndForAll(end ?? .latest)
     try db.audit.record("job.pause", on: "all", by: actor, after: ["until": end])
   }
 
   /// A job that was paused by its name stays so.
   package func resumeAll(by actor: Actor) throws {
-    let count: Int = try db.run(
-      "UPDATE pacer_jobs SET all_paused_until = NULL WHERE all_paused_until IS NOT NULL")
-    if count > 0 { try db.audit.record("job.resume", on: "all", by: actor) }
+    guard try pauses().endForAll != nil else { return }
+    try setEndForAll(nil)
+    try db.audit.record("job.resume", on: "all", by: actor)
   }
 
-  /// The jobs that only a pause of all jobs holds.
-  package func pausedWithAll() throws -> Set<JobName> {
-    let names: [JobName] = try db.all(
+  private func setEndForAll(_ end: Instant?) throws {
+    try db.set(.endOfPauseOfAll, to: end)
+    try db.run(
       """
-      SELECT name FROM pacer_jobs INDEXED BY pacer_jobs_paused
-      WHERE (paused = 1 OR all_paused_until IS NOT NULL) AND all_paused_until > \(db.now)
-        AND (paused = 0 OR paused_until <= \(db.now))
+      UPDATE pacer_jobs INDEXED BY pacer_jobs_paused SET is_spared = 0
+      WHERE paused = 1 OR is_spared = 1
       """)
-    return Set(names)
   }
 
   private func requireAhead(_ end: Instant?) throws {
@@ -96,20 +97,6 @@ package struct PauseResult: Record {
   @Omitted package var until: Instant?
 }
 
-/// When a pause is to end: at a time, or after a while.
-package enum PauseEnd: Parsable {
-  case at(Instant)
-  case after(Span)
-
-  /// A date has a dash, and a length of time has none.
-  package init(parsing text: String) throws {
-    self = try text.contains("-") ? .at(Instant(parsing: text)) : .after(Span(parsing: text))
-  }
-
-  package func time(from now: Instant) -> Instant {
-    switch self {
-    case .at(let time): time
-    case .after(let span): now + span
-    }
-  }
+extension Meta<Instant> {
+  fileprivate static var endOfPauseOfAll: Meta { Meta("all_paused_until") }
 }

@@ -33,7 +33,11 @@ struct LogFile {
     private var room: Int
 
     init(to log: LogFile, limit: ByteSize) throws {
-      try Files.makeFolder(Files.folder(of: log.path))
+      let folder: String = Files.folder(of: log.path)
+      for folder in [Files.folder(of: folder), folder] where !Files.exists(folder) {
+        try Files.makeFolder(folder)
+        try Self.giveIfRoot(folder)
+      }
       (self.log, self.limit, room) = (log, limit.bytes, limit.bytes / 2)
       file = try Self.create(log.path)
     }
@@ -61,7 +65,14 @@ struct LogFile {
     }
 
     private static func create(_ path: String) throws -> Descriptor {
-      try Descriptor(path: path, flags: O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW)
+      let file = try Descriptor(path: path, flags: O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW)
+      try giveIfRoot(path)
+      return file
+    }
+
+    /// So that a run as root leaves nothing that the service cannot use.
+    private static func giveIfRoot(_ path: String) throws {
+      try Files.giveIfRoot(path, toOwnerOf: Files.status(of: Files.folder(of: path)))
     }
   }
 

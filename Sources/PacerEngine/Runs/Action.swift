@@ -64,6 +64,8 @@ package struct Outcome: Sendable {
   package var items: Int?
   package var exitStatus: Int?
   package var output: String = ""
+  /// Whether whoever started the run has called it off, which is no trouble of the job's.
+  var isWithdrawn: Bool = false
 
   package static func success(_ result: String, items: Int? = nil) -> Outcome {
     Outcome(ending: .succeeded, result: result, items: items)

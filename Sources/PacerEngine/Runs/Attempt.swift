@@ -64,8 +64,9 @@ package final class Attempt: Sendable {
     case .timedOut: .failure("timed out after \(queue.job.policy.timeout ?? .zero)")
     case .cancelled: .failure("cancelled")
     // An admin who stops their own run does not want it started again.
-    case .shuttingDown where run.isReserved: .failure(Self.shutdownResult)
-    case .shuttingDown: .interrupted(by: .shutdown, Self.shutdownResult)
+    case .shuttingDown where run.isReserved:
+      Outcome(ending: .failed, result: "'pacer run' was stopped", isWithdrawn: true)
+    case .shuttingDown: .interrupted(by: .shutdown, "interrupted by a shutdown")
     case nil: nil
     }
   }
@@ -78,8 +79,6 @@ package final class Attempt: Sendable {
   func shutDown(after wait: Span) {
     shutdown.withLock { if $0?.isWaitOver != true { $0 = Shutdown(waiting: wait) } }
   }
-
-  private static let shutdownResult: String = "interrupted by a shutdown"
 }
 
 /// The connections that all of a process's runs share, however many jobs there are.

@@ -14,7 +14,9 @@ extension RunQueue {
     let lease: (Instant, String?)? = try db.first(
       "SELECT started_at, cancel_reason FROM pacer_runs WHERE \(run.lease)")
     guard let (startedAt, requestedCancel) = lease else { return }
-    let cancelReason: String? = outcome.ending == .succeeded ? nil : requestedCancel
+    let cancelReason: String? =
+      outcome.ending == .succeeded
+      ? nil : requestedCancel ?? (outcome.isWithdrawn ? outcome.result : nil)
     let result: String = cancelReason ?? outcome.result
     try db.run(
       """

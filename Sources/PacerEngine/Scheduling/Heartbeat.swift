@@ -32,6 +32,11 @@ package struct Heartbeat: Sendable {
     lacksAPI = words.dropFirst(4).first == "true"
   }
 
+  /// For a command that has yet to open the store.
+  package static func isLive(at location: StoreLocation) throws -> Bool {
+    try Files.exists(path(location)) && Heartbeat(of: location.open(ifOlder: .accept)) != nil
+  }
+
   /// Whether the daemon has read other job files than these. Unknown without a jobs folder.
   package func lacksFiles(of catalog: JobCatalog) -> Bool {
     catalog.services.hasJobsFolder && jobsEdition.map { $0 != catalog.edition } ?? false

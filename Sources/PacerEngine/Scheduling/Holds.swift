@@ -4,7 +4,7 @@ import PacerTime
 /// What keeps jobs from starting work at one moment: a pause, a rest, or the wait after a gap.
 package struct Holds {
   var resting: Set<JobName> = []
-  private var pauses: [JobName: Instant] = [:]
+  private var pauses: Pauses = .init()
   private var gapEnd: Instant?
   private var now: Instant = .earliest
 
@@ -23,9 +23,9 @@ package struct Holds {
     return gapEnd + job.waitAfterGap
   }
 
-  var nextResumption: Instant? { pauses.values.filter { $0 < .latest }.min() }
+  var nextResumption: Instant? { pauses.nextEnd }
 
-  func stop(_ job: JobName) -> Bool { pauses[job] != nil || resting.contains(job) }
+  func stop(_ job: JobName) -> Bool { pauses.contains(job) || resting.contains(job) }
 
   func allow(_ job: JobDefinition) -> Bool { !stop(job.name) && endOfWait(for: job) == nil }
 }

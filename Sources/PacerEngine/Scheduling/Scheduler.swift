@@ -27,7 +27,7 @@ package final class Scheduler {
   /// How long each activity has had work at every step.
   private var busy: [JobName: Stopwatch] = [:]
 
-  /// `jobs` says which of the activities wait after a gap.
+  /// `jobs` says which of the activities can be paused, and which wait after a gap.
   package init(
     _ activities: [any Activity], in context: SchedulerContext, jobs: [JobDefinition] = []
   ) {
@@ -105,7 +105,9 @@ package final class Scheduler {
       // it from recording the work in flight.
       let isDraining: Bool =
         cooldowns[activity.name]?.error.mayPass == false && activity.inFlight > 0
-      let isHeld: Bool = step.hold != nil || endOfWait != nil || holds.stop(activity.name)
+      // A pause of all jobs leaves the activities that are no job, such as the watch for alerts.
+      let isPaused: Bool = jobs[activity.name] != nil && holds.stop(activity.name)
+      let isHeld: Bool = step.hold != nil || endOfWait != nil || isPaused
       activity.mayStart = !isRetired && !isDraining && !isHeld
       guard step.hold == nil || activity.inFlight > 0 else { continue }
       do {

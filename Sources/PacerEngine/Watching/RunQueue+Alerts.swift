@@ -25,13 +25,14 @@ extension RunQueue {
     }
     try db.jobHealth.open(trouble, of: job.name, run: run)
     guard job.policy.alerts.occasions != .none else { return }
-    let more: JSON = ["scheduled_at": dueAt, "output": try output().lastLines.nonEmpty]
+    let more: JSON = ["scheduled_at": dueAt, "output": try output().uncoloured.lastLines.nonEmpty]
     try tell(.trouble(trouble), facts.merging(more), in: db)
   }
 
   func noteSuccess(of run: Run, printing output: String, in db: Transaction) throws {
     if job.policy.alerts.occasions == .output, !output.isEmpty {
-      let facts: JSON = ["run": run.key, "scheduled_at": run.scheduledAt, "output": output]
+      let text: String = output.uncoloured
+      let facts: JSON = ["run": run.key, "scheduled_at": run.scheduledAt, "output": text]
       try tell(.output, facts, in: db)
     }
     guard try !db.jobHealth.troubles(of: job.name).isEmpty,
@@ -70,6 +71,13 @@ extension RunQueue {
 }
 
 extension String {
+  /// Without a terminal's codes for colours and the cursor, which mail would show as digits.
+  fileprivate var uncoloured: String {
+    split(separator: "\u{1B}[", omittingEmptySubsequences: false).enumerated().map { index, part in
+      index == 0 ? part : part.drop { "0123456789;?".contains($0) }.dropFirst()
+    }.joined()
+  }
+
   /// Enough to show what went wrong, and little enough for a chat message.
   fileprivate var lastLines: String {
     String(split(whereSeparator: \.isNewline).suffix(30).joined(separator: "\n").suffix(2500))

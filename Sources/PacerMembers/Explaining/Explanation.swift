@@ -110,7 +110,7 @@ private struct Explainer: Operations {
   }
 
   func upcoming(with others: [ComingDeadline]) throws -> [Explanation.UpcomingDeadline] {
-    let paused: Set<JobName> = try db.jobStates.paused()
+    let paused: Pauses = try db.jobStates.pauses()
     let all: [ComingDeadline] = try scope.app.rulebook.deadlines(of: member.key, in: db) + others
     return all.sorted { $0.dueAt < $1.dueAt }.map {
       .init(

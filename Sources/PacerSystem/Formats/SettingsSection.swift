@@ -79,7 +79,8 @@ package struct SettingsSection {
       return stored?.secret
     }
     // As with variables, `email-api-key` and `email-apikey` are one name.
-    guard let folder = settings.credentialsFolder, Files.exists(folder),
+    // In some containers systemd cannot mount the folder, and leaves a closed one in its place.
+    guard let folder = settings.credentialsFolder, Files.exists(folder + "/."),
       let found = try Files.names(in: folder).first(where: { $0.folded == (name + key).folded })
     else { return nil }
     let path: String = "\(folder)/\(found)"

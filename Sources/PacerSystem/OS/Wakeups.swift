@@ -52,7 +52,7 @@ extension StopRequest {
 extension Signals: StopRequest {
   package var wakeup: Descriptor? { descriptor }
 
-  package func takeStop() -> Bool { next() != nil }
+  package func takeStop() -> Bool { next().map { $0 == .stop || !outlivesTerminal } ?? false }
 }
 
 /// Takes signals as readable data, so that they act between batches and never inside one.
@@ -62,9 +62,14 @@ package final class Signals: Sendable {
   }
 
   package let descriptor: Descriptor
+  /// As under `nohup`. A blocked signal is delivered even if it was to be ignored.
+  private let outlivesTerminal: Bool
 
   /// Create this before any thread: threads inherit the signal mask.
   package init() throws {
+    var hangUp = sigaction()
+    sigaction(SIGHUP, nil, &hangUp)
+    outlivesTerminal = hangUp.__sigaction_handler.sa_handler != nil
     var set = sigset_t()
     sigemptyset(&set)
     for number in [SIGTERM, SIGINT, SIGHUP] { sigaddset(&set, number) }
@@ -87,6 +92,28 @@ package func waitUntilReadable(_ descriptors: [Descriptor], milliseconds: Int64)
     pollfd(fd: $0.number, events: Int16(POLLIN), revents: 0)
   }
   return poll(&watched, nfds_t(watched.count), Int32(clamping: max(0, milliseconds))) > 0
+}
+
+/// Returns when the descriptor has room or its reader has gone, or after the timeout.
+package func waitUntilWritable(_ descriptor: Int32, milliseconds: Int32) -> Bool {
+  var watched = pollfd(fd: descriptor, events: Int16(POLLOUT), revents: 0)
+  return poll(&watched, 1, milliseconds) > 0
+}
+
+/// For a reader who may stop reading, as a pager does. False if it has gone, or if `givesUp` said
+/// so during a wait for it.
+package func writeAll(_ bytes: [UInt8], to descriptor: Int32, unless givesUp: () throws -> Bool)
+  rethrows -> Bool
+{
+  for start in stride(from: 0, to: bytes.count, by: Int(PIPE_BUF)) {
+    while !waitUntilWritable(descriptor, milliseconds: 50) {
+      if try givesUp() { return false }
+    }
+    guard writeAll(Array(bytes[start...].prefix(Int(PIPE_BUF))), to: descriptor) else {
+      return false
+    }
+  }
+  return true
 }
 
 private func drain(_ descriptor: Descriptor) -> Bool {

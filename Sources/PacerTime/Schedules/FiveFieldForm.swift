@@ -17,12 +17,17 @@ enum FiveFieldForm {
       return "Leave out the second or year, and give weekdays by name, since their numbers vary."
     }
     let onTheMinute: String? = fields[0].asDigits == 0 ? withSecond : nil
+    let step: Int =
+      String(fields[0].trimmingPrefix("*/")).asDigits.flatMap {
+        fields[0].hasPrefix("*/") && (1...59).contains($0) ? $0 : nil
+      } ?? 30
+    let example: String = "a calendar line such as *:*:0/\(step)"
     switch (withSecond, withYear) {
     case (_?, let other?):
-      let first: String = onTheMinute ?? "a calendar line such as *:*:0/30"
+      let first: String = onTheMinute ?? example
       return "If the first is the second, write \(first); if the last is the year, \(other)."
     case (_?, nil):
-      return onTheMinute.map { "Write \($0)." } ?? "For seconds, write a line such as *:*:0/30."
+      return onTheMinute.map { "Write \($0)." } ?? "For seconds, write \(example)."
     case (nil, let other): return other.map { "Write \($0)." }
     }
   }

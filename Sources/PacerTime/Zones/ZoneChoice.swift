@@ -22,17 +22,15 @@ package struct ZoneChoice: Parsable, Sendable {
   /// Changes when an admin gives the machine another zone.
   package static var localMark: String { Files.target(ofLink: link) ?? "" }
 
-  /// From `TZ`, or else the system's own setting, as the C library finds it.
+  /// Never from `TZ`: a `tick` typed with another would edit the schedule under the daemon.
   private static func localName() throws -> String {
-    let given = String((Environment["TZ"] ?? link).trimmingPrefix(":"))
-    guard given.hasPrefix("/") else { return given == "UTC0" ? Zone.utc.name : given }
-    guard Files.exists(given) else { return Zone.utc.name }
-    let path: String = Files.target(ofLink: given) ?? given
+    guard Files.exists(link) else { return Zone.utc.name }
+    let path: String = localMark
     if let folder = path.firstRange(of: "zoneinfo/") {
       return String(path[folder.upperBound...].trimmingPrefix("posix/"))
     }
     guard Files.exists(nameFile) else {
-      throw Failure.input("\(given) does not give its name", remedy: "Name the zone instead.")
+      throw Failure.input("\(link) does not give its name", remedy: "Name the zone instead.")
     }
     return try Files.readText(nameFile).trimmed
   }

@@ -1,4 +1,5 @@
 import Glibc
+import PacerEngine
 import PacerSystem
 
 /// The command has been carried out elsewhere, and has printed all that it had to say.
@@ -10,13 +11,21 @@ extension ControlConnection {
   /// Prints what the daemon sends, and throws its exit status, unless the daemon declines.
   func relay(_ request: ControlRequest, stoppingOn signals: Signals) throws {
     try send(.request, request.json.text.bytes)
+    var isStopping: Bool = false
+    func passOnStop() -> Bool {
+      // If this fails the daemon has finished, and its answer is waiting to be read.
+      if signals.takeStop() { (isStopping, _) = (true, try? send(.stop)) }
+      return isStopping
+    }
+    var isShowing: Bool = true
     while true {
       waitUntilReadable([socket, signals.descriptor], milliseconds: 60_000)
-      if signals.takeStop() { try send(.stop) }
+      _ = passOnStop()
       guard waitUntilReadable([socket], milliseconds: 0) else { continue }
       // As with a run in this process, a closed pipe leaves it to go on unwatched.
       switch try receive() {
-      case (.output, let bytes)?: _ = writeAll(bytes, to: STDOUT_FILENO)
+      case (.output, let bytes)?:
+        isShowing = isShowing && writeAll(bytes, to: STDOUT_FILENO, unless: passOnStop)
       case (.errors, let bytes)?:
         let isVerdict: Bool = request.command == ReloadCommand.name
         _ = writeAll(
@@ -41,9 +50,11 @@ extension Call {
     _ manual: Manual, input: String = "", under configuration: Configuration,
     stoppingOn signals: Signals
   ) throws {
-    guard !arguments.has(.here),
-      let daemon = try ControlSocket(beside: configuration.location).connect()
-    else { return }
+    guard !arguments.has(.here), !arguments.has(.asRoot) else { return }
+    guard let daemon = try ControlSocket(beside: configuration.location).connect() else {
+      guard try Heartbeat.isLive(at: configuration.location) else { return }
+      return Output.note("The daemon is stopping or takes no requests, so this runs here.")
+    }
     let request = ControlRequest(
       command: manual.name, operands: operands,
       options: arguments.values.filter { name, _ in !Option.ofPlaces.contains { $0.name == name } },

@@ -67,6 +67,9 @@ struct ControlConnection: Sendable {
 
   private static let longestFrame: Int = 4 << 20
 
+  /// Linux says so only while three quarters of the buffer are free, so 64 KiB will not block.
+  var hasRoom: Bool { waitUntilWritable(socket.number, milliseconds: 0) }
+
   func send(_ kind: Kind, _ bytes: [UInt8] = []) throws {
     try socket.write(
       [kind.rawValue] + withUnsafeBytes(of: UInt32(bytes.count).bigEndian, Array.init) + bytes)

@@ -62,8 +62,13 @@ struct Delegation {
       zip(child.outputs, [.output, .errors]))
     var (isWatched, isStopping): (Bool, Bool) = (true, false)
     while !pipes.isEmpty || child.exit == nil {
+      let isHeldUp: Bool = isWatched && !isStopping && !connection.hasRoom
       let sources: [Descriptor] = pipes.isEmpty ? [child.control] : pipes.map(\.0)
-      waitUntilReadable(sources + (isWatched ? [connection.socket] : []), milliseconds: 100)
+      if isHeldUp {
+        _ = waitUntilWritable(connection.socket.number, milliseconds: 100)
+      } else {
+        waitUntilReadable(sources + (isWatched ? [connection.socket] : []), milliseconds: 100)
+      }
       var isAsked: Bool = desk.shutdown.withLock { $0?.isWaitOver } ?? false
       if isWatched, waitUntilReadable([connection.socket], milliseconds: 0) {
         (isAsked, isWatched) = (true, (try? connection.receive()) != nil)
@@ -72,9 +77,12 @@ struct Delegation {
       isStopping = isStopping || isAsked
       for index in pipes.indices.reversed()
       where waitUntilReadable([pipes[index].0], milliseconds: 0) {
+        // A caller who has stopped reading holds the command up, but not its stop.
+        let canSend: Bool = isWatched && connection.hasRoom
+        guard canSend || isStopping else { continue }
         let chunk: [UInt8] = try pipes[index].0.read(upTo: 65_536)
         // If this fails the caller has gone, which the next round finds.
-        if isWatched && !chunk.isEmpty { try? connection.send(pipes[index].1, chunk) }
+        if canSend && !chunk.isEmpty { try? connection.send(pipes[index].1, chunk) }
         if chunk.isEmpty { pipes.remove(at: index) }
       }
     }

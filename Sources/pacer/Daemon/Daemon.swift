@@ -192,6 +192,7 @@ final class Daemon {
     guard shutdown == nil else { return .failure(.work("the daemon is stopping")) }
     manager.reloading()
     defer { manager.ready(status: status) }
+    let address: String? = current.get().configuration.api.address?.description
     do {
       try followZoneData()
       try schedulers.reconfigure(to: Configuration(arguments).forAllWork(), isNew: true)
@@ -205,7 +206,8 @@ final class Daemon {
     (health.refusedReload, sinceHeartbeat) = (nil, nil)
     beat()
     log.info("reloaded")
-    return .success(status)
+    let hasMoved: Bool = current.get().configuration.api.address?.description != address
+    return .success(status + (hasMoved ? ". The API's new address needs a restart" : ""))
   }
 
   private func watchZoneData() {

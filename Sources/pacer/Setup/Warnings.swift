@@ -15,8 +15,7 @@ struct Warnings {
 
   /// Without a `store`, only the syntax of SQL is checked.
   init(about configuration: Configuration, _ product: Product, on store: Store?) throws {
-    let paused: Set<JobName> =
-      try store?.read { try $0.jobStates.paused().subtracting($0.jobStates.pausedWithAll()) } ?? []
+    let pauses: Pauses? = try store?.read { try $0.jobStates.pauses() }
     let rules: [RowRule] = product.catalog.jobs.compactMap(\.rule)
     let events: [EventType] = product.fitness.features.eventTypes + rules.map(\.event)
     let ofLanguages: [Failure] =
@@ -31,7 +30,7 @@ struct Warnings {
     ofFiles =
       ofLanguages + rules.flatMap { $0.warnings(knowing: events) }
       + product.catalog.jobs.flatMap {
-        Self.warnings(about: $0, isPaused: paused.contains($0.name), on: store)
+        Self.warnings(about: $0, isPaused: pauses?.byName[$0.name] != nil, on: store)
       }
       + product.delivery.webhooks.warnings(knowing: events)
       + configuration.files.others.compactMap(Self.warning(aboutPassingOver:))

@@ -20,19 +20,24 @@ extension Status {
           remedy: "See 'pacer tasks list --job \(job) --state failed'.")
       }
     }
-    let (withAll, troubles): (Set<JobName>, [JobHealth.OpenTrouble]) = try runtime.store.read {
-      (try $0.jobStates.pausedWithAll(), try $0.jobHealth.troubles())
+    let (pauses, troubles): (Pauses, [JobHealth.OpenTrouble]) = try runtime.store.read {
+      (try $0.jobStates.pauses(), try $0.jobHealth.troubles())
     }
-    let held: [JobReport] = report.jobs.filter { withAll.contains($0.name) }
+    func isHeldWithAll(_ job: JobReport) -> Bool {
+      pauses.contains(job.name) && pauses.byName[job.name] == nil
+    }
+    let held: [JobReport] = report.jobs.filter(isHeldWithAll)
     let pause: Finding? = held.first.map {
       .warn(
         "jobs", "\(held.count.counting("job is", plural: "jobs are")) paused\(Self.end(of: $0))",
         remedy: "Run 'pacer resume --all'.")
     }
-    let own: [Finding] = report.jobs.filter { !withAll.contains($0.name) }.compactMap { job in
-      problem(with: job) ?? deadTasksOf(job.name)
-        ?? troubles.lazy.filter { $0.job == job.name && job.state != .disabled }
-        .compactMap(Self.problem).first
+    let own: [Finding] = report.jobs.flatMap { job -> [Finding] in
+      let first: Finding? = isHeldWithAll(job) ? nil : problem(with: job) ?? deadTasksOf(job.name)
+      let open: [JobHealth.OpenTrouble] = troubles.filter {
+        $0.job == job.name && job.state != .disabled
+      }
+      return ([first] + open.map(Self.problem)).compactMap { $0 }
     }
     return [pause].compactMap { $0 } + own + withoutFile.compactMap(deadTasksOf)
   }

@@ -10,7 +10,7 @@ CREATE TABLE pacer_accounts (
   last_sign_in_at INTEGER,
   is_unverified INTEGER NOT NULL DEFAULT 0
 , generation INTEGER NOT NULL DEFAULT 0, is_admitted INTEGER NOT NULL DEFAULT 0) STRICT;
-INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$wuOaTVhtFUsYPskRWf3TJezSW1aRZsrolCrci3fPtdKLQvvUE6vYa',NULL,X'3B435E595E33845A893DB171334DCE1923EC98A44CD203E054D526E129FF74B3',1802077200000,1802077200000,0,0,0);
+INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$Wc8JJhR0RhXk.Rf6z7B6SOnQhF/E.oNnULoJCBbYy8HfaQvvuEl7S',NULL,X'EB47D2EFF9B85C7024968992AB2A602BBF5C812A80FB929241E0050D01050227',1802077200000,1802077200000,0,0,0);
 CREATE TABLE pacer_activity_log (
   member INTEGER NOT NULL REFERENCES pacer_members,
   kind TEXT NOT NULL,
@@ -76,7 +76,7 @@ INSERT INTO "pacer_audit" VALUES(3,1802077200000,'user:root','key.create','servi
 INSERT INTO "pacer_audit" VALUES(4,1802077200000,'user:root','key.create','admin',NULL,NULL,'{"role":"admin"}',NULL);
 INSERT INTO "pacer_audit" VALUES(5,1802077200000,'user:root','preferences.edit','preferences',6,'{"quiet_hours":"22:00-08:00","all":"auto"}','{"quiet_hours":"23:00-07:00","all":"auto","plan-refreshed":"off"}',NULL);
 INSERT INTO "pacer_audit" VALUES(6,1802077200000,'user:root','override.grant','messages',6,NULL,'{"id":1,"kind":"messages","amount":5,"granted_at":"2027-02-08T09:00:00Z","expires_at":"2027-02-17T09:00:00Z","reason":null}',NULL);
-INSERT INTO "pacer_audit" VALUES(7,1802077200000,'user:root','task.add','kpi-report 86',NULL,NULL,NULL,NULL);
+INSERT INTO "pacer_audit" VALUES(7,1802077200000,'user:root','task.add','kpi-report 87',NULL,NULL,NULL,NULL);
 CREATE TABLE pacer_availability (
   member INTEGER PRIMARY KEY REFERENCES pacer_members,
   hours TEXT NOT NULL,
@@ -154,7 +154,7 @@ CREATE TABLE pacer_deletions (
   id_digest BLOB,
   leftovers TEXT
 , undone_at INTEGER) STRICT;
-INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'c6681e80880969b47bd1cf53955c320a',X'1DA27836C762CB1E39A3C468DF402612702EF811037809254CB0A6B4A4243A55',NULL,NULL);
+INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'72a7b0f784c43c9d74c9c39982aee01d',X'90198EEC550F8D386BBCE8FD50A86FC9AF9E72218E500EE8C7BC68A8156EEDDA',NULL,NULL);
 CREATE TABLE pacer_departures (
   member INTEGER PRIMARY KEY,
   was_cause INTEGER NOT NULL
@@ -221,7 +221,7 @@ INSERT INTO "pacer_events" VALUES(53,'streak.broken',4,1801515600000,18015156000
 INSERT INTO "pacer_events" VALUES(54,'booking.requested',3,1801555200000,1801555200000,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","coach":"selin","cause":"member"}');
 INSERT INTO "pacer_events" VALUES(55,'message.sent',3,1801555200000,1801555200000,'{"message":18,"kind":"booking-update","channel":"email","attempts":1}');
 INSERT INTO "pacer_events" VALUES(56,'message.sent',1,1801555200000,1801555200000,'{"message":19,"kind":"booking-update","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(57,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"c6681e80880969b47bd1cf53955c320a"}');
+INSERT INTO "pacer_events" VALUES(57,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"72a7b0f784c43c9d74c9c39982aee01d"}');
 INSERT INTO "pacer_events" VALUES(58,'reminder.due',3,1801584000000,1801584000000,'{"kind":"workout","date":"2027-02-02","time":"18:00"}');
 INSERT INTO "pacer_events" VALUES(59,'message.sent',3,1801584000000,1801584000000,'{"message":20,"kind":"workout-reminder","channel":"email","attempts":1}');
 INSERT INTO "pacer_events" VALUES(60,'intake.completed',4,1801674000000,1801674000000,'{"intake":"second"}');
@@ -237,8 +237,8 @@ INSERT INTO "pacer_events" VALUES(69,'summary.created',4,1802066400000,180206640
 INSERT INTO "pacer_events" VALUES(70,'message.sent',4,1802066400000,1802066400000,'{"message":24,"kind":"weekly-summary","channel":"email","attempts":1}');
 INSERT INTO "pacer_events" VALUES(71,'nutrition.generated',6,1802077200000,1802077200000,'{"expires_at":"2027-02-15T09:00:00Z"}');
 INSERT INTO "pacer_events" VALUES(72,'password.reset_requested',2,1802077200000,1802077200000,'{}');
-INSERT INTO "pacer_events" VALUES(73,'account.locked',3,1802077200000,1802077200000,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}');
-INSERT INTO "pacer_events" VALUES(74,'message.sent',2,1802077200000,1802077200000,'{"message":25,"kind":"password-reset","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(73,'message.sent',2,1802077200000,1802077200000,'{"message":25,"kind":"password-reset","channel":"email","attempts":1}');
+INSERT INTO "pacer_events" VALUES(74,'account.locked',3,1802077200000,1802077200000,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}');
 INSERT INTO "pacer_events" VALUES(75,'message.sent',3,1802077200000,1802077200000,'{"message":26,"kind":"account-locked","channel":"email","attempts":1}');
 INSERT INTO "pacer_events" VALUES(76,'override.granted',6,1802077200000,1802077200000,'{"id":1,"kind":"messages","amount":5,"granted_at":"2027-02-08T09:00:00Z","expires_at":"2027-02-17T09:00:00Z"}');
 CREATE TABLE pacer_flags (flag TEXT PRIMARY KEY, enabled INTEGER NOT NULL) STRICT, WITHOUT ROWID;
@@ -325,8 +325,8 @@ CREATE TABLE pacer_jobs (
   paused INTEGER NOT NULL DEFAULT 0,
   timetable TEXT,
   cursor_at INTEGER
-, absent_since INTEGER, paused_until INTEGER, all_paused_until INTEGER, boot_id TEXT) STRICT, WITHOUT ROWID;
-INSERT INTO "pacer_jobs" VALUES('kpi-report',0,'0 6 * * MON UTC',1802066400000,NULL,NULL,NULL,NULL);
+, absent_since INTEGER, paused_until INTEGER, is_spared INTEGER NOT NULL DEFAULT 0, boot_id TEXT) STRICT, WITHOUT ROWID;
+INSERT INTO "pacer_jobs" VALUES('kpi-report',0,'0 6 * * MON UTC',1802066400000,NULL,NULL,0,NULL);
 CREATE TABLE pacer_keys (
   name TEXT NOT NULL,
   role TEXT NOT NULL,
@@ -334,8 +334,8 @@ CREATE TABLE pacer_keys (
   created_at INTEGER NOT NULL,
   revoked_at INTEGER
 , email TEXT) STRICT;
-INSERT INTO "pacer_keys" VALUES('service','service',X'87A9CE57013C53E50EC68F2A0025A7AB4E80401D55BAD9EB1DEDC8364C6003F3',1802077200000,NULL,NULL);
-INSERT INTO "pacer_keys" VALUES('admin','admin',X'74B7F1F0DB9838E66B58EE69FAAC79F094E41BFF96B8E372470B7E0CB22D92AC',1802077200000,NULL,NULL);
+INSERT INTO "pacer_keys" VALUES('service','service',X'F4C9E5B2FC8FFDAC4CD93593CCF3D622628A48B6D3F8FB2D5585CFE9256B6DB6',1802077200000,NULL,NULL);
+INSERT INTO "pacer_keys" VALUES('admin','admin',X'0125779F600D434299A9EF856D03AC0E6D58CAC023EB02DEA6983ADE9306BE65',1802077200000,NULL,NULL);
 CREATE TABLE pacer_lockouts (
   subject TEXT NOT NULL,
   method TEXT NOT NULL,
@@ -351,32 +351,32 @@ CREATE TABLE pacer_mail_files (
   address TEXT,
   about TEXT
 ) STRICT;
-INSERT INTO "pacer_mail_files" VALUES('ef05bb52aa1feb449b90378e072844b7',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('8554644fe44be701708afb6dd281794c',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('f586672468c67e3da571b22b2301c185',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('737598e27f0a34ac943696cea16268de',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('43bb72acc3a49ae54b82043f1034fe6c',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('b7ccdc4bfb1fa47c7f55a71fea1ee190',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('5bf892b65cfdd9568280326041216aa5',3,'omar@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('030e935e9b85cc4b6ebe0da1b8def116',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('4db6fd1d7217c5bde5eb5c5ebce9f349',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('a673720f9993de6e8edec78700555356',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('ad75fb2f58d22cb27d1fcd79232fd9c4',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('01b94b422eb17eec219fc3ffd5bc3d95',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('2290bd3ecfd1dbed3f10a7e8825fc533',4,'emre@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('f04f8ad4a74ab45014f4e185c55f5ed4',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('e1332c7711f4b970c714f6b34cd8ca9d',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('9865257f0b27dc3e664f62325abadf1c',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('9d4bd3e6ce5794086a896cc103355bb4',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('9dd57467df6a7625158c94cac8cbd0e8',3,'omar@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('6f2d67f6b52e9035346129da6859dcc3',1,'selin@example.com','omar');
-INSERT INTO "pacer_mail_files" VALUES('95ac4148f0614b0c2ed6ca099ab9f445',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('0ecf0d5dd90e7fb6509e1b09c48b6741',1,'selin@example.com','emre');
-INSERT INTO "pacer_mail_files" VALUES('78a3069f717c7216a3e65adf00cd7867',3,'omar@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('f494c0e77779dedc9f6dc7cb577e3e68',1,'selin@example.com','omar');
-INSERT INTO "pacer_mail_files" VALUES('fa752e1ce72fc0d7f36eb3e87fc64bac',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('85337c8c1ac891f954a2d449a9989419',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('19bda8a5e16daac2d7b48962addf3d36',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('6585d10b85d7ca6163cb612cb11be5be',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('71c1b3b9d456476d674af1d6121dcac4',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('eb12d4516a5e6f883128066afe89061e',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('0140fd0c5e8830b8b1f13e733ea022a9',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('bd4d662d6560b6497289e5ca04c23ea1',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('89beecb67186ff02be41ebba833bfb49',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('76852bed9fce0a4c87bba32fdb4e0be9',3,'omar@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('e2bcbf0837c0e429e5ee575c42e2c9f8',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('d947f3a92aaaefc8af613b9b974dc89a',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('e48655654d7722611dbdf31de4005d40',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('ba64ead657b37ee796fff6422c37efd6',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('7e2bed375f2c3e9666f3d29ecf9214ff',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('6dc91752888e3385d2ea7a8736397f36',4,'emre@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('985c502122302098b6ced99fbd269a12',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('a21f59c4e92b0914307da3841dddab66',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('160117797f8cbffc437b7e0e8ed78d08',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('aa6d910d75930c66d904c3eb26e54712',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('0e3d1ecb4f06129db6af413d97dd9d55',3,'omar@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('d76a3b96dbc0b2e56e5d32756d561d0f',1,'selin@example.com','omar');
+INSERT INTO "pacer_mail_files" VALUES('9ba2cd52dab0d404db04d8916d7d0bd5',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('7e4145ff51a70e8e770f2d87b2c9117f',1,'selin@example.com','emre');
+INSERT INTO "pacer_mail_files" VALUES('5b9b1dde40add16233ec1e11bc2cdf92',3,'omar@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('5af65894b8ef6e2b0aec3c853e8fae76',1,'selin@example.com','omar');
+INSERT INTO "pacer_mail_files" VALUES('cb02b8aa11c26d290e5d2826b5465a98',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('f947d3a46a58acb61eeaefa7571e562f',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('e85cb8c945667ff7d6d81c065f4a4bb5',3,'omar@example.com',NULL);
 CREATE TABLE pacer_member_rows (
   key INTEGER PRIMARY KEY,
   id TEXT NOT NULL UNIQUE,
@@ -414,13 +414,13 @@ INSERT INTO "pacer_members" VALUES(3,'omar','omar@example.com',NULL,'Omar','Afri
 INSERT INTO "pacer_members" VALUES(4,'emre','emre@example.com',NULL,'Emre','Europe/Istanbul','tr','member','premium','active',1,1799053200000,1801242000000,NULL);
 INSERT INTO "pacer_members" VALUES(6,'sara','sara@example.com','+966501234567','سارة','Asia/Riyadh','en','member','freemium','active',1,1802077200000,1802077200000,NULL);
 CREATE TABLE pacer_meta (key TEXT PRIMARY KEY, value ANY) STRICT;
-INSERT INTO "pacer_meta" VALUES('identity','e783b794c702d5081938f00915fa2fed');
+INSERT INTO "pacer_meta" VALUES('identity','f7808e123f165a65a51a2fab16f1d16f');
 INSERT INTO "pacer_meta" VALUES('members',5);
 INSERT INTO "pacer_meta" VALUES('format',2);
 INSERT INTO "pacer_meta" VALUES('sandbox',1);
 INSERT INTO "pacer_meta" VALUES('demo',1);
-INSERT INTO "pacer_meta" VALUES('key_fingerprint','c97d609b8eaf7fee');
-INSERT INTO "pacer_meta" VALUES('keyring',X'97D32F1FFDDD3653674610B7E74BF7C32485816F20A625034C3304FA');
+INSERT INTO "pacer_meta" VALUES('key_fingerprint','2a7d5b591d0e70b6');
+INSERT INTO "pacer_meta" VALUES('keyring',X'A17A1F6415B724CF573D86F55EF9883CB49EEFCB57EB73C1578292A0');
 INSERT INTO "pacer_meta" VALUES('zone_edition','2025b-835c1ddd1904dd58');
 INSERT INTO "pacer_meta" VALUES('zone_cursor',NULL);
 INSERT INTO "pacer_meta" VALUES('rule_chain',NULL);
@@ -491,29 +491,29 @@ CREATE TABLE pacer_outbox (
   finished_at INTEGER,
   result TEXT
 , obstacle TEXT, origin TEXT, worded_as TEXT, sent_to TEXT, strikes INTEGER NOT NULL DEFAULT 0) STRICT;
-INSERT INTO "pacer_outbox" VALUES(4,'737598e27f0a34ac943696cea16268de','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/737598e27f0a34ac943696cea16268de.eml',NULL,NULL,NULL,'layla@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(5,'43bb72acc3a49ae54b82043f1034fe6c','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/43bb72acc3a49ae54b82043f1034fe6c.eml',NULL,NULL,NULL,'emre@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(6,'b7ccdc4bfb1fa47c7f55a71fea1ee190','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/b7ccdc4bfb1fa47c7f55a71fea1ee190.eml',NULL,NULL,NULL,'omar@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(7,'5bf892b65cfdd9568280326041216aa5','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/5bf892b65cfdd9568280326041216aa5.eml',NULL,NULL,NULL,'omar@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(8,'030e935e9b85cc4b6ebe0da1b8def116','abandoned-cart','email','email',0,2,NULL,'{"id":1,"user_id":"layla","product":"thick yoga mat","state":"open","updated_at":"2027-01-14T10:45:00Z"}',NULL,0,NULL,'sent',1799930700000,1799930700000,NULL,1,0,NULL,NULL,NULL,1799930700000,'written to /var/lib/pacer/pacer.db-mail/030e935e9b85cc4b6ebe0da1b8def116.eml',NULL,'abandoned-cart 3 1799923500000',NULL,'layla@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(9,'4db6fd1d7217c5bde5eb5c5ebce9f349','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/4db6fd1d7217c5bde5eb5c5ebce9f349.eml',NULL,NULL,NULL,'layla@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(10,'a673720f9993de6e8edec78700555356','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/a673720f9993de6e8edec78700555356.eml',NULL,NULL,NULL,'emre@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(11,'ad75fb2f58d22cb27d1fcd79232fd9c4','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/ad75fb2f58d22cb27d1fcd79232fd9c4.eml',NULL,NULL,NULL,'emre@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(12,'01b94b422eb17eec219fc3ffd5bc3d95','badge-awarded','email','email',0,4,NULL,'{"badge":"7_day_streak","awarded_at":"2027-01-18T17:00:00Z"}',NULL,0,NULL,'sent',1800291600000,1800291600000,NULL,1,0,NULL,NULL,NULL,1800291600000,'written to /var/lib/pacer/pacer.db-mail/01b94b422eb17eec219fc3ffd5bc3d95.eml',NULL,NULL,NULL,'emre@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(13,'2290bd3ecfd1dbed3f10a7e8825fc533','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/2290bd3ecfd1dbed3f10a7e8825fc533.eml',NULL,NULL,NULL,'emre@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(14,'f04f8ad4a74ab45014f4e185c55f5ed4','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/f04f8ad4a74ab45014f4e185c55f5ed4.eml',NULL,NULL,NULL,'emre@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(15,'e1332c7711f4b970c714f6b34cd8ca9d','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/e1332c7711f4b970c714f6b34cd8ca9d.eml',NULL,NULL,NULL,'layla@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(16,'9865257f0b27dc3e664f62325abadf1c','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/9865257f0b27dc3e664f62325abadf1c.eml',NULL,NULL,NULL,'emre@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(17,'9d4bd3e6ce5794086a896cc103355bb4','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/9d4bd3e6ce5794086a896cc103355bb4.eml',NULL,NULL,NULL,'emre@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(18,'9dd57467df6a7625158c94cac8cbd0e8','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"pending","side":"member","cause":"member","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/9dd57467df6a7625158c94cac8cbd0e8.eml',NULL,NULL,NULL,'omar@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(19,'6f2d67f6b52e9035346129da6859dcc3','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"pending","side":"coach","cause":"member","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/6f2d67f6b52e9035346129da6859dcc3.eml',NULL,NULL,NULL,'selin@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(20,'95ac4148f0614b0c2ed6ca099ab9f445','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/95ac4148f0614b0c2ed6ca099ab9f445.eml',NULL,NULL,NULL,'omar@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(21,'0ecf0d5dd90e7fb6509e1b09c48b6741','plan-flagged','email','email',0,1,NULL,'{"member":"emre","about_health":true,"held_back":false,"minor":false,"older_beginner":false,"high_bmi_beginner":false,"underweight":false,"main_lifts_lost":true,"weekly_sets":false}',NULL,0,NULL,'sent',1801674000000,1801674000000,NULL,1,0,NULL,NULL,NULL,1801674000000,'written to /var/lib/pacer/pacer.db-mail/0ecf0d5dd90e7fb6509e1b09c48b6741.eml',NULL,NULL,NULL,'selin@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(22,'78a3069f717c7216a3e65adf00cd7867','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"expired","side":"member","cause":"time","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801753200000,1801753200000,1802358000000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/78a3069f717c7216a3e65adf00cd7867.eml',NULL,NULL,NULL,'omar@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(23,'f494c0e77779dedc9f6dc7cb577e3e68','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"expired","side":"coach","cause":"time","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801753200000,1801753200000,1802358000000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/f494c0e77779dedc9f6dc7cb577e3e68.eml',NULL,NULL,NULL,'selin@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(24,'fa752e1ce72fc0d7f36eb3e87fc64bac','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/fa752e1ce72fc0d7f36eb3e87fc64bac.eml',NULL,NULL,NULL,'emre@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(25,'85337c8c1ac891f954a2d449a9989419','password-reset','email','email',1,2,NULL,'{"expires_at":"2027-02-08T10:00:00Z","token_key":2}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/85337c8c1ac891f954a2d449a9989419.eml',NULL,NULL,NULL,'layla@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(26,'19bda8a5e16daac2d7b48962addf3d36','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/19bda8a5e16daac2d7b48962addf3d36.eml',NULL,NULL,NULL,'omar@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(4,'0140fd0c5e8830b8b1f13e733ea022a9','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/0140fd0c5e8830b8b1f13e733ea022a9.eml',NULL,NULL,NULL,'layla@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(5,'bd4d662d6560b6497289e5ca04c23ea1','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/bd4d662d6560b6497289e5ca04c23ea1.eml',NULL,NULL,NULL,'emre@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(6,'89beecb67186ff02be41ebba833bfb49','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/89beecb67186ff02be41ebba833bfb49.eml',NULL,NULL,NULL,'omar@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(7,'76852bed9fce0a4c87bba32fdb4e0be9','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/76852bed9fce0a4c87bba32fdb4e0be9.eml',NULL,NULL,NULL,'omar@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(8,'e2bcbf0837c0e429e5ee575c42e2c9f8','abandoned-cart','email','email',0,2,NULL,'{"id":1,"user_id":"layla","product":"thick yoga mat","state":"open","updated_at":"2027-01-14T10:45:00Z"}',NULL,0,NULL,'sent',1799930700000,1799930700000,NULL,1,0,NULL,NULL,NULL,1799930700000,'written to /var/lib/pacer/pacer.db-mail/e2bcbf0837c0e429e5ee575c42e2c9f8.eml',NULL,'abandoned-cart 3 1799923500000',NULL,'layla@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(9,'d947f3a92aaaefc8af613b9b974dc89a','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/d947f3a92aaaefc8af613b9b974dc89a.eml',NULL,NULL,NULL,'layla@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(10,'e48655654d7722611dbdf31de4005d40','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/e48655654d7722611dbdf31de4005d40.eml',NULL,NULL,NULL,'emre@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(11,'ba64ead657b37ee796fff6422c37efd6','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/ba64ead657b37ee796fff6422c37efd6.eml',NULL,NULL,NULL,'emre@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(12,'7e2bed375f2c3e9666f3d29ecf9214ff','badge-awarded','email','email',0,4,NULL,'{"badge":"7_day_streak","awarded_at":"2027-01-18T17:00:00Z"}',NULL,0,NULL,'sent',1800291600000,1800291600000,NULL,1,0,NULL,NULL,NULL,1800291600000,'written to /var/lib/pacer/pacer.db-mail/7e2bed375f2c3e9666f3d29ecf9214ff.eml',NULL,NULL,NULL,'emre@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(13,'6dc91752888e3385d2ea7a8736397f36','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/6dc91752888e3385d2ea7a8736397f36.eml',NULL,NULL,NULL,'emre@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(14,'985c502122302098b6ced99fbd269a12','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/985c502122302098b6ced99fbd269a12.eml',NULL,NULL,NULL,'emre@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(15,'a21f59c4e92b0914307da3841dddab66','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/a21f59c4e92b0914307da3841dddab66.eml',NULL,NULL,NULL,'layla@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(16,'160117797f8cbffc437b7e0e8ed78d08','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/160117797f8cbffc437b7e0e8ed78d08.eml',NULL,NULL,NULL,'emre@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(17,'aa6d910d75930c66d904c3eb26e54712','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/aa6d910d75930c66d904c3eb26e54712.eml',NULL,NULL,NULL,'emre@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(18,'0e3d1ecb4f06129db6af413d97dd9d55','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"pending","side":"member","cause":"member","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/0e3d1ecb4f06129db6af413d97dd9d55.eml',NULL,NULL,NULL,'omar@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(19,'d76a3b96dbc0b2e56e5d32756d561d0f','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"pending","side":"coach","cause":"member","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/d76a3b96dbc0b2e56e5d32756d561d0f.eml',NULL,NULL,NULL,'selin@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(20,'9ba2cd52dab0d404db04d8916d7d0bd5','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/9ba2cd52dab0d404db04d8916d7d0bd5.eml',NULL,NULL,NULL,'omar@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(21,'7e4145ff51a70e8e770f2d87b2c9117f','plan-flagged','email','email',0,1,NULL,'{"member":"emre","about_health":true,"held_back":false,"minor":false,"older_beginner":false,"high_bmi_beginner":false,"underweight":false,"main_lifts_lost":true,"weekly_sets":false}',NULL,0,NULL,'sent',1801674000000,1801674000000,NULL,1,0,NULL,NULL,NULL,1801674000000,'written to /var/lib/pacer/pacer.db-mail/7e4145ff51a70e8e770f2d87b2c9117f.eml',NULL,NULL,NULL,'selin@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(22,'5b9b1dde40add16233ec1e11bc2cdf92','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"expired","side":"member","cause":"time","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801753200000,1801753200000,1802358000000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/5b9b1dde40add16233ec1e11bc2cdf92.eml',NULL,NULL,NULL,'omar@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(23,'5af65894b8ef6e2b0aec3c853e8fae76','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"expired","side":"coach","cause":"time","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801753200000,1801753200000,1802358000000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/5af65894b8ef6e2b0aec3c853e8fae76.eml',NULL,NULL,NULL,'selin@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(24,'cb02b8aa11c26d290e5d2826b5465a98','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/cb02b8aa11c26d290e5d2826b5465a98.eml',NULL,NULL,NULL,'emre@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(25,'f947d3a46a58acb61eeaefa7571e562f','password-reset','email','email',1,2,NULL,'{"expires_at":"2027-02-08T10:00:00Z","token_key":2}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/f947d3a46a58acb61eeaefa7571e562f.eml',NULL,NULL,NULL,'layla@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(26,'e85cb8c945667ff7d6d81c065f4a4bb5','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/e85cb8c945667ff7d6d81c065f4a4bb5.eml',NULL,NULL,NULL,'omar@example.com',0);
 CREATE TABLE pacer_outbox_attempts (
   message INTEGER NOT NULL REFERENCES pacer_outbox,
   attempt INTEGER NOT NULL,
@@ -522,29 +522,29 @@ CREATE TABLE pacer_outbox_attempts (
   answer TEXT NOT NULL,
   PRIMARY KEY (message, attempt)
 ) STRICT, WITHOUT ROWID;
-INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/737598e27f0a34ac943696cea16268de.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/43bb72acc3a49ae54b82043f1034fe6c.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/b7ccdc4bfb1fa47c7f55a71fea1ee190.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/5bf892b65cfdd9568280326041216aa5.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1799930700000,'sent','written to /var/lib/pacer/pacer.db-mail/030e935e9b85cc4b6ebe0da1b8def116.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/4db6fd1d7217c5bde5eb5c5ebce9f349.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/a673720f9993de6e8edec78700555356.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/ad75fb2f58d22cb27d1fcd79232fd9c4.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1800291600000,'sent','written to /var/lib/pacer/pacer.db-mail/01b94b422eb17eec219fc3ffd5bc3d95.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/2290bd3ecfd1dbed3f10a7e8825fc533.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/f04f8ad4a74ab45014f4e185c55f5ed4.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/e1332c7711f4b970c714f6b34cd8ca9d.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/9865257f0b27dc3e664f62325abadf1c.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/9d4bd3e6ce5794086a896cc103355bb4.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/9dd57467df6a7625158c94cac8cbd0e8.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/6f2d67f6b52e9035346129da6859dcc3.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/95ac4148f0614b0c2ed6ca099ab9f445.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1801674000000,'sent','written to /var/lib/pacer/pacer.db-mail/0ecf0d5dd90e7fb6509e1b09c48b6741.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/78a3069f717c7216a3e65adf00cd7867.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(23,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/f494c0e77779dedc9f6dc7cb577e3e68.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(24,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/fa752e1ce72fc0d7f36eb3e87fc64bac.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(25,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/85337c8c1ac891f954a2d449a9989419.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(26,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/19bda8a5e16daac2d7b48962addf3d36.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/0140fd0c5e8830b8b1f13e733ea022a9.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/bd4d662d6560b6497289e5ca04c23ea1.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/89beecb67186ff02be41ebba833bfb49.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/76852bed9fce0a4c87bba32fdb4e0be9.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1799930700000,'sent','written to /var/lib/pacer/pacer.db-mail/e2bcbf0837c0e429e5ee575c42e2c9f8.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/d947f3a92aaaefc8af613b9b974dc89a.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/e48655654d7722611dbdf31de4005d40.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/ba64ead657b37ee796fff6422c37efd6.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1800291600000,'sent','written to /var/lib/pacer/pacer.db-mail/7e2bed375f2c3e9666f3d29ecf9214ff.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/6dc91752888e3385d2ea7a8736397f36.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/985c502122302098b6ced99fbd269a12.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/a21f59c4e92b0914307da3841dddab66.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/160117797f8cbffc437b7e0e8ed78d08.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/aa6d910d75930c66d904c3eb26e54712.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/0e3d1ecb4f06129db6af413d97dd9d55.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/d76a3b96dbc0b2e56e5d32756d561d0f.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/9ba2cd52dab0d404db04d8916d7d0bd5.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1801674000000,'sent','written to /var/lib/pacer/pacer.db-mail/7e4145ff51a70e8e770f2d87b2c9117f.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/5b9b1dde40add16233ec1e11bc2cdf92.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(23,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/5af65894b8ef6e2b0aec3c853e8fae76.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(24,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/cb02b8aa11c26d290e5d2826b5465a98.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(25,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/f947d3a46a58acb61eeaefa7571e562f.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(26,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/e85cb8c945667ff7d6d81c065f4a4bb5.eml');
 CREATE TABLE pacer_outbox_outages (
   route TEXT PRIMARY KEY,
   began_at INTEGER NOT NULL,
@@ -707,7 +707,7 @@ CREATE TABLE pacer_receipts (
   at INTEGER NOT NULL,
   answer TEXT
 ) STRICT;
-INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'E089FEFFDB22F1B54F9CB7E1CCF8F742F247F8366F64690131846EF673DDF4D4',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
+INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'E23DF7798850A47F990D8D06BD0C787708E963B8780E98B683AD9CF036F93AA0',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
 CREATE TABLE pacer_refusals (
   member INTEGER NOT NULL REFERENCES pacer_members,
   occasion TEXT NOT NULL,
@@ -789,7 +789,7 @@ CREATE TABLE pacer_rules (
   scan_key ANY,
   scan_since INTEGER
 ) STRICT;
-INSERT INTO "pacer_rules" VALUES(1,'abandoned-cart',1799053200000,'UKOoLrnsDRjZtKNEU0GRGvrJAq72Q3ftwPDjZqc2YRg= 2025b-835c1ddd1904dd58','b08c08dc-9f13-4a01-a757-dbdb8b091d9a:14425:139015:4026531836','shop_carts updated_at','id number','C8rfqSkp8t9lifRUtItdzVECxvSzBQQi9hHxQ6bbnhQ=','2 hours after .updated_at false',1,1799930700000,NULL,NULL,1802075400000,0,NULL,NULL,1799053200000);
+INSERT INTO "pacer_rules" VALUES(1,'abandoned-cart',1799053200000,'UKOoLrnsDRjZtKNEU0GRGvrJAq72Q3ftwPDjZqc2YRg= 2025b-835c1ddd1904dd58','2480bb6a-cf73-4d0b-af9c-5f4355615440:15032:214073:4026531836','shop_carts updated_at','id number','C8rfqSkp8t9lifRUtItdzVECxvSzBQQi9hHxQ6bbnhQ=','2 hours after .updated_at false',1,1799930700000,NULL,NULL,1802075400000,0,NULL,NULL,1799053200000);
 CREATE TABLE pacer_run_attempts (
   run INTEGER NOT NULL REFERENCES pacer_runs,
   attempt INTEGER NOT NULL,
@@ -1015,8 +1015,9 @@ INSERT INTO "pacer_runs" VALUES(81,'coach-slots','deadline','succeeded',18020340
 INSERT INTO "pacer_runs" VALUES(82,'weekly-summary','deadline','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
 INSERT INTO "pacer_runs" VALUES(83,'kpi-report','schedule','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,NULL,'reported on the week to 2027-02-08T06:00:00Z',NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,683478,NULL,NULL,0);
 INSERT INTO "pacer_runs" VALUES(84,'outbox','deadline','succeeded',1802066400000,NULL,1802066400000,1802066400000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
-INSERT INTO "pacer_runs" VALUES(85,'outbox','deadline','succeeded',1802077200000,NULL,1802077200000,1802077200000,1,0,2,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
-INSERT INTO "pacer_runs" VALUES(86,'kpi-report','task','queued',1803081600000,1803081600000,NULL,NULL,0,0,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(85,'outbox','deadline','succeeded',1802077200000,NULL,1802077200000,1802077200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(86,'outbox','deadline','succeeded',1802077200000,NULL,1802077200000,1802077200000,1,0,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
+INSERT INTO "pacer_runs" VALUES(87,'kpi-report','task','queued',1803081600000,1803081600000,NULL,NULL,0,0,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,NULL,NULL,NULL,0);
 CREATE TABLE pacer_security_scans (due_at INTEGER PRIMARY KEY) STRICT;
 INSERT INTO "pacer_security_scans" VALUES(1802077260000);
 CREATE TABLE pacer_sessions (
@@ -1034,7 +1035,7 @@ CREATE TABLE pacer_sessions (
   refresh_until INTEGER,
   forget_at INTEGER
 , method TEXT) STRICT;
-INSERT INTO "pacer_sessions" VALUES(1,6,X'2798D021834E06A1327B3802EEEC0AD4DE030C75BFAF266F7E27742A86BC8C4C',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL,'password');
+INSERT INTO "pacer_sessions" VALUES(1,6,X'B8F95CF411CECB1DBC516320D994CCE0CC8048979C09F0501D94E2918C47CC2F',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL,'password');
 CREATE TABLE pacer_set_aside (
   source TEXT NOT NULL,
   item INTEGER NOT NULL,
@@ -1156,7 +1157,7 @@ CREATE TABLE pacer_tokens (
   ends_at INTEGER NOT NULL,
   ending TEXT NOT NULL DEFAULT 'expired'
 , address TEXT, session INTEGER) STRICT;
-INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'433749B85A483D89D145FBC5432A4B52650128A3980004D88560457FD637E97B',1802077200000,1802080800000,'expired','layla@example.com',NULL);
+INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'424960130FEDE461B270B55817B00DA080027BE1EF4588D1AC919143F8F50EC6',1802077200000,1802080800000,'expired','layla@example.com',NULL);
 CREATE TABLE pacer_usage_receipts (
   member INTEGER NOT NULL REFERENCES pacer_members,
   key TEXT NOT NULL,
@@ -1413,8 +1414,7 @@ CREATE INDEX pacer_runs_by_member ON pacer_runs (member) WHERE member IS NOT NUL
 CREATE INDEX pacer_runs_interrupted ON pacer_runs (job)
   WHERE state = 'queued' AND interruptions > 0;
 CREATE INDEX pacer_runs_owned ON pacer_runs (state, job) WHERE owner IS NOT NULL;
-CREATE INDEX pacer_jobs_paused ON pacer_jobs (name)
-  WHERE paused = 1 OR all_paused_until IS NOT NULL;
+CREATE INDEX pacer_jobs_paused ON pacer_jobs (name) WHERE paused = 1 OR is_spared = 1;
 CREATE INDEX pacer_job_health_recovering ON pacer_job_health (recovers_at)
   WHERE recovers_at IS NOT NULL;
 CREATE INDEX pacer_job_health_logs ON pacer_job_health (log_bytes) WHERE log_bytes > 0;
@@ -1567,7 +1567,7 @@ DELETE FROM "sqlite_sequence";
 INSERT INTO "sqlite_sequence" VALUES('pacer_rules',1);
 INSERT INTO "sqlite_sequence" VALUES('pacer_members',6);
 INSERT INTO "sqlite_sequence" VALUES('pacer_events',76);
-INSERT INTO "sqlite_sequence" VALUES('pacer_runs',86);
+INSERT INTO "sqlite_sequence" VALUES('pacer_runs',87);
 INSERT INTO "sqlite_sequence" VALUES('pacer_outbox',26);
 INSERT INTO "sqlite_sequence" VALUES('pacer_tokens',2);
 INSERT INTO "sqlite_sequence" VALUES('pacer_rating_prompts',2);

@@ -47,7 +47,7 @@ extension JobCatalog {
   /// `text` is `TABLE:KEY`. Nil if no rule is on a table of that name.
   package func explain(row text: String, limit: Int, in db: Transaction) throws -> RowExplanation? {
     guard let (table, key) = text.cut(at: ":") else { return nil }
-    let paused: Set<JobName> = try db.jobStates.paused()
+    let paused: Pauses = try db.jobStates.pauses()
     let verdicts: [RowExplanation.RuleVerdict] = try jobs.compactMap { job in
       guard let rule = job.rule, rule.tableLabel.lowercased() == table.lowercased() else {
         return nil

@@ -23,7 +23,8 @@ struct ForeignFile {
       throw Failure.input("\(path) has no times", remedy: "Give its .timer instead.")
     }
     guard format != .timer, format != nil || !path.hasSuffix(".timer") else {
-      _ = try Descriptor(reading: path)
+      // An instance has no file but its template's.
+      if !Files.name(of: path).contains("@") { _ = try Descriptor(reading: path) }
       jobs = [try TimerUnit(at: path) { try Self.files(ofUnit: $0, near: path) }.job]
       return
     }
@@ -44,7 +45,9 @@ struct ForeignFile {
   private static func namesUsers(_ table: Crontab, at path: String) throws -> Bool {
     let words: [String] = table.sixthWords.filter { !$0.isEmpty }
     let users: [String] = words.filter { $0 == "pacer" || SystemUser(named: $0) != nil }
-    guard let first = users.first else { return false }
+    guard let first = users.first ?? (table.startsWithStrangers ? words.first : nil) else {
+      return false
+    }
     let sureUsers: [String] = users.filter { word in
       word != "pacer" && !["/usr/bin/", "/bin/"].contains { Files.isExecutable($0 + word) }
     }
@@ -61,7 +64,8 @@ struct ForeignFile {
   private static func files(ofUnit name: String, near timer: String) throws -> [(
     path: String, text: String
   )] {
-    let own: String = Files.folder(of: timer)
+    let folder: String = Files.folder(of: timer)
+    let own: String = folder.hasSuffix(".wants") ? Files.folder(of: folder) : folder
     let isSystems: Bool = unitFolders.contains { Files.areSame($0, own) }
     let places: [String] = (isSystems ? unitFolders : [own]).map { "\($0)/\(name)" }
     guard let unit = places.first(where: Files.exists) else { return [] }

@@ -59,10 +59,11 @@ struct ImportJobsCommand: Command {
           source: job.place, outcome: .left, job: nil, path: nil, notes: [obstacle], text: nil)
       }
       let isDry: Bool = call.arguments.has(Self.dryRun)
-      let (name, isNew): (JobName, Bool) = try folder.add(job, isDry: isDry)
+      var added: ForeignJob = job
+      let (name, isNew): (JobName, Bool) = try folder.add(&added, isDry: isDry)
       return Result(
         source: job.place, outcome: !isNew ? .unchanged : isDry ? .planned : .written, job: name,
-        path: folder.path(of: name), notes: job.notes, text: job.text)
+        path: folder.path(of: name), notes: added.notes, text: job.text)
     }
     try call.show(results, orText: Self.report(results))
     let left: Int = results.count { $0.outcome == .left }
@@ -78,7 +79,9 @@ struct ImportJobsCommand: Command {
       guard result.outcome == .planned else {
         return [head] + result.notes.map { "  ! " + $0.printable }
       }
-      return [head] + (result.text ?? "").split(separator: "\n").map { "  " + $0.printable }
+      let text: String = result.text ?? ""
+      return [head] + result.notes.filter { !text.contains($0.printable) }.map { "  ! " + $0 }
+        + text.split(separator: "\n").map { "  " + $0.printable }
     }
     let next: String = """
 

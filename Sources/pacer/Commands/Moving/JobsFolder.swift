@@ -38,12 +38,19 @@ struct JobsFolder {
     return "MAILTO: \(error)"
   }
 
-  /// Returns its name, and false if a file with the same text is there already.
-  mutating func add(_ job: ForeignJob, isDry: Bool) throws -> (name: JobName, isNew: Bool) {
+  /// Returns its name, and false if an earlier import has added it. What the folder has to say of
+  /// it goes into its notes, and not into its file.
+  mutating func add(_ job: inout ForeignJob, isDry: Bool) throws -> (name: JobName, isNew: Bool) {
     let text: String = job.text
-    if let same = texts.filter({ $1 == text && !used.contains($0) }).keys.min() {
+    if let same = earlierJob(with: job.mark) {
       used.insert(same)
+      if texts[same] != text {
+        job.notes = ["Its file now differs from this, and is kept as it is."]
+      }
       return (JobName(rawValue: same), false)
+    }
+    if let alike = earlierJob(with: job.commandLine) {
+      job.notes.append("\(alike) has the same command. If this replaces that, remove its file.")
     }
     let words: [Substring] = job.stem.lowercased().split {
       !$0.isASCII || !($0.isLetter || $0.isNumber || $0 == "_")
@@ -60,6 +67,12 @@ struct JobsFolder {
     used.insert(name)
     if !isDry { try write(text, to: path(of: JobName(rawValue: name))) }
     return (JobName(rawValue: name), true)
+  }
+
+  private func earlierJob(with line: String) -> String? {
+    texts.filter { name, text in
+      !used.contains(name) && text.split(whereSeparator: \.isNewline).contains(line[...])
+    }.keys.min()
   }
 
   /// It stays its writer's, since whoever may change a job file can run commands as Pacer.

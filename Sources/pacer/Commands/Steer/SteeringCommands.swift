@@ -50,10 +50,16 @@ private func setPaused(_ isPaused: Bool, until end: PauseEnd?, by call: Call) th
   guard let job = try call.operands.first.map(runtime.jobName) else {
     return try setAllPaused(isPaused, until: end, in: runtime, by: call)
   }
-  let result: PauseResult = try runtime.store.write {
-    try $0.jobStates.setPaused(isPaused, job: job, until: end?.time(from: $0.now), by: call.actor)
+  let (result, pauses): (PauseResult, Pauses) = try runtime.store.write { db in
+    let until: Instant? = end?.time(from: db.now)
+    return (
+      try db.jobStates.setPaused(isPaused, job: job, until: until, by: call.actor),
+      try db.jobStates.pauses()
+    )
   }
-  let state: String = isPaused ? "paused" + (result.until.map { " until \($0)" } ?? "") : "active"
+  // A pause of all jobs may outlast its own.
+  let state: String =
+    pauses.end(of: job).map { $0 == .latest ? "paused" : "paused until \($0)" } ?? "active"
   try call.show(result, orText: "\(job) is \(result.changed ? "now" : "already") \(state).")
 }
 
@@ -63,9 +69,11 @@ private func setAllPaused(
   let (time, paused): (Instant?, [JobName]) = try runtime.store.write { db in
     let time: Instant? = end?.time(from: db.now)
     try isPaused
-      ? db.jobStates.pauseAll(runtime.catalog.jobs.map(\.name), until: time, by: call.actor)
+      ? db.jobStates.pauseAll(until: time, by: call.actor)
       : db.jobStates.resumeAll(by: call.actor)
-    return (time, try db.jobStates.paused().sorted())
+    let pauses: Pauses = try db.jobStates.pauses()
+    let known: Set<JobName> = Set(runtime.catalog.jobs.map(\.name) + pauses.byName.keys)
+    return (time, known.filter(pauses.contains).sorted())
   }
   let rest: String? = paused.map(\.rawValue).asEnglishList.nonEmpty
   try call.show(

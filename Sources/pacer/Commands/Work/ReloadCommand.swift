@@ -1,3 +1,4 @@
+import PacerEngine
 import PacerSystem
 
 struct ReloadCommand: Command {
@@ -24,7 +25,11 @@ struct ReloadCommand: Command {
     let path: String = configuration.location.path
     guard let daemon = try ControlSocket(beside: configuration.location).connect() else {
       if !configuration.problems.isEmpty { throw configuration.problems.summary }
-      _ = try configuration.location.open(ifOlder: .accept)
+      guard try Heartbeat(of: configuration.location.open(ifOlder: .accept)) == nil else {
+        throw Failure.work(
+          "the daemon on \(path) is stopping, or takes no requests",
+          remedy: "It reads the files when it next starts.")
+      }
       throw Failure.work(
         "no daemon is running on \(path)", remedy: "Start it. A tick reads the files each time.")
     }

@@ -1,9 +1,9 @@
--- The end of a pause by name; NULL for none. A pause of all jobs is kept apart, so that its end
--- does not resume a job that was paused for a reason of its own.
+-- The end of a pause by name; NULL for none. A pause of all jobs is kept in pacer_meta, so that its
+-- end does not resume a job that was paused for a reason of its own.
 ALTER TABLE pacer_jobs ADD COLUMN paused_until INTEGER;
-ALTER TABLE pacer_jobs ADD COLUMN all_paused_until INTEGER;
-CREATE INDEX pacer_jobs_paused ON pacer_jobs (name)
-  WHERE paused = 1 OR all_paused_until IS NOT NULL;
+-- Whether the job was resumed during that one.
+ALTER TABLE pacer_jobs ADD COLUMN is_spared INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX pacer_jobs_paused ON pacer_jobs (name) WHERE paused = 1 OR is_spared = 1;
 -- The boot for which @reboot has been dealt with.
 ALTER TABLE pacer_jobs ADD COLUMN boot_id TEXT;
 
