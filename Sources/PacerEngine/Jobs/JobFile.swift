@@ -58,8 +58,8 @@ struct JobFile {
       definition.policy = try RunPolicy(job, usualTimeout: usualTimeout)
       definition.links = try JobLinks(job, isRule: definition.isSweep)
       try locating("\(job.place(of: "NotifyTo")): NotifyTo") {
-        try definition.policy.alerts.recipients.forEach {
-          try services.alerts?.check(recipient: $0)
+        for name in definition.policy.alerts.recipients {
+          try services.alerts?.check(recipient: name)
         }
       }
       if let monitor = try job.optional("Ping", check: Self.requireHTTP) {

@@ -20,22 +20,18 @@ final class Daemon {
   private var health: Health
   private var errorLog: ThrottledLog
   private var demo: DemoIdleness?
-  /// The zone data and the machine's zone that the active scheduler was built from.
-  private var zoneEdition: ZoneEdition
-  private var localZone: String = ZoneChoice.localMark
-  private var sinceZoneCheck: Stopwatch = .init()
+  private var zones: ZoneWatch
   private var sinceHeartbeat: Stopwatch?
   private var shutdown: Shutdown?
 
   private static let checkpointTime: Span = .milliseconds(15)
-  private static let zoneCheckInterval: Span = .seconds(10)
 
   init(_ call: Call, address: ListenAddress?, signals: Signals) throws {
     arguments = call.arguments
     self.signals = signals
 
     // Before any zone is read, so that a change in between is noticed.
-    zoneEdition = try ZoneDatabase.editionInUse()
+    zones = try ZoneWatch()
     schedulers = try SchedulerSet(runtime: call.openForAllWork())
     log = schedulers.store.log
     manager = try ServiceManager(log: log)
@@ -194,7 +190,7 @@ final class Daemon {
     defer { manager.ready(status: status) }
     let address: String? = current.get().configuration.api.address?.description
     do {
-      try followZoneData()
+      try zones.follow(with: schedulers)
       try schedulers.reconfigure(to: Configuration(arguments).forAllWork(), isNew: true)
     } catch {
       health.refusedReload = "\(error)"
@@ -211,24 +207,12 @@ final class Daemon {
   }
 
   private func watchZoneData() {
-    guard shutdown == nil, sinceZoneCheck.elapsed >= Self.zoneCheckInterval else { return }
-    sinceZoneCheck = Stopwatch()
+    guard shutdown == nil, zones.isDue else { return }
     do {
-      try followZoneData()
+      try zones.follow(with: schedulers)
     } catch {
       errorLog.report(error, of: "time zones")
     }
-  }
-
-  /// Schedules are read again from the job files in memory: edits on disk wait for a reload.
-  private func followZoneData() throws {
-    let local: String = ZoneChoice.localMark
-    guard try ZoneDatabase.editionOnDisk() != zoneEdition || local != localZone else { return }
-    ZoneDatabase.forgetCached()
-    let edition: ZoneEdition = try ZoneDatabase.editionInUse()
-    try schedulers.reconfigure(to: current.get().configuration, isNew: false)
-    (zoneEdition, localZone) = (edition, local)
-    log.info("the zone data has changed", ["edition": edition.rawValue])
   }
 
   /// Takes up the store's key once it is back, or a new one that an admin has given it.
