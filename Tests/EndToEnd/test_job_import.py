@@ -67,9 +67,7 @@ def test_a_crontab_keeps_its_zone_shell_variables_input_mail_and_umask(pacer, jo
         pacer.tick(pacer.json("next", "02:30", "--zone", "local", "--after", START)[0])
     [message] = mail.messages
     assert message["To"] == "ops@example.com" and "0022 100%" in str(message.get_body(["plain"]))
-    assert (
-        pacer("logs", "echo").stdout == "[ it's # here ] /usr/bin:/bin bash 0022 100%\na%\n\n b\n"
-    )
+    assert pacer("logs", "echo").stdout == "[ it's # here] /usr/bin:/bin bash 0022 100%\na%\n\n b\n"
     assert "Description=Nightly export" in (jobs / "echo.job").read_text()
     assert "Timeout=none" in (jobs / "echo.job").read_text()
 

@@ -20,12 +20,13 @@ CRONTAB = r"""
 {when} cat > out/input%first line%second \% line%
 {when} cat > out/unended-input%no newline
 {when} cat > out/no-input
+{when} (sleep 1; echo late > out/background) & # a comment
 {when} echo 'a # b' "c  d" 'back\\slash' 100\% > out/words # a comment for the shell
 {never} touch out/in-utc
 
 SHELL=/bin/bash
 PATH=/opt/tools:/usr/bin:/bin
-GREETING = "two  words "
+GREETING = " two  words "
 LITERAL=$HOME/x # and no comment
 EMPTY=""
 {when} echo "$0|${{BASH_VERSION:+bash}}|$PATH|$GREETING|$LITERAL|${{EMPTY-unset}}" > out/variables
@@ -40,7 +41,7 @@ HOME={out}
 {when} echo "$HOME|$(pwd)" > {out}/home
 """
 CRON_EFFECTS = {"defaults", "minute", "input", "unended-input", "no-input", "words", "variables"}
-CRON_EFFECTS |= {"silent", "unmailed", "home"}
+CRON_EFFECTS |= {"silent", "unmailed", "home", "background"}
 
 TIMER = """
 [Timer]
@@ -56,7 +57,7 @@ Environment="GREETING=two words" SHADOWED=unit
 EnvironmentFile=/etc/default/report
 UMask=0027
 Nice=7
-ExecStart=/opt/report "one argument" $GREETING ${{GREETING}} 100%% * >out
+ExecStart=/opt/report "one argument" $GREETING ${{GREETING}} 100%% * >out "a\\x20b\\n"
 """
 REPORT = """#!/bin/sh
 printf '[%s]' "$@" > arguments
@@ -107,7 +108,7 @@ def test_an_imported_crontab_has_the_effects_that_cron_gives_it(host, twin):
     host(manual.command("systemctl reload"))
     assert time.time() < due.timestamp(), "setting up took too long"
 
-    twin.until(f"[ -e {OUT}/home ] && [ $(pgrep -cx cron) = 1 ]", "cron's jobs")
+    twin.until(f"[ -s {OUT}/background ] && [ $(pgrep -cx cron) = 1 ]", "cron's jobs")
     # One line has no effect but its mail.
     host.until(lambda: len(scheduled_runs(host)) > len(CRON_EFFECTS), "the imported jobs")
     expected = effects(twin)

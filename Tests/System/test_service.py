@@ -36,8 +36,9 @@ def test_a_job_that_prints_the_credentials_shows_no_password(with_credential):
     host.add_job("peek", "Journal=yes", "Command=echo before; cat /run/credentials/*/*; echo after")
     manual.start_daemon(host)
     assert host("cat /run/credentials/pacer.service/email-password") == PASSWORD
-    shown = [host("sudo pacer run peek 2>&1"), host.pacer("logs peek")]
-    shown += [host.pacer(f"runs show {host.finished_run('peek')['id']}"), host.journal()]
+    host.pacer("tasks add peek")
+    shown = [host.pacer(f"runs show {host.finished_run('peek')['id']}"), host.journal()]
+    shown += [host.pacer("logs peek"), host("sudo pacer run peek 2>&1")]
     for text in shown:
         assert "before" in text and "after" in text
         assert PASSWORD not in text
@@ -45,22 +46,28 @@ def test_a_job_that_prints_the_credentials_shows_no_password(with_credential):
 
 
 def test_a_reload_applies_a_good_file_and_fails_on_a_bad_one(host):
+    def greeting():
+        """By a task, since `pacer run` reads the file as it is now."""
+        host.pacer("tasks add greet")
+        host.until(lambda: host.json("runs --job greet")[0]["finished_at"], "the task")
+        return host.pacer("logs greet")
+
     reload = manual.command("systemctl reload")
     manual.start_daemon(host)
     started = host.show("InvocationID")
     host.add_job("greet", "Command=echo first")
     host(reload)
-    assert host.pacer("run greet") == "first"
+    assert greeting() == "first"
 
     host.add_job("greet", "Command=echo second", "Timeout=soon")
     host.refuses(reload)
     assert "greet.job" in host.journal("-p warning")
     assert "greet.job" in host.refuses("sudo pacer reload")
-    assert host.pacer("run greet") == "first"
+    assert greeting() == "first"
 
     host.add_job("greet", "Command=echo third")
     host(reload)
-    assert host.pacer("run greet") == "third"
+    assert greeting() == "third"
     assert host.show("InvocationID") == started
 
 

@@ -154,7 +154,10 @@ package struct Crontab {
     else { return nil }
     let text: String = value.trimmed
     let isQuoted: Bool = text.count > 1 && text.first == text.last && "\"'".contains(text.prefix(1))
-    return (name.trimmed, isQuoted ? String(text.dropFirst().dropLast()) : text)
+    var kept: Substring = isQuoted ? text.dropFirst().dropLast() : text[...]
+    // Whatever its manual says, Debian's cron drops these even within quotes.
+    while kept.last?.isWhitespace == true { kept.removeLast() }
+    return (name.trimmed, String(kept))
   }
 
   private static func cut(_ line: Substring, after count: Int) -> (Substring, Substring) {

@@ -18,11 +18,12 @@ extension RunQueue {
       outcome.ending == .succeeded
       ? nil : requestedCancel ?? (outcome.isWithdrawn ? outcome.result : nil)
     let result: String = cancelReason ?? outcome.result
+    let state: String =
+      cancelReason == nil ? outcome.ending.tally.rawValue : Run.State.cancelled.rawValue
     try db.run(
       """
       INSERT INTO pacer_run_attempts VALUES (\(run.key), \(run.attempt), \(startedAt), \(db.now),
-        \(cancelReason == nil ? outcome.ending.tally.rawValue : Run.State.cancelled.rawValue), \(result),
-        \(outcome.exitStatus), \(outcome.output))
+        \(state), \(result), \(outcome.exitStatus), \(outcome.output))
       """)
     try catalog.services.logs.enrol(run, in: db)
     if cancelReason != nil { return try leave(run, as: .cancelled, result, in: db) }

@@ -20,7 +20,7 @@ extension Parser {
   static let timer = Parser(
     "timer",
     samples: [
-      "[Timer]\nOnCalendar=Mon 9:00\nOnBootSec=5\n[Service]\nExecStart=-a $B \"${C} d\" %i \\\n e\n",
+      "[Timer]\nOnCalendar=9:00\nOnBootSec=5\n[Service]\nExecStart=-a $B \"${C} d\" %i \\\n e\n",
       "[Timer]\nOnUnitActiveSec=1h\n[Service]\nEnvironment=\"A=b c\"\nExecStart=/x\nNice=3\n",
     ], words: ["%", "%%", "\\", "$", "${", "}", "'", "\"", ";", "\\n", "ExecStart=", "\n#"]
   ) { text in
