@@ -18,6 +18,7 @@ static const int stream_socket_kind = SOCK_STREAM | SOCK_CLOEXEC;
 // glibc has these, but declares them only under _GNU_SOURCE.
 int accept4(int socket, struct sockaddr *peer, socklen_t *length, int flags);
 int memfd_create(const char *name, unsigned int flags);
+int mlock2(const void *start, size_t length, unsigned int flags);
 int pipe2(int descriptors[2], int flags);
 
 // Swift cannot call a variadic function. The timeout is relative, so no clock's step affects it.

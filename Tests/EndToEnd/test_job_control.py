@@ -80,7 +80,8 @@ def test_a_command_gets_its_shell_umask_priority_input_and_variables(pacer):
     variables = pacer.write("app.env", text)
     pacer.add_job(
         "show",
-        'Command=echo ${BASH_VERSION:+bash} $- $(umask) $(nice) $PWD; printf "%s|" "$A" "$B" "$C"; \\',
+        "Command=echo ${BASH_VERSION:+bash} $- $(umask) $(nice) $PWD; \\",
+        '  printf "%s|" "$A" "$B" "$C"; \\',
         "  cat - /proc/self/oom_score_adj; exit 24",
         "Shell=/bin/bash -u",
         "UMask=027",

@@ -23,6 +23,11 @@ struct ServiceManager {
       isWatched ? try Environment["WATCHDOG_USEC"].map(Int.init(parsing:)) : nil
     }
     feedInterval = microseconds.flatMap { $0 > 0 ? .milliseconds(max(1, $0 / 2000)) : nil }
+    do {
+      if feedInterval != nil { try ProgramCode.keepInMemory() }
+    } catch {
+      log.info("the watchdog may fire if memory runs out", ["error": "\(error)"])
+    }
   }
 
   /// The longest that the loop may sleep.
