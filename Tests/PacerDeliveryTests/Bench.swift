@@ -1,10 +1,10 @@
-import PacerEngine
 import PacerStore
 import PacerSystem
 import PacerTime
 import Synchronization
 
 @testable import PacerDelivery
+@testable import PacerEngine
 
 extension MessageKind {
   static let notice = MessageKind("notice")
@@ -113,7 +113,9 @@ final class Bench {
       defaultFolder: folder + "/mail", isSandbox: true)
     let context = SchedulerContext(store: store, wakeup: try Wakeup(), subject: subject)
     dispatcher = delivery.dispatcher(in: context, provider: script == nil ? nil : provider)
-    scheduler = Scheduler([dispatcher], in: context)
+    let work: Work = .activity { [delivery] in delivery.dispatcher(in: $0, provider: nil) }
+    let job = JobDefinition(name: Delivery.job, description: "", isEnabled: true, work: work)
+    scheduler = Scheduler([dispatcher], in: context, jobs: [job])
   }
 
   deinit { try? Files.remove(folder) }

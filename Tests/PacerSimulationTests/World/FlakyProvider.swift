@@ -20,11 +20,13 @@ final class FlakyProvider: Provider, @unchecked Sendable {
     let (message, key): (QueuedMessage, Int64) = (outgoing.message, outgoing.message.key.rawValue)
     // A bounce ends a member's mail for good, but a device or a subscriber can come back.
     let bounces: Int = [.push, .webhook].contains(message.channel) ? 5 : 1
+    // Few messages go by SMS, and only those fall back.
+    let refusals: Int = message.channel == .sms ? 30 : 3
     var fault: Fault? = isDown ? .providerDown : nil
     if fault == nil, machine.dice.chance(failureRate) {
       fault = machine.dice.pick(weighted: [
-        (8, .providerRetry), (3, .providerWait), (4, .providerTimeout), (3, .providerRefusal),
-        (bounces, .providerBounce),
+        (8, .providerRetry), (3, .providerWait), (4, .providerTimeout),
+        (refusals, .providerRefusal), (bounces, .providerBounce),
       ])
     }
     machine.trace.note(fault?.rawValue ?? "accepted", "message \(key), try \(outgoing.attempt)")
