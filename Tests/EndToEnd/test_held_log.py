@@ -26,7 +26,7 @@ def delete_leavers(pacer):
 
 def holding(pacer, word):
     """Searched by another process, since closing a file here would drop this one's locks."""
-    files = sorted(pacer.folder.glob("pacer.db*"))
+    files = sorted(path for path in pacer.folder.glob("pacer.db*") if not path.is_socket())
     found = subprocess.run(["grep", "-rl", word, *files], capture_output=True, text=True)
     assert found.returncode < 2, found.stderr
     return [path.rsplit("/")[-1] for path in found.stdout.split()]
