@@ -55,3 +55,8 @@ extension Log {
     self.init(level: level, format: format) { SystemClock().now.description }
   }
 }
+
+extension SystemClock {
+  /// Later than the true one by any time that the machine has spent suspended.
+  package var bootTime: Instant { now - .milliseconds(Stopwatch.monotonicMicroseconds / 1000) }
+}

@@ -122,13 +122,34 @@ def test_a_caller_who_stops_reading_holds_up_no_end(pacer, end):
     daemon = pacer.serve()
     run = pacer.start("run", "flood")
     log = pacer.folder / "pacer.db-logs/flood/1.1.log"
-    until(lambda: log.exists() and log.stat().st_size > 200_000, "the pipes to fill")
+    sizes = [0]
+
+    def is_stalled():
+        sizes.append(log.stat().st_size if log.exists() else 0)
+        return sizes[-1] > 150_000 and sizes[-5:] == [sizes[-1]] * 5
+
+    until(is_stalled, "the pipes to fill")
     if end == "cancel":
         pacer("cancel", "flood")
     else:
         (run if end == "interrupt" else daemon).popen.send_signal(signal.SIGTERM)
     assert until(lambda: attempts(pacer)) == ["cancelled"]
     assert daemon.stop() == 0
+    run.popen.stdout.read()
+    assert run.wait() == 1
+    assert end != "stop the daemon" or "cut short" in run.log[-1]
+
+
+@pytest.mark.parametrize("place", [[], ["--here"]])
+def test_output_that_cannot_be_written_is_an_error_but_a_closed_pipe_is_not(pacer, place):
+    pacer.add_job("some", "Command=seq 100000")
+    pacer.serve()
+    with open("/dev/full", "w") as full:
+        run = pacer.start("run", "some", *place, stdout=full)
+        assert run.wait() == 1 and "no space left" in run.log[-1]
+    run = pacer.start("run", "some", *place)
+    run.popen.stdout.close()
+    assert run.wait() == 0
 
 
 def test_a_stopping_daemon_is_not_taken_for_none(pacer, gate):

@@ -68,7 +68,9 @@ def test_a_purge_ends_with_the_log_and_leaves_no_scrap(pacer, replicator):
     delete_leavers(pacer)
     pacer("tick")
     assert "write-ahead log" not in pacer.tick("2027-01-10T13:00:00Z").stderr
+    assert "purges are" not in pacer.problems()
     assert "write-ahead log" in pacer.tick("2027-01-10T15:01:00Z").stderr
+    assert "900 purges are unfinished" in pacer.problems()
     assert (len(pacer.events("account.purged")), count_purged(pacer)) == (900, 0)
 
     replicator.checkpoint()

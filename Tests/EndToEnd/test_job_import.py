@@ -85,12 +85,24 @@ def test_a_second_import_knows_a_job_that_was_edited_and_renamed(pacer, jobs):
     imported(pacer, "-", input="0 1 * * * /bin/true >> log\n")
     edited = (jobs / "true.job").read_text().replace(" >> log", "") + "StaleAfter=26h\n"
     (jobs / "true.job").rename(jobs / "mine.job").write_text(edited)
-    lines = "PATH=/bin\n0 1 * * * /bin/true >> log\n0 2 * * * /bin/false\n"
+    lines = "# Nightly\n0 1 * * * /bin/true >> log\n0 2 * * * /bin/false\n"
     first, second = imported(pacer, "-", input=lines)
     assert (first["outcome"], first["job"], second["outcome"]) == ("unchanged", "mine", "written")
     assert (jobs / "mine.job").read_text() == edited
     [moved] = imported(pacer, "-", input="0 3 * * * /bin/false\n")
     assert "false has the same command" in moved["notes"][-1]
+
+
+def test_lines_that_differ_only_by_variables_are_neither_lost_nor_doubled(pacer, jobs):
+    def table(*values):
+        return "".join(f"DB={value}\n0 1 * * * /bin/echo $DB\n" for value in values)
+
+    imported(pacer, "-", input=table("a"))
+    [changed] = imported(pacer, "-", input=table("b"), status=1)
+    assert "echo was imported from this with other variables" in changed["notes"][0]
+    results = imported(pacer, "-", input=table("b", "a"))
+    assert [each["outcome"] for each in results] == ["written", "unchanged"]
+    assert [pacer("run", each["job"]).stdout for each in results] == ["b\n", "a\n"]
 
 
 def test_what_a_line_starts_in_the_background_is_waited_for(pacer, jobs):

@@ -206,11 +206,15 @@ def test_doctor_warns_of_litestreams_sqlite_until_its_remedy_is_followed(machine
     litestream = machine.start_unit()
     found = finding(machine, "litestream")
     assert found["level"] == "warn" and "SQLite 3.51.2, with the WAL-reset bug" in found["detail"]
+
+    # A file's time of change is looked at to the second.
+    started = time.time()
+    until(lambda: time.time() > started + 1.1)
+    lines = "".join(f"    {line}\n" for line in found["remedy"].split("'")[1::2])
+    machine.edit(CONFIG, "    replica:", lines.replace("0s", '"0s"') + "    replica:")
+    assert finding(machine, "litestream")["level"] == "warn"
     litestream.stop()
     assert "not seen running" in finding(machine, "litestream")["detail"]
-
-    lines = "".join(f"    {line}\n" for line in found["remedy"].split("'")[1::2])
-    machine.edit(CONFIG, "    replica:", lines + "    replica:")
     machine.start_unit()
     found = finding(machine, "litestream")
     assert found["level"] == "ok" and "checkpoints are off" in found["detail"]

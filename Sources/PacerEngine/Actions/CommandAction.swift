@@ -149,7 +149,9 @@ private struct OutputReader {
   private mutating func take(_ chunk: [UInt8], from index: Int) {
     let shown: [UInt8] = output.append(chunk, from: sources[index].stream)
     // Once the admin's own pipe has closed, the run goes on unwatched.
-    guard let echo = sources[index].echo else { return }
-    if !writeAll(shown, to: echo, unless: { attempt.stop != nil }) { sources[index].echo = nil }
+    guard let echo = attempt.echo, let descriptor = sources[index].echo else { return }
+    if !echo.write(shown, to: descriptor, unless: { attempt.stop != nil }) {
+      sources[index].echo = nil
+    }
   }
 }

@@ -73,7 +73,7 @@ package struct Crontab {
       var job = ForeignJob(at: "\(path):\(line.number)")
       let (user, rest): (Substring, Substring) = Self.cut(
         line.rest[...], after: namingUsers ? 1 : 0)
-      (job.user, job.origin) = (user.nonEmpty, "\(line.schedule) \(rest.trimmed)")
+      (job.user, job.origin) = (user.nonEmpty, "\(line.schedule) \(line.rest.trimmed)")
       (job.command, job.input) = Self.commandAndInput(rest)
       job.stem = Self.program(in: job.command) ?? job.stem
       // The heading of an empty crontab, and a line that was commented out, describe nothing.

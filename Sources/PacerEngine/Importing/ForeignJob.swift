@@ -20,7 +20,7 @@ package struct ForeignJob {
   /// Its other keys, in the order of the file.
   var keys: [(key: String, value: String)] = []
 
-  /// Its times and command as they were written. Other keys do not make it another job.
+  /// The timer's name, or the line as it was written.
   var origin: String = ""
 
   init(at place: String) { self.place = place }
@@ -29,27 +29,36 @@ package struct ForeignJob {
     keys.filter { $0.key == "NotifyTo" }.flatMap { $0.value.split(separator: " ").map(String.init) }
   }
 
-  /// A line of the job file, by which a later import knows the job however it has been edited.
+  /// How the job file starts that any import has written for this line or timer.
+  package var markOfOrigin: String { "# Import mark \(Self.digest(origin))-" }
+  /// The same for one that has carried over just what this would, however it was edited since.
   package var mark: String {
-    let digest: [UInt8] = Array(Digest.sha256(origin.bytes)[..<6])
-    return "# Import mark \(digest.hex), which keeps it from being added twice."
+    markOfOrigin + Self.digest(settings.filter { !$0.hasPrefix("Description=") }.joined())
   }
 
   package var commandLine: String { "Command=\(command)" }
 
   /// The job file.
   package var text: String {
+    let remarks: [String] =
+      ["\(mark), which keeps it from being added twice."] + notes.map { "# \($0.printable)" }
+    return (remarks + ["[Job]"] + settings).joined(separator: "\n") + "\n"
+  }
+
+  private static func digest(_ text: String) -> String {
+    Array(Digest.sha256(text.bytes)[..<5]).hex
+  }
+
+  private var settings: [String] {
     let environment: [(key: String, value: String)] = variables.sorted { $0.key < $1.key }.map {
       // A # between spaces would start a comment.
       ("Environment", "\($0)=\($1.asShellWord.replacing("#", with: "''#''"))")
     }
     // A final backslash would continue the line.
     let title: String = description.printable.replacing("\\", with: "/").clipped(to: 200)
-    let lines: [String] =
+    return
       ([("Description", title), ("Command", command), ("Input", escapedInput)] + keys + environment)
       .filter { !$1.isEmpty }.map { "\($0)=\($1)" }
-    let remarks: [String] = [mark] + notes.map { "# \($0.printable)" }
-    return (remarks + ["[Job]"] + lines).joined(separator: "\n") + "\n"
   }
 
   /// Reads the file back, so that no job is carried over with another meaning.

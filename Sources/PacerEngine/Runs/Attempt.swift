@@ -65,7 +65,7 @@ package final class Attempt: Sendable {
     case .cancelled: .failure("cancelled")
     // An admin who stops their own run does not want it started again.
     case .shuttingDown where run.isReserved:
-      Outcome(ending: .failed, result: "'pacer run' was stopped", isWithdrawn: true)
+      Outcome(ending: .failed, result: "'pacer run' or its daemon was stopped", isWithdrawn: true)
     case .shuttingDown: .interrupted(by: .shutdown, "interrupted by a shutdown")
     case nil: nil
     }
@@ -87,22 +87,4 @@ struct RunConnections: Sendable {
   /// Only one, so that a single run at a time stands between any other writer and the lock.
   let forWritingSQL: StorePool = .init(size: 1)
   let forLeases: StorePool = .init(size: 1)
-}
-
-/// The descriptors to which a run's output is copied for an admin who is watching.
-package struct Echo: Sendable {
-  let output: Int32
-  let errors: Int32
-
-  package init(output: Int32, errors: Int32) {
-    self.output = output
-    self.errors = errors
-  }
-
-  func note(_ line: String) { _ = writeAll((line + "\n").bytes, to: errors) }
-
-  /// The run's record keeps the text too, so a closed pipe loses nothing.
-  func show(_ text: String) {
-    _ = writeAll((text.isEmpty || text.hasSuffix("\n") ? text : text + "\n").bytes, to: output)
-  }
 }

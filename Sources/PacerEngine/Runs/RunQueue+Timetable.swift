@@ -34,7 +34,7 @@ extension RunQueue {
 
   /// A job that is new since the machine started waits for the next boot, as with cron.
   private func queueForBoot(in db: Transaction) throws {
-    let boot: Instant = SystemClock().now - .milliseconds(Stopwatch.monotonicMicroseconds / 1000)
+    let boot: Instant = SystemClock().bootTime
     let isOlder: Bool = Files.status(of: job.path)?.changedUnixSeconds ?? .max < boot.unixSeconds
     if try isOlder || lastBoot(in: db) != nil {
       try add(.schedule, scheduledAt: db.now, isRelative: true, in: db)

@@ -111,7 +111,8 @@ package struct Restore {
     guard let use = try SoleUse(of: path) else {
       throw Failure.work(
         "another program has \(location.path) open",
-        remedy: "Stop the app's backend and any SQLite shell first. Nothing was changed.")
+        remedy:
+          "Stop the app's backend, Litestream and any SQLite shell first. Nothing was changed.")
     }
     return use
   }

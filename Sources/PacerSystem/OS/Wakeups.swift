@@ -100,22 +100,6 @@ package func waitUntilWritable(_ descriptor: Int32, milliseconds: Int32) -> Bool
   return poll(&watched, 1, milliseconds) > 0
 }
 
-/// For a reader who may stop reading, as a pager does. False if it has gone, or if `givesUp` said
-/// so during a wait for it.
-package func writeAll(_ bytes: [UInt8], to descriptor: Int32, unless givesUp: () throws -> Bool)
-  rethrows -> Bool
-{
-  for start in stride(from: 0, to: bytes.count, by: Int(PIPE_BUF)) {
-    while !waitUntilWritable(descriptor, milliseconds: 50) {
-      if try givesUp() { return false }
-    }
-    guard writeAll(Array(bytes[start...].prefix(Int(PIPE_BUF))), to: descriptor) else {
-      return false
-    }
-  }
-  return true
-}
-
 private func drain(_ descriptor: Descriptor) -> Bool {
   withUnsafeTemporaryAllocation(byteCount: 4096, alignment: 8) { buffer in
     read(descriptor.number, buffer.baseAddress, buffer.count) > 0

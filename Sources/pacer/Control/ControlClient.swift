@@ -17,6 +17,7 @@ extension ControlConnection {
       if signals.takeStop() { (isStopping, _) = (true, try? send(.stop)) }
       return isStopping
     }
+    let echo = Echo(output: STDOUT_FILENO, errors: STDERR_FILENO)
     var isShowing: Bool = true
     while true {
       waitUntilReadable([socket, signals.descriptor], milliseconds: 60_000)
@@ -25,13 +26,14 @@ extension ControlConnection {
       // As with a run in this process, a closed pipe leaves it to go on unwatched.
       switch try receive() {
       case (.output, let bytes)?:
-        isShowing = isShowing && writeAll(bytes, to: STDOUT_FILENO, unless: passOnStop)
+        isShowing = isShowing && echo.write(bytes, to: echo.output, unless: passOnStop)
       case (.errors, let bytes)?:
         let isVerdict: Bool = request.command == ReloadCommand.name
         _ = writeAll(
           isVerdict ? (Log.asError(String(utf8: bytes).trimmed) + "\n").bytes : bytes,
           to: STDERR_FILENO)
       case (.exit, let bytes)?:
+        if bytes == [0] { try echo.check() }
         throw RelayedExit(
           status: bytes.first.flatMap { Program.ExitStatus(rawValue: Int32($0)) } ?? .workFailed)
       case (.declined, let bytes)?: return Output.note(String(utf8: bytes))

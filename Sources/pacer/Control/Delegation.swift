@@ -61,6 +61,7 @@ struct Delegation {
     var pipes: [(Descriptor, ControlConnection.Kind)] = Array(
       zip(child.outputs, [.output, .errors]))
     var (isWatched, isStopping): (Bool, Bool) = (true, false)
+    var isCutShort: Bool = false
     while !pipes.isEmpty || child.exit == nil {
       let isHeldUp: Bool = isWatched && !isStopping && !connection.hasRoom
       let sources: [Descriptor] = pipes.isEmpty ? [child.control] : pipes.map(\.0)
@@ -83,8 +84,12 @@ struct Delegation {
         let chunk: [UInt8] = try pipes[index].0.read(upTo: 65_536)
         // If this fails the caller has gone, which the next round finds.
         if canSend && !chunk.isEmpty { try? connection.send(pipes[index].1, chunk) }
+        isCutShort = isCutShort || !canSend && !chunk.isEmpty
         if chunk.isEmpty { pipes.remove(at: index) }
       }
+    }
+    guard !isCutShort || !isWatched else {
+      throw Failure.work("the output was cut short by a stop", remedy: "'pacer logs' has it.")
     }
     guard case .status(let status) = child.exit else {
       throw Failure.work("the command was killed")

@@ -39,7 +39,7 @@ struct LitestreamChecks {
         .joined(separator: ", ")
       return .warn(
         check, fact + ", so its checkpoints can damage the store",
-        remedy: "Set \(settings), and run it with the unit in docs/off-site.md.")
+        remedy: "Set \(settings), and restart it with the unit in docs/off-site.md.")
     }
     return .ok(
       check, fact + ", but its checkpoints are off. A purge finishes when it is next restarted")

@@ -1,5 +1,6 @@
 import Glibc
 import PacerSystem
+import PacerTime
 
 /// A running Litestream, as /proc shows it.
 struct LitestreamProcess {
@@ -43,17 +44,28 @@ struct LitestreamProcess {
   }
 
   /// Whether the file given as `-config` has those lines for each of its databases. It is not
-  /// parsed, so any other way to write them counts as no.
+  /// parsed, so any other way to write them counts as no, as does an edit since the start.
   func hasCheckpointsOff() throws -> Bool {
     let words: [String] = try Files.read("\(folder)/cmdline", limit: 1 << 20)
       .split(separator: 0).map { String(utf8: $0) }
     guard let path = words.drop(while: { $0 != "-config" }).dropFirst().first else { return false }
     let file: String = "\(folder)/\(path.hasPrefix("/") ? "root" : "cwd/")\(path)"
+    guard let changed = Files.status(of: file)?.changedUnixSeconds, let start = startTime,
+      changed <= start.unixSeconds
+    else { return false }
     let lines: [String] = String(utf8: try Files.read(file, limit: 1 << 20)).split(separator: "\n")
-      .map { $0.prefix { $0 != "#" }.split(separator: " ").joined(separator: " ") }
+      .map { $0.prefix { $0 != "#" }.filter { !"\"'\r".contains($0) } }
+      .map { $0.split(separator: " ").joined(separator: " ") }
     let databases: Int = lines.count { $0 == "replica:" || $0 == "replicas:" }
     return databases > 0
       && Self.checkpointsOff.allSatisfy { setting in lines.count { $0 == setting } == databases }
+  }
+
+  /// The kernel gives it in hundredths of a second since the boot, rounded down.
+  private var startTime: Instant? {
+    ProcessIdentity(running: Int32(pid)).flatMap { Int($0.startTicks) }.map {
+      SystemClock().bootTime + .milliseconds(($0 + 2) * 10)
+    }
   }
 
   /// False too if it has ended, or is another user's.

@@ -1,5 +1,6 @@
 import PacerDelivery
 import PacerEngine
+import PacerFitness
 import PacerStore
 import PacerSystem
 import PacerTime
@@ -66,6 +67,16 @@ extension Status {
           + $0.reason.printable,
         remedy: "Mend it, then run 'pacer run \($0.job)'.")
     }
+  }
+
+  func overduePurges(in store: Store) throws -> [Finding] {
+    let count: Int = try store.read { try $0.countOverduePurges() }
+    guard count > 0 else { return [] }
+    return [
+      .warn(
+        "jobs", "\(count.counting("purge is", plural: "purges are")) unfinished after two hours",
+        remedy: "End the app's long read or restart Litestream, and let account-purge run.")
+    ]
   }
 
   func deliveryProblems(in runtime: Runtime) throws -> [Finding] {

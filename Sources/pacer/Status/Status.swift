@@ -71,7 +71,7 @@ struct Status {
       clock.hold.map { [Finding("clock", failing: $0)] } ?? [], lock,
       Finding.all(aboutSetupOf: runtime, daemon: daemon), jobProblems(in: runtime),
       Finding.all(aboutWorkStuckIn: runtime), setAsideRows(in: store),
-      deliveryProblems(in: runtime),
+      deliveryProblems(in: runtime), overduePurges(in: store),
       inboxProblems(idleFor: clock.lead), unfinishedBackfills(in: store), daemonProblems,
     ]
     problems = parts.flatMap { $0 }

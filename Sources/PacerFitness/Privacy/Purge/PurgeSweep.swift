@@ -21,7 +21,6 @@ final class PurgeSweep: Activity {
   private var scrubbing: (members: [MemberKey], file: FileScrub)?
 
   private static let retryAfter: Span = .minutes(1)
-  private static let usualWaitForLitestream: Span = .hours(2)
   private static let filesPerBatch: Int = 100
   private static let owing: SQL = "leftovers IS NOT NULL AND purge_at IS NULL"
 
@@ -100,8 +99,7 @@ final class PurgeSweep: Activity {
   private func waitForLog() throws {
     let isUsual: Bool = try store.read { db in
       retryAt = db.now + Self.retryAfter
-      let overdue: SQL = "purged_at < \(db.now - Self.usualWaitForLitestream)"
-      return try db.hasMetLitestream && Self.members(where: overdue, in: db).isEmpty
+      return try db.hasMetLitestream && db.countOverduePurges() == 0
     }
     guard !isUsual else { return }
     store.log.warn("purged data stays in the write-ahead log while others use it", ["job": name])
@@ -125,5 +123,16 @@ final class PurgeSweep: Activity {
 
   private static func members(where condition: SQL, in db: Transaction) throws -> [MemberKey] {
     try db.all("SELECT member FROM pacer_deletions WHERE \(owing) AND \(condition) LIMIT 2000")
+  }
+}
+
+extension Transaction {
+  /// Those that have been under way for longer than even Litestream should hold them up.
+  package func countOverduePurges() throws -> Int {
+    try count(
+      """
+      SELECT count(*) FROM pacer_deletions
+      WHERE leftovers IS NOT NULL AND purge_at IS NULL AND purged_at < \(now - .hours(2))
+      """)
   }
 }

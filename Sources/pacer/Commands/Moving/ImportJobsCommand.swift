@@ -46,7 +46,13 @@ struct ImportJobsCommand: Command {
     var folder = try JobsFolder(under: configuration, forJobsFrom: path)
     let users: [String?] =
       try call.arguments.all(Self.user) + ["pacer", configuration.location.serviceUser?.name]
-    let results: [Result] = try file.jobs.map { job in
+    let known: [JobName?] = file.jobs.map { folder.recognise($0) }
+    let results: [Result] = try zip(file.jobs, known).map { job, known in
+      if let known {
+        return Result(
+          source: job.place, outcome: .unchanged, job: known, path: folder.path(of: known),
+          notes: job.notes, text: job.text)
+      }
       let stranger: String? = users.contains(job.user) ? nil : job.user?.printable
       let obstacle: String? =
         job.obstacle ?? folder.objection(to: job)
@@ -59,11 +65,11 @@ struct ImportJobsCommand: Command {
           source: job.place, outcome: .left, job: nil, path: nil, notes: [obstacle], text: nil)
       }
       let isDry: Bool = call.arguments.has(Self.dryRun)
-      var added: ForeignJob = job
-      let (name, isNew): (JobName, Bool) = try folder.add(&added, isDry: isDry)
+      let notes: [String] = job.notes + [folder.likeness(to: job)].compactMap { $0 }
+      let name: JobName = try folder.add(job, isDry: isDry)
       return Result(
-        source: job.place, outcome: !isNew ? .unchanged : isDry ? .planned : .written, job: name,
-        path: folder.path(of: name), notes: added.notes, text: job.text)
+        source: job.place, outcome: isDry ? .planned : .written, job: name,
+        path: folder.path(of: name), notes: notes, text: job.text)
     }
     try call.show(results, orText: Self.report(results))
     let left: Int = results.count { $0.outcome == .left }

@@ -32,26 +32,32 @@ struct JobsFolder {
 
   /// What the engine cannot check by itself.
   func objection(to job: ForeignJob) -> String? {
+    if let earlier = earlierJob(where: { $0.hasPrefix(job.markOfOrigin) }) {
+      return "\(earlier) was imported from this with other variables or settings. To replace it, "
+        + "remove its file, or to have both, its import mark. Then import again."
+    }
     guard
       case .failure(let error) = Result(catching: { try job.recipients.forEach(delivery.check) })
     else { return nil }
     return "MAILTO: \(error)"
   }
 
-  /// Returns its name, and false if an earlier import has added it. What the folder has to say of
-  /// it goes into its notes, and not into its file.
-  mutating func add(_ job: inout ForeignJob, isDry: Bool) throws -> (name: JobName, isNew: Bool) {
+  /// The job that an earlier import has made of it. Ask for all jobs before adding any.
+  mutating func recognise(_ job: ForeignJob) -> JobName? {
+    guard let name = earlierJob(where: { $0.hasPrefix(job.mark) }) else { return nil }
+    used.insert(name)
+    return JobName(rawValue: name)
+  }
+
+  /// A job of another origin that may be this one at its old time.
+  func likeness(to job: ForeignJob) -> String? {
+    earlierJob { $0 == job.commandLine }.map {
+      "\($0) has the same command. If this replaces that, remove its file."
+    }
+  }
+
+  mutating func add(_ job: ForeignJob, isDry: Bool) throws -> JobName {
     let text: String = job.text
-    if let same = earlierJob(with: job.mark) {
-      used.insert(same)
-      if texts[same] != text {
-        job.notes = ["Its file now differs from this, and is kept as it is."]
-      }
-      return (JobName(rawValue: same), false)
-    }
-    if let alike = earlierJob(with: job.commandLine) {
-      job.notes.append("\(alike) has the same command. If this replaces that, remove its file.")
-    }
     let words: [Substring] = job.stem.lowercased().split {
       !$0.isASCII || !($0.isLetter || $0.isNumber || $0 == "_")
     }
@@ -66,12 +72,12 @@ struct JobsFolder {
     texts[name] = text
     used.insert(name)
     if !isDry { try write(text, to: path(of: JobName(rawValue: name))) }
-    return (JobName(rawValue: name), true)
+    return JobName(rawValue: name)
   }
 
-  private func earlierJob(with line: String) -> String? {
+  private func earlierJob(where isLine: (Substring) -> Bool) -> String? {
     texts.filter { name, text in
-      !used.contains(name) && text.split(whereSeparator: \.isNewline).contains(line[...])
+      !used.contains(name) && text.split(whereSeparator: \.isNewline).contains(where: isLine)
     }.keys.min()
   }
 

@@ -46,15 +46,16 @@ struct RunCommand: Command {
     configuration.isWorking = true
     if call.operands[0] == Delivery.job.rawValue { try configuration.requireCredentials() }
     let runtime: Runtime = try call.open(under: configuration)
+    let echo = Echo(output: call.wantsJSON ? 2 : 1, errors: 2)
     var runs: [Run]?
     let work = try WorkReport(of: runtime.store) {
-      let report: ManualRun.Report = try perform(
-        in: runtime, echo: Echo(output: call.wantsJSON ? 2 : 1, errors: 2))
+      let report: ManualRun.Report = try perform(in: runtime, echo: echo)
       runs = report.runs
       return report.work
     }
     guard let runs else { return try work.show(to: call) }
     try show(runs, isBackfill: period != nil, from: runtime.store, to: call)
+    try echo.check()
   }
 
   /// Fails if any run did not succeed.
