@@ -24,6 +24,7 @@ def run(pacer, folder, *command):
     return done.stdout
 
 
+@pytest.mark.slow
 def test_the_django_shop_passes_its_own_tests(bare):
     shop = shutil.copytree(EXAMPLES, bare.folder / "examples") / "django-shop"
     assert "6 passed" in run(bare, shop, *PYTEST, "--basetemp", bare.folder / "temp")

@@ -55,6 +55,7 @@ def audit(page):
         assert page.evaluate(AUDIT) == [], (page.url, size, scheme)
 
 
+@pytest.mark.slow
 def test_the_served_demo_is_lively_accessible_and_can_be_mended_and_reset(bare, browser):
     demo = bare.start("demo", "--serve", "--db", bare.db, "--listen", "127.0.0.1:0")
     demo.await_log("ready")

@@ -31,6 +31,7 @@ def answer(page, opener, verb, announcing, **fields):
     expect(page.locator("#toast")).to_contain_text(announcing)
 
 
+@pytest.mark.slow
 def test_staff_help_a_member_from_their_page(site, browser):
     pacer = site.pacer
     pacer("meters", "add", "photos", "--period", "day", "--limit", 3)

@@ -269,6 +269,7 @@ def test_a_command_without_the_setting_applies_changes_and_leaves_a_daemon_its_t
     until(lambda: pacer.value(TRIGGERS) == 0)
 
 
+@pytest.mark.slow
 def test_a_first_load_that_is_killed_carries_on(pacer, users):
     users.rebuild()
     users.fill(8000)

@@ -98,6 +98,7 @@ def test_a_continued_line_is_never_a_comment(pacer):
     assert (pacer.folder / "b").exists()
 
 
+@pytest.mark.slow
 def test_a_gigabyte_of_output_leaves_memory_flat(pacer):
     pacer.add_job("loud", "Command=head -c 1000000000 /dev/zero | tr '\\0' x; echo END")
     daemon = pacer.serve()

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from api_client import PASSWORD
 from openapi_check import Contract
 
@@ -47,6 +48,7 @@ def test_an_answer_that_differs_from_the_document_is_noticed(site):
     ]
 
 
+@pytest.mark.slow
 def test_a_generated_client_has_every_route_and_runs_a_journey(site, tmp_path, monkeypatch):
     document = site.anyone.get("/openapi.json")
     (tmp_path / "openapi.json").write_text(document.text)

@@ -117,6 +117,7 @@ def test_alembic_with_the_recipe_leaves_pacer_whole(app):
 
 
 @pytest.mark.parametrize("way", ["restore", "repair"])
+@pytest.mark.slow
 def test_alembic_without_it_gets_a_diagnosis_and_a_way_back(app, way):
     app("backup", "backup.db")
     autogenerate_and_upgrade(app, "include_name = None")

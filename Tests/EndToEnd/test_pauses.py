@@ -26,6 +26,7 @@ def invite(pacer, number, time):
 
 
 @pytest.mark.parametrize("allowance", [0, 100])
+@pytest.mark.slow
 def test_a_thousand_messages_all_arrive_once_an_unknown_refusal_clears(pacer, audience, allowance):
     server = audience.use(Mailgun, members=1000, extra=ADMIN)
     count = itertools.count()

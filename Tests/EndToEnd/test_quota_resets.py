@@ -10,7 +10,9 @@ FEBRUARY = "2027-02-01T00:00:00Z"
 
 def anchor_vectors():
     lines = (ROOT / "Tests/PacerTimeTests/Vectors/quota-anchors.tsv").read_text().splitlines()
-    return list(csv.DictReader((x for x in lines if not x.startswith("#")), delimiter="\t"))
+    rows = csv.DictReader((x for x in lines if not x.startswith("#")), delimiter="\t")
+    # The Swift tests have them all, without the binary.
+    return [pytest.param(r, marks=[pytest.mark.slow] * bool(n % 6)) for n, r in enumerate(rows)]
 
 
 def second_before(instant):

@@ -243,6 +243,7 @@ def test_pause_holds_the_deadlines_and_a_run_by_hand_can_take_one_members(shop):
     assert runs == [("deadline", 1), ("manual", 1)]
 
 
+@pytest.mark.slow
 def test_rival_ticks_killed_at_random_fire_each_of_100_000_rows_once(shop):
     pacer, dice, rows = shop.pacer, random.Random(14), 100_000
     pacer.sql(

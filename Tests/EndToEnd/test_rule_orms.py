@@ -40,6 +40,7 @@ def test_insert_edit_delete_and_bulk_update_move_the_deadlines(pacer, app):
     assert pacer.json("verify")["ok"]
 
 
+@pytest.mark.slow
 def test_a_migration_that_rebuilds_the_table_loses_none_and_repeats_none(pacer, app):
     app("insert 1 11", "insert 2 12", "insert 3 12", "insert 4 12")
     expect(pacer, "cart", at(13), 1)

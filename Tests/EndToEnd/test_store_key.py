@@ -25,6 +25,7 @@ def rotate_by_hand(pacer):
 
 
 @pytest.mark.parametrize("rotate", [rotate_by_command, rotate_by_hand])
+@pytest.mark.slow
 def test_rotation_and_restore_break_no_link_and_no_reference(pacer, rotate):
     site = Site(pacer)
     for id in ("layla", "omar"):

@@ -229,6 +229,7 @@ def test_a_mistake_is_named_with_its_line(pacer, line, complaint):
     assert "pacer.conf:5" in error and complaint in error
 
 
+@pytest.mark.slow
 def test_nothing_is_lost_to_a_moody_receiver_and_a_killed_daemon(bare, server):
     total, dice, accepted = 10_000, random.Random(4), []
 

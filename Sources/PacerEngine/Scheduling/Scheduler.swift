@@ -83,7 +83,7 @@ package final class Scheduler {
   private func leaveLongGap(in step: Step, due: [JobName]) {
     busy = Dictionary(due.map { ($0, busy[$0] ?? Stopwatch()) }) { first, _ in first }
     // Only work that has long been under way may be kept waiting.
-    let isLongUnderWay: Bool = !due.isEmpty && busy.values.allSatisfy { $0.elapsed >= .seconds(1) }
+    let isLongUnderWay: Bool = busy.values.map(\.elapsed).min() ?? .zero >= .seconds(1)
     let isOtherWorkNear: Bool = step.nextDue ?? .latest <= step.now + Store.longGap
     if isLongUnderWay && !isOtherWorkNear {
       context.store.leaveLongGapIfDue()
