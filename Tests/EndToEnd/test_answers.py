@@ -15,7 +15,11 @@ def name(answer):
     return f"{answer.provider.__name__} {answer.scope} {answer.reply}"[:90]
 
 
-@pytest.mark.parametrize("answer", ANSWERS, ids=name)
+@pytest.mark.parametrize(
+    "answer",
+    [pytest.param(each, marks=[pytest.mark.slow] * bool(n % 3)) for n, each in enumerate(ANSWERS)],
+    ids=name,
+)
 def test_only_an_answer_about_a_message_or_its_address_ends_it(pacer, audience, answer):
     server, channel = audience.use(answer.provider), answer.provider.channel
     server.refuse = lambda to: answer.reply

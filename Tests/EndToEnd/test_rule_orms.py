@@ -8,6 +8,8 @@ import pytest
 from harness import PATIENCE, until
 from shop import expect, fired
 
+pytestmark = pytest.mark.slow
+
 TRIGGERS = "SELECT count(*) FROM sqlite_schema WHERE type = 'trigger' AND tbl_name = 'carts'"
 
 
@@ -40,7 +42,6 @@ def test_insert_edit_delete_and_bulk_update_move_the_deadlines(pacer, app):
     assert pacer.json("verify")["ok"]
 
 
-@pytest.mark.slow
 def test_a_migration_that_rebuilds_the_table_loses_none_and_repeats_none(pacer, app):
     app("insert 1 11", "insert 2 12", "insert 3 12", "insert 4 12")
     expect(pacer, "cart", at(13), 1)

@@ -104,6 +104,8 @@ def test_a_power_cut_loses_no_commit_and_repeats_no_sql_task(vm):
     vm("sync; systemctl start pacer")
     vm.begin("talker")
     vm.until(lambda: "said before the cut" in vm.pacer("logs talker"), "the output")
+    # Pacer leaves a log to the kernel, which writes it out within half a minute.
+    vm(f"sync {DATA}/pacer.db-logs/talker/*")
     tasks = f"SELECT 'record', CAST(value AS TEXT) FROM generate_series(1, {total})"
     vm.sql(f"INSERT INTO pacer_inbox_tasks (job, payload) {tasks}")
     seen = vm.until(lambda: (count := done()) >= 50 and count, "some of the tasks")
