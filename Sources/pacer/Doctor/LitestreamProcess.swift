@@ -70,10 +70,8 @@ struct LitestreamProcess {
 
   /// False too if it has ended, or is another user's.
   private var isLitestream: Bool {
-    var path = [UInt8](repeating: 0, count: Int(PATH_MAX))
-    let count: Int = readlink("\(folder)/exe", &path, path.count)
     // The link ends in "(deleted)" once an upgrade has replaced the program.
-    return Files.name(of: String(utf8: path.prefix(max(0, count)))).hasPrefix("litestream")
+    Files.name(of: Files.target(ofLink: "\(folder)/exe") ?? "").hasPrefix("litestream")
   }
 
   private func hasOpen(_ path: String) throws -> Bool {
