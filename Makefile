@@ -16,6 +16,8 @@ RELEASE_1 := c234074
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 # Without a fresh plan, SwiftPM misses edits to files that were added to an embedded folder.
 SWIFT_FLAGS := -Xswiftc -warnings-as-errors --disable-build-manifest-caching
+# An installed binary is stripped, and no editor reads these builds, so neither is worth its time.
+LEAN := -debug-info-format none --disable-index-store
 
 # A binary named by PACER=path is packaged as it is. So is the last build, where sudo hides Swift.
 FRESH_BUILD := $(and $(filter file,$(origin PACER)),$(shell command -v swift),build)
@@ -26,7 +28,7 @@ FRESH_BUILD := $(and $(filter file,$(origin PACER)),$(shell command -v swift),bu
 # The Swift runtime is linked in, so the binary runs where there is no toolchain.
 build:
 	@$(NEED) $(BUILD_PACKAGES)
-	swift build -c release --static-swift-stdlib $(SWIFT_FLAGS)
+	swift build -c release --static-swift-stdlib $(SWIFT_FLAGS) $(LEAN)
 
 install: $(FRESH_BUILD)
 	@$(NEED) binutils
@@ -73,7 +75,7 @@ end-to-end: build $(VENV)/ready
 		-m '$(MARKED)' Tests/EndToEnd
 
 swift-test:
-	$(NICE) swift test --scratch-path .build/test $(SWIFT_FLAGS)
+	$(NICE) swift test --scratch-path .build/test $(SWIFT_FLAGS) $(LEAN)
 
 soak:
 	@Tests/PacerSimulationTests/Scripts/soak.sh $(or $(SEED),1-1000)

@@ -12,10 +12,25 @@ func below(_ name: String) -> [Target.Dependency] {
   layers.drop { $0 != name }.dropFirst().map { .target(name: $0) }
 }
 
+/// Optimising is four fifths of a release build, so it is spent where the time of a run goes.
+enum Optimisation: String {
+  /// For code that touches every byte, row or instant.
+  case speed = "-O"
+  /// For code that mostly waits for SQLite.
+  case size = "-Osize"
+  /// For code that reads arguments and prints.
+  case none = "-Onone"
+
+  var settings: [SwiftSetting] { [.unsafeFlags([rawValue], .when(configuration: .release))] }
+}
+
 /// A module whose `Files` folders are compiled in.
-func targetWithFiles(_ name: String, also others: [Target.Dependency] = []) -> Target {
+func targetWithFiles(
+  _ name: String, also others: [Target.Dependency] = [], optimisation: Optimisation = .size
+) -> Target {
   .target(
-    name: name, dependencies: below(name) + others, plugins: ["EmbedFiles"])
+    name: name, dependencies: below(name) + others, swiftSettings: optimisation.settings,
+    plugins: ["EmbedFiles"])
 }
 
 func tests(of name: String, exclude: [String] = []) -> Target {
@@ -40,14 +55,15 @@ let package = Package(
   products: [.executable(name: "pacer", targets: ["pacer"])],
   targets: [
     .executableTarget(
-      name: "pacer", dependencies: below("pacer") + ["PacerHTTP"], plugins: ["EmbedFiles"]),
+      name: "pacer", dependencies: below("pacer") + ["PacerHTTP"],
+      swiftSettings: Optimisation.none.settings, plugins: ["EmbedFiles"]),
     targetWithFiles("PacerAPI", also: ["PacerHTTP"]),
     targetWithFiles("PacerFitness"),
     targetWithFiles("PacerMembers"),
     targetWithFiles("PacerDelivery"),
     targetWithFiles("PacerEngine"),
     .target(name: "PacerHTTP", dependencies: ["PacerTime", "PacerSystem"]),
-    targetWithFiles("PacerStore", also: ["CSQLite"]),
+    targetWithFiles("PacerStore", also: ["CSQLite"], optimisation: .speed),
     .target(name: "PacerTime", dependencies: ["PacerSystem"]),
     .target(name: "PacerSystem", dependencies: ["CLinux", "CCrypto", "CCurl", "CSupervisor"]),
     .target(name: "CSupervisor"),

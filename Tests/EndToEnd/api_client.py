@@ -118,6 +118,11 @@ class Site:
     def travel(self, to, **options):
         self.admin.post("/v1/admin/clock", {"to": to, **options})
 
+    def pause(self, job):
+        """A run that is going carries on through a pause, so it is awaited first."""
+        self.advance("0")
+        self.pacer("pause", job)
+
     def sent(self, kind=None):
         """What has gone out so far, oldest first, links and codes included."""
         self.advance("0")

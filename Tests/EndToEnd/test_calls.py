@@ -65,7 +65,7 @@ def test_the_coach_is_asked_at_the_end_and_a_day_later_the_call_completes(studio
 
 def test_a_call_that_someone_closed_is_not_asked_about_and_stays_as_it_is(studio):
     booking = approved(studio)
-    studio.pacer("pause", "outbox")
+    studio.pause("outbox")
     studio.travel(END)
     decide(studio, booking, "complete")
     studio.pacer("resume", "outbox")
@@ -195,7 +195,7 @@ def test_open_calls_of_format_1_are_closed_without_stale_mail(bare):
 
 def test_a_message_queued_under_format_1_is_still_worded(studio):
     booking = book(studio, "01-11T08:00")
-    studio.pacer("pause", "outbox")
+    studio.pause("outbox")
     studio.service.post(f"/v1/members/sara/bookings/{booking['id']}/cancel")
     new = ", ".join(f"'$.{name}'" for name in "minutes cause member coach completes_at".split())
     studio.pacer.sql(f"UPDATE pacer_outbox SET data = json_remove(data, {new})")
@@ -208,7 +208,7 @@ def test_the_link_is_sent_as_it_stands_and_kept_nowhere_else(studio):
     assert booking["link"] == studio.pacer.value("SELECT link FROM pacer_view_bookings") == LINK
     assert [LINK in words for words in last_words(studio).values()] == [True, True]
     assert decide(studio, booking, "approve")["link"] == LINK
-    studio.pacer("pause", "outbox")
+    studio.pause("outbox")
     studio.travel("2027-01-11T07:00:00Z")
     studio.sign_in("selin").post(f"/v1/bookings/{booking['id']}/approve", {"link": OTHER})
     studio.pacer("resume", "outbox")
@@ -312,7 +312,7 @@ def test_a_call_that_one_side_cannot_attend_is_given_back(studio, command):
 def test_outcomes_are_told_after_an_outage(studio):
     approved(studio)
     book(studio, "01-11T08:30", "omar")
-    studio.pacer("pause", "outbox")
+    studio.pause("outbox")
     studio.travel("2027-01-15T12:00Z")
     studio.pacer("resume", "outbox")
     words = last_words(studio)

@@ -125,7 +125,7 @@ def test_credentials_and_settings_secrets_are_masked_even_across_chunks(pacer):
     pacer.env["CREDENTIALS_DIRECTORY"] = str(credential.parent)
     pacer.configure("[Email]\nURL=smtp://127.0.0.1:1\nUsername=coach\nPassword=hunter22\n")
     # The second half is printed only once Pacer has taken the first.
-    halves = "printf 'x hunt'; until grep -q x pacer.db-logs/leak/*; do :; done; echo er22 hunt"
+    halves = "printf 'x hunt'; until grep -qs x pacer.db-logs/leak/*; do :; done; echo er22 hunt"
     pacer.add_job("leak", f"Command=cat credentials/*; {halves}; printf correct")
     expected = "[redacted]\nx [redacted] hunt\ncorrect"
     assert pacer("run", "leak").stdout == expected

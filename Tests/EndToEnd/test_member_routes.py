@@ -121,6 +121,7 @@ def test_admins_steer_jobs_tasks_and_the_outbox(site):
     admin.get("/v1/admin/runs/999", expect=404)
 
     admin.post("/v1/admin/jobs/outbox/pause")
+    site.advance("0")  # A run that is going carries on.
     site.service.post(f"{LAYLA}/invite")
     [message] = admin.get("/v1/admin/outbox?state=waiting")["items"]
     assert admin.post(f"/v1/admin/outbox/{message['id']}/cancel")["state"] == "dropped"

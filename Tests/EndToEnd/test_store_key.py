@@ -34,7 +34,7 @@ def test_rotation_and_restore_break_no_link_and_no_reference(pacer, rotate):
     unsubscribe = site.link("custom", "unsubscribe_link")
     pacer("backup", "copy.db")
     reference = site.service.delete("/v1/members/omar")["reference"]
-    pacer("pause", "outbox")
+    site.pause("outbox")
     site.service.post("/v1/members/layla/invite")
     for _ in range(2):
         rotate(pacer)
