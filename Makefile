@@ -16,8 +16,8 @@ RELEASE_1 := c234074
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 # Without a fresh plan, SwiftPM misses edits to files that were added to an embedded folder.
 SWIFT_FLAGS := -Xswiftc -warnings-as-errors --disable-build-manifest-caching
-# An installed binary is stripped, and no editor reads these builds, so neither is worth its time.
-LEAN := -debug-info-format none --disable-index-store
+# Line tables and types for a debugger slow a build, and the installed binary is stripped of them.
+LEAN := -debug-info-format none
 
 # A binary named by PACER=path is packaged as it is. So is the last build, where sudo hides Swift.
 FRESH_BUILD := $(and $(filter file,$(origin PACER)),$(shell command -v swift),build)
