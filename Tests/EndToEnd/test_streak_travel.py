@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 import pytest
-from harness import START
+from harness import START, ms
 from test_habits import assert_fires_at, begin, data, report
 
 NEW_YORK, RIYADH = "America/New_York", "Asia/Riyadh"
@@ -49,12 +49,14 @@ def test_late_reports_count_in_the_zone_of_their_time(site, order, way):
     site.travel(hours_on(70))
     site.service.patch("/v1/members/a", {"timezone": RIYADH})
     site.travel(hours_on(86))
-    for hours in order:
-        if way == "api":
+    if way == "api":
+        for hours in order:
             body = {"workout_id": str(hours), "at": hours_on(hours)}
             site.service.post("/v1/members/a/workouts", body)
-        else:
-            report(site.pacer, "workout", hours_on(hours))
+    else:
+        # In one commit, or the daemon may rightly break the streak for a day not yet reported.
+        rows = ", ".join(f"('a', 'workout', {ms(hours_on(hours))})" for hours in order)
+        site.pacer.sql(f"INSERT INTO pacer_inbox_activity (member, kind, at) VALUES {rows}")
     assert length(site.pacer) == 4
     assert data(site.pacer, "streak.broken", "missed_on") == ["2027-01-11"]
 
