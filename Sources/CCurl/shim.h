@@ -28,3 +28,8 @@ static inline long pacer_curl_retry_after(CURL *curl) {
   curl_off_t seconds = 0;
   return curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &seconds) == CURLE_OK ? seconds : 0;
 }
+
+static inline long pacer_curl_bytes_requested(CURL *curl) {
+  long bytes = 0;
+  return curl_easy_getinfo(curl, CURLINFO_REQUEST_SIZE, &bytes) == CURLE_OK ? bytes : 0;
+}

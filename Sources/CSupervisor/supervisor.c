@@ -11,7 +11,6 @@
 #include <sched.h>
 #include <semaphore.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -19,15 +18,17 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { CONTROL = 4, KEPT = 5, DEEPEST_TREE = 4096 };
+enum { CONTROL = 3, KEPT = 4, DEEPEST_TREE = 4096 };
 
 struct supervisor {
   char *const *arguments;
   char *const *variables;
   const char *folder;
+  mode_t umask;
   int descriptors[KEPT];
   // Zero once it has been reaped, since its pid may then pass to a stranger.
   pid_t leader;
@@ -37,6 +38,7 @@ struct supervisor {
   int failure;
   int status;
   _Alignas(16) char stack[64 << 10];
+  _Alignas(16) char leader_stack[16 << 10];
 };
 
 static void report(int32_t number) {
@@ -116,20 +118,33 @@ static int keep_only(int sources[]) {
   return 1;
 }
 
+// The command's process, until it has been let go. The supervisor stands still meanwhile.
+static int lead(void *context) {
+  struct supervisor *self = context;
+  // This memory is freed once the supervisor has gone.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  setpgid(0, 0);
+  umask(self->umask);
+  for (int number = 1; number < NSIG; number++) signal(number, SIG_DFL);
+  report(getpid());
+  char word;
+  if (read(CONTROL, &word, 1) != 1) return 125;
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, NULL);
+  prctl(PR_SET_PDEATHSIG, 0);
+  execve(self->arguments[0], self->arguments, self->variables);
+  return 126;
+}
+
 // Returns an errno.
 static int spawn(struct supervisor *self) {
   if (self->folder && chdir(self->folder) != 0) return errno;
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t signals;
-  sigemptyset(&signals);
-  posix_spawnattr_setsigmask(&attributes, &signals);
-  sigfillset(&signals);
-  posix_spawnattr_setsigdefault(&attributes, &signals);
-  posix_spawnattr_setflags(&attributes,
-                           POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-  return posix_spawn(&self->leader, self->arguments[0], NULL, &attributes, self->arguments,
-                     self->variables);
+  char *stack = self->leader_stack + sizeof self->leader_stack;
+  pid_t pid = clone(lead, stack, CLONE_VM | CLONE_VFORK | SIGCHLD, self);
+  if (pid < 0) return errno;
+  self->leader = pid;
+  return 0;
 }
 
 static void watch(struct supervisor *self, int deaths) {
@@ -163,7 +178,7 @@ static int supervise(void *context) {
   sigaddset(&signals, SIGCHLD);
   int deaths = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
   int failure = deaths < 0 ? errno : spawn(self);
-  report(failure ? -failure : self->leader);
+  if (failure) report(-failure);
   for (int number = 0; number < CONTROL; number++) close(number);
   if (!failure) watch(self, deaths);
   return 0;
@@ -182,13 +197,14 @@ static void *host(void *context) {
 }
 
 struct supervisor *supervisor_start(char *const arguments[], char *const variables[],
-                                    const char *folder, const int descriptors[]) {
+                                    const char *folder, int umask, const int descriptors[]) {
   struct supervisor *self = malloc(sizeof *self);
   if (!self) return NULL;
   memset(self, 0, offsetof(struct supervisor, stack));
   self->arguments = arguments;
   self->variables = variables;
   self->folder = folder;
+  self->umask = umask;
   memcpy(self->descriptors, descriptors, sizeof self->descriptors);
   sem_init(&self->started, 0, 0);
   int failure = pthread_create(&self->host, NULL, host, self);

@@ -6,8 +6,8 @@ import sys
 from measuring import missed
 
 ALL = [
-    *"resets meters scaling timers jobs rules following idle delivery api".split(),
-    *"simulate privacy sizing".split(),
+    *"tasks resets deadlines meters scaling timers jobs rules following idle".split(),
+    *"delivery api simulate privacy sizing".split(),
 ]
 
 for name in sys.argv[1:] or ALL:

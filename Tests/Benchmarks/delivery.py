@@ -18,6 +18,7 @@ MEMBER = "layla@example.com"
 NOTICES = 100_000
 EVENTS = 1_000_000
 WEBHOOKS = 30_000
+SECRET = "whsec_" + base64.b64encode(bytes(32)).decode()
 NUMBERS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?)"
 
 
@@ -70,8 +71,7 @@ def mail_behind_a_backlog():
 
 def webhooks_in_a_storm():
     with sandbox() as pacer, fast_receiver(pacer.folder) as url:
-        secret = base64.b64encode(bytes(32)).decode()
-        pacer.configure(f"[Subscriber fast]\nURL={url}\nEvents=*\nSecret=whsec_{secret}\n")
+        pacer.configure(f"[Subscriber fast]\nURL={url}\nEvents=*\nSecret={SECRET}\n")
         pacer("tick")
         pacer("pause", "retention")
         pacer.sql(

@@ -3,9 +3,8 @@
 import contextlib
 import statistics
 import time
-from concurrent.futures import ThreadPoolExecutor
 
-from measuring import judge, judge_waits, show, timed, timed_write
+from measuring import beside, judge, judge_waits, show
 from stores import MILLION, sandbox
 
 USERS = "CREATE TABLE users (id INTEGER PRIMARY KEY, email, name, timezone, date_joined)"
@@ -36,14 +35,9 @@ def commit_time(app, pacer):
 
 
 def tick_beside(app, pacer, name):
-    answers = []
-    with ThreadPoolExecutor() as pool:
-        tick = pool.submit(timed, pacer, "tick")
-        while not tick.done():
-            answers.append(timed_write(app))
-            time.sleep(0.01)
-    show(name, MILLION / tick.result().seconds, "/s")
-    judge(f"{name}, memory", tick.result().mebibytes, "MiB", below=64)
+    run, answers = beside(app, pacer, "tick")
+    show(name, MILLION / run.seconds, "/s")
+    judge(f"{name}, memory", run.mebibytes, "MiB", below=64)
     judge_waits(answers, p99=10)
 
 

@@ -2,7 +2,7 @@
 
 import statistics
 
-from measuring import idle_share, judge, mebibytes, show, timed
+from measuring import faked_time, idle_share, judge, mebibytes, show, timed
 from stores import MILLION, with_history
 
 
@@ -14,6 +14,12 @@ def main():
             show(f"{command}, 200 members", small, "ms")
             show(f"{command}, {MILLION:,} members", large, "ms")
             judge(f"{command}, the one over the other", large / small, "x", below=1.1)
+        # On the real clock, with nothing due for as long as this takes.
+        many.sql("DELETE FROM pacer_meta WHERE key = 'fake_now'")
+        many.env |= faked_time("2027-01-31 23:01:00")
+        for number in range(500):
+            action = ["Command=true", "SQL=SELECT 1"][number % 2]
+            many.add_job(f"job-{number}", f"Schedule={number % 60} {1 + number % 20} * * *", action)
         daemon = many.serve()
-        judge("the daemon's share of a core", idle_share(daemon), "%", below=0.2)
+        judge("the daemon's share of a core, with 500 jobs", idle_share(daemon), "%", below=0.05)
         judge("its memory", mebibytes(daemon, "VmRSS"), "MiB", below=32)

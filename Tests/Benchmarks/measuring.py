@@ -1,5 +1,6 @@
 """Ways to time the binary, and to hold a figure to its target."""
 
+import glob
 import json
 import os
 import re
@@ -8,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -38,8 +40,18 @@ def timed(pacer, *words):
         return Run(time.perf_counter() - began, int(report.read()) / 1024, output)
 
 
+def faked_time(start):
+    """The environment for a clock that runs on from that time."""
+    return {
+        "LD_PRELOAD": glob.glob("/usr/lib/*/faketime/libfaketimeMT.so.1")[0],
+        "FAKETIME": f"@{start}",
+        "FAKETIME_DONT_FAKE_MONOTONIC": "1",
+        "TZ": "UTC",
+    }
+
+
 def mebibytes(process, field="VmHWM"):
-    status = Path(f"/proc/{process.popen.pid}/status").read_text()
+    status = Path(f"/proc/{getattr(process, 'popen', process).pid}/status").read_text()
     return int(re.search(rf"{field}:\s*(\d+)", status)[1]) / 1024
 
 
@@ -50,7 +62,7 @@ def idle_share(daemon, seconds=30):
         threads = Path(f"/proc/{daemon.popen.pid}/task").glob("*/schedstat")
         return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
 
-    time.sleep(2)
+    time.sleep(6)
     before = processor_seconds()
     time.sleep(seconds)
     return 100 * (processor_seconds() - before) / seconds
@@ -71,6 +83,17 @@ def timed_write(app):
     app.execute("INSERT INTO chat VALUES ('hello')")
     app.execute("COMMIT")
     return waited * 1000
+
+
+def beside(app, pacer, *words):
+    """Runs a command while the app commits every 10 ms. Returns its run, and the app's waits."""
+    answers = []
+    with ThreadPoolExecutor() as pool:
+        command = pool.submit(timed, pacer, *words)
+        while not command.done():
+            answers.append(timed_write(app))
+            time.sleep(0.01)
+    return command.result(), answers
 
 
 def judge_waits(answers, *, p99, longest=None):

@@ -1,40 +1,30 @@
-"""Every member's quota reset at one instant, beside huey, APScheduler and a bare loop."""
+"""Every member's quota reset at one instant, beside the peers and a bare loop."""
 
 import contextlib
-import glob
-import threading
+import functools
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import floor
-from measuring import judge, judge_waits, show, timed, timed_write
-from peers import APScheduler, Huey, drain
-from stores import MILLION, STORM, STORM_MS, with_history
+from measuring import beside, faked_time, judge, judge_waits, show, timed, timed_write
+from peers import fastest
+from stores import MILLION, STORM, STORM_MS, member_list, sandbox, with_history
 
 # isort: split
 from harness import until
 
-PEER_SAMPLE = 4000
 LOCKOUTS = 100
 
 
+@functools.cache
 def faster_peer():
-    """Each takes a sample of the members, one job for each, with its best number of threads."""
-    rates, first = {}, 1
+    """Each resets a sample of the members, as one job for each."""
+
+    def reset(db, member):
+        assert floor.reset(db, member, member) == 1
+
     with with_history(MILLION) as pacer:
-        local = threading.local()
-
-        def reset(member):
-            local.db = getattr(local, "db", None) or floor.connect(pacer.db)
-            assert floor.reset(local.db, member, member) == 1
-
-        for kind in (Huey, APScheduler):
-            for threads in (1, 2, 4):
-                members, first = range(first, first + PEER_SAMPLE), first + PEER_SAMPLE
-                seconds = drain(kind, pacer.folder / f"{first}.db", threads, reset, members)
-                rates[kind] = max(rates.get(kind, 0), PEER_SAMPLE / seconds)
-            show(kind.name, rates[kind], "/s")
-    return max(rates.values())
+        return fastest(pacer.folder, reset, lambda: floor.connect(pacer.db))
 
 
 def bare_loop(batch=2000):
@@ -46,16 +36,16 @@ def bare_loop(batch=2000):
     return MILLION / seconds
 
 
-def storm(pacer, meanwhile):
+def storm(pacer, meanwhile=lambda: None, now=STORM):
     """Calls `meanwhile` every 10 ms during a tick. Returns the tick's run, and the answers."""
     answers = []
     with ThreadPoolExecutor() as pool:
-        tick = pool.submit(timed, pacer, "tick", "--now", STORM, "--json")
+        tick = pool.submit(timed, pacer, "tick", "--now", now, "--json")
         while not tick.done():
             answers.append(meanwhile())
             time.sleep(0.01)
     run = tick.result()
-    assert {"job": "quota-reset", "runs": 1, "items": MILLION} in run.json["jobs"]
+    assert [job["items"] for job in run.json["jobs"] if job["job"] == "quota-reset"] == [MILLION]
     return run, answers
 
 
@@ -73,10 +63,45 @@ def alone(peer):
         run, sizes = storm(pacer, log_size)
     rate = MILLION / run.seconds
     show("Pacer", rate, "/s")
-    judge("times the faster peer", rate / peer, "x", at_least=40)
-    judge("share of the floor", 100 * rate / least, "%", at_least=70)
+    judge("times the faster peer", rate / peer, "x", at_least=100)
+    judge("share of the floor", 100 * rate / least, "%", at_least=90)
     judge("memory", run.mebibytes, "MiB", below=64)
     judge("largest write-ahead log", max(sizes) / 2**20, "MiB", below=64)
+    return run.seconds
+
+
+def out_of_step(usual):
+    """A paused job's deadline stays overdue for as long as its member is not reached."""
+    with with_history(MILLION) as pacer:
+        pacer("pause", "lockout-expiry")
+        pacer.sql(
+            """INSERT INTO pacer_lockouts SELECT key, 'password', key, 0, ? FROM pacer_members
+            WHERE key % 1000 = 0""",
+            STORM_MS - 1000,
+        )
+        run, _ = storm(pacer)
+        judge("with earlier deadlines overdue, times as long", run.seconds / usual, "x", below=1.5)
+    for weeks, now in [(3, "2027-02-22"), (6, "2027-03-15")]:
+        with with_history(MILLION) as pacer:
+            run, _ = storm(pacer, now=now)
+        judge(f"{weeks} weeks late, times as long", run.seconds / usual, "x", below=1.5)
+
+
+def after_an_outage():
+    """Every member has a reset and a plan refresh due, and a third of them a renewal."""
+    count = MILLION // 10
+    with sandbox("2027-01-01") as pacer, contextlib.closing(pacer.connect()) as app:
+        timed(pacer, "members", "import", member_list(pacer, count, plans=True, tiers=True))
+        timed(pacer, "tick", "--now", "2027-01-20")
+        pacer("pause", "outbox")
+        app.executescript("PRAGMA synchronous = FULL; CREATE TABLE chat (body TEXT)")
+        run, answers = beside(app, pacer, "tick", "--now", "2027-02-01T09:00:00Z", "--json")
+    done = {job["job"]: job.get("items") for job in run.json["jobs"]}
+    assert done["quota-reset"] == done["plan-refresh"] == count
+    assert done["subscription-renewal"] == count // 3
+    show(f"a month's start after an outage, {count:,} members", run.seconds, "s")
+    judge("its memory", run.mebibytes, "MiB", below=64)
+    judge_waits(answers, p99=10, longest=100)
 
 
 def beside_a_writer(peer):
@@ -99,12 +124,7 @@ def lockouts_in_the_storm():
                 *(f"s{n}", MILLION - n, STORM_MS + n * spacing),
             )
         last = pacer.value("SELECT max(id) FROM pacer_events")
-        pacer.env |= {
-            "LD_PRELOAD": glob.glob("/usr/lib/*/faketime/libfaketimeMT.so.1")[0],
-            "FAKETIME": "@2027-01-31 23:59:58",
-            "FAKETIME_DONT_FAKE_MONOTONIC": "1",
-            "TZ": "UTC",
-        }
+        pacer.env |= faked_time("2027-01-31 23:59:58")
         daemon = pacer.serve()
         until(lambda: time.sleep(0.2) or not pacer.sql("SELECT 1 FROM pacer_lockouts"))
         daemon.stop()
@@ -113,11 +133,12 @@ def lockouts_in_the_storm():
             "SELECT at - due_at FROM pacer_events WHERE id > ? AND type = 'account.unlocked'", last
         )
     assert len(late) == LOCKOUTS
-    judge(f"the latest of {LOCKOUTS} lockouts in the storm", max(late)[0], "ms", below=50)
+    judge(f"the latest of {LOCKOUTS} lockouts in the storm", max(late)[0], "ms", below=25)
 
 
 def main():
     peer = faster_peer()
-    alone(peer)
+    out_of_step(alone(peer))
     beside_a_writer(peer)
     lockouts_in_the_storm()
+    after_an_outage()

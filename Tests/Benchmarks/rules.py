@@ -4,13 +4,11 @@ import contextlib
 import datetime
 import shutil
 import statistics
-import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
 
 import floor
-from measuring import idle_share, judge, judge_waits, mebibytes, show, timed, timed_write
-from peers import APScheduler, Huey, drain
+from measuring import beside, idle_share, judge, judge_waits, mebibytes, show, timed
+from peers import fastest
 from stores import MILLION, sandbox, workplace
 from timers import TIMERS, set_timers
 
@@ -28,7 +26,6 @@ REMIND = "UPDATE carts SET reminded = reminded + 1 WHERE id = :key"
 RULE = ["Table=carts", "Due=updated_at + 2h", "Where=state = 'open'"]
 ALL_DUE = "2027-01-10T15:00:00Z"
 MEMBERS = MILLION // 10
-PEER_SAMPLE = 4000
 
 
 @contextlib.contextmanager
@@ -52,22 +49,13 @@ def copy_of(original, *lines):
 
 
 def faster_peer(original):
-    """Each runs the rule's statement, one job for each row, with its best number of threads."""
-    rates, first = {}, 1
+    """Each runs the rule's statement, as one job for each row."""
+
+    def remind(db, key):
+        assert db.execute(REMIND, {"key": key}).rowcount == 1
+
     with copy_of(original) as pacer:
-        local = threading.local()
-
-        def remind(key):
-            local.db = getattr(local, "db", None) or floor.connect(pacer.db)
-            assert local.db.execute(REMIND, {"key": key}).rowcount == 1
-
-        for kind in (Huey, APScheduler):
-            for threads in (1, 2, 4):
-                keys, first = range(first, first + PEER_SAMPLE), first + PEER_SAMPLE
-                seconds = drain(kind, pacer.folder / f"{first}.db", threads, remind, keys)
-                rates[kind] = max(rates.get(kind, 0), PEER_SAMPLE / seconds)
-            show(kind.name, rates[kind], "/s")
-    return max(rates.values())
+        return fastest(pacer.folder, remind, lambda: floor.connect(pacer.db))
 
 
 def rebuild(pacer):
@@ -103,13 +91,8 @@ def beside_the_app(original, *lines):
     with copy_of(original, *lines) as pacer, contextlib.closing(pacer.connect()) as app:
         app.execute("PRAGMA synchronous = FULL")
         for name, words in stages(pacer):
-            answers = []
-            with ThreadPoolExecutor() as pool:
-                tick = pool.submit(timed, pacer, *words)
-                while not tick.done():
-                    answers.append(timed_write(app))
-                    time.sleep(0.01)
-            show(f"{name}, beside the app", MILLION / tick.result().seconds, "/s")
+            run, answers = beside(app, pacer, *words)
+            show(f"{name}, beside the app", MILLION / run.seconds, "/s")
             judge_waits(answers, p99=10)
 
 

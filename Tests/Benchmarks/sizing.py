@@ -3,44 +3,57 @@
 import contextlib
 from datetime import date, timedelta
 
-from measuring import show, timed
+from measuring import judge, show, timed
 from stores import MILLION, member_list, sandbox, with_history
 
-ACTIVE = 300
+ACTIVE = 100
 FIRST_DAY = date(2027, 1, 4)
-WEEK = [
-    *[("activity", "workout", day) for day in (0, 2, 4)],
-    *[("usage", "message", day) for day in (1, 3, 5)],
-]
+UUID = """lower(hex(randomblob(4)) || '-' || hex(randomblob(2)) || '-' || hex(randomblob(2)) || '-'
+    || hex(randomblob(2)) || '-' || hex(randomblob(6)))"""
+MEAL = {
+    "kind": "'meal'",
+    "calories": "300 + abs(random() % 600)",
+    **{column: "(50 + abs(random() % 700)) / 10.0" for column in ("protein_g", "carbs_g", "fat_g")},
+}
+CHAT = [("usage", {"kind": "'message'"}), ("activity", {"kind": "'chat'"})]
+# By the hour in UTC.
+DAY = {5: [("activity", MEAL)], 8: CHAT, 10: [("activity", MEAL)], 14: CHAT, 17: [("activity", MEAL)]}
+WORKOUT = {15: [("activity", {"kind": "'workout'"})]}
 
 
 def size(pacer):
     return pacer.value("PRAGMA page_count") * pacer.value("PRAGMA page_size")
 
 
-def live_a_week(pacer, monday):
-    with contextlib.closing(pacer.connect()) as app, app:
+def live_a_day(pacer, app, day):
+    deeds = DAY | (WORKOUT if day.weekday() in (0, 2, 4) else {})
+    with app:
         app.execute("BEGIN IMMEDIATE")
-        for inbox, kind, day in sorted(WEEK, key=lambda deed: deed[2]):
-            app.execute(
-                f"""INSERT INTO pacer_inbox_{inbox} (member, kind, at, idempotency_key)
-                SELECT member, ?, ?, hex(randomblob(16)) FROM pacer_view_members""",
-                (kind, f"{monday + timedelta(day)}T12:00:00Z"),
-            )
-    # Retention waits for a day after a gap in the clock.
-    for day in (6, 7):
-        timed(pacer, "tick", "--now", f"{monday + timedelta(day)}T06:00:00Z")
+        for hour, reports in sorted(deeds.items()):
+            for inbox, columns in reports:
+                app.execute(
+                    f"""INSERT INTO pacer_inbox_{inbox}
+                    (member, at, idempotency_key, {", ".join(columns)})
+                    SELECT member, ?, {UUID}, {", ".join(columns.values())}
+                    FROM pacer_view_members WHERE role = 'member'""",
+                    [f"{day}T{hour:02}:00:00Z"],
+                )
+    timed(pacer, "tick", "--now", f"{day}T18:00:00Z")
 
 
-def active_members():
-    with sandbox(str(FIRST_DAY)) as pacer:
+def active_members(years=2):
+    """Each has a coach, and logs three meals and two chats a day and three workouts a week."""
+    with sandbox(str(FIRST_DAY)) as pacer, contextlib.closing(pacer.connect()) as app:
         empty = size(pacer)
         timed(pacer, "members", "import", member_list(pacer, ACTIVE, plans=True))
-        for week in range(3 * 52):
-            live_a_week(pacer, FIRST_DAY + timedelta(weeks=week))
-            if week % 52 == 51:
+        pacer.add_members("id,email,role", "coach,coach@example.com,coach")
+        app.execute("UPDATE pacer_members SET coach = ?1 WHERE key < ?1", [ACTIVE + 1])
+        for number in range(1, years * 365 + 1):
+            live_a_day(pacer, app, FIRST_DAY + timedelta(number - 1))
+            if number % 365 == 0:
                 each = (size(pacer) - empty) / ACTIVE / 1000
-                show(f"an active member after year {week // 52 + 1}", each, "kB")
+                name = f"an active member after year {number // 365}"
+                judge(name, each, "kB", below=250 * number // 365)
         assert pacer.value("SELECT count(*) FROM pacer_view_inbox") == 0
 
 

@@ -39,14 +39,15 @@ def sandbox(now=START):
         yield pacer
 
 
-def member_list(pacer, count, plans=False):
+def member_list(pacer, count, plans=False, tiers=False):
     goals, places = ["lose weight", "build muscle", "stay fit"], ["home", "gym"]
     path = pacer.folder / "members.csv"
     with path.open("w") as file:
-        file.write("id,email,timezone" + ",gender,goal,location" * plans + "\n")
+        file.write("id,email,timezone" + ",gender,goal,location" * plans + ",tier" * tiers + "\n")
         for n in range(count):
             intake = f",female,{goals[n // 3 % 3]},{places[n % 2]}" * plans
-            file.write(f"{uuid.uuid4()},member{n}@example.com,{ZONES[n % 3]}{intake}\n")
+            tier = (",premium" if n % 3 == 2 else ",freemium") * tiers
+            file.write(f"{uuid.uuid4()},member{n}@example.com,{ZONES[n % 3]}{intake}{tier}\n")
     return path
 
 

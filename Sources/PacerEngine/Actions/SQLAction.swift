@@ -5,8 +5,9 @@ import Synchronization
 
 /// `SQL=`: statements run in one transaction with the record of their success, so exactly once.
 final class SQLAction: Action {
-  private let script: Script
+  let script: Script
   private let isKnownToWrite: Atomic<Bool> = .init(false)
+  private let wasBrief: Atomic<Bool> = .init(false)
 
   /// SQL that writes keeps every other writer waiting, and the app commonly gives up after 5 s.
   static let usualTimeout: Span = .seconds(3)
@@ -14,10 +15,19 @@ final class SQLAction: Action {
   static let lineComment: Failure = .input(
     "all that follows -- is a comment, continued lines too", remedy: "Use /* and */.")
   private static let parameters: [String] = [":now", ":scheduled_at", ":payload", ":run_id"]
+  private static let longestBrief: Span = .milliseconds(2)
+  /// A run that turns out to be slow is undone after this, and starts again by itself.
+  private static let longestShared: Span = .milliseconds(10)
 
   init(_ script: Script) { self.script = script }
 
   var rehearsal: any Action { self }
+
+  /// Whether its last attempt showed that the next may share a commit.
+  var isBrief: Bool {
+    get { wasBrief.load(ordering: .relaxed) }
+    set { wasBrief.store(newValue, ordering: .relaxed) }
+  }
 
   func warnings(checkingSQLWith check: ScriptCheck) -> [Failure] {
     var warnings: [Failure] = []
@@ -37,6 +47,25 @@ final class SQLAction: Action {
       throw Failure.work("\(error)", remedy: Self.foreignKeyRemedy)
     }
   }
+
+  /// As one of many in a transaction. Throws if the run needs an attempt of its own.
+  func perform(_ run: Run, of queue: RunQueue, sharing db: Transaction) throws -> Outcome {
+    let (logs, policy): (JobLogs, RunPolicy) = (queue.catalog.services.logs, queue.job.policy)
+    var output: [UInt8] = []
+    let changed: Int = try db.within(min(policy.timeout ?? Self.longestShared, Self.longestShared))
+    {
+      try db.run(script, parameters: Self.parameters, values: Self.values(of: run, in: db)) {
+        output += Self.line(of: $0)
+        guard output.count <= OutputTail.capacity else { throw Self.tooMuchOutput }
+      }
+    }
+    var mask: SecretMask = logs.mask
+    if !output.isEmpty { output = mask.pass(output) + mask.pass([]) }
+    guard logs.needsOnlyRecord(output.count, under: policy) else { throw Self.tooMuchOutput }
+    return Self.success(changing: changed, printing: String(utf8: output))
+  }
+
+  private static let tooMuchOutput: Failure = .work("its output needs a log")
 
   /// A query that only reads holds up nobody, however slow it is. Nil if the script writes.
   private func query(_ attempt: Attempt) throws -> Outcome? {
@@ -68,16 +97,29 @@ final class SQLAction: Action {
   private func run(_ attempt: Attempt, mayWrite: Bool, in db: Transaction) throws -> Outcome {
     try attempt.checkStop()
     attempt.restartTimeout()
-    let run: Run = attempt.run
-    let values: [any Storable] = [db.now, run.scheduledAt, run.payload, run.key]
+    let values: [SQLValue] = Self.values(of: attempt.run, in: db)
     var output = RunOutput(of: attempt, isLive: false)
-    let changed: Int = try db.run(
-      script,
-      parameters: Dictionary(uniqueKeysWithValues: zip(Self.parameters, values.map(\.sqlValue))),
+    let stopwatch = Stopwatch()
+    let (changed, keepsToRows): (Int, Bool) = try db.run(
+      script, parameters: Dictionary(uniqueKeysWithValues: zip(Self.parameters, values)),
       mayWrite: mayWrite, shouldStop: { attempt.stop != nil },
-      visit: { output.append(($0.untyped.text + "\n").bytes) })
-    return Outcome(
-      ending: .succeeded, result: "\(changed.counting("row")) changed", items: changed,
-      output: output.finish())
+      visit: { output.append(Self.line(of: $0)) })
+    let text: String = output.finish()
+    let queue: RunQueue = attempt.queue
+    isBrief =
+      stopwatch.elapsed < Self.longestBrief && keepsToRows
+      && queue.catalog.services.logs.needsOnlyRecord(output.tail.total, under: queue.job.policy)
+    return Self.success(changing: changed, printing: text)
+  }
+
+  private static func values(of run: Run, in db: Transaction) -> [SQLValue] {
+    [db.now.sqlValue, run.scheduledAt.sqlValue, run.payload.sqlValue, run.key.sqlValue]
+  }
+
+  private static func line(of row: Row) -> [UInt8] { (row.untyped.text + "\n").bytes }
+
+  private static func success(changing rows: Int, printing output: String) -> Outcome {
+    Outcome(
+      ending: .succeeded, result: "\(rows.counting("row")) changed", items: rows, output: output)
   }
 }

@@ -25,13 +25,16 @@ struct URLAction: Action {
     let headers: [String: String] = WebhookSecret.headers(
       id: "run_" + run.fingerprint.hex, unixSeconds: SystemClock().now.unixSeconds, body: body,
       secrets: secrets)
-    let call = HTTPCall(
+    var call = HTTPCall(
       url: url, headers: ownHeaders.joining(headers), body: body,
       timeoutSeconds: max(1, min(attempt.timeLeft ?? Self.longest, Self.longest).secondsRoundedUp),
       reach: reach)
-    let reply: HTTPReply = try HTTPClient().send(call).get()
+    call.mayGoTwice = false
+    let reply: HTTPReply = try attempt.connections.forRequests.send(call, for: run.job)
     var kept = RunOutput(of: attempt, isLive: false)
-    kept.append(String(utf8: reply.body).redacting(call.credentials + ownHeaders.credentials).bytes)
+    if let answer = String(utf8: reply.body).nonEmpty {
+      kept.append(answer.redacting(call.credentials + ownHeaders.credentials).bytes)
+    }
     let output: String = kept.finish()
     attempt.echo?.show(output)
     return Outcome(

@@ -58,13 +58,24 @@ private struct RuleJob<Scope: RuleScope>: DeadlineJob {
 
   func settle(limit: Int, subject: SubjectKey?, in db: Transaction) throws -> Int {
     var settled: Int = 0
+    let scope: Scope = scope(db)
     for rule in rules where settled < limit {
       let due: [Deadline] = try rule.deadlines.due(limit: limit - settled, subject: subject, in: db)
-      if subject == nil, let count = try settleTogether(due, of: rule, in: db) {
-        return settled + count
+      // These go by their own agenda. For a single row, that is also the quickest way.
+      var behind: Set<SubjectKey> =
+        subject != nil || due.count < 2
+        ? Set(due.compactMap(\.subject))
+        : try rulebook.subjects(withWorkBefore: due, of: rule, in: db)
+      if subject == nil, try settleTogether(due, of: rule, but: behind, &settled, in: scope) {
+        return settled
       }
       for deadline in due {
-        settled += try rulebook.settle(deadline, of: rule, in: scope(db))
+        // Settling one of a subject's deadlines may set another, ahead of their next one here.
+        let isFirst: Bool = deadline.subject.map { behind.insert($0).inserted } ?? true
+        settled +=
+          isFirst
+          ? try rulebook.settle(first: deadline, of: rule, in: scope)
+          : try rulebook.settle(deadline, of: rule, in: scope)
         // Rows differ too much in cost for a count alone to bound the time that the lock is held.
         guard db.hasTimeLeft else { return settled }
       }
@@ -72,28 +83,33 @@ private struct RuleJob<Scope: RuleScope>: DeadlineJob {
     return settled
   }
 
-  /// Offers the rule the rows that share the first due time, if order cannot matter for them.
-  private func settleTogether(_ due: [Deadline], of rule: Rule<Scope>, in db: Transaction)
-    throws -> Int?
-  {
-    let peers: ArraySlice<Deadline> = due.prefix { $0.dueAt == due.first?.dueAt }
-    guard let together = rule.settleTogether, peers.count > 1, let first = peers.first,
-      let last = peers.last, first.item < last.item
-    else { return nil }
+  /// Gives the rule the rows that share the first due time, once those who are `behind` have been
+  /// settled one by one. Returns whether that is the batch's work.
+  private func settleTogether(
+    _ due: [Deadline], of rule: Rule<Scope>, but behind: Set<SubjectKey>, _ settled: inout Int,
+    in scope: Scope
+  ) throws -> Bool {
+    let db: Transaction = scope.db
+    guard let together = rule.settleTogether, let first = due.first,
+      case let peers = due.prefix(while: { $0.dueAt == first.dueAt }), let last = peers.last,
+      first.item < last.item
+    else { return false }
+    var left: Int = peers.count
+    for deadline in behind.isEmpty ? [] : peers where deadline.subject.map(behind.contains) == true
+    {
+      settled += try rulebook.settle(deadline, of: rule, in: scope)
+      left -= 1
+      guard db.hasTimeLeft else { return true }
+    }
     let range = DeadlineRange(dueAt: first.dueAt, items: first.item...last.item)
-    func isOrderIrrelevant() throws -> Bool {
-      if try rulebook.hasWork(before: rule, at: range.dueAt, in: db) { return false }
-      guard try db.arrivals.firstReport() != nil else { return true }
-      return try !peers.compactMap(\.subject).contains { try db.arrivals.hasReport(about: $0) }
-    }
-    guard try !db.setAside.contains(range, in: rule.deadlines), try isOrderIrrelevant() else {
-      return nil
-    }
-    switch try db.isolating({ try together(range, scope(db).settling(at: range.dueAt)) }) {
-    case .success(let isDone): return isDone ? peers.count : nil
+    guard try !db.setAside.contains(range, in: rule.deadlines) else { return false }
+    switch try db.isolating({ try together(range, scope.settling(at: range.dueAt)) }) {
+    case .success:
+      settled += left
+      return true
     case .failure(let error):
       db.log.debug("settling one by one to find a bad row", ["job": name, "error": "\(error)"])
-      return nil
+      return false
     }
   }
 }

@@ -13,14 +13,13 @@ package struct Rule<Scope: RuleScope>: Sendable {
   let explanation: String
   /// Must move or clear the deadline. The scope's clock stands at its due time.
   let settle: @Sendable (Deadline, Scope) throws -> Void
-  /// Settles a whole range in a few statements, with the same result as one by one. It returns
-  /// false to decline.
-  let settleTogether: (@Sendable (DeadlineRange, Scope) throws -> Bool)?
+  /// Settles a whole range in a few statements, with the same result as one by one.
+  let settleTogether: (@Sendable (DeadlineRange, Scope) throws -> Void)?
 
   package init(
     job: JobName, table: SQL, column: SQL, rank: Rank?, _ explanation: String,
     settle: @escaping @Sendable (Deadline, Scope) throws -> Void,
-    together settleTogether: (@Sendable (DeadlineRange, Scope) throws -> Bool)? = nil
+    together settleTogether: (@Sendable (DeadlineRange, Scope) throws -> Void)? = nil
   ) {
     self.job = job
     deadlines = DeadlineColumn(table: table, column: column)
@@ -78,6 +77,7 @@ package struct DeadlineColumn: Sendable {
   let pending: SQL
   /// Built once, since it is asked at every step of the scheduler.
   private let first: SQL
+  private let standing: SQL
 
   init(table: SQL, column: SQL) {
     name = "\(table.text).\(column.text)"
@@ -89,6 +89,24 @@ package struct DeadlineColumn: Sendable {
         WHERE s.source = '\(table).\(column)' AND s.item = d.rowid AND s.due_at = d.\(column))
       """
     first = "SELECT d.\(column) \(pending) ORDER BY d.\(column) LIMIT 1"
+    standing = "SELECT 1 FROM \(table) WHERE rowid = ?1 AND max(\(column), ?2) = ?3"
+  }
+
+  /// Whether the row still has this deadline.
+  func has(_ deadline: Deadline, in db: Transaction) throws -> Bool {
+    try db.exists(
+      standing.binding(.integer(deadline.item), Instant.earliest.sqlValue, deadline.dueAt.sqlValue))
+  }
+
+  /// Those of `subjects` who have one before `end`.
+  func subjects(among subjects: [SubjectKey], dueBefore end: Instant, in db: Transaction) throws
+    -> [SubjectKey]
+  {
+    try db.all(
+      """
+      SELECT d.member FROM \(table: subjects) s CROSS JOIN \(table) d ON d.member = s.value
+      WHERE +d.\(column) < \(end)
+      """)
   }
 
   package func earliest(in db: Transaction) throws -> Instant? {

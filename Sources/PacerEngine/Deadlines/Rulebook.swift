@@ -65,12 +65,30 @@ package struct Rulebook<Scope: RuleScope>: Sendable {
     return try settle(subject, through: (deadline.dueAt, position), for: rule.job, in: scope)
   }
 
-  /// Whether any subject has a deadline that must be settled before those of `rule` at `dueAt`.
-  func hasWork(before rule: Rule<Scope>, at dueAt: Instant, in db: Transaction) throws -> Bool {
-    guard let own = position(of: rule) else { return false }
-    return try ranked.enumerated().contains { position, other in
-      try other.deadlines.earliest(in: db).map { ($0, position) < (dueAt, own) } ?? false
+  /// The subjects of `due` who may have a report or another rule's deadline to settle first. To
+  /// ask about them all at once costs a fraction of reading each one's agenda.
+  func subjects(withWorkBefore due: [Deadline], of rule: Rule<Scope>, in db: Transaction) throws
+    -> Set<SubjectKey>
+  {
+    guard let own = position(of: rule), let last = due.last else { return [] }
+    let subjects: [SubjectKey] = due.compactMap(\.subject)
+    var found: Set<SubjectKey> = []
+    if try db.arrivals.firstReport() != nil {
+      found.formUnion(try subjects.filter(db.arrivals.hasReport))
     }
+    for (position, other) in ranked.enumerated() where position != own {
+      let end: Instant = last.dueAt + .milliseconds(position < own ? 1 : 0)
+      guard try other.deadlines.earliest(in: db) ?? .latest < end else { continue }
+      found.formUnion(try other.deadlines.subjects(among: subjects, dueBefore: end, in: db))
+    }
+    return found
+  }
+
+  /// Settles a deadline that is known to be its subject's first, if it still stands.
+  func settle(first deadline: Deadline, of rule: Rule<Scope>, in scope: Scope) throws -> Int {
+    guard try rule.deadlines.has(deadline, in: scope.db) else { return 0 }
+    try apply(rule, to: deadline, in: scope)
+    return 1
   }
 
   private func position(of rule: Rule<Scope>) -> Int? {
@@ -114,13 +132,9 @@ package struct Rulebook<Scope: RuleScope>: Sendable {
     let column: DeadlineColumn = rule.deadlines
     let outcome: Result<Void, any Error> = try scope.db.isolating {
       try rule.settle(deadline, scope.settling(at: deadline.dueAt))
-      let isUnmoved: Bool = try scope.db.exists(
-        """
-        SELECT 1 FROM \(column.table)
-        WHERE rowid = \(deadline.item)
-          AND max(\(column.column), \(Instant.earliest)) = \(deadline.dueAt)
-        """)
-      if isUnmoved { throw Failure.work("the rule left its deadline in place") }
+      if try column.has(deadline, in: scope.db) {
+        throw Failure.work("the rule left its deadline in place")
+      }
     }
     if case .failure(let error) = outcome {
       try scope.db.setAside.add(deadline, in: column, job: rule.job, reason: "\(error)")

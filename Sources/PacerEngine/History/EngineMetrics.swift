@@ -28,8 +28,18 @@ extension Store {
     location.metrics.histogram(.lateness).observe(seconds: delay.inSeconds, Labels(job: job))
   }
 
-  func count(_ tally: Tally, of job: JobName) {
-    location.metrics.counter(.outcomes).add(1, Labels(job: job, tally))
+  func count(_ tally: Tally, of job: JobName, times: Int = 1) {
+    location.metrics.counter(.outcomes).add(times, Labels(job: job, tally))
+  }
+
+  /// One job's runs of one commit get one line, since a line each would flood the journal.
+  func report(_ successes: [(run: Run, outcome: Outcome)]) {
+    guard let (first, outcome) = successes.first, let last = successes.last?.run else { return }
+    guard successes.count > 1 else { return report(.succeeded, of: first, saying: outcome.result) }
+    count(.succeeded, of: first.job, times: successes.count)
+    log.info(
+      Tally.succeeded.rawValue,
+      ["job": first.job, "runs": successes.count, "first": first.key, "last": last.key])
   }
 
   /// Counts it, and logs it.

@@ -37,6 +37,7 @@ package struct Run: Sendable {
   /// JSON text, exactly as it was given.
   package let payload: String?
   package let result: String?
+  let uniqueKey: String?
 
   init(row: Row) throws {
     key = try row["id"]
@@ -51,6 +52,7 @@ package struct Run: Sendable {
     plannedRetryDelay = (try row["retry_delay"] as Int?).map(Span.milliseconds)
     payload = try row["payload"]
     result = try row["result"]
+    uniqueKey = try row["unique_key"]
   }
 }
 

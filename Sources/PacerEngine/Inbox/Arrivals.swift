@@ -162,8 +162,11 @@ package struct Arrivals {
   }
 
   func remove(_ arrival: Arrival) throws {
-    try db.run("DELETE FROM pacer_arrivals WHERE id = \(arrival.key)")
+    let changes: Int64 = db.changeCount
     try db.run("DELETE FROM \(arrival.inbox.table) WHERE entry = \(arrival.entry)")
+    // The table's trigger takes the arrival too, unless the row or the trigger has gone.
+    guard db.changeCount != changes + 2 else { return }
+    try db.run("DELETE FROM pacer_arrivals WHERE id = \(arrival.key)")
   }
 
   private func audit(_ action: String, of key: ArrivalKey, by actor: Actor) throws -> Arrival {

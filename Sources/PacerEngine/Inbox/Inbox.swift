@@ -13,7 +13,7 @@ package struct InboxName: Name {
   package let rawValue: String
   package init(rawValue: String) { self.rawValue = rawValue }
 
-  var table: SQL { SQL(trusted: "\"pacer_inbox_\(rawValue.filter { $0 != "\"" })\"") }
+  var table: SQL { SQL(name: OwnTable.inboxPrefix + rawValue) }
 }
 
 /// Applies the rows of all inboxes in the order of insertion. A row is deleted in the commit that
@@ -52,7 +52,6 @@ package struct InboxJob: DeadlineJob {
   /// `mayStop`. Returns whether it got there. Tasks and messages are left to the job: they move no
   /// deadline, and this process may not have their files.
   func catchUp(through last: ArrivalKey, mayStop: Bool, in db: Transaction) throws -> Bool {
-
     var applied: Int = 0
     var isCaughtUp: Bool = true
     while let arrival = try db.arrivals.firstReport(), arrival.key.rawValue <= last.rawValue {

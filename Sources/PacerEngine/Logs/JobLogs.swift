@@ -9,9 +9,9 @@ package struct JobLogs: Sendable {
   private(set) var perRun: ByteSize = .mebibytes(16)
   private(set) var total: ByteSize = .mebibytes(1024)
   private(set) var keptFor: Span = .days(30)
-  private(set) var writesToJournal: Bool = false
-  /// What no output may show.
-  private(set) var secrets: [Secret] = []
+  private var writesToJournal: Bool = false
+  /// Of what no output may show.
+  private(set) var mask: SecretMask = .init(of: [])
 
   /// What even the shortest file takes of a disk.
   private static let blockBytes: Int = 4096
@@ -30,8 +30,15 @@ package struct JobLogs: Sendable {
 
   package func placed(beside store: StoreLocation, masking secrets: [Secret]) -> JobLogs {
     var placed: JobLogs = self
-    (placed.folder, placed.secrets) = (Self.folder(of: store), secrets)
+    (placed.folder, placed.mask) = (Self.folder(of: store), SecretMask(of: secrets))
     return placed
+  }
+
+  func goesToJournal(under policy: RunPolicy) -> Bool { policy.writesToJournal ?? writesToJournal }
+
+  /// Whether output of this length is kept in the run's record, and nowhere else.
+  func needsOnlyRecord(_ bytes: Int, under policy: RunPolicy) -> Bool {
+    bytes <= (goesToJournal(under: policy) ? 0 : OutputTail.capacity)
   }
 
   /// Nil too for a name that no job can have, which only a damaged store gives.

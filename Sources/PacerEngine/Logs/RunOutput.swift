@@ -21,9 +21,8 @@ struct RunOutput {
   init(of attempt: Attempt, isLive: Bool) {
     (self.attempt, self.isLive, logs) = (attempt, isLive, attempt.queue.catalog.services.logs)
     file = logs.file(of: attempt.run)
-    masks = Array(repeating: SecretMask(of: logs.secrets), count: 2)
-    let isWanted: Bool = attempt.queue.job.policy.writesToJournal ?? logs.writesToJournal
-    line = isWanted && attempt.echo == nil ? [] : nil
+    masks = [logs.mask, logs.mask]
+    line = logs.goesToJournal(under: attempt.queue.job.policy) && attempt.echo == nil ? [] : nil
     // An earlier store at this path may have had a run with the same number.
     usingFile { output in try output.file?.remove() }
   }

@@ -87,4 +87,5 @@ struct RunConnections: Sendable {
   /// Only one, so that a single run at a time stands between any other writer and the lock.
   let forWritingSQL: StorePool = .init(size: 1)
   let forLeases: StorePool = .init(size: 1)
+  let forRequests: KeptConnections = .init()
 }

@@ -30,9 +30,7 @@ extension RunQueue {
     switch outcome.ending {
     case .succeeded:
       try leave(run, as: .succeeded, result, items: outcome.items, in: db)
-      try db.jobHealth.noteEnd(of: job.name, startedAt: startedAt, hasSucceeded: true)
-      try noteSuccess(of: run, printing: outcome.output, in: db)
-      try startFollowers(of: run, in: db)
+      try follow([(run, outcome)], startedAt: startedAt, in: db)
     case .failed:
       try db.jobHealth.noteEnd(of: job.name, startedAt: startedAt, hasSucceeded: false)
       if let delay = retryDelay(after: run) {
@@ -44,6 +42,44 @@ extension RunQueue {
       try startFollowers(ofFailed: run, outcome, in: db)
     case .interrupted(let cause): try putBack(run, after: cause, result, in: db)
     }
+  }
+
+  /// Records a successful attempt at each of these runs, which are still queued.
+  func finish(unleased successes: ArraySlice<(run: Run, outcome: Outcome)>, in db: Transaction)
+    throws
+  {
+    var rest: ArraySlice<(run: Run, outcome: Outcome)> = successes
+    while let outcome = rest.first?.outcome {
+      let alike: [RunKey] = rest.prefix {
+        $0.outcome.items == outcome.items && $0.outcome.output == outcome.output
+      }.map(\.run.key)
+      rest = rest.dropFirst(alike.count)
+      let rows: SQL = "id IN (SELECT value FROM \(table: alike))"
+      try db.run(
+        """
+        UPDATE pacer_runs SET state = 'succeeded', attempt = attempt + 1, started_at = \(db.now),
+          finished_at = \(db.now), run_at = NULL, timed_at = NULL, result = \(outcome.result),
+          items = \(outcome.items), interruptions = 0
+        WHERE \(rows)
+        """)
+      try db.run(
+        """
+        INSERT INTO pacer_run_attempts
+        SELECT id, attempt, started_at, finished_at, state, result, NULL, \(outcome.output)
+        FROM pacer_runs WHERE \(rows)
+        """)
+    }
+    try follow(successes, startedAt: db.now, in: db)
+  }
+
+  private func follow(
+    _ successes: ArraySlice<(run: Run, outcome: Outcome)>, startedAt: Instant, in db: Transaction
+  ) throws {
+    guard !successes.isEmpty else { return }
+    try db.jobHealth.noteEnd(of: job.name, startedAt: startedAt, hasSucceeded: true)
+    for (run, outcome) in successes { try tell(of: run, printing: outcome.output, in: db) }
+    try noteSuccess(in: db)
+    for (run, _) in successes { try startFollowers(of: run, in: db) }
   }
 
   /// Whether the run gets another attempt after this one.

@@ -53,6 +53,17 @@ package struct RunQueue: Sendable {
     try db.count("SELECT count(*) FROM pacer_runs INDEXED BY pacer_runs_owned WHERE \(running)")
   }
 
+  /// The first runs that are due, and that no process has reserved.
+  func due(limit: Int, in db: Transaction) throws -> [(run: Run, runAt: Instant)] {
+    try db.all("SELECT * FROM pacer_runs WHERE \(due(for: nil, in: db)) LIMIT \(limit)") {
+      (try Run(row: $0), try $0["run_at"])
+    }
+  }
+
+  private func due(for owner: ProcessIdentity?, in db: Transaction) -> SQL {
+    "\(queued) AND owner IS \(owner) AND run_at <= \(db.now) ORDER BY run_at, id"
+  }
+
   /// Takes the lease on as many due runs as `capacity` has room for.
   func claim(
     reservedFor owner: ProcessIdentity?, within capacity: inout Capacity, in db: Transaction
@@ -62,8 +73,7 @@ package struct RunQueue: Sendable {
     let due: [(key: RunKey, deaths: Int, uniqueKey: String?)] = try db.all(
       """
       SELECT id, deaths, unique_key FROM pacer_runs
-      WHERE \(queued) AND owner IS \(owner) AND run_at <= \(db.now)
-      ORDER BY run_at, id LIMIT \(capacity.room(for: job))
+      WHERE \(due(for: owner, in: db)) LIMIT \(capacity.room(for: job))
       """
     ) { (try $0[0], try $0[1], try $0[2]) }
     var claimed: [Run] = []

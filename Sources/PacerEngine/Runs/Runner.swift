@@ -2,8 +2,8 @@ import PacerStore
 import PacerSystem
 import PacerTime
 
-/// Starts the runs of every job, each on its own thread, and records how they end. Its cost follows
-/// the jobs that have runs queued, not the number of jobs.
+/// Starts the runs of every job, each on its own thread unless it can share a commit, and records
+/// how they end. Its cost follows the jobs that have runs queued, not the number of jobs.
 final class Runner: Activity {
   let name: JobName = "(runs)"
   var mayStart: Bool = true
@@ -16,6 +16,7 @@ final class Runner: Activity {
   private let watched: JobName?
   private let connections: RunConnections = .init()
   private var schedules: Schedules
+  private var shared: SharedCommit = .init()
   private var attempts: [RunKey: Attempt] = [:]
   private let results: Mailbox<(Attempt, Outcome)> = Mailbox()
   /// Kept until a commit has taken them, so that a full disk loses no result.
@@ -28,6 +29,7 @@ final class Runner: Activity {
   /// What one commit brought about. None of it is acted on until that has succeeded.
   private struct Changes {
     var claimed: [Run] = []
+    var sharers: [JobName: SharedCommit.Sharer] = [:]
     var failures: [(job: JobName, error: any Error)] = []
     var reclaimed: Set<JobName> = []
     var skipped: [Run] = []
@@ -63,6 +65,7 @@ final class Runner: Activity {
 
   func nextDue(in db: Transaction) throws -> Instant? {
     try collectResults(in: db)
+    connections.forRequests.closeIdle()
     for key in attempts.isEmpty ? [] : try db.runs.beingCancelled() {
       attempts[key]?.cancel()
     }
@@ -106,6 +109,7 @@ final class Runner: Activity {
       rest(job, after: error)
     }
     for run in changes.claimed { start(run) }
+    for share in try shared.perform(Array(changes.sharers.values), in: context) { note(share) }
   }
 
   func shutDown(after wait: Span) {
@@ -173,8 +177,13 @@ final class Runner: Activity {
       guard let job = startable(head.job, holds), holds.endOfWait(for: job) == nil,
         !aboutToRest.contains(job.name), capacity.room(for: job) > 0
       else { continue }
+      let queue: RunQueue = catalog.queue(of: job)
+      if attended == nil, head.deaths == 0, let sharer = SharedCommit.Sharer(queue) {
+        changes.sharers[job.name] = sharer
+        continue
+      }
       let claimed: Result<[Run], any Error> = try db.isolating {
-        try catalog.queue(of: job).claim(reservedFor: reservation, within: &capacity, in: db)
+        try queue.claim(reservedFor: reservation, within: &capacity, in: db)
       }
       if case .failure(let error) = claimed { changes.failures.append((job.name, error)) }
       guard case .success(let runs) = claimed, !runs.isEmpty else { continue }
@@ -231,6 +240,15 @@ final class Runner: Activity {
     case .succeeded, .failed:
       cooldowns[run.job] = nil
       context.runCount.add(runOf: run.job, items: outcome.items)
+    }
+  }
+
+  private func note(_ share: SharedCommit.Share) {
+    cooldowns[share.job] = nil
+    context.store.noteLateness(share.lateness, of: share.job)
+    context.store.report(share.successes)
+    for (_, outcome) in share.successes {
+      context.runCount.add(runOf: share.job, items: outcome.items)
     }
   }
 

@@ -42,7 +42,8 @@ package struct SchedulerContext {
   /// Set for the activities of a catalog's jobs.
   package internal(set) var origins: OriginCheck?
   let runCount: RunCount = .init()
-  let forRules: StorePool = .init(size: 1)
+  /// For an admin's SQL on the scheduler's thread, where the app's foreign keys may be enforced.
+  let forScripts: StorePool = .init(size: 1)
 
   package init(
     store: Store, wakeup: Wakeup, trigger: Run.Trigger = .deadline, subject: SubjectKey? = nil

@@ -8,9 +8,11 @@ package final class Sleeper {
   private let watch: FileWatch?
   private var commitMark: Int = 0
   private var sinceWrite: Stopwatch?
+  /// Bounds how long something that brings no commit goes unnoticed, such as a process's death.
+  package var longestSleep: Span = Sleeper.longestNap
 
-  /// Also bounds how long a step of the wall clock goes unnoticed.
-  private static let longestSleep: Span = .seconds(1)
+  /// Bounds how long a step of the wall clock goes unnoticed.
+  package static let longestNap: Span = .seconds(1)
   /// A commit becomes visible a little after its last write, and brings no event of its own.
   private static let afterWrite: (poll: Span, window: Span) = (.milliseconds(2), .milliseconds(100))
   private static let lastStretch: Span = .milliseconds(2)
@@ -42,18 +44,21 @@ package final class Sleeper {
     }
   }
 
-  /// Returns early if another connection has committed since `mark()`, or a source is readable.
+  /// Returns early if another connection has committed since `mark()`, a source is readable, or the
+  /// wall clock has stepped.
   package func sleep(for span: Span?, orUntil sources: [Descriptor]) throws {
-    let stopwatch = Stopwatch()
-    let total: Span = min(span ?? Self.longestSleep, Self.longestSleep)
+    let (stopwatch, start): (Stopwatch, Instant) = (Stopwatch(), SystemClock().now)
+    let total: Span = min(span ?? longestSleep, longestSleep)
     while try store.foreignCommitMark() == commitMark, stopwatch.elapsed < total {
       if watch?.reset() == true { sinceWrite = Stopwatch() }
       let isAlert: Bool = sinceWrite.map { $0.elapsed < Self.afterWrite.window } ?? false
-      let poll: Span = isAlert ? Self.afterWrite.poll : watch == nil ? Self.pollWithoutWatch : total
+      let poll: Span =
+        isAlert ? Self.afterWrite.poll : watch == nil ? Self.pollWithoutWatch : Self.longestNap
       let watched: [Descriptor] = isAlert ? [] : [watch?.descriptor].compactMap { $0 }
       let nap: Span = min(poll, total - stopwatch.elapsed)
       waitUntilReadable(sources + watched, milliseconds: nap.milliseconds)
-      if waitUntilReadable(sources, milliseconds: 0) { return }
+      let step: Span = SystemClock().now - (start + stopwatch.elapsed)
+      if abs(step.milliseconds) > 2 || waitUntilReadable(sources, milliseconds: 0) { return }
     }
   }
 }

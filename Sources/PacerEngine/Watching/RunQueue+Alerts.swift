@@ -29,12 +29,13 @@ extension RunQueue {
     try tell(.trouble(trouble), facts.merging(more), in: db)
   }
 
-  func noteSuccess(of run: Run, printing output: String, in db: Transaction) throws {
-    if job.policy.alerts.occasions == .output, !output.isEmpty {
-      let text: String = output.uncoloured
-      let facts: JSON = ["run": run.key, "scheduled_at": run.scheduledAt, "output": text]
-      try tell(.output, facts, in: db)
-    }
+  func tell(of run: Run, printing output: String, in db: Transaction) throws {
+    guard job.policy.alerts.occasions == .output, !output.isEmpty else { return }
+    let text: String = output.uncoloured
+    try tell(.output, ["run": run.key, "scheduled_at": run.scheduledAt, "output": text], in: db)
+  }
+
+  func noteSuccess(in db: Transaction) throws {
     guard try !db.jobHealth.troubles(of: job.name).isEmpty,
       try !db.runs.going(of: job.name).contains(where: \.isSlow)
     else { return }

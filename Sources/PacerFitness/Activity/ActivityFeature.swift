@@ -1,5 +1,6 @@
 import PacerEngine
 import PacerMembers
+import PacerStore
 import PacerSystem
 import PacerTime
 
@@ -7,7 +8,11 @@ extension Feature {
   /// The log of workouts and meals, which plans, reminders and habits go by.
   static let activity: Feature = .init(
     "Activity", settings: [ActivitySettings.self],
-    tables: [OwnedTable("pacer_activity_log", [.history], personal: ["data"])],
+    tables: [
+      OwnedTable("pacer_activity_log", [.history], personal: ["data"]) { row in
+        ["id": (try row["id"] as PackedText).text, "data": try row["data"] as Meal?]
+      }
+    ],
     // Plans look back over their last period.
     retention: [
       RetentionPolicy("Activity", days: 1096, atLeast: 62, table: "pacer_activity_log", by: "at")

@@ -18,7 +18,7 @@ struct ActivityLog: Operations {
   static let maximumIDLength: Int = 128
 
   /// False if a report with this id came before.
-  func record(_ kind: Habit, by member: Member, at time: Instant, id: String, data: JSON = .null)
+  func record(_ kind: Habit, by member: Member, at time: Instant, id: String, meal: Meal?)
     throws -> Bool
   {
     guard (1...Self.maximumIDLength).contains(id.utf8.count) else {
@@ -29,12 +29,14 @@ struct ActivityLog: Operations {
     guard time <= now + settings[ActivitySettings.self].clockTolerance else {
       throw Refusal(.invalid, "time_in_future", "the \(kind.rawValue) at \(time) is yet to happen")
     }
-    let added: Int = try db.run(
+    let key = PackedText(id)
+    let own: SQL = "member = \(member.key) AND kind = \(kind) AND id IN \(list: key.forms)"
+    guard try !db.exists("SELECT 1 FROM pacer_activity_log WHERE \(own)") else { return false }
+    try db.run(
       """
       INSERT INTO pacer_activity_log (member, kind, id, at, data)
-      VALUES (\(member.key), \(kind), \(id), \(time), \(data)) ON CONFLICT DO NOTHING
+      VALUES (\(member.key), \(kind), \(key), \(time), \(meal))
       """)
-    guard added > 0 else { return false }
     try scope.members.noteActivity(of: member, at: min(time, now))
 
     return true

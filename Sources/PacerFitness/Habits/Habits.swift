@@ -14,14 +14,14 @@ package struct Habits: Operations {
   /// False if a workout with this id was logged before.
   @discardableResult
   package func logWorkout(by member: MemberKey, at time: Instant, id: String) throws -> Bool {
-    try log(.workout, by: scope.settled(member), at: time, id: id, data: .null)
+    try log(.workout, by: scope.settled(member), at: time, id: id, meal: nil)
   }
 
   /// False if a meal with this id was logged before.
   @discardableResult
   package func log(_ meal: Meal, by member: MemberKey, at time: Instant, id: String) throws -> Bool
   {
-    try log(.meal, by: scope.settled(member), at: time, id: id, data: meal.json)
+    try log(.meal, by: scope.settled(member), at: time, id: id, meal: meal)
   }
 
   package func report(on member: SettledMember) throws -> HabitsReport {
@@ -36,10 +36,11 @@ package struct Habits: Operations {
     try scope.summaries.follow(zoneOf: member)
   }
 
-  private func log(_ habit: Habit, by member: Member, at time: Instant, id: String, data: JSON)
+  @discardableResult
+  func log(_ habit: Habit, by member: SettledMember, at time: Instant, id: String, meal: Meal?)
     throws -> Bool
   {
-    let isNew: Bool = try scope.activityLog.record(habit, by: member, at: time, id: id, data: data)
+    let isNew: Bool = try scope.activityLog.record(habit, by: member, at: time, id: id, meal: meal)
     guard isNew, member.status != .deleted else { return isNew }
     let counts: Streaks.Counts = try scope.streaks.add(habit, by: member, at: time)
     try scope.badges.award(for: counts, of: habit, to: member)

@@ -16,11 +16,11 @@ extension Feature {
     rules: [.streakCheck, .weeklySummary],
     activities: [
       ActivityKind("workout") {
-        try $1.habits.logWorkout(by: $0.member.key, at: $1.now, id: $0.id)
+        try $1.habits.log(.workout, by: $0.member, at: $1.now, id: $0.id, meal: nil)
       },
       ActivityKind("meal") { report, scope in
         let meal: Meal = try Meal { try report.entry.decimal($0.rawValue) }
-        try scope.habits.log(meal, by: report.member.key, at: scope.now, id: report.id)
+        try scope.habits.log(.meal, by: report.member, at: scope.now, id: report.id, meal: meal)
       },
     ],
     events: [

@@ -44,9 +44,9 @@ package struct Summaries: Operations {
       SELECT at, data FROM pacer_activity_log
       WHERE member = \(member.key) AND kind = \(Habit.meal) AND at >= \(start) AND at < \(end)
       """
-    ) { (try $0["at"], try Meal(json: $0["data"])) }
+    ) { (try $0["at"], try $0["data"] ?? Meal(json: [:])) }
     func total(_ nutrient: (Meal) -> Double?) -> Int {
-      Int(meals.map(\.meal).compactMap(nutrient).reduce(0, +).rounded())
+      Int(meals.reduce(0) { $0 + (nutrient($1.meal) ?? 0) }.rounded())
     }
     return WeekSummary(
       from: first, to: last, workouts: workouts, workoutsPlanned: planned,

@@ -11,6 +11,8 @@ package struct Plans: Operations {
   package let scope: Scope
 
   static let noPlan: Refusal = .init(.missing, "plan_not_found", "the member has no such plan")
+  /// By the digest of their routine.
+  private static let workoutDays: Memo<[UInt8], [Int]> = .init(capacity: 1024)
 
   /// With all its workouts.
   package func running(for member: SettledMember) throws -> RunningPlan {
@@ -85,17 +87,19 @@ package struct Plans: Operations {
 
   /// What the plan that ran on `date` asked of the member.
   func day(_ date: CivilDate, of member: MemberKey) throws -> Day {
-    let plan: (CivilDate, Int64)? = try db.first(
+    let plan: (CivilDate, [UInt8])? = try db.first(
       """
-      SELECT starts_on, routine FROM pacer_plans
-      WHERE member = \(member) AND starts_on <= \(date) ORDER BY number DESC LIMIT 1
+      SELECT starts_on, digest FROM pacer_plans p JOIN pacer_routines ON key = routine
+      WHERE p.member = \(member) AND starts_on <= \(date) ORDER BY number DESC LIMIT 1
       """)
-    guard let (start, routine) = plan else { return .unplanned }
-    let workoutDays: [Int] = try db.all(
-      """
-      SELECT json_extract(w.value, '$.day') FROM pacer_routines r, json_each(r.workouts) w
-      WHERE r.key = \(routine)
-      """)
+    guard let (start, digest) = plan else { return .unplanned }
+    let workoutDays: [Int] = try Self.workoutDays.value(for: digest) {
+      try db.all(
+        """
+        SELECT json_extract(w.value, '$.day') FROM pacer_routines r, json_each(r.workouts) w
+        WHERE r.digest = \(digest)
+        """)
+    }
     guard !workoutDays.isEmpty else { return .unplanned }
     let place: Int = (date.dayNumber - start.dayNumber) % PlanTemplate.daysInWeek + 1
     return workoutDays.contains(place) ? .workout : .rest

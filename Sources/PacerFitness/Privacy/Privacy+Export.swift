@@ -39,7 +39,7 @@ extension Privacy {
       var beforeRow: String = ""
       let shown: SQL = columns.text.isEmpty ? "1 AS present" : columns
       try db.each("SELECT \(shown) FROM \(table.sql) d WHERE \(rows)") { row in
-        try write(beforeRow + Self.unfolded(row.untyped).text)
+        try write(beforeRow + Self.unfolded(row.untyped).merging(entry.unpack(row)).text)
         beforeRow = ","
       }
       try write("]")
@@ -49,7 +49,7 @@ extension Privacy {
   }
 
   private static let jsonColumns: Set<String> = [
-    "data", "before", "after", "answer", "receipt", "workouts",
+    "data", "before", "after", "answer", "workouts",
   ]
 
   /// An inbox takes any text, and what is not JSON is given as it stands.

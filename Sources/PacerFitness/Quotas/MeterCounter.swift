@@ -84,7 +84,6 @@ extension Rule<Scope> {
           resets_at = \(range.dueAt)
           AND rowid BETWEEN \(range.items.lowerBound) AND \(range.items.upperBound)
           """)
-      return true
     })
 }
 

@@ -51,6 +51,13 @@ extension MonthAnchor {
   func periodEnd(from start: Instant, atLeast shortest: Span) -> Instant {
     boundary(after: start + shortest - .milliseconds(1))
   }
+
+  /// The period that follows one which ended at `end`. After an outage there is one reset, into the
+  /// period that is running `now`.
+  func period(after end: Instant, _ shortest: Span, at now: Instant) -> Range<Instant> {
+    let next: Instant = periodEnd(from: end, atLeast: shortest)
+    return next > now ? end..<next : boundary(atOrBefore: now)..<boundary(after: now)
+  }
 }
 
 struct QuotaSettings: SectionSettings {

@@ -25,14 +25,13 @@ private struct QuotaReset: Operations {
     let member: Member = try scope.members.get(MemberKey(rawValue: deadline.item))
     let period: QuotaPeriod = try scope.quotas.period(of: member.key)
     let months = MonthAnchor(period.anchor, day: period.anchorDay, zone: member.zone)
-    var start: Instant = deadline.dueAt
-    var end: Instant = months.periodEnd(from: start, atLeast: settings.quotas.shortestPeriod)
+    let next: Range<Instant> = months.period(
+      after: deadline.dueAt, settings.quotas.shortestPeriod, at: db.now)
+    let (start, end): (Instant, Instant) = (next.lowerBound, next.upperBound)
     try archive(where: "member = \(member.key)")
-    if end <= db.now {
-      // After an outage there is one reset. The periods it missed become one empty one, so that
-      // the history has no gap and usage reported late still has a place.
-      start = months.boundary(atOrBefore: db.now)
-      end = months.boundary(after: db.now)
+    if start > deadline.dueAt {
+      // The periods that an outage missed become one empty one, so that the history has no gap and
+      // usage reported late still has a place.
       try db.run(
         """
         INSERT INTO pacer_quota_history (member, starts_at, ends_at, messages, calls)
@@ -48,33 +47,44 @@ private struct QuotaReset: Operations {
     try scope.runHooks(on: QuotaPeriodsMoved(members: deadline.item...deadline.item))
   }
 
-  func settle(together range: DeadlineRange) throws -> Bool {
+  func settle(together range: DeadlineRange) throws {
     let shortest: Span = settings.quotas.shortestPeriod
-    // If the reset is so late that a whole period may have been missed, each member is settled
-    // separately instead.
-    guard db.now < range.dueAt + shortest else { return false }
-    try db.define("pacer_local_period_end", arguments: 4) { values in
-      try MonthAnchor(day: Int(sqlValue: values[0]), zone: Zone(sqlValue: values[1]))
-        .periodEnd(from: Instant(sqlValue: values[2]), atLeast: Span(sqlValue: values[3]))
-        .milliseconds
-    }
     let due: SQL = """
       ends_at = \(range.dueAt)
       AND member BETWEEN \(range.items.lowerBound) AND \(range.items.upperBound)
       """
     let zone: SQL = "(SELECT zone FROM pacer_members WHERE key = member)"
+    let next: Range<Instant> = MonthAnchor.utc.period(after: range.dueAt, shortest, at: db.now)
+    func bound(_ path: KeyPath<Range<Instant>, Instant> & Sendable, _ name: SQL) throws -> SQL {
+      try db.define(name.text, arguments: 5) { values in
+        try MonthAnchor(day: Int(sqlValue: values[0]), zone: Zone(sqlValue: values[1])).period(
+          after: Instant(sqlValue: values[2]), Span(sqlValue: values[3]),
+          at: Instant(sqlValue: values[4]))[keyPath: path].milliseconds
+      }
+      return """
+        CASE anchor WHEN 'utc' THEN \(next[keyPath: path])
+          WHEN 'local' THEN \(name)(anchor_day, \(zone), ends_at, \(shortest), \(db.now)) END
+        """
+    }
+    let mayHaveMissed: Bool = db.now >= range.dueAt + shortest
+    let start: SQL = mayHaveMissed ? try bound(\.lowerBound, "pacer_period_start") : "ends_at"
     try archive(where: due)
+    if mayHaveMissed {
+      try db.run(
+        """
+        INSERT INTO pacer_quota_history (member, starts_at, ends_at, messages, calls)
+        SELECT member, ends_at, \(start) AS resumes_at, 0, 0 FROM pacer_quotas
+        WHERE \(due) AND resumes_at > +ends_at
+        """)
+    }
     try db.run(
       """
-      UPDATE pacer_quotas SET starts_at = ends_at, \(Self.freshCounts),
+      UPDATE pacer_quotas SET starts_at = \(start), \(Self.freshCounts),
         ends_zone = CASE anchor WHEN 'local' THEN \(zone) END,
-        ends_at = CASE anchor
-          WHEN 'utc' THEN \(MonthAnchor.utc.periodEnd(from: range.dueAt, atLeast: shortest))
-          WHEN 'local' THEN pacer_local_period_end(anchor_day, \(zone), ends_at, \(shortest)) END
+        ends_at = \(try bound(\.upperBound, "pacer_period_end"))
       WHERE \(due)
       """)
     try scope.runHooks(on: QuotaPeriodsMoved(members: range.items))
-    return true
   }
 
   private static let freshCounts: SQL = "messages = 0, calls = 0, warned = 0"

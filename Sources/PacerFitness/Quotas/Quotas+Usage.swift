@@ -12,6 +12,30 @@ package struct UsageReceipt: Record {
   @Inline var standing: MeterStanding
 }
 
+extension UsageReceipt {
+  /// Format 1 stored it as JSON.
+  init(row: Row) throws {
+    guard case .blob = try row["receipt"] as SQLValue else {
+      try self.init(json: row["receipt"])
+      return
+    }
+    let numbers: [Int?] = (try row["receipt"] as PackedNumbers).numbers
+    guard numbers.count == 5, let used = numbers[1], let end = numbers[3], let day = numbers[4]
+    else { throw Failure.work("the receipt of a use is damaged") }
+    let standing = MeterStanding(
+      balance: Balance(used: used, limit: numbers[2]),
+      resetsAt: Instant(milliseconds: Int64(end)), resetsOn: CivilDate(dayNumber: day))
+    self.init(kind: try row["kind"], warning: numbers[0] == 1, standing: standing)
+  }
+
+  fileprivate var packed: PackedNumbers {
+    PackedNumbers([
+      warning ? 1 : 0, standing.balance.used, standing.balance.limit,
+      Int(standing.resetsAt.milliseconds), standing.resetsOn.dayNumber,
+    ])
+  }
+}
+
 struct QuotaWarning: Record {
   let kind: Meter
   let used: Int
@@ -62,7 +86,7 @@ extension Quotas {
       try db.run(
         """
         INSERT INTO pacer_usage_receipts (member, key, kind, at, receipt)
-        VALUES (\(member.key), \(idempotencyKey), \(meter), \(now), \(receipt.json))
+        VALUES (\(member.key), \(PackedText(idempotencyKey)), \(meter), \(now), \(receipt.packed))
         """)
     }
     return receipt
@@ -99,11 +123,13 @@ extension Quotas {
   private func receipt(_ key: String, of member: MemberKey, for meter: Meter) throws
     -> UsageReceipt?
   {
-    let earlier: (Meter, JSON)? = try db.first(
-      "SELECT kind, receipt FROM pacer_usage_receipts WHERE member = \(member) AND key = \(key)")
-    guard let (kind, receipt) = earlier else { return nil }
-    guard kind == meter else { throw Refusal.keyReused }
-    return try UsageReceipt(json: receipt)
+    let earlier: UsageReceipt? = try db.first(
+      """
+      SELECT kind, receipt FROM pacer_usage_receipts
+      WHERE member = \(member) AND key IN \(list: PackedText(key).forms)
+      """, as: UsageReceipt.init(row:))
+    guard earlier?.kind ?? meter == meter else { throw Refusal.keyReused }
+    return earlier
   }
 
   /// For the period that ends at `end`.

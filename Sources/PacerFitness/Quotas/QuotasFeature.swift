@@ -1,12 +1,17 @@
 import PacerEngine
 import PacerMembers
+import PacerStore
+import PacerSystem
 
 extension Feature {
   /// How much of each meter a member has left, and when that starts again.
   static let quotas: Feature = .init(
     "Quotas", settings: [QuotaSettings.self],
     tables: [
-      OwnedTable("pacer_inbox_usage", [.report]), OwnedTable("pacer_usage_receipts", [.history]),
+      OwnedTable("pacer_inbox_usage", [.report]),
+      OwnedTable("pacer_usage_receipts", [.history]) { row in
+        ["key": (try row["key"] as PackedText).text, "receipt": try UsageReceipt(row: row)]
+      },
       OwnedTable("pacer_quotas"), OwnedTable("pacer_quota_history"),
       OwnedTable("pacer_meter_periods", [.history]),
     ],
@@ -16,7 +21,7 @@ extension Feature {
         "Messages", days: 731, atLeast: 62, table: "pacer_meter_periods", by: "ends_at",
         only: "resets_at IS NULL"),
     ],
-    // In this order, resetting added meters never takes the monthly reset off its fast path.
+    // In this order, no member's added meter is still due when their monthly reset comes.
     rules: [.meterReset, .quotaReset], inboxes: [.usage],
     fields: [
       MemberField(

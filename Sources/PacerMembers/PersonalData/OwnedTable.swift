@@ -1,4 +1,5 @@
 import PacerStore
+import PacerSystem
 
 /// A table as its owner declares it: whose its rows are, and which columns need care. Export, purge
 /// and dry runs all go by this, and none of them searches text.
@@ -12,6 +13,8 @@ package struct OwnedTable: Sendable {
   /// What becomes of its rows in an anonymised copy. Unless it says, any that may hold something
   /// personal or secret are deleted.
   package let anonymised: DataLink.Fate
+  /// The columns of a row that are stored packed, as an export shows them.
+  package let unpack: @Sendable (Row) throws -> JSON
 
   package var sql: SQL { SQL(trusted: name) }
 
@@ -19,8 +22,10 @@ package struct OwnedTable: Sendable {
   /// or a keyed digest.
   package init(
     _ name: String, _ links: [DataLink] = [.own], personal: [String] = [], secret: [String] = [],
-    speaksForOwner: Bool = false, anonymised: DataLink.Fate? = nil
+    speaksForOwner: Bool = false, anonymised: DataLink.Fate? = nil,
+    unpack: @escaping @Sendable (Row) throws -> JSON = { _ in [:] }
   ) {
+    self.unpack = unpack
     self.anonymised = anonymised ?? (personal.isEmpty && secret.isEmpty ? .kept : .deleted)
     self.name = name
     self.links = links

@@ -3,12 +3,13 @@ import PacerEngine
 import PacerStore
 import PacerSystem
 
-/// The tiers, lowest first. They are read afresh for each action and never cached, so an edit
-/// applies to the very next one.
+/// The tiers, lowest first. They are read afresh for each action, so an edit applies to the very
+/// next one.
 package struct Tiers: Operations {
   package let scope: Scope
 
   private static let most: Int = 100
+  private static let decoded: Memo<[SQLValue], Perks> = .init(capacity: most)
 
   package func all() throws -> [Tier] {
     try db.all("SELECT tier FROM pacer_tiers ORDER BY place, tier")
@@ -24,7 +25,9 @@ package struct Tiers: Operations {
   }
 
   package func perks(of tier: Tier) throws -> Perks {
-    let perks: Perks? = try db.record("SELECT * FROM pacer_tiers WHERE tier = \(tier)")
+    let perks: Perks? = try db.first("SELECT * FROM pacer_tiers WHERE tier = \(tier)") { row in
+      try Self.decoded.value(for: row.values) { try row.decode() }
+    }
     guard let perks else { throw Failure.work("the tier matrix has no \(tier) row") }
     return perks
   }

@@ -10,15 +10,20 @@ struct CompiledScript {
 
 extension Transaction {
   /// For a script that is run for one row after another, and so is compiled only once. `values`
-  /// are those of `parameters`, in order.
-  package func run(_ script: Script, parameters: [String], values: [SQLValue]) throws {
+  /// are those of `parameters`, in order. Returns the number of rows changed.
+  @discardableResult
+  package func run(
+    _ script: Script, parameters: [String], values: [SQLValue],
+    visit: (Row) throws -> Void = { _ in }
+  ) throws -> Int {
+    var changed: Int = 0
     let text = StatementText(script.text)
     if let compiled = connection.scripts[text] {
       for (statement, positions) in compiled.statements {
         for (offset, position) in positions.enumerated() {
           try connection.check(statement.bind(values[position], at: Int32(offset + 1)), in: "")
         }
-        try finish(statement)
+        changed += try finish(statement, visit: visit)
       }
     } else {
       // Each is run before the next is compiled, since that may name what this one makes.
@@ -28,11 +33,12 @@ extension Transaction {
       ) { statement in
         compiled.statements.append(
           (statement, statement.parameterNames.compactMap(parameters.firstIndex)))
-        try finish(statement)
+        changed += try finish(statement, visit: visit)
       }
       connection.scripts[text] = compiled
     }
     try refuseBrokenForeignKeys()
+    return changed
   }
 
   /// Interrupts any statement of `body` that is still going after `limit`. SQLite then rolls back
@@ -44,11 +50,6 @@ extension Transaction {
     } catch let error as StoreError where error.isInterrupted {
       throw Failure.work("timed out after \(limit)")
     }
-  }
-
-  private func finish(_ statement: Statement) throws {
-    defer { sqlite3_reset(statement.handle) }
-    while try connection.step(statement, text: statement.text) {}
   }
 
   /// A deferred key would otherwise fail the commit, and with it every other row of the batch.

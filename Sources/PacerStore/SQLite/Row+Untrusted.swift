@@ -43,7 +43,7 @@ extension Row {
       throw Failure.input(
         "\(bytes.count.counting("byte")) is too long", remedy: "Use at most \(limit.grouped).")
     }
-    guard !bytes.contains(0), let text = String(validating: bytes, as: UTF8.self) else {
+    guard !bytes.contains(0), let text = String(valid: bytes) else {
       throw Failure.input("this is not text", remedy: "Write UTF-8, without NUL characters.")
     }
     return text

@@ -26,6 +26,8 @@ package struct Row {
   // For loops over a million rows, in which the generic subscript costs more than the query.
   package func value(at index: Int) -> SQLValue { statement.column(index) }
 
+  package var values: [SQLValue] { statement.columnNames.indices.map(statement.column) }
+
   /// Nil unless it is a whole number.
   package func integer(at index: Int) -> Int64? {
     if case .integer(let number) = statement.column(index) { number } else { nil }

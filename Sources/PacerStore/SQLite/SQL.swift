@@ -58,6 +58,13 @@ package struct SQL: Sendable, ExpressibleByStringInterpolation {
       appendInterpolation(value.map { "\(column) = \($0)" as SQL } ?? "1")
     }
 
+    /// A table of these keys, in its column `value`. Unlike a list, it leaves the statement the
+    /// same however many there are.
+    package mutating func appendInterpolation<Entity>(table keys: [Key<Entity>]) {
+      let list: String = keys.map { String($0.rawValue) }.joined(separator: ",")
+      appendInterpolation("json_each(\("[\(list)]" as String))" as SQL)
+    }
+
     /// A bracketed list, for `IN`.
     package mutating func appendInterpolation(list values: [some Storable]) {
       appendInterpolation("(\(values.map { "\($0)" as SQL }.joined(by: ", ")))" as SQL)

@@ -7,7 +7,7 @@ package struct Script: Sendable {
   package struct NeedsWriteLock: Error {}
 
   package let text: String
-  let enforcesForeignKeys: Bool
+  package let enforcesForeignKeys: Bool
 
   package init(_ text: String, enforcingForeignKeys: Bool) {
     self.text = text
@@ -60,27 +60,35 @@ extension Transaction {
     }
   }
 
-  /// Returns the number of rows changed. `shouldStop` is asked often, even within a statement.
+  /// Returns the number of rows changed, and whether it `keepsToRows`, and so could share a
+  /// transaction. `shouldStop` is asked often, even within a statement.
   package func run(
     _ script: Script, parameters: [String: SQLValue], mayWrite: Bool,
     shouldStop: @escaping () -> Bool, visit: (Row) throws -> Void
-  ) throws -> Int {
+  ) throws -> (changed: Int, keepsToRows: Bool) {
     var changed: Int = 0
+    let reader = ScriptReader(on: connection)
     try connection.stopping(when: shouldStop) {
-      try ScriptReader(on: connection).each(of: script, parameters: parameters) { statement in
+      try reader.each(of: script, parameters: parameters) { statement in
         guard mayWrite || sqlite3_stmt_readonly(statement.handle) != 0 else {
           throw Script.NeedsWriteLock()
         }
-        let before: Int64 = changeCount
-        while try connection.step(statement, text: statement.text) {
-          try visit(Row(statement: statement))
-        }
-        // `changeCount` includes rows that triggers changed, so it only tells whether any row did.
-        // `sqlite3_changes64` leaves those out, but keeps its previous value after a CREATE.
-        if changeCount > before { changed += Int(sqlite3_changes64(connection.handle)) }
+        changed += try finish(statement, visit: visit)
       }
     }
-    return changed
+    return (changed, reader.keepsToRows)
+  }
+
+  /// Returns the number of rows that the statement itself changed.
+  func finish(_ statement: Statement, visit: (Row) throws -> Void) throws -> Int {
+    defer { sqlite3_reset(statement.handle) }
+    let before: Int64 = changeCount
+    while try connection.step(statement, text: statement.text) {
+      try visit(Row(statement: statement))
+    }
+    // `changeCount` includes rows that triggers changed, so it only tells whether any row did.
+    // `sqlite3_changes64` leaves those out, but keeps its previous value after a CREATE.
+    return changeCount > before ? Int(sqlite3_changes64(connection.handle)) : 0
   }
 }
 

@@ -5,6 +5,8 @@ import PacerSystem
 final class ScriptReader {
   /// Whether a statement so far makes or alters something that a later one may name.
   private(set) var changesSchema: Bool = false
+  /// Whether the statements so far only read and write rows, and none of the run history's.
+  private(set) var keepsToRows: Bool = true
   private let connection: Connection
   private let ignoresPragmas: Bool
 
@@ -17,6 +19,11 @@ final class ScriptReader {
     SQLITE_CREATE_TABLE, SQLITE_CREATE_VIEW, SQLITE_CREATE_INDEX, SQLITE_CREATE_TRIGGER,
     SQLITE_CREATE_TEMP_TABLE, SQLITE_CREATE_TEMP_VIEW, SQLITE_CREATE_VTABLE, SQLITE_ALTER_TABLE,
     SQLITE_ATTACH,
+  ]
+
+  private static let onRows: Set<Int32> = [
+    SQLITE_SELECT, SQLITE_READ, SQLITE_FUNCTION, SQLITE_RECURSIVE, SQLITE_INSERT, SQLITE_UPDATE,
+    SQLITE_DELETE,
   ]
 
   /// Many a PRAGMA acts as soon as it is compiled, so a mere check ignores them.
@@ -32,8 +39,8 @@ final class ScriptReader {
     let context: UnsafeMutableRawPointer = Unmanaged.passUnretained(self).toOpaque()
     sqlite3_set_authorizer(
       connection.handle,
-      { context, action, _, _, database, _ in
-        ScriptReader.from(context)?.authorise(action, in: database) ?? SQLITE_DENY
+      { context, action, table, _, database, _ in
+        ScriptReader.from(context)?.authorise(action, on: table, in: database) ?? SQLITE_DENY
       }, context)
     defer { sqlite3_set_authorizer(connection.handle, nil, nil) }
     try script.text.withCString { start in
@@ -49,11 +56,16 @@ final class ScriptReader {
     context.map { Unmanaged<ScriptReader>.fromOpaque($0).takeUnretainedValue() }
   }
 
-  private func authorise(_ action: Int32, in database: UnsafePointer<CChar>?) -> Int32 {
+  private func authorise(
+    _ action: Int32, on table: UnsafePointer<CChar>?, in database: UnsafePointer<CChar>?
+  ) -> Int32 {
     // A COMMIT of its own would split the script from the record that it ran.
     if action == SQLITE_TRANSACTION { return SQLITE_DENY }
     if action == SQLITE_PRAGMA && ignoresPragmas { return SQLITE_IGNORE }
     if Self.defining.contains(action) { changesSchema = true }
+    if !Self.onRows.contains(action) || table.map({ String(cString: $0) }) == "pacer_runs" {
+      keepsToRows = false
+    }
     if Self.lasting.contains(action) || database.map({ String(cString: $0) }) == "temp" {
       connection.isPristine = false
     }

@@ -1,4 +1,5 @@
 import CSQLite
+import Glibc
 import PacerSystem
 
 /// Tells SQLite to copy a value before the call returns.
@@ -72,10 +73,24 @@ extension SQLValue {
         start: start, count: start == nil ? 0 : Int(sqlite3_value_bytes(value)))
       // Invalid UTF-8 is returned as bytes. With replacement characters the text would no longer
       // equal the stored value, so a loop that uses it as a cursor might never end.
-      let text: String? = type == SQLITE_TEXT ? String(validating: bytes, as: UTF8.self) : nil
+      let text: String? = type == SQLITE_TEXT ? String(valid: bytes) : nil
       self = text.map(SQLValue.text) ?? .blob(Array(bytes))
     default: self = .null
     }
+  }
+}
+
+extension String {
+  /// Nil unless it is UTF-8.
+  init?(valid bytes: UnsafeRawBufferPointer) {
+    // Decoding is several times quicker than validating, and mends each fault with U+FFFD.
+    self.init(decoding: bytes, as: UTF8.self)
+    let isSame: Bool = withUTF8 { text in
+      guard text.count == bytes.count else { return false }
+      guard let left = text.baseAddress, let right = bytes.baseAddress else { return true }
+      return memcmp(left, right, text.count) == 0
+    }
+    guard isSame else { return nil }
   }
 }
 

@@ -58,8 +58,9 @@ struct Pacing {
     // The first script follows the commit that started it at once, even if that met a slow sync.
     let isFirstScript: Bool = writer == .script && !stretchHasScript
     if isFirstScript, stretch.end - stretch.start < 5000 { return 0 }
-    let longest: Int = isShared(at: now) ? Self.shortStretch : Self.discoveryInterval
-    return stretch.end - stretch.start < longest ? 0 : endOfGap(at: now) - now
+    let isFull: Bool = writer == .script || leavesFullGap(at: now)
+    let longest: Int = isFull ? Self.shortStretch : Self.discoveryInterval
+    return stretch.end - stretch.start < longest ? 0 : endOfGap(isFull: isFull) - now
   }
 
   /// How long a batch waits before it queues for the lock. While requests are being served, this
@@ -73,7 +74,9 @@ struct Pacing {
   /// Returns how long the work of a batch that has the lock from now may take.
   mutating func beginHold(at now: Int) -> Int {
     if now - stretch.end >= Self.longGap { restedAt = now }
-    if now >= endOfGap(at: now) { (stretch.start, stretchHasScript) = (now, false) }
+    if now >= endOfGap(isFull: leavesFullGap(at: now)) {
+      (stretch.start, stretchHasScript) = (now, false)
+    }
     if isShared(at: now) { return max(1000, 4800 - (now - stretch.start)) }
     return now < servingUntil ? 4800 : 10_000
   }
@@ -96,9 +99,10 @@ struct Pacing {
     return true
   }
 
-  private func endOfGap(at now: Int) -> Int {
-    stretch.end
-      + (isShared(at: now)
-        ? Self.gap(afterHolding: stretch.end - stretch.start) : Self.discoveryGap)
+  /// A script may hold the lock for long, so it has full gaps even if no other writer has shown.
+  private func leavesFullGap(at now: Int) -> Bool { stretchHasScript || isShared(at: now) }
+
+  private func endOfGap(isFull: Bool) -> Int {
+    stretch.end + (isFull ? Self.gap(afterHolding: stretch.end - stretch.start) : Self.discoveryGap)
   }
 }

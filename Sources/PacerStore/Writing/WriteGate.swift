@@ -42,9 +42,6 @@ final class WriteGate: @unchecked Sendable {
   func write<Value>(on connection: Connection, as writer: Writer, _ body: (Int) throws -> Value)
     throws -> Value
   {
-    // A script may hold the lock for long, so leave full gaps even if no other writer has been
-    // seen.
-    if writer == .script { expectOtherWriters() }
     if writer != .request { rest(for: pacing.withLock { $0.deference(at: now) }) }
     return try takingTurn(within: Connection.usualPatience) { patience in
       rest(for: pacing.withLock { $0.pause(at: now, for: writer) })

@@ -1,5 +1,5 @@
 /// Takes secrets out of a stream of bytes, wherever its chunks are cut.
-package struct SecretMask {
+package struct SecretMask: Sendable {
   /// Longest first, so that one secret's start is not taken for the whole of another.
   private let secrets: [[UInt8]]
   private let mayStartOne: [Bool]

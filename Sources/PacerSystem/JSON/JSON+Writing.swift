@@ -34,6 +34,16 @@ extension JSON {
 
   private static func write(_ text: String, to output: inout [UInt8]) {
     output.append(UInt8(ascii: "\""))
+    defer { output.append(UInt8(ascii: "\"")) }
+    var text: String = text
+    let isPlain: Bool = text.withUTF8 { bytes in
+      guard bytes.allSatisfy({ (0x20..<0x7F).contains($0) && $0 != 0x22 && $0 != 0x5C }) else {
+        return false
+      }
+      output.append(contentsOf: bytes)
+      return true
+    }
+    if isPlain { return }
     for scalar in text.unicodeScalars {
       switch scalar {
       case "\"", "\\": output += [UInt8(ascii: "\\"), UInt8(ascii: scalar)]
@@ -44,6 +54,5 @@ extension JSON {
       default: output += scalar.utf8
       }
     }
-    output.append(UInt8(ascii: "\""))
   }
 }

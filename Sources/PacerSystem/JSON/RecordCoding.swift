@@ -112,6 +112,11 @@ final class RecordEncoder: Encoder {
       encoder.add(value.json, as: key, type(of: value).placement)
     }
 
+    // These spare the commonest types a cast.
+    func encode(_ value: Bool, forKey key: Key) { encoder.add(value.json, as: key) }
+    func encode(_ value: Int, forKey key: Key) { encoder.add(value.json, as: key) }
+    func encode(_ value: String, forKey key: Key) { encoder.add(value.json, as: key) }
+
     // The standard library's own forms of these would leave a nil out.
     func encodeIfPresent(_ value: Bool?, forKey key: Key) { encoder.add(value.json, as: key) }
     func encodeIfPresent(_ value: Int?, forKey key: Key) { encoder.add(value.json, as: key) }

@@ -44,9 +44,12 @@ final class CurlHandle {
   }
 
   func perform(
-    _ options: [Option], at url: WebAddress, timeoutSeconds: Int, upload: [UInt8] = []
+    _ options: [Option], at url: WebAddress, timeoutSeconds: Int, upload: [UInt8] = [],
+    mayGoTwice: Bool = true
   ) throws(Failure) -> Outcome {
-    let transfer = CurlTransfer(reach: reach, upload: upload)
+    let transfer = CurlTransfer(reach: reach, upload: upload) { [curl] in
+      mayGoTwice || pacer_curl_bytes_requested(curl) == 0
+    }
     let detail: UnsafeMutablePointer<CChar> = .allocate(capacity: Int(CURL_ERROR_SIZE))
     detail.initialize(repeating: 0, count: Int(CURL_ERROR_SIZE))
     var lists: [UnsafeMutablePointer<curl_slist>?] = []
@@ -73,7 +76,9 @@ final class CurlHandle {
         "\(url.host) is not a \(wanted) address", remedy: "Only \(wanted) hosts are allowed here.")
     }
     let reason: String =
-      String(cString: detail).nonEmpty ?? String(cString: curl_easy_strerror(status))
+      transfer.refusedRepeat
+      ? "the connection closed without an answer"
+      : String(cString: detail).nonEmpty ?? String(cString: curl_easy_strerror(status))
     return Outcome(
       status: status, responseCode: pacer_curl_response_code(curl),
       retryAfterSeconds: pacer_curl_retry_after(curl), transfer: transfer,

@@ -15,9 +15,12 @@ final class CurlTransfer {
   private(set) var openedSocket: Bool = false
   private(set) var wasShortOfSockets: Bool = false
   private(set) var refusedAddress: Bool = false
+  private(set) var refusedRepeat: Bool = false
+  private let mayConnect: () -> Bool
 
-  init(reach: Reach, upload: [UInt8]) {
+  init(reach: Reach, upload: [UInt8], mayConnect: @escaping () -> Bool) {
     self.reach = reach
+    self.mayConnect = mayConnect
     self.upload = upload[...]
   }
 
@@ -70,6 +73,10 @@ final class CurlTransfer {
   }
 
   private func openSocket(to target: UnsafeMutablePointer<curl_sockaddr>) -> curl_socket_t {
+    guard mayConnect() else {
+      refusedRepeat = true
+      return CURL_SOCKET_BAD
+    }
     guard reach.allows(Self.address(of: target)) else {
       refusedAddress = true
       return CURL_SOCKET_BAD

@@ -7,6 +7,8 @@ package struct HTTPCall: Sendable {
   package var body: [UInt8]
   package var timeoutSeconds: Int
   package var reach: Reach
+  /// Whether it is sent again if a connection that was kept open closes without an answer.
+  package var mayGoTwice: Bool = true
 
   package init(
     method: String = "POST", url: WebAddress, headers: [String: String] = [:], body: [UInt8] = [],
@@ -43,6 +45,8 @@ package struct HTTPReply: Sendable {
 package final class HTTPClient {
   private let caFile: String?
   private var handles: [Reach: CurlHandle] = [:]
+  /// Whether the last request went over the connection of an earlier one.
+  package private(set) var hasReusedConnection: Bool = false
 
   package init(caFile: String? = nil) throws {
     try CurlHandle.checkReadable(caFile: caFile)
@@ -54,7 +58,9 @@ package final class HTTPClient {
   package func send(_ request: HTTPCall) -> Result<HTTPReply, Failure> {
     Result { () throws(Failure) in
       let outcome: CurlHandle.Outcome = try handle(for: request.reach).perform(
-        Self.options(for: request), at: request.url, timeoutSeconds: request.timeoutSeconds)
+        Self.options(for: request), at: request.url, timeoutSeconds: request.timeoutSeconds,
+        mayGoTwice: request.mayGoTwice)
+      hasReusedConnection = !outcome.transfer.openedSocket
       guard outcome.status == CURLE_OK || outcome.transfer.isBodyCut else {
         throw Self.failure(of: outcome)
       }
@@ -128,8 +134,8 @@ package final class HTTPClient {
 
   static func isToken(_ text: String) -> Bool {
     !text.isEmpty
-      && text.allSatisfy {
-        $0.isASCII && ($0.isLetter || $0.isNumber || "!#$%&'*+-.^_`|~".contains($0))
+      && text.utf8.allSatisfy {
+        $0.isLowercaseOrDigit || $0.isCapital || "-!#$%&'*+.^_`|~".utf8.contains($0)
       }
   }
 

@@ -18,48 +18,45 @@ package final class ChildProcess {
   package let control: Descriptor
   private let supervisor: OpaquePointer
   private let log: Log
-  private var gate: Descriptor?
+  /// What the supervisor reads until the command has begun.
+  private let texts: [CStrings]
   private var tree: ProcessTree?
   private var knownExit: Exit?
 
-  /// The command starts only when a line comes on descriptor 3. If this process dies before it has
-  /// recorded the child, the pipe closes and the command never runs.
-  private static let launcher: String =
-    #"read -r _ <&3 || exit 125; umask "$1"; shift; exec "$@" 3<&-"#
+  /// Finds a program on the command's own `PATH`, or says in its output that it cannot.
+  private static let finder: [String] = ["/bin/sh", "-c", #"exec "$@""#, "pacer"]
   private static let byProcess: __priority_which_t = .init(PRIO_PROCESS.rawValue)
   /// Makes the kernel pick a command before Pacer, or the app, when memory runs out.
   private static let expendability: String = "500"
 
+  /// The command begins only at `release`. If this process dies before that, it never runs.
   package init(
     _ words: [String], environment: [String: String], folder: String?, umask: Int = 0o007,
     input: [UInt8], mergingOutput: Bool, log: Log
   ) throws {
     self.log = log
-    let arguments = CStrings(
-      ["/bin/sh", "-c", Self.launcher, "pacer", String(umask, radix: 8)] + words)
+    let isFound: Bool = words.first.map { $0.hasPrefix("/") && access($0, X_OK) == 0 } ?? false
+    let arguments = CStrings(isFound ? words : Self.finder + words)
     let variables = CStrings(environment.map { "\($0)=\($1)" })
     let place = CStrings([folder].compactMap { $0 })
-    defer { withExtendedLifetime((arguments, variables, place)) {} }
+    texts = [arguments, variables, place]
     do {
       // A file in memory, unlike a pipe, cannot fill up while the child is not reading.
       let stdin = try Descriptor(memfd_create("payload", 1), name: "the payload")
       try stdin.write(input)
       try stdin.seek(to: 0)
-      let (gate, stdout): (Pipe, Pipe) = (try Pipe(), try Pipe())
+      let stdout = try Pipe()
       let stderr: Pipe? = mergingOutput ? nil : try Pipe()
       let link: Pipe = try Pipe { socketpair(AF_UNIX, stream_socket_kind, 0, $0) }
-      let ends: [Descriptor] = [
-        stdin, stdout.writer, (stderr ?? stdout).writer, gate.reader, link.writer,
-      ]
+      let ends: [Descriptor] = [stdin, stdout.writer, (stderr ?? stdout).writer, link.writer]
       defer { withExtendedLifetime(ends) {} }
       guard
         let started = supervisor_start(
-          arguments.list, variables.list, place.list[0], ends.map(\.number))
+          arguments.list, variables.list, place.list[0], Int32(umask), ends.map(\.number))
       else { throw Failure.system("cannot start the command") }
       supervisor = started
       outputs = [stdout.reader, stderr?.reader].compactMap { $0 }
       control = link.reader
-      self.gate = gate.writer
     }
     // Only a lack of descriptors keeps the supervisor from answering.
     let pid: Int32 = nextReport() ?? -EMFILE
@@ -102,8 +99,9 @@ package final class ChildProcess {
   }
 
   package func release() throws {
-    try gate?.write("\n".bytes)
-    gate = nil
+    guard send(control.number, [UInt8(0)], 1, Int32(MSG_NOSIGNAL)) == 1 else {
+      throw Failure.system("cannot start the command")
+    }
   }
 
   /// Sends SIGTERM to every descendant. A failure to send is ignored: it means that the supervisor

@@ -81,10 +81,10 @@ package struct ProcessIdentity: Hashable, Sendable, RawRepresentable {
 
   /// Those of `stat`, from the end of the command's name, which may hold spaces and brackets.
   static func statusFields(of process: String) -> [Substring]? {
-    guard let text = procFile("\(process)/stat"), let nameEnd = text.lastIndex(of: ")") else {
+    guard let text = procFile("\(process)/stat"), let nameEnd = text.utf8.lastIndex(of: UInt8(ascii: ")")) else {
       return nil
     }
-    return text[nameEnd...].split(separator: " ")
+    return text.utf8[nameEnd...].split(separator: UInt8(ascii: " ")).map(Substring.init)
   }
 
   /// Nil if the entry cannot be read, which is normal for a process that has ended.

@@ -112,6 +112,7 @@ extension UInt8 {
 }
 
 extension BinaryInteger {
+  @_specialize(where Self == Int)
   package func padded(to width: Int) -> String {
     let digits = String(self)
     if digits.utf8.count >= width { return digits }
@@ -125,6 +126,7 @@ extension BinaryInteger {
   }
 
   /// `1 member`, `2,000 members`.
+  @_specialize(where Self == Int)
   package func counting(_ noun: String, plural: String? = nil) -> String {
     "\(grouped) \(self == 1 ? noun : plural ?? noun + "s")"
   }

@@ -22,6 +22,7 @@ final class Daemon {
   private var demo: DemoIdleness?
   private var zones: ZoneWatch
   private var sinceHeartbeat: Stopwatch?
+  private var sinceWork: Stopwatch = .init()
   private var shutdown: Shutdown?
 
   private static let checkpointTime: Span = .milliseconds(15)
@@ -129,7 +130,11 @@ final class Daemon {
     health.note(hold: step.hold)
     health.note(fault: schedulers.fault)
     manager.show(status: status)
+    if step.didWork || inFlight > 0 || health.stall != nil { sinceWork = Stopwatch() }
     if step.didWork { return }
+    // Looking through every job each second would be most of what an idle daemon costs.
+    let isIdle: Bool = sinceWork.elapsed >= Heartbeat.interval
+    sleeper.longestSleep = isIdle ? Heartbeat.interval : Sleeper.longestNap
     let hasTimeToCheckpoint: Bool = (step.nextDue ?? .latest) > step.now + Self.checkpointTime
     if schedulers.inFlight == 0, hasTimeToCheckpoint {
       schedulers.store.checkpointAhead()

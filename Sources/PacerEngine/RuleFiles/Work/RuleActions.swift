@@ -30,7 +30,7 @@ final class RuleActions {
         row.key, row.memberID.stored, dueAt.sqlValue, db.now.sqlValue,
         needsWholeRow ? whole.sqlValue : .null,
       ]
-      try db.within(rule.scriptTimeout) {
+      _ = try db.within(rule.scriptTimeout) {
         try db.run(script, parameters: RowRule.parameters, values: values)
       }
     }

@@ -139,7 +139,7 @@ final class RuleSweep: Activity {
   /// SQL of the admin's has a connection of its own, on which the app's foreign keys are enforced.
   private func write<Value>(_ body: (Transaction) throws -> Value) throws -> Value {
     guard let script = rule.script else { return try context.store.write(body) }
-    return try context.forRules.lend(from: context.store.location) { store in
+    return try context.forScripts.lend(from: context.store.location) { store in
       try store.write(for: script, as: isSlow ? .script : .batch, body)
     }
   }

@@ -5,7 +5,8 @@ import PacerSystem
 struct PlanLibrary: FeatureSettings {
   typealias File = (path: String, text: String)
 
-  private(set) var routines: RoutineCache = .init()
+  /// Spares a sweep from writing out the same routines for every member.
+  private(set) var routines: Memo<Routine.Recipe, Routine> = .init(capacity: 1024)
   private(set) var badFiles: [Failure] = []
   private let loaded: Lazy<Result<PlanCollection, any Error>>
 

@@ -2,7 +2,6 @@ import PacerEngine
 import PacerMembers
 import PacerStore
 import PacerSystem
-import Synchronization
 
 /// A week of workouts as members see it. The store keeps one copy, found by its content.
 struct Routine: Sendable {
@@ -80,23 +79,5 @@ struct Routine: Sendable {
       VALUES (\(digest), \(owner), \(template.audience.kind), \(template.title), \(name),
         \(version), \(workouts), \(weeklySets), \(shortfalls.contains(.weeklySets)))
       """)
-  }
-}
-
-/// Spares a sweep from writing out the same routines for every member.
-final class RoutineCache: Sendable {
-  private let routines: Mutex<[Routine.Recipe: Routine]> = .init([:])
-
-  private static let capacity: Int = 1024
-
-  func routine(for recipe: Routine.Recipe, make: () -> Routine) -> Routine {
-    guard recipe.owner == nil, recipe.choices.isEmpty else { return make() }
-    if let known = routines.withLock({ $0[recipe] }) { return known }
-    let routine: Routine = make()
-    routines.withLock { routines in
-      if routines.count >= Self.capacity { routines.removeAll() }
-      routines[recipe] = routine
-    }
-    return routine
   }
 }

@@ -48,9 +48,9 @@ struct Trainee {
       level: restraint == nil ? level : min(level, settings.holdingBack.maximumLevel),
       progression: settings.progression, tolerancePercent: settings.volumeTolerancePercent,
       lightRestSeconds: settings.lightRest.wholeSeconds, owner: kind == .coach ? member : nil)
-    let routine: Routine = library.routines.routine(for: recipe) {
-      Routine(recipe, from: template, catalogue: catalogue)
-    }
+    func make() -> Routine { Routine(recipe, from: template, catalogue: catalogue) }
+    let isCommon: Bool = recipe.owner == nil && choices.isEmpty
+    let routine: Routine = isCommon ? library.routines.value(for: recipe, make: make) : make()
     return FittedRoutine(
       routine: routine, level: recipe.level,
       reasons: (kind == .coach ? [] : cautions) + routine.shortfalls)

@@ -1,3 +1,4 @@
+import PacerStore
 import PacerSystem
 
 /// The raw value names the field in the API, the column in the inbox and the figure in a summary.
@@ -33,5 +34,26 @@ package struct Meal: Record {
     proteinG = try read(.protein)
     carbsG = try read(.carbs)
     fatG = try read(.fat)
+  }
+}
+
+/// In hundredths if that loses nothing, and else as JSON.
+extension Meal: Storable {
+  package init(sqlValue: SQLValue) throws {
+    guard case .blob = sqlValue else {
+      try self.init(json: JSON(sqlValue: sqlValue))
+      return
+    }
+    var amounts: ArraySlice<Int?> = try PackedNumbers(sqlValue: sqlValue).numbers[...]
+    func next() -> Double? { amounts.popFirst()?.map { Double($0) / 100 } }
+    try self.init { _ in nil }
+    (calories, proteinG, carbsG, fatG) = (next(), next(), next(), next())
+  }
+
+  package var sqlValue: SQLValue {
+    let amounts: [Double?] = [calories, proteinG, carbsG, fatG]
+    let hundredths: [Int?] = amounts.map { $0.flatMap { Int(exactly: ($0 * 100).rounded()) } }
+    let isExact: Bool = hundredths.map { $0.map { Double($0) / 100 } } == amounts
+    return isExact ? PackedNumbers(hundredths).sqlValue : json.sqlValue
   }
 }
