@@ -41,6 +41,19 @@ struct supervisor {
   _Alignas(16) char leader_stack[16 << 10];
 };
 
+// The signals that a command would go on ignoring. Pacer changes none after its start.
+static sigset_t ignored;
+static pthread_once_t has_found_ignored = PTHREAD_ONCE_INIT;
+
+static void find_ignored(void) {
+  struct sigaction action;
+  for (int number = 1; number < NSIG; number++) {
+    if (!sigaction(number, NULL, &action) && action.sa_handler == SIG_IGN) {
+      sigaddset(&ignored, number);
+    }
+  }
+}
+
 static void report(int32_t number) {
   // If nobody is listening, the next read says so.
   while (write(CONTROL, &number, sizeof number) < 0 && errno == EINTR) {}
@@ -125,7 +138,9 @@ static int lead(void *context) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   setpgid(0, 0);
   umask(self->umask);
-  for (int number = 1; number < NSIG; number++) signal(number, SIG_DFL);
+  for (int number = 1; number < NSIG; number++) {
+    if (sigismember(&ignored, number) == 1) signal(number, SIG_DFL);
+  }
   report(getpid());
   char word;
   if (read(CONTROL, &word, 1) != 1) return 125;
@@ -198,6 +213,7 @@ static void *host(void *context) {
 
 struct supervisor *supervisor_start(char *const arguments[], char *const variables[],
                                     const char *folder, int umask, const int descriptors[]) {
+  pthread_once(&has_found_ignored, find_ignored);
   struct supervisor *self = malloc(sizeof *self);
   if (!self) return NULL;
   memset(self, 0, offsetof(struct supervisor, stack));

@@ -15,6 +15,15 @@ extension Store {
       throw Failure.input(
         "the sandbox clock cannot go to \(time)", remedy: "Give a time before the year 9000.")
     }
+    // A stop on the way need not reach the disk by itself: the first commit of its work takes it.
+    guard isTravelling, !location.isThrowaway else { return try setClock(to: time, isTravelling) }
+    try connection.execute(script: "PRAGMA synchronous = NORMAL")
+    let moved: Result<Void, any Error> = Result { try setClock(to: time, isTravelling) }
+    try connection.execute(script: "PRAGMA synchronous = FULL")
+    try moved.get()
+  }
+
+  private func setClock(to time: Instant, _ isTravelling: Bool) throws {
     try write { db in
       let current: Instant = try db.get(.fakeNow) ?? time
       if time < current {

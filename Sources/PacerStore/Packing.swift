@@ -28,7 +28,9 @@ package struct PackedText: Storable {
   }
 
   /// The values that a column may have for it, since format 1 packed none.
-  package var forms: [SQLValue] { [sqlValue, .text(text)] }
+  package var forms: [SQLValue] {
+    if case .blob(let bytes) = sqlValue { [.blob(bytes), .text(text)] } else { [.text(text)] }
+  }
 
   private static func uuid(_ bytes: [UInt8]) -> String {
     let letters = UInt8(ascii: bytes.count > 16 ? "A" : "a")

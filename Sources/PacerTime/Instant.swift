@@ -39,8 +39,13 @@ extension Instant: JSONText {
   package var description: String {
     let utc = CivilTime(seconds: seconds)
     let thousandths: Int = Int(milliseconds).modulo(1000)
-    let fraction: String = thousandths == 0 ? "" : "." + thousandths.padded(to: 3)
-    return "\(utc.date)T\(utc.time.withSeconds)\(fraction)Z"
+    let digits: Int = [
+      utc.date.month, utc.date.day, utc.time.hour, utc.time.minute, utc.time.second,
+    ]
+    .reduce(utc.date.year) { $0 * 100 + $1 }
+    return thousandths == 0
+      ? String(filling: "####-##-##T##:##:##Z", with: digits)
+      : String(filling: "####-##-##T##:##:##.###Z", with: digits * 1000 + thousandths)
   }
 
   package static var schema: Schema {

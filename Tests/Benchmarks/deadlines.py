@@ -55,6 +55,7 @@ CASES = [
     (
         "coach-slots",
         "a day for a coach",
+        "UPDATE pacer_members SET role = 'coach' WHERE key % 50 = 0",
         """INSERT INTO pacer_availability (member, hours, slot_minutes, capacity, extends_at)
         SELECT key, 'mon-sun 09:00-13:00', 30, 1, :due - :day FROM pacer_members
         WHERE key % 50 = 0""",

@@ -17,7 +17,13 @@ MEAL = {
 }
 CHAT = [("usage", {"kind": "'message'"}), ("activity", {"kind": "'chat'"})]
 # By the hour in UTC.
-DAY = {5: [("activity", MEAL)], 8: CHAT, 10: [("activity", MEAL)], 14: CHAT, 17: [("activity", MEAL)]}
+DAY = {
+    5: [("activity", MEAL)],
+    8: CHAT,
+    10: [("activity", MEAL)],
+    14: CHAT,
+    17: [("activity", MEAL)],
+}
 WORKOUT = {15: [("activity", {"kind": "'workout'"})]}
 
 

@@ -122,7 +122,7 @@ def travel():
         began = time.perf_counter()
         site.travel("2027-01-13T12:00:00Z")
         seconds = time.perf_counter() - began
-        assert pacer.value("SELECT count(*) FROM pacer_runs WHERE job = 'ping'") == 864
+        assert pacer.value("SELECT count(*) FROM pacer_runs WHERE job = 'ping'") == 1 + 864
     return seconds
 
 

@@ -27,7 +27,8 @@ def scans(pacer, texts):
     """Each step that reads a whole table or index, or builds an index, with its statement."""
     found = []
     with contextlib.closing(pacer.connect()) as db:
-        db.create_function("pacer_local_period_end", 4, max)
+        for function in ("pacer_period_start", "pacer_period_end"):
+            db.create_function(function, 5, max)
         for text in texts:
             # The tables of a dry run are only in its copy of the store.
             if not re.match("SELECT|WITH|INSERT|REPLACE|UPDATE|DELETE", text) or "_watch" in text:

@@ -1,10 +1,11 @@
 """Reminders, streaks, badges and summaries. The clock starts at noon on Sunday 10 January 2027."""
 
+import json
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from api_client import Site
-from harness import START, Pacer
+from harness import START, Pacer, ms
 
 ME = "/v1/members/a"
 PLAN = {"gender": "male", "goal": "stay fit", "location": "home"}
@@ -248,3 +249,33 @@ def test_each_badge_is_announced_once_outside_quiet_hours_unless_turned_off(site
         log(site, "meal", day)
     assert len(site.pacer.events("badge.awarded")) == 3
     assert len(site.sent("badge-awarded")) == 1
+
+
+def test_packed_history_answers_as_it_was_reported(site):
+    pacer, uuid = site.pacer, "0bd62288-957f-3b57-4dd8-f64aea7a4876"
+    site.join("a")
+    # As format 1 stored them.
+    old = {"kind": "message", "warning": False, "used": 7, "limit": 20, "remaining": 13}
+    old |= {"resets_at": "2027-02-01T00:00:00Z", "resets_on": "2027-02-01"}
+    row = (uuid[::-1][:8] + uuid[8:], ms(START))
+    pacer.sql("INSERT INTO pacer_activity_log VALUES (1, 'meal', ?, ?, '{\"fat_g\":1.5}')", *row)
+    pacer.sql(
+        "INSERT INTO pacer_usage_receipts VALUES (1, ?, 'message', ?, ?)", *row, json.dumps(old)
+    )
+    meals = {row[0]: 1.5, uuid: 32.25, uuid.upper(): 0.0, "own": 1 / 3}
+    for id, fat in [*meals.items()] * 2:
+        pacer.insert("activity", member="a", kind="meal", idempotency_key=id, fat_g=fat)
+
+    def use(key):
+        headers = {"Idempotency-Key": key}
+        return site.service.post("/v1/members/a/usage", {"kind": "message"}, headers=headers).json
+
+    receipts = {id: use(id) for id in meals}
+    assert [receipt["used"] for receipt in receipts.values()] == [7, 1, 2, 3]
+    assert {id: use(id) for id in meals} == receipts
+    data = site.service.get("/v1/members/a/export")["data"]
+    assert {row["key"]: row["receipt"] for row in data["usage_receipts"]} == receipts
+    assert len(data["activity_log"]) == len(meals)
+    assert {row["id"]: row["data"] for row in data["activity_log"]} == {
+        id: {"fat_g": fat} for id, fat in meals.items()
+    }

@@ -9,6 +9,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 # An answer that resets the connection.
 HANG_UP = object()
+# A 200 after which the connection is closed without notice.
+LAST_WORD = object()
 
 
 @dataclass
@@ -17,6 +19,8 @@ class Request:
     headers: dict
     body: bytes
     method: str
+    # The sender's, which tells one connection from another.
+    port: int = 0
 
     @property
     def json(self):
@@ -49,7 +53,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = self.rfile.read(int(self.headers.get("content-length", 0)))
         headers = {name.lower(): value for name, value in self.headers.items()}
-        request = Request(self.path, headers, body, self.command)
+        request = Request(self.path, headers, body, self.command, self.client_address[1])
         self.server.owner.requests.append(request)
         answer = self.server.owner.answer(request)
         if answer is HANG_UP:
@@ -57,6 +61,8 @@ class _Handler(BaseHTTPRequestHandler):
             self.connection.close()
             self.close_connection = True
             return
+        if answer is LAST_WORD:
+            answer, self.close_connection = 200, True
         self._reply(*(answer if isinstance(answer, tuple) else (answer,)))
 
     do_GET = do_POST

@@ -34,10 +34,7 @@ struct CommandAction: Action {
   func perform(_ attempt: Attempt) throws -> Outcome {
     let child: ChildProcess = try prepare(attempt)
     attempt.suspendTimeout()
-    try attempt.connections.forLeases.lend(from: attempt.location) { store in
-      try attempt.checkStop()
-      try store.write { try attempt.queue.noteStart(of: attempt.run, as: child.identity, in: $0) }
-    }
+    try CommandStart(of: attempt, as: child.identity).awaitRecord()
     try attempt.checkStop()
     attempt.restartTimeout()
     try child.release()

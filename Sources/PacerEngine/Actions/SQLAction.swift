@@ -23,6 +23,8 @@ final class SQLAction: Action {
 
   var rehearsal: any Action { self }
 
+  var writes: Bool { isKnownToWrite.load(ordering: .relaxed) }
+
   /// Whether its last attempt showed that the next may share a commit.
   var isBrief: Bool {
     get { wasBrief.load(ordering: .relaxed) }
@@ -70,7 +72,7 @@ final class SQLAction: Action {
   /// A query that only reads holds up nobody, however slow it is. Nil if the script writes.
   private func query(_ attempt: Attempt) throws -> Outcome? {
     attempt.suspendTimeout()
-    guard !isKnownToWrite.load(ordering: .relaxed) else { return nil }
+    guard !writes else { return nil }
     do {
       return try attempt.connections.forQueries.lend(from: attempt.location) { store in
         try store.read { try run(attempt, mayWrite: false, in: $0) }

@@ -60,22 +60,18 @@ private struct RuleJob<Scope: RuleScope>: DeadlineJob {
     var settled: Int = 0
     let scope: Scope = scope(db)
     for rule in rules where settled < limit {
-      let due: [Deadline] = try rule.deadlines.due(limit: limit - settled, subject: subject, in: db)
-      // These go by their own agenda. For a single row, that is also the quickest way.
-      var behind: Set<SubjectKey> =
-        subject != nil || due.count < 2
-        ? Set(due.compactMap(\.subject))
-        : try rulebook.subjects(withWorkBefore: due, of: rule, in: db)
-      if subject == nil, try settleTogether(due, of: rule, but: behind, &settled, in: scope) {
+      if subject == nil, try settleTogether(rule, &settled, upTo: limit, in: scope) {
         return settled
       }
+      let due: [Deadline] = try rule.deadlines.due(limit: limit - settled, subject: subject, in: db)
+      var behind: Set<SubjectKey> = try subjects(behindWith: due, of: rule, in: db)
       for deadline in due {
         // Settling one of a subject's deadlines may set another, ahead of their next one here.
-        let isFirst: Bool = deadline.subject.map { behind.insert($0).inserted } ?? true
-        settled +=
-          isFirst
-          ? try rulebook.settle(first: deadline, of: rule, in: scope)
-          : try rulebook.settle(deadline, of: rule, in: scope)
+        if rule.rank != nil, let subject = deadline.subject, !behind.insert(subject).inserted {
+          settled += try rulebook.settle(subject, through: rule, at: deadline.dueAt, in: scope)
+        } else {
+          settled += try rulebook.settle(first: deadline, of: rule, in: scope)
+        }
         // Rows differ too much in cost for a count alone to bound the time that the lock is held.
         guard db.hasTimeLeft else { return settled }
       }
@@ -83,33 +79,42 @@ private struct RuleJob<Scope: RuleScope>: DeadlineJob {
     return settled
   }
 
-  /// Gives the rule the rows that share the first due time, once those who are `behind` have been
-  /// settled one by one. Returns whether that is the batch's work.
+  /// Those who must go by their own agenda. For a single row, that is also the quickest way.
+  private func subjects(behindWith due: [Deadline], of rule: Rule<Scope>, in db: Transaction) throws
+    -> Set<SubjectKey>
+  {
+    let all: [SubjectKey] = due.compactMap(\.subject)
+    guard all.count > 1, let last = due.last else { return Set(all) }
+    return try rulebook.subjects(
+      among: "SELECT value AS member FROM \(table: all)", withWorkBefore: rule, at: last.dueAt,
+      in: db)
+  }
+
+  /// Gives the rule the rows that share the first due time, once the subjects with earlier work
+  /// have gone by their own agenda. Returns whether that is all for this batch.
   private func settleTogether(
-    _ due: [Deadline], of rule: Rule<Scope>, but behind: Set<SubjectKey>, _ settled: inout Int,
-    in scope: Scope
+    _ rule: Rule<Scope>, _ settled: inout Int, upTo limit: Int, in scope: Scope
   ) throws -> Bool {
-    let db: Transaction = scope.db
-    guard let together = rule.settleTogether, let first = due.first,
-      case let peers = due.prefix(while: { $0.dueAt == first.dueAt }), let last = peers.last,
-      first.item < last.item
+    let (db, column): (Transaction, DeadlineColumn) = (scope.db, rule.deadlines)
+    guard let together = rule.settleTogether,
+      let range = try column.firstRange(limit: limit - settled, in: db)
     else { return false }
-    var left: Int = peers.count
-    for deadline in behind.isEmpty ? [] : peers where deadline.subject.map(behind.contains) == true
-    {
-      settled += try rulebook.settle(deadline, of: rule, in: scope)
-      left -= 1
+    let behind: Set<SubjectKey> = try rulebook.subjects(
+      among: "SELECT member \(column.rows(in: range))", withWorkBefore: rule, at: range.dueAt,
+      in: db)
+    for subject in behind.sorted() {
+      settled += try rulebook.settle(subject, through: rule, at: range.dueAt, in: scope)
       guard db.hasTimeLeft else { return true }
     }
-    let range = DeadlineRange(dueAt: first.dueAt, items: first.item...last.item)
-    guard try !db.setAside.contains(range, in: rule.deadlines) else { return false }
+    guard try !db.setAside.contains(range, in: column) else { return settled >= limit }
+    let count: Int = try db.count("SELECT count(*) \(column.rows(in: range))")
     switch try db.isolating({ try together(range, scope.settling(at: range.dueAt)) }) {
     case .success:
-      settled += left
+      settled += count
       return true
     case .failure(let error):
       db.log.debug("settling one by one to find a bad row", ["job": name, "error": "\(error)"])
-      return false
+      return settled >= limit
     }
   }
 }

@@ -98,15 +98,36 @@ package struct DeadlineColumn: Sendable {
       standing.binding(.integer(deadline.item), Instant.earliest.sqlValue, deadline.dueAt.sqlValue))
   }
 
-  /// Those of `subjects` who have one before `end`.
-  func subjects(among subjects: [SubjectKey], dueBefore end: Instant, in db: Transaction) throws
+  /// Those who have one before `end`, among the `member` column that `subjects` selects.
+  func subjects(among subjects: SQL, dueBefore end: Instant, in db: Transaction) throws
     -> [SubjectKey]
   {
     try db.all(
       """
-      SELECT d.member FROM \(table: subjects) s CROSS JOIN \(table) d ON d.member = s.value
+      SELECT d.member FROM (\(subjects)) s CROSS JOIN \(table) d ON d.member = s.member
       WHERE +d.\(column) < \(end)
       """)
+  }
+
+  /// The first rows that share the earliest time, if that has come and there are several.
+  func firstRange(limit: Int, in db: Transaction) throws -> DeadlineRange? {
+    guard let dueAt = try earliest(in: db), dueAt <= db.now else { return nil }
+    let ends: (Int64?, Int64?)? = try db.first(
+      """
+      SELECT min(item), max(item) FROM (
+        SELECT rowid AS item FROM \(table) WHERE \(column) = \(dueAt)
+        ORDER BY rowid LIMIT \(limit))
+      """)
+    guard case (let first?, let last?)? = ends, first < last else { return nil }
+    return DeadlineRange(dueAt: dueAt, items: first...last)
+  }
+
+  /// The `FROM … WHERE …` of the rows that are still due in the range.
+  func rows(in range: DeadlineRange) -> SQL {
+    """
+    FROM \(table) WHERE \(column) = \(range.dueAt)
+      AND rowid BETWEEN \(range.items.lowerBound) AND \(range.items.upperBound)
+    """
   }
 
   package func earliest(in db: Transaction) throws -> Instant? {

@@ -54,37 +54,39 @@ package struct Rulebook<Scope: RuleScope>: Sendable {
     try settle(subject, through: (min(time, db.now), ranked.count), for: nil, in: scope)
   }
 
-  /// Settles one deadline, after all that come before it for its subject. Returns how many of the
-  /// rule's job it settled, which the caller is to record; none if the batch ran out of time first.
-  func settle(_ deadline: Deadline, of rule: Rule<Scope>, in scope: Scope) throws -> Int {
-    guard let subject = deadline.subject, let position = position(of: rule) else {
-      try apply(rule, to: deadline, in: scope)
-      return 1
+  /// Settles a subject's deadlines of one rule and time, after all that come before them. Returns
+  /// how many of the rule's job it settled, which the caller is to record; none if the batch ran
+  /// out of time first.
+  func settle(_ subject: SubjectKey, through rule: Rule<Scope>, at time: Instant, in scope: Scope)
+    throws -> Int
+  {
+    guard let position = position(of: rule), try isReady(toSettle: subject, in: scope) else {
+      return 0
     }
-    guard try isReady(toSettle: subject, in: scope) else { return 0 }
-    return try settle(subject, through: (deadline.dueAt, position), for: rule.job, in: scope)
+    return try settle(subject, through: (time, position), for: rule.job, in: scope)
   }
 
-  /// The subjects of `due` who may have a report or another rule's deadline to settle first. To
-  /// ask about them all at once costs a fraction of reading each one's agenda.
-  func subjects(withWorkBefore due: [Deadline], of rule: Rule<Scope>, in db: Transaction) throws
-    -> Set<SubjectKey>
-  {
-    guard let own = position(of: rule), let last = due.last else { return [] }
-    let subjects: [SubjectKey] = due.compactMap(\.subject)
+  /// Who may have a report, or a deadline of another rule, to settle before one of `rule` at
+  /// `time`. `subjects` selects a `member` column. To ask about them all at once costs a fraction
+  /// of reading each one's agenda.
+  func subjects(
+    among subjects: SQL, withWorkBefore rule: Rule<Scope>, at time: Instant, in db: Transaction
+  ) throws -> Set<SubjectKey> {
+    guard let own = position(of: rule) else { return [] }
     var found: Set<SubjectKey> = []
     if try db.arrivals.firstReport() != nil {
-      found.formUnion(try subjects.filter(db.arrivals.hasReport))
+      let all: [SubjectKey?] = try db.all(subjects)
+      found.formUnion(try all.compactMap { $0 }.filter(db.arrivals.hasReport))
     }
     for (position, other) in ranked.enumerated() where position != own {
-      let end: Instant = last.dueAt + .milliseconds(position < own ? 1 : 0)
+      let end: Instant = time + .milliseconds(position < own ? 1 : 0)
       guard try other.deadlines.earliest(in: db) ?? .latest < end else { continue }
       found.formUnion(try other.deadlines.subjects(among: subjects, dueBefore: end, in: db))
     }
     return found
   }
 
-  /// Settles a deadline that is known to be its subject's first, if it still stands.
+  /// Settles a deadline that nothing has to come before, if it still stands.
   func settle(first deadline: Deadline, of rule: Rule<Scope>, in scope: Scope) throws -> Int {
     guard try rule.deadlines.has(deadline, in: scope.db) else { return 0 }
     try apply(rule, to: deadline, in: scope)

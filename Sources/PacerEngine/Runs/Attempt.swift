@@ -86,6 +86,7 @@ struct RunConnections: Sendable {
   let forQueries: StorePool = .init(size: 8)
   /// Only one, so that a single run at a time stands between any other writer and the lock.
   let forWritingSQL: StorePool = .init(size: 1)
-  let forLeases: StorePool = .init(size: 1)
   let forRequests: KeptConnections = .init()
+  let starts: Mailbox<CommandStart> = .init()
+  let runner: Wakeup
 }

@@ -107,12 +107,6 @@ package struct RunQueue: Sendable {
     guard try db.exists("SELECT 1 FROM pacer_runs WHERE \(run.lease) AND cancel_reason IS NULL")
     else { throw Failure.work("cancelled") }
   }
-
-  /// From this commit on, the command counts as having begun.
-  func noteStart(of run: Run, as child: ProcessIdentity?, in db: Transaction) throws {
-    try requireLease(on: run, in: db)
-    try db.run("UPDATE pacer_runs SET child = \(child), has_effects = 1 WHERE id = \(run.key)")
-  }
 }
 
 extension Run {

@@ -8,19 +8,24 @@ final class Runner: Activity {
   let name: JobName = "(runs)"
   var mayStart: Bool = true
   private(set) var cooldowns: [JobName: Cooldown] = [:]
+  /// Whether its last batch did nothing but brief runs that changed nothing.
+  private(set) var hasOnlyMadeHistory: Bool = false
   private let catalog: JobCatalog
   private let context: SchedulerContext
   /// Set in an admin's own process, which does only the runs of this job that it has reserved.
   private let attended: JobName?
   /// The only job whose leases it takes back, if not all.
   private let watched: JobName?
-  private let connections: RunConnections = .init()
+  private let connections: RunConnections
   private var schedules: Schedules
   private var shared: SharedCommit = .init()
   private var attempts: [RunKey: Attempt] = [:]
   private let results: Mailbox<(Attempt, Outcome)> = Mailbox()
   /// Kept until a commit has taken them, so that a full disk loses no result.
   private var unrecorded: [(attempt: Attempt, outcome: Outcome)] = []
+  /// The commands that wait for their process to be on record.
+  private var starting: [CommandStart] = []
+  private let threads: KeptThreads = .init()
   private var leases: LeaseWatch
   /// The jobs that had a run due at the last `nextDue`, so that `runBatch` need not search for them
   /// while it holds the write lock.
@@ -30,6 +35,9 @@ final class Runner: Activity {
   private struct Changes {
     var claimed: [Run] = []
     var sharers: [JobName: SharedCommit.Sharer] = [:]
+    var shares: [SharedCommit.Share] = []
+    /// One for each of `starting`.
+    var starts: [Result<Void, any Error>] = []
     var failures: [(job: JobName, error: any Error)] = []
     var reclaimed: Set<JobName> = []
     var skipped: [Run] = []
@@ -50,6 +58,7 @@ final class Runner: Activity {
   init(of catalog: JobCatalog, attending job: JobName? = nil, in context: SchedulerContext) {
     self.catalog = catalog
     self.context = context
+    connections = RunConnections(runner: context.wakeup)
     attended = job
     // A dead process may hold the job's lock with a run of any job.
     watched = job.flatMap { catalog[$0]?.policy.locks.isEmpty == false ? nil : $0 }
@@ -65,23 +74,42 @@ final class Runner: Activity {
 
   func nextDue(in db: Transaction) throws -> Instant? {
     try collectResults(in: db)
+    starting += connections.starts.takeAll()
     connections.forRequests.closeIdle()
     for key in attempts.isEmpty ? [] : try db.runs.beingCancelled() {
       attempts[key]?.cancel()
     }
     let start: Instant? = mayStart ? try nextStart(in: db) : nil
-    if try !unrecorded.isEmpty || leases.findsDeadOwner(in: db) { return db.now }
+    let hasNews: Bool = !unrecorded.isEmpty || !starting.isEmpty
+    if try hasNews || leases.findsDeadOwner(in: db) { return db.now }
     return start
   }
 
   func runBatch() throws {
+    hasOnlyMadeHistory = false
     var planned: Schedules = schedules
-    let changes: Changes = try context.store.write { db in
+    let changes: Changes
+    do {
+      changes = try commit(&planned)
+    } catch is SharedCommit.Undone {
+      return
+    }
+    schedules = planned
+    act(on: changes)
+    let writers: [SharedCommit.Sharer] = changes.sharers.values.filter(\.action.writes)
+    for share in try shared.commit(writers, in: context) { note(share) }
+  }
+
+  private func commit(_ planned: inout Schedules) throws -> Changes {
+    try context.store.write { db in
       var changes = Changes()
       for (attempt, outcome) in unrecorded {
         try end(attempt.run.key, in: db) {
           try attempt.queue.finish(attempt.run, with: outcome, in: db)
         }
+      }
+      changes.starts = try starting.map { start in
+        try db.isolating { try start.attempt.queue.noteStart(of: start, in: db) }
       }
       for owner in leases.deadOwners { try reclaim(from: owner, &changes, in: db) }
       guard mayStart else { return changes }
@@ -95,10 +123,21 @@ final class Runner: Activity {
         heads += try db.runs.heads(of: job).filter { $0.runAt <= db.now }
       }
       try claim(from: heads, &changes, holds, in: db)
+      changes.shares = try shared.perform(
+        changes.sharers.values.filter { !$0.action.writes }, in: db)
       return changes
     }
-    schedules = planned
+  }
+
+  private func act(on changes: Changes) {
+    hasOnlyMadeHistory =
+      unrecorded.isEmpty && leases.deadOwners.isEmpty && attempts.isEmpty
+      && changes.claimed.isEmpty && changes.skipped.isEmpty && changes.failures.isEmpty
+      && !changes.sharers.values.contains(where: \.action.writes) && !changes.shares.isEmpty
+      && !changes.shares.contains(where: \.hasEffects)
     leases.forget()
+    for (start, verdict) in zip(starting, changes.starts) { start.answer(verdict) }
+    starting = []
     for (attempt, outcome) in unrecorded { note(outcome, of: attempt.run) }
     unrecorded = []
     for (run, outcome) in changes.orphans { report(outcome, of: run) }
@@ -109,7 +148,7 @@ final class Runner: Activity {
       rest(job, after: error)
     }
     for run in changes.claimed { start(run) }
-    for share in try shared.perform(Array(changes.sharers.values), in: context) { note(share) }
+    for share in changes.shares { note(share) }
   }
 
   func shutDown(after wait: Span) {
@@ -275,7 +314,7 @@ final class Runner: Activity {
     attempts[run.key] = attempt
     log.info("started", ["job": run.job, "run": run.key, "attempt": run.attempt])
     do {
-      try Thread.detach { [results, wakeup = context.wakeup] in
+      try threads.run { [results, wakeup = context.wakeup] in
         results.post((attempt, action.outcome(of: attempt)))
         wakeup.wake()
       }

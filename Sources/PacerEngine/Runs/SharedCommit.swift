@@ -5,8 +5,8 @@ import PacerTime
 /// Does many runs of brief `SQL=` in one commit, with no lease and no thread: each goes from queued
 /// to succeeded together with its effects.
 ///
-/// Only success is handled here. Anything else undoes the commit. The runs ahead of the one at
-/// fault are then done again, and that one gets an attempt of its own.
+/// Only success is handled here. Anything else undoes that job's part of the commit. The runs ahead
+/// of the one at fault are then done again, and that one gets an attempt of its own.
 struct SharedCommit {
   /// A job whose next run may share a commit.
   struct Sharer {
@@ -29,63 +29,83 @@ struct SharedCommit {
     let job: JobName
     var lateness: Span = .zero
     var successes: [(run: Run, outcome: Outcome)] = []
+    /// Whether anything but the run history was changed.
+    var hasEffects: Bool = false
   }
+
+  /// SQLite has rolled back the whole transaction, or has to. The next one will get further.
+  struct Undone: Error {}
 
   /// How many runs of each job the next commit may take. It doubles from one, so that a run which
   /// kills the process is soon first in the queue, where its deaths are counted.
   private var limits: [JobName: Int] = [:]
-  /// The jobs take turns in the order of their names.
-  private var lastServed: JobName = ""
+  /// The jobs that write, and those that do not, take turns in the order of their names.
+  private var lastServed: [Bool: JobName] = [:]
 
   private static let runsPerRead: Int = 64
 
-  /// Returns what was committed.
-  mutating func perform(_ sharers: [Sharer], in context: SchedulerContext) throws -> [Share] {
-    let named: [Sharer] = sharers.sorted { $0.name < $1.name }
-    let turns: [Sharer] =
-      named.filter { $0.name > lastServed } + named.filter { $0.name <= lastServed }
-    guard let first = turns.first else { return [] }
-    var shares: [Share] = []
-    var culprit: Sharer?
+  /// For SQL that writes: a commit on a connection that enforces the app's foreign keys, or does
+  /// not. Returns what was committed.
+  mutating func commit(_ sharers: [Sharer], in context: SchedulerContext) throws -> [Share] {
+    let all: [Sharer] = turns(of: sharers)
+    guard let script = all.first?.action.script else { return [] }
+    let alike: [Sharer] = all.prefix {
+      $0.action.script.enforcesForeignKeys == script.enforcesForeignKeys
+    }
     do {
-      try context.forScripts.lend(from: context.store.location) { store in
-        try store.write(for: first.action.script, as: .batch) { db in
+      return try context.forScripts.lend(from: context.store.location) { store in
+        try store.write(for: script, as: .batch) { db in
+          // Another process may have written since the runner looked.
           let holds = try Holds(in: db)
-          let capacity = try Capacity(most: first.queue.catalog.services.mostRuns, in: db)
-          for sharer in turns where shares.isEmpty || db.hasTimeLeft {
-            let script: Script = sharer.action.script
-            guard script.enforcesForeignKeys == first.action.script.enforcesForeignKeys else { break }
-            culprit = sharer
-            shares.append(Share(job: sharer.name))
-            guard holds.allow(sharer.queue.job), capacity.room(for: sharer.queue.job) > 0 else {
-              continue
-            }
-            try perform(sharer, &shares[shares.count - 1], in: db)
-          }
-          culprit = nil
+          let capacity = try Capacity(most: alike[0].queue.catalog.services.mostRuns, in: db)
+          return try perform(
+            alike.filter { holds.allow($0.queue.job) && capacity.room(for: $0.queue.job) > 0 },
+            in: db)
         }
       }
-    } catch {
-      guard let culprit, let undone = shares.last?.successes.count else {
-        for sharer in turns { sharer.action.isBrief = false }
-        throw error
-      }
-      context.store.log.debug("a shared commit was undone", ["job": culprit.name])
-      // With as many undone as were allowed, it was their record that failed.
-      let limit: Int = undone < limits[culprit.name, default: 1] ? undone : 0
-      limits[culprit.name] = limit > 0 ? limit : nil
-      culprit.action.isBrief = limit > 0
+    } catch is Undone {
       return []
+    } catch {
+      for sharer in alike { sharer.action.isBrief = false }
+      throw error
     }
-    for share in shares where share.successes.count == limits[share.job, default: 1] {
-      limits[share.job] = min(2 * share.successes.count, BatchSize.maximum)
-    }
-    lastServed = shares.last?.job ?? lastServed
-    return shares.filter { !$0.successes.isEmpty }
   }
 
-  private func perform(_ sharer: Sharer, _ share: inout Share, in db: Transaction) throws {
-    let limit: Int = limits[sharer.name, default: 1]
+  /// For as long as the batch has time.
+  mutating func perform(_ sharers: [Sharer], in db: Transaction) throws -> [Share] {
+    var shares: [Share] = []
+    for sharer in turns(of: sharers) where shares.isEmpty || db.hasTimeLeft {
+      var share = Share(job: sharer.name)
+      let limit: Int = limits[sharer.name, default: 1]
+      do {
+        try db.isolating { try perform(sharer, &share, upTo: limit, in: db) }.get()
+      } catch {
+        db.log.debug("a shared commit was undone", ["job": sharer.name, "error": "\(error)"])
+        // If all that were allowed succeeded, it was their record that failed.
+        let sound: Int = share.successes.count % limit
+        (limits[sharer.name], sharer.action.isBrief) = (max(1, sound), sound > 0)
+        guard db.isOpen, !error.isOfTheMachine else { throw Undone() }
+        continue
+      }
+      if share.successes.count == limit { limits[sharer.name] = min(2 * limit, BatchSize.maximum) }
+      lastServed[sharer.action.writes] = sharer.name
+      if !share.successes.isEmpty { shares.append(share) }
+    }
+    return shares
+  }
+
+  private func turns(of sharers: [Sharer]) -> [Sharer] {
+    let named: [Sharer] = sharers.sorted { $0.name < $1.name }
+    let last: JobName = named.first.flatMap { lastServed[$0.action.writes] } ?? ""
+    return named.filter { $0.name > last } + named.filter { $0.name <= last }
+  }
+
+  private func perform(_ sharer: Sharer, _ share: inout Share, upTo limit: Int, in db: Transaction)
+    throws
+  {
+    let changes: Int64 = db.changeCount
+    // Each run changes its own row and adds an attempt, and the job's health changes once.
+    defer { share.hasEffects = db.changeCount - changes != 2 * share.successes.count + 1 }
     while share.successes.count < limit, share.successes.isEmpty || db.hasTimeLeft {
       let start: Int = share.successes.count
       let due: [(run: Run, runAt: Instant)] = try sharer.queue.due(

@@ -35,15 +35,21 @@ extension Scheduler {
         }
       }
       let sources: [Descriptor?] = [context.wakeup.descriptor, stop?.wakeup]
-      waitUntilReadable(sources.compactMap { $0 }, milliseconds: 100)
+      let isPartial: Bool = if case .success(let step) = outcome { step.isPartial } else { false }
+      waitUntilReadable(
+        sources.compactMap { $0 }, milliseconds: isPartial ? Lull.longest.milliseconds : 100)
     }
   }
 
   /// Moves a sandbox's clock to `end`, stopping at every deadline on the way.
+  /// `afterEachStop` must not write to the store.
   package func travel(to end: Instant, afterEachStop: (Instant) throws -> Void = { _ in }) throws {
     var now: Instant = try context.store.read(\.now)
+    lull = nil
+    defer { lull = nil }
     while true {
       try context.store.moveClock(to: min(now, end), isTravelling: true)
+      lull?.isTravelling = true
       let next: Instant? = try settleAll()
       try afterEachStop(now)
       guard now < end else { return }

@@ -15,6 +15,9 @@ package final class Scheduler {
     /// The earliest deadline still ahead.
     package var nextDue: Instant?
     package var failures: [(job: JobName, error: any Error)] = []
+    /// Whether it looked only at the runs in flight. Step again within `Lull.longest`.
+    package var isPartial: Bool = false
+    var nextDueBesideRuns: Instant?
   }
 
   package let context: SchedulerContext
@@ -26,6 +29,7 @@ package final class Scheduler {
   private var isRetired: Bool = false
   /// How long each activity has had work at every step.
   private var busy: [JobName: Stopwatch] = [:]
+  var lull: Lull?
 
   /// `jobs` says which of the activities can be paused, and which wait after a gap.
   package init(
@@ -42,7 +46,10 @@ package final class Scheduler {
   package var inFlight: Int { activities.reduce(0) { $0 + $1.inFlight } }
 
   /// Adds an activity that runs ahead of the others in each step.
-  package func prepend(_ activity: any Activity) { activities.insert(activity, at: 0) }
+  package func prepend(_ activity: any Activity) {
+    activities.insert(activity, at: 0)
+    lull = nil
+  }
 
   package func step() throws -> Step {
     try context.store.confirmIdentity()
@@ -59,6 +66,7 @@ package final class Scheduler {
         // lock.
         cooldowns = cooldowns.filter { $0.key != activity.name && !$0.value.isBusy }
         step.didWork = true
+        if (activity as? Runner)?.hasOnlyMadeHistory != true { lull?.disturb() }
       } catch let loss as StoreLost {
         throw loss
       } catch {
@@ -91,12 +99,34 @@ package final class Scheduler {
   }
 
   private func survey(_ db: Transaction) throws -> (Step, due: [any Activity]) {
+    if let lull, lull.lasts(at: db.now), cooldowns.isEmpty, !isRetired {
+      var (step, due): (Step, [any Activity]) = try survey([lull.runner], in: db)
+      step.nextDue.lower(to: lull.nextDue)
+      step.isPartial = try !lull.isUndisturbed(in: context.store)
+      let isBusy: Bool = !due.isEmpty || lull.runner.inFlight > 0
+      if step.hold == nil, isBusy || !step.isPartial { return (step, due) }
+    }
+    lull = nil
+    let mark: Int = try context.store.foreignCommitMark()
+    let (step, due): (Step, [any Activity]) = try survey(activities, in: db)
+    if step.hold == nil, due.allSatisfy({ $0 is Runner }),
+      let runner = activities.last(where: { $0 is Runner }), runner.inFlight == inFlight
+    {
+      lull = Lull(but: runner, until: step.nextDueBesideRuns, from: db.now, commitMark: mark)
+    }
+    return (step, due)
+  }
+
+  private func survey(_ activities: [any Activity], in db: Transaction) throws -> (
+    Step, due: [any Activity]
+  ) {
     var step = Step(
       now: db.now, isClockFake: try db.get(.fakeNow) != nil,
       hold: try context.store.clockState(in: db).hold)
     // An admin's own run goes ahead even when the job is paused or waiting.
     let holds: Holds = context.trigger == .manual ? Holds() : try Holds(in: db)
     step.nextDue = holds.nextResumption
+    var runsDue: Instant?
     var due: [any Activity] = []
     for activity in activities where cooldowns[activity.name]?.isResting != true {
       let endOfWait: Instant? = jobs[activity.name].flatMap(holds.endOfWait)
@@ -115,13 +145,15 @@ package final class Scheduler {
         if let time, time <= db.now {
           due.append(activity)
         } else {
-          step.nextDue.lower(to: time)
+          if activity is Runner { runsDue = time } else { step.nextDue.lower(to: time) }
           if !isDraining { cooldowns[activity.name] = nil }
         }
       } catch  where db.isOpen {
         fail(activity, with: error, in: &step)
       }
     }
+    step.nextDueBesideRuns = step.nextDue
+    step.nextDue.lower(to: runsDue)
     return (step, due)
   }
 

@@ -30,8 +30,10 @@ struct ActivityLog: Operations {
       throw Refusal(.invalid, "time_in_future", "the \(kind.rawValue) at \(time) is yet to happen")
     }
     let key = PackedText(id)
-    let own: SQL = "member = \(member.key) AND kind = \(kind) AND id IN \(list: key.forms)"
-    guard try !db.exists("SELECT 1 FROM pacer_activity_log WHERE \(own)") else { return false }
+    let own: SQL = "pacer_activity_log WHERE member = \(member.key) AND kind = \(kind)"
+    for form in key.forms where try db.exists("SELECT 1 FROM \(own) AND id = \(form)") {
+      return false
+    }
     try db.run(
       """
       INSERT INTO pacer_activity_log (member, kind, id, at, data)

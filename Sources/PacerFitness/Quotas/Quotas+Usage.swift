@@ -123,13 +123,15 @@ extension Quotas {
   private func receipt(_ key: String, of member: MemberKey, for meter: Meter) throws
     -> UsageReceipt?
   {
-    let earlier: UsageReceipt? = try db.first(
-      """
-      SELECT kind, receipt FROM pacer_usage_receipts
-      WHERE member = \(member) AND key IN \(list: PackedText(key).forms)
-      """, as: UsageReceipt.init(row:))
-    guard earlier?.kind ?? meter == meter else { throw Refusal.keyReused }
-    return earlier
+    for form in PackedText(key).forms {
+      let earlier: UsageReceipt? = try db.first(
+        "SELECT kind, receipt FROM pacer_usage_receipts WHERE member = \(member) AND key = \(form)",
+        as: UsageReceipt.init(row:))
+      guard let earlier else { continue }
+      guard earlier.kind == meter else { throw Refusal.keyReused }
+      return earlier
+    }
+    return nil
   }
 
   /// For the period that ends at `end`.

@@ -81,7 +81,9 @@ package struct ProcessIdentity: Hashable, Sendable, RawRepresentable {
 
   /// Those of `stat`, from the end of the command's name, which may hold spaces and brackets.
   static func statusFields(of process: String) -> [Substring]? {
-    guard let text = procFile("\(process)/stat"), let nameEnd = text.utf8.lastIndex(of: UInt8(ascii: ")")) else {
+    guard let text = procFile("\(process)/stat"),
+      let nameEnd = text.utf8.lastIndex(of: UInt8(ascii: ")"))
+    else {
       return nil
     }
     return text.utf8[nameEnd...].split(separator: UInt8(ascii: " ")).map(Substring.init)

@@ -93,7 +93,7 @@ extension CivilDate: JSONText {
   }
 
   package var description: String {
-    "\(year.padded(to: 4))-\(month.padded(to: 2))-\(day.padded(to: 2))"
+    String(filling: "####-##-##", with: (year * 100 + month) * 100 + day)
   }
 
   package static var schema: Schema { .string(format: "date", example: "2027-01-31") }

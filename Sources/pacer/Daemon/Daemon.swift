@@ -134,7 +134,8 @@ final class Daemon {
     if step.didWork { return }
     // Looking through every job each second would be most of what an idle daemon costs.
     let isIdle: Bool = sinceWork.elapsed >= Heartbeat.interval
-    sleeper.longestSleep = isIdle ? Heartbeat.interval : Sleeper.longestNap
+    sleeper.longestSleep =
+      step.isPartial ? Lull.longest : isIdle ? Heartbeat.interval : Sleeper.longestNap
     let hasTimeToCheckpoint: Bool = (step.nextDue ?? .latest) > step.now + Self.checkpointTime
     if schedulers.inFlight == 0, hasTimeToCheckpoint {
       schedulers.store.checkpointAhead()

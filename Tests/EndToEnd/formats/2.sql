@@ -10,13 +10,13 @@ CREATE TABLE pacer_accounts (
   last_sign_in_at INTEGER,
   is_unverified INTEGER NOT NULL DEFAULT 0
 , generation INTEGER NOT NULL DEFAULT 0, is_admitted INTEGER NOT NULL DEFAULT 0) STRICT;
-INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$Wc8JJhR0RhXk.Rf6z7B6SOnQhF/E.oNnULoJCBbYy8HfaQvvuEl7S',NULL,X'EB47D2EFF9B85C7024968992AB2A602BBF5C812A80FB929241E0050D01050227',1802077200000,1802077200000,0,0,0);
+INSERT INTO "pacer_accounts" VALUES(6,'$hmac-sha256$2b$04$XlUnaH4VDqiMH8qQ9CNEm.8XNROSXrgD07qbDuOnmrdNhljh5.8.C',NULL,X'22D4896795B30A6381BBAA9E4C27DBF21468D807F854F1ED534C96632F2D5CE0',1802077200000,1802077200000,0,0,0);
 CREATE TABLE pacer_activity_log (
   member INTEGER NOT NULL REFERENCES pacer_members,
   kind TEXT NOT NULL,
-  id TEXT NOT NULL,
+  id ANY NOT NULL,
   at INTEGER NOT NULL,
-  data TEXT,
+  data ANY,
   UNIQUE (member, kind, id)
 ) STRICT;
 INSERT INTO "pacer_activity_log" VALUES(4,'workout','2027-01-04T17:00:00Z',1799082000000,NULL);
@@ -154,7 +154,7 @@ CREATE TABLE pacer_deletions (
   id_digest BLOB,
   leftovers TEXT
 , undone_at INTEGER) STRICT;
-INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'72a7b0f784c43c9d74c9c39982aee01d',X'90198EEC550F8D386BBCE8FD50A86FC9AF9E72218E500EE8C7BC68A8156EEDDA',NULL,NULL);
+INSERT INTO "pacer_deletions" VALUES(5,1800954000000,NULL,1801558800000,'802094dcd319990853d0afa2024fcf6c',X'E255FD45BD2958DEF14059EBD4EC3217E3F61E50CC2F8378B9EF8AC622DDDEE5',NULL,NULL);
 CREATE TABLE pacer_departures (
   member INTEGER PRIMARY KEY,
   was_cause INTEGER NOT NULL
@@ -221,7 +221,7 @@ INSERT INTO "pacer_events" VALUES(53,'streak.broken',4,1801515600000,18015156000
 INSERT INTO "pacer_events" VALUES(54,'booking.requested',3,1801555200000,1801555200000,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","coach":"selin","cause":"member"}');
 INSERT INTO "pacer_events" VALUES(55,'message.sent',3,1801555200000,1801555200000,'{"message":18,"kind":"booking-update","channel":"email","attempts":1}');
 INSERT INTO "pacer_events" VALUES(56,'message.sent',1,1801555200000,1801555200000,'{"message":19,"kind":"booking-update","channel":"email","attempts":1}');
-INSERT INTO "pacer_events" VALUES(57,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"72a7b0f784c43c9d74c9c39982aee01d"}');
+INSERT INTO "pacer_events" VALUES(57,'account.purged',NULL,1801558800000,1801558800000,'{"reference":"802094dcd319990853d0afa2024fcf6c"}');
 INSERT INTO "pacer_events" VALUES(58,'reminder.due',3,1801584000000,1801584000000,'{"kind":"workout","date":"2027-02-02","time":"18:00"}');
 INSERT INTO "pacer_events" VALUES(59,'message.sent',3,1801584000000,1801584000000,'{"message":20,"kind":"workout-reminder","channel":"email","attempts":1}');
 INSERT INTO "pacer_events" VALUES(60,'intake.completed',4,1801674000000,1801674000000,'{"intake":"second"}');
@@ -334,8 +334,8 @@ CREATE TABLE pacer_keys (
   created_at INTEGER NOT NULL,
   revoked_at INTEGER
 , email TEXT) STRICT;
-INSERT INTO "pacer_keys" VALUES('service','service',X'F4C9E5B2FC8FFDAC4CD93593CCF3D622628A48B6D3F8FB2D5585CFE9256B6DB6',1802077200000,NULL,NULL);
-INSERT INTO "pacer_keys" VALUES('admin','admin',X'0125779F600D434299A9EF856D03AC0E6D58CAC023EB02DEA6983ADE9306BE65',1802077200000,NULL,NULL);
+INSERT INTO "pacer_keys" VALUES('service','service',X'06FA5AA533FA2817F01CBA88B6EDB784920E5D5EFE03524B06869F0F3901ED4E',1802077200000,NULL,NULL);
+INSERT INTO "pacer_keys" VALUES('admin','admin',X'0AD76AB9225C0B674064DDDA7288D85FA5C8BDD109D57358628DAE66F5C012C3',1802077200000,NULL,NULL);
 CREATE TABLE pacer_lockouts (
   subject TEXT NOT NULL,
   method TEXT NOT NULL,
@@ -351,32 +351,32 @@ CREATE TABLE pacer_mail_files (
   address TEXT,
   about TEXT
 ) STRICT;
-INSERT INTO "pacer_mail_files" VALUES('6585d10b85d7ca6163cb612cb11be5be',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('71c1b3b9d456476d674af1d6121dcac4',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('eb12d4516a5e6f883128066afe89061e',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('0140fd0c5e8830b8b1f13e733ea022a9',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('bd4d662d6560b6497289e5ca04c23ea1',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('89beecb67186ff02be41ebba833bfb49',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('76852bed9fce0a4c87bba32fdb4e0be9',3,'omar@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('e2bcbf0837c0e429e5ee575c42e2c9f8',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('d947f3a92aaaefc8af613b9b974dc89a',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('e48655654d7722611dbdf31de4005d40',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('ba64ead657b37ee796fff6422c37efd6',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('7e2bed375f2c3e9666f3d29ecf9214ff',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('6dc91752888e3385d2ea7a8736397f36',4,'emre@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('985c502122302098b6ced99fbd269a12',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('a21f59c4e92b0914307da3841dddab66',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('160117797f8cbffc437b7e0e8ed78d08',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('aa6d910d75930c66d904c3eb26e54712',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('0e3d1ecb4f06129db6af413d97dd9d55',3,'omar@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('d76a3b96dbc0b2e56e5d32756d561d0f',1,'selin@example.com','omar');
-INSERT INTO "pacer_mail_files" VALUES('9ba2cd52dab0d404db04d8916d7d0bd5',3,'omar@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('7e4145ff51a70e8e770f2d87b2c9117f',1,'selin@example.com','emre');
-INSERT INTO "pacer_mail_files" VALUES('5b9b1dde40add16233ec1e11bc2cdf92',3,'omar@example.com','selin');
-INSERT INTO "pacer_mail_files" VALUES('5af65894b8ef6e2b0aec3c853e8fae76',1,'selin@example.com','omar');
-INSERT INTO "pacer_mail_files" VALUES('cb02b8aa11c26d290e5d2826b5465a98',4,'emre@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('f947d3a46a58acb61eeaefa7571e562f',2,'layla@example.com',NULL);
-INSERT INTO "pacer_mail_files" VALUES('e85cb8c945667ff7d6d81c065f4a4bb5',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('013ebb764e06d4844b4695816d9db3e7',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('c41c6d56c7a4bb0b90ff54d12f0526a6',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('652796569b37b63940fcf2eacb2f5559',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('143823a025e96d69fbf37cc22c7e83d6',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('551adcb51ec25f92d899722ecb62502d',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('6c4df6383c0ed10dd2b9aad34156739c',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('7e68dccbb1a32c16549ce5a73d10d05e',3,'omar@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('cb57dc3b980f24158d3d92073e5bf579',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('223b1e675a7238d1d2372bc5abcbf6f8',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('a013a705e9076c495f0487d711852e4d',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('5fb4a6bf6e0a465a317fce621b668b3d',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('898de2d15128a1ac506d17b115f7d7ea',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('9731f6cbcb4cc145a54a352d55f1d4b9',4,'emre@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('00c1ca79e89f9546f4d0e5370eee287d',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('582b1bf0c3686da934b0fcc890b84312',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('5bdd8f032d96c3a04e8372fd661a274d',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('f1aea7ed7e9309bb0eb73ee298cc7bca',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('3f828735101097689d3807795cca2cec',3,'omar@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('8e1f5b9d09b2e27dc1c86b096e69f03a',1,'selin@example.com','omar');
+INSERT INTO "pacer_mail_files" VALUES('2e579cb8fda7b9a90a5027da3a08eed7',3,'omar@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('f82a1e1255b134adf5e4b3176a127889',1,'selin@example.com','emre');
+INSERT INTO "pacer_mail_files" VALUES('c22c790bcae71933d433cb15f1a49dc8',3,'omar@example.com','selin');
+INSERT INTO "pacer_mail_files" VALUES('bf234aa5ceeeb9c3e3c882c102d05c9e',1,'selin@example.com','omar');
+INSERT INTO "pacer_mail_files" VALUES('d96722d12ec73cd3c715f14841bd18fa',4,'emre@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('cf29701a47a9fd4f3bb05a4921f7d54e',2,'layla@example.com',NULL);
+INSERT INTO "pacer_mail_files" VALUES('268cb000929eadece60dbcc76a5475e4',3,'omar@example.com',NULL);
 CREATE TABLE pacer_member_rows (
   key INTEGER PRIMARY KEY,
   id TEXT NOT NULL UNIQUE,
@@ -414,13 +414,13 @@ INSERT INTO "pacer_members" VALUES(3,'omar','omar@example.com',NULL,'Omar','Afri
 INSERT INTO "pacer_members" VALUES(4,'emre','emre@example.com',NULL,'Emre','Europe/Istanbul','tr','member','premium','active',1,1799053200000,1801242000000,NULL);
 INSERT INTO "pacer_members" VALUES(6,'sara','sara@example.com','+966501234567','سارة','Asia/Riyadh','en','member','freemium','active',1,1802077200000,1802077200000,NULL);
 CREATE TABLE pacer_meta (key TEXT PRIMARY KEY, value ANY) STRICT;
-INSERT INTO "pacer_meta" VALUES('identity','f7808e123f165a65a51a2fab16f1d16f');
+INSERT INTO "pacer_meta" VALUES('identity','dc7343d72856f1744eea28e1e3a7b014');
 INSERT INTO "pacer_meta" VALUES('members',5);
 INSERT INTO "pacer_meta" VALUES('format',2);
 INSERT INTO "pacer_meta" VALUES('sandbox',1);
 INSERT INTO "pacer_meta" VALUES('demo',1);
-INSERT INTO "pacer_meta" VALUES('key_fingerprint','2a7d5b591d0e70b6');
-INSERT INTO "pacer_meta" VALUES('keyring',X'A17A1F6415B724CF573D86F55EF9883CB49EEFCB57EB73C1578292A0');
+INSERT INTO "pacer_meta" VALUES('key_fingerprint','7d9974cc8409b5f7');
+INSERT INTO "pacer_meta" VALUES('keyring',X'75897A5884927737C2F0E3836D85465F371EE30EF08B1828076E706B');
 INSERT INTO "pacer_meta" VALUES('zone_edition','2025b-835c1ddd1904dd58');
 INSERT INTO "pacer_meta" VALUES('zone_cursor',NULL);
 INSERT INTO "pacer_meta" VALUES('rule_chain',NULL);
@@ -491,29 +491,29 @@ CREATE TABLE pacer_outbox (
   finished_at INTEGER,
   result TEXT
 , obstacle TEXT, origin TEXT, worded_as TEXT, sent_to TEXT, strikes INTEGER NOT NULL DEFAULT 0) STRICT;
-INSERT INTO "pacer_outbox" VALUES(4,'0140fd0c5e8830b8b1f13e733ea022a9','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/0140fd0c5e8830b8b1f13e733ea022a9.eml',NULL,NULL,NULL,'layla@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(5,'bd4d662d6560b6497289e5ca04c23ea1','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/bd4d662d6560b6497289e5ca04c23ea1.eml',NULL,NULL,NULL,'emre@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(6,'89beecb67186ff02be41ebba833bfb49','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/89beecb67186ff02be41ebba833bfb49.eml',NULL,NULL,NULL,'omar@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(7,'76852bed9fce0a4c87bba32fdb4e0be9','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/76852bed9fce0a4c87bba32fdb4e0be9.eml',NULL,NULL,NULL,'omar@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(8,'e2bcbf0837c0e429e5ee575c42e2c9f8','abandoned-cart','email','email',0,2,NULL,'{"id":1,"user_id":"layla","product":"thick yoga mat","state":"open","updated_at":"2027-01-14T10:45:00Z"}',NULL,0,NULL,'sent',1799930700000,1799930700000,NULL,1,0,NULL,NULL,NULL,1799930700000,'written to /var/lib/pacer/pacer.db-mail/e2bcbf0837c0e429e5ee575c42e2c9f8.eml',NULL,'abandoned-cart 3 1799923500000',NULL,'layla@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(9,'d947f3a92aaaefc8af613b9b974dc89a','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/d947f3a92aaaefc8af613b9b974dc89a.eml',NULL,NULL,NULL,'layla@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(10,'e48655654d7722611dbdf31de4005d40','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/e48655654d7722611dbdf31de4005d40.eml',NULL,NULL,NULL,'emre@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(11,'ba64ead657b37ee796fff6422c37efd6','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/ba64ead657b37ee796fff6422c37efd6.eml',NULL,NULL,NULL,'emre@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(12,'7e2bed375f2c3e9666f3d29ecf9214ff','badge-awarded','email','email',0,4,NULL,'{"badge":"7_day_streak","awarded_at":"2027-01-18T17:00:00Z"}',NULL,0,NULL,'sent',1800291600000,1800291600000,NULL,1,0,NULL,NULL,NULL,1800291600000,'written to /var/lib/pacer/pacer.db-mail/7e2bed375f2c3e9666f3d29ecf9214ff.eml',NULL,NULL,NULL,'emre@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(13,'6dc91752888e3385d2ea7a8736397f36','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/6dc91752888e3385d2ea7a8736397f36.eml',NULL,NULL,NULL,'emre@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(14,'985c502122302098b6ced99fbd269a12','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/985c502122302098b6ced99fbd269a12.eml',NULL,NULL,NULL,'emre@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(15,'a21f59c4e92b0914307da3841dddab66','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/a21f59c4e92b0914307da3841dddab66.eml',NULL,NULL,NULL,'layla@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(16,'160117797f8cbffc437b7e0e8ed78d08','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/160117797f8cbffc437b7e0e8ed78d08.eml',NULL,NULL,NULL,'emre@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(17,'aa6d910d75930c66d904c3eb26e54712','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/aa6d910d75930c66d904c3eb26e54712.eml',NULL,NULL,NULL,'emre@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(18,'0e3d1ecb4f06129db6af413d97dd9d55','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"pending","side":"member","cause":"member","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/0e3d1ecb4f06129db6af413d97dd9d55.eml',NULL,NULL,NULL,'omar@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(19,'d76a3b96dbc0b2e56e5d32756d561d0f','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"pending","side":"coach","cause":"member","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/d76a3b96dbc0b2e56e5d32756d561d0f.eml',NULL,NULL,NULL,'selin@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(20,'9ba2cd52dab0d404db04d8916d7d0bd5','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/9ba2cd52dab0d404db04d8916d7d0bd5.eml',NULL,NULL,NULL,'omar@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(21,'7e4145ff51a70e8e770f2d87b2c9117f','plan-flagged','email','email',0,1,NULL,'{"member":"emre","about_health":true,"held_back":false,"minor":false,"older_beginner":false,"high_bmi_beginner":false,"underweight":false,"main_lifts_lost":true,"weekly_sets":false}',NULL,0,NULL,'sent',1801674000000,1801674000000,NULL,1,0,NULL,NULL,NULL,1801674000000,'written to /var/lib/pacer/pacer.db-mail/7e4145ff51a70e8e770f2d87b2c9117f.eml',NULL,NULL,NULL,'selin@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(22,'5b9b1dde40add16233ec1e11bc2cdf92','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"expired","side":"member","cause":"time","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801753200000,1801753200000,1802358000000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/5b9b1dde40add16233ec1e11bc2cdf92.eml',NULL,NULL,NULL,'omar@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(23,'5af65894b8ef6e2b0aec3c853e8fae76','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"expired","side":"coach","cause":"time","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801753200000,1801753200000,1802358000000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/5af65894b8ef6e2b0aec3c853e8fae76.eml',NULL,NULL,NULL,'selin@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(24,'cb02b8aa11c26d290e5d2826b5465a98','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/cb02b8aa11c26d290e5d2826b5465a98.eml',NULL,NULL,NULL,'emre@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(25,'f947d3a46a58acb61eeaefa7571e562f','password-reset','email','email',1,2,NULL,'{"expires_at":"2027-02-08T10:00:00Z","token_key":2}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/f947d3a46a58acb61eeaefa7571e562f.eml',NULL,NULL,NULL,'layla@example.com',0);
-INSERT INTO "pacer_outbox" VALUES(26,'e85cb8c945667ff7d6d81c065f4a4bb5','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/e85cb8c945667ff7d6d81c065f4a4bb5.eml',NULL,NULL,NULL,'omar@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(4,'143823a025e96d69fbf37cc22c7e83d6','nutrition-expiring','email','email',0,2,NULL,'{"expires_at":"2027-01-11T09:30:00Z"}',NULL,0,NULL,'sent',1799573400000,1799573400000,1799659800000,1,0,NULL,NULL,NULL,1799573400000,'written to /var/lib/pacer/pacer.db-mail/143823a025e96d69fbf37cc22c7e83d6.eml',NULL,NULL,NULL,'layla@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(5,'551adcb51ec25f92d899722ecb62502d','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-04","to":"2027-01-10","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1799647200000,1799647200000,1799906400000,1,0,NULL,NULL,NULL,1799647200000,'written to /var/lib/pacer/pacer.db-mail/551adcb51ec25f92d899722ecb62502d.eml',NULL,NULL,NULL,'emre@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(6,'6c4df6383c0ed10dd2b9aad34156739c','message-quota-warning','email','email',0,3,NULL,'{"kind":"message","used":16,"limit":20,"resets_at":"2027-01-30T22:00:00Z"}',NULL,0,NULL,'sent',1799769600000,1799769600000,1801346400000,1,0,NULL,NULL,NULL,1799769600000,'written to /var/lib/pacer/pacer.db-mail/6c4df6383c0ed10dd2b9aad34156739c.eml',NULL,NULL,NULL,'omar@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(7,'7e68dccbb1a32c16549ce5a73d10d05e','rating-prompt','email','email',0,3,NULL,'{"prompt":1,"source":"chat","coach":"selin","lapses_at":"2027-01-19T16:30:00Z"}',NULL,0,NULL,'sent',1799771400000,1799771400000,1800376200000,1,0,NULL,NULL,NULL,1799771400000,'written to /var/lib/pacer/pacer.db-mail/7e68dccbb1a32c16549ce5a73d10d05e.eml',NULL,NULL,NULL,'omar@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(8,'cb57dc3b980f24158d3d92073e5bf579','abandoned-cart','email','email',0,2,NULL,'{"id":1,"user_id":"layla","product":"thick yoga mat","state":"open","updated_at":"2027-01-14T10:45:00Z"}',NULL,0,NULL,'sent',1799930700000,1799930700000,NULL,1,0,NULL,NULL,NULL,1799930700000,'written to /var/lib/pacer/pacer.db-mail/cb57dc3b980f24158d3d92073e5bf579.eml',NULL,'abandoned-cart 3 1799923500000',NULL,'layla@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(9,'223b1e675a7238d1d2372bc5abcbf6f8','plan-refreshed','email','email',0,2,NULL,'{"plan":2,"change":"same","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/223b1e675a7238d1d2372bc5abcbf6f8.eml',NULL,NULL,NULL,'layla@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(10,'a013a705e9076c495f0487d711852e4d','plan-refreshed','email','email',0,4,NULL,'{"plan":2,"change":"harder","refreshes_at":"2027-01-31T21:00:00Z"}',NULL,0,NULL,'sent',1800219600000,1800248400000,NULL,1,0,NULL,NULL,NULL,1800248400000,'written to /var/lib/pacer/pacer.db-mail/a013a705e9076c495f0487d711852e4d.eml',NULL,NULL,NULL,'emre@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(11,'5fb4a6bf6e0a465a317fce621b668b3d','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-11","to":"2027-01-17","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800252000000,1800252000000,1800511200000,1,0,NULL,NULL,NULL,1800252000000,'written to /var/lib/pacer/pacer.db-mail/5fb4a6bf6e0a465a317fce621b668b3d.eml',NULL,NULL,NULL,'emre@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(12,'898de2d15128a1ac506d17b115f7d7ea','badge-awarded','email','email',0,4,NULL,'{"badge":"7_day_streak","awarded_at":"2027-01-18T17:00:00Z"}',NULL,0,NULL,'sent',1800291600000,1800291600000,NULL,1,0,NULL,NULL,NULL,1800291600000,'written to /var/lib/pacer/pacer.db-mail/898de2d15128a1ac506d17b115f7d7ea.eml',NULL,NULL,NULL,'emre@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(13,'9731f6cbcb4cc145a54a352d55f1d4b9','rating-prompt','email','email',0,4,NULL,'{"prompt":2,"source":"call","coach":"selin","lapses_at":"2027-01-28T15:25:00Z"}',NULL,0,NULL,'sent',1800545100000,1800545100000,1801149900000,1,0,NULL,NULL,NULL,1800545100000,'written to /var/lib/pacer/pacer.db-mail/9731f6cbcb4cc145a54a352d55f1d4b9.eml',NULL,NULL,NULL,'emre@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(14,'00c1ca79e89f9546f4d0e5370eee287d','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-18","to":"2027-01-24","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1800856800000,1800856800000,1801116000000,1,0,NULL,NULL,NULL,1800856800000,'written to /var/lib/pacer/pacer.db-mail/00c1ca79e89f9546f4d0e5370eee287d.eml',NULL,NULL,NULL,'emre@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(15,'582b1bf0c3686da934b0fcc890b84312','plan-refreshed','email','email',0,2,NULL,'{"plan":3,"change":"same","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/582b1bf0c3686da934b0fcc890b84312.eml',NULL,NULL,NULL,'layla@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(16,'5bdd8f032d96c3a04e8372fd661a274d','plan-refreshed','email','email',0,4,NULL,'{"plan":3,"change":"harder","refreshes_at":"2027-02-14T21:00:00Z"}',NULL,0,NULL,'sent',1801429200000,1801458000000,NULL,1,0,NULL,NULL,NULL,1801458000000,'written to /var/lib/pacer/pacer.db-mail/5bdd8f032d96c3a04e8372fd661a274d.eml',NULL,NULL,NULL,'emre@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(17,'f1aea7ed7e9309bb0eb73ee298cc7bca','weekly-summary','email','email',0,4,NULL,'{"from":"2027-01-25","to":"2027-01-31","workouts":3,"workouts_planned":3,"adherence_percent":100,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1801461600000,1801461600000,1801720800000,1,0,NULL,NULL,NULL,1801461600000,'written to /var/lib/pacer/pacer.db-mail/f1aea7ed7e9309bb0eb73ee298cc7bca.eml',NULL,NULL,NULL,'emre@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(18,'3f828735101097689d3807795cca2cec','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"pending","side":"member","cause":"member","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/3f828735101097689d3807795cca2cec.eml',NULL,NULL,NULL,'omar@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(19,'8e1f5b9d09b2e27dc1c86b096e69f03a','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"pending","side":"coach","cause":"member","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801555200000,1801555200000,1801753200000,1,0,NULL,NULL,NULL,1801555200000,'written to /var/lib/pacer/pacer.db-mail/8e1f5b9d09b2e27dc1c86b096e69f03a.eml',NULL,NULL,NULL,'selin@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(20,'2e579cb8fda7b9a90a5027da3a08eed7','workout-reminder','email','email',0,3,NULL,'{"kind":"workout","date":"2027-02-02","time":"18:00"}',NULL,0,NULL,'sent',1801584000000,1801584000000,1801587600001,1,0,NULL,NULL,NULL,1801584000000,'written to /var/lib/pacer/pacer.db-mail/2e579cb8fda7b9a90a5027da3a08eed7.eml',NULL,NULL,NULL,'omar@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(21,'f82a1e1255b134adf5e4b3176a127889','plan-flagged','email','email',0,1,NULL,'{"member":"emre","about_health":true,"held_back":false,"minor":false,"older_beginner":false,"high_bmi_beginner":false,"underweight":false,"main_lifts_lost":true,"weekly_sets":false}',NULL,0,NULL,'sent',1801674000000,1801674000000,NULL,1,0,NULL,NULL,NULL,1801674000000,'written to /var/lib/pacer/pacer.db-mail/f82a1e1255b134adf5e4b3176a127889.eml',NULL,NULL,NULL,'selin@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(22,'c22c790bcae71933d433cb15f1a49dc8','booking-update','email','email',0,3,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"expired","side":"member","cause":"time","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801753200000,1801753200000,1802358000000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/c22c790bcae71933d433cb15f1a49dc8.eml',NULL,NULL,NULL,'omar@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(23,'bf234aa5ceeeb9c3e3c882c102d05c9e','booking-update','email','email',0,1,NULL,'{"booking":1,"starts_at":"2027-02-04T15:00:00Z","minutes":15,"state":"expired","side":"coach","cause":"time","member":"omar","coach":"selin","completes_at":null}',NULL,0,NULL,'sent',1801753200000,1801753200000,1802358000000,1,0,NULL,NULL,NULL,1801753200000,'written to /var/lib/pacer/pacer.db-mail/bf234aa5ceeeb9c3e3c882c102d05c9e.eml',NULL,NULL,NULL,'selin@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(24,'d96722d12ec73cd3c715f14841bd18fa','weekly-summary','email','email',0,4,NULL,'{"from":"2027-02-01","to":"2027-02-07","workouts":0,"workouts_planned":5,"adherence_percent":0,"meals":0,"meal_days":0,"calories":0,"protein_g":0,"carbs_g":0,"fat_g":0}',NULL,0,NULL,'sent',1802066400000,1802066400000,1802325600000,1,0,NULL,NULL,NULL,1802066400000,'written to /var/lib/pacer/pacer.db-mail/d96722d12ec73cd3c715f14841bd18fa.eml',NULL,NULL,NULL,'emre@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(25,'cf29701a47a9fd4f3bb05a4921f7d54e','password-reset','email','email',1,2,NULL,'{"expires_at":"2027-02-08T10:00:00Z","token_key":2}',NULL,1,NULL,'sent',1802077200000,1802077200000,1802080800000,1,0,NULL,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/cf29701a47a9fd4f3bb05a4921f7d54e.eml',NULL,NULL,NULL,'layla@example.com',0);
+INSERT INTO "pacer_outbox" VALUES(26,'268cb000929eadece60dbcc76a5475e4','account-locked','email','email',1,3,NULL,'{"method":"password","failures":5,"locked_until":"2027-02-08T09:15:00Z"}',NULL,0,NULL,'sent',1802077200000,1802077200000,NULL,1,0,2,NULL,NULL,1802077200000,'written to /var/lib/pacer/pacer.db-mail/268cb000929eadece60dbcc76a5475e4.eml',NULL,NULL,NULL,'omar@example.com',0);
 CREATE TABLE pacer_outbox_attempts (
   message INTEGER NOT NULL REFERENCES pacer_outbox,
   attempt INTEGER NOT NULL,
@@ -522,29 +522,29 @@ CREATE TABLE pacer_outbox_attempts (
   answer TEXT NOT NULL,
   PRIMARY KEY (message, attempt)
 ) STRICT, WITHOUT ROWID;
-INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/0140fd0c5e8830b8b1f13e733ea022a9.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/bd4d662d6560b6497289e5ca04c23ea1.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/89beecb67186ff02be41ebba833bfb49.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/76852bed9fce0a4c87bba32fdb4e0be9.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1799930700000,'sent','written to /var/lib/pacer/pacer.db-mail/e2bcbf0837c0e429e5ee575c42e2c9f8.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/d947f3a92aaaefc8af613b9b974dc89a.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/e48655654d7722611dbdf31de4005d40.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/ba64ead657b37ee796fff6422c37efd6.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1800291600000,'sent','written to /var/lib/pacer/pacer.db-mail/7e2bed375f2c3e9666f3d29ecf9214ff.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/6dc91752888e3385d2ea7a8736397f36.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/985c502122302098b6ced99fbd269a12.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/a21f59c4e92b0914307da3841dddab66.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/160117797f8cbffc437b7e0e8ed78d08.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/aa6d910d75930c66d904c3eb26e54712.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/0e3d1ecb4f06129db6af413d97dd9d55.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/d76a3b96dbc0b2e56e5d32756d561d0f.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/9ba2cd52dab0d404db04d8916d7d0bd5.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1801674000000,'sent','written to /var/lib/pacer/pacer.db-mail/7e4145ff51a70e8e770f2d87b2c9117f.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/5b9b1dde40add16233ec1e11bc2cdf92.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(23,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/5af65894b8ef6e2b0aec3c853e8fae76.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(24,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/cb02b8aa11c26d290e5d2826b5465a98.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(25,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/f947d3a46a58acb61eeaefa7571e562f.eml');
-INSERT INTO "pacer_outbox_attempts" VALUES(26,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/e85cb8c945667ff7d6d81c065f4a4bb5.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(4,1,1799573400000,'sent','written to /var/lib/pacer/pacer.db-mail/143823a025e96d69fbf37cc22c7e83d6.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(5,1,1799647200000,'sent','written to /var/lib/pacer/pacer.db-mail/551adcb51ec25f92d899722ecb62502d.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(6,1,1799769600000,'sent','written to /var/lib/pacer/pacer.db-mail/6c4df6383c0ed10dd2b9aad34156739c.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(7,1,1799771400000,'sent','written to /var/lib/pacer/pacer.db-mail/7e68dccbb1a32c16549ce5a73d10d05e.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(8,1,1799930700000,'sent','written to /var/lib/pacer/pacer.db-mail/cb57dc3b980f24158d3d92073e5bf579.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(9,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/223b1e675a7238d1d2372bc5abcbf6f8.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(10,1,1800248400000,'sent','written to /var/lib/pacer/pacer.db-mail/a013a705e9076c495f0487d711852e4d.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(11,1,1800252000000,'sent','written to /var/lib/pacer/pacer.db-mail/5fb4a6bf6e0a465a317fce621b668b3d.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(12,1,1800291600000,'sent','written to /var/lib/pacer/pacer.db-mail/898de2d15128a1ac506d17b115f7d7ea.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(13,1,1800545100000,'sent','written to /var/lib/pacer/pacer.db-mail/9731f6cbcb4cc145a54a352d55f1d4b9.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(14,1,1800856800000,'sent','written to /var/lib/pacer/pacer.db-mail/00c1ca79e89f9546f4d0e5370eee287d.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(15,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/582b1bf0c3686da934b0fcc890b84312.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(16,1,1801458000000,'sent','written to /var/lib/pacer/pacer.db-mail/5bdd8f032d96c3a04e8372fd661a274d.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(17,1,1801461600000,'sent','written to /var/lib/pacer/pacer.db-mail/f1aea7ed7e9309bb0eb73ee298cc7bca.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(18,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/3f828735101097689d3807795cca2cec.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(19,1,1801555200000,'sent','written to /var/lib/pacer/pacer.db-mail/8e1f5b9d09b2e27dc1c86b096e69f03a.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(20,1,1801584000000,'sent','written to /var/lib/pacer/pacer.db-mail/2e579cb8fda7b9a90a5027da3a08eed7.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(21,1,1801674000000,'sent','written to /var/lib/pacer/pacer.db-mail/f82a1e1255b134adf5e4b3176a127889.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(22,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/c22c790bcae71933d433cb15f1a49dc8.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(23,1,1801753200000,'sent','written to /var/lib/pacer/pacer.db-mail/bf234aa5ceeeb9c3e3c882c102d05c9e.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(24,1,1802066400000,'sent','written to /var/lib/pacer/pacer.db-mail/d96722d12ec73cd3c715f14841bd18fa.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(25,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/cf29701a47a9fd4f3bb05a4921f7d54e.eml');
+INSERT INTO "pacer_outbox_attempts" VALUES(26,1,1802077200000,'sent','written to /var/lib/pacer/pacer.db-mail/268cb000929eadece60dbcc76a5475e4.eml');
 CREATE TABLE pacer_outbox_outages (
   route TEXT PRIMARY KEY,
   began_at INTEGER NOT NULL,
@@ -707,7 +707,7 @@ CREATE TABLE pacer_receipts (
   at INTEGER NOT NULL,
   answer TEXT
 ) STRICT;
-INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'E23DF7798850A47F990D8D06BD0C787708E963B8780E98B683AD9CF036F93AA0',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
+INSERT INTO "pacer_receipts" VALUES(X'33A62228792C2D3B3A4529A40E564834C6218B60A6FE2F0E10AB8CF90907EB07',X'814DCBDE09CAE92061EB6B34045532C933AFD2485948D0CF4C598318E02B755D',6,1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
 CREATE TABLE pacer_refusals (
   member INTEGER NOT NULL REFERENCES pacer_members,
   occasion TEXT NOT NULL,
@@ -789,7 +789,7 @@ CREATE TABLE pacer_rules (
   scan_key ANY,
   scan_since INTEGER
 ) STRICT;
-INSERT INTO "pacer_rules" VALUES(1,'abandoned-cart',1799053200000,'UKOoLrnsDRjZtKNEU0GRGvrJAq72Q3ftwPDjZqc2YRg= 2025b-835c1ddd1904dd58','2480bb6a-cf73-4d0b-af9c-5f4355615440:15032:214073:4026531836','shop_carts updated_at','id number','C8rfqSkp8t9lifRUtItdzVECxvSzBQQi9hHxQ6bbnhQ=','2 hours after .updated_at false',1,1799930700000,NULL,NULL,1802075400000,0,NULL,NULL,1799053200000);
+INSERT INTO "pacer_rules" VALUES(1,'abandoned-cart',1799053200000,'UKOoLrnsDRjZtKNEU0GRGvrJAq72Q3ftwPDjZqc2YRg= 2025b-835c1ddd1904dd58','2480bb6a-cf73-4d0b-af9c-5f4355615440:16529:1796618:4026531836','shop_carts updated_at','id number','C8rfqSkp8t9lifRUtItdzVECxvSzBQQi9hHxQ6bbnhQ=','2 hours after .updated_at false',1,1799930700000,NULL,NULL,1802075400000,0,NULL,NULL,1799053200000);
 CREATE TABLE pacer_run_attempts (
   run INTEGER NOT NULL REFERENCES pacer_runs,
   attempt INTEGER NOT NULL,
@@ -1035,7 +1035,7 @@ CREATE TABLE pacer_sessions (
   refresh_until INTEGER,
   forget_at INTEGER
 , method TEXT) STRICT;
-INSERT INTO "pacer_sessions" VALUES(1,6,X'B8F95CF411CECB1DBC516320D994CCE0CC8048979C09F0501D94E2918C47CC2F',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL,'password');
+INSERT INTO "pacer_sessions" VALUES(1,6,X'2E1119735B487DF4677EAD311D2953344D6B1FD2A2EF4611E75E25B05FDC5583',NULL,'127.0.0.1',0,1802077200000,1802077200000,1802079000000,NULL,NULL,NULL,NULL,'password');
 CREATE TABLE pacer_set_aside (
   source TEXT NOT NULL,
   item INTEGER NOT NULL,
@@ -1157,16 +1157,16 @@ CREATE TABLE pacer_tokens (
   ends_at INTEGER NOT NULL,
   ending TEXT NOT NULL DEFAULT 'expired'
 , address TEXT, session INTEGER) STRICT;
-INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'424960130FEDE461B270B55817B00DA080027BE1EF4588D1AC919143F8F50EC6',1802077200000,1802080800000,'expired','layla@example.com',NULL);
+INSERT INTO "pacer_tokens" VALUES(2,2,'reset',X'06FC0C60A895EC91F2D719650063B1573E01D1236398ABCFC877FA8ACAC9B000',1802077200000,1802080800000,'expired','layla@example.com',NULL);
 CREATE TABLE pacer_usage_receipts (
   member INTEGER NOT NULL REFERENCES pacer_members,
-  key TEXT NOT NULL,
+  key ANY NOT NULL,
   kind TEXT NOT NULL,
   at INTEGER NOT NULL,
-  receipt TEXT NOT NULL,
+  receipt ANY NOT NULL,
   UNIQUE (member, key)
 ) STRICT;
-INSERT INTO "pacer_usage_receipts" VALUES(6,'one','message',1802077200000,'{"kind":"message","warning":false,"used":1,"limit":20,"remaining":19,"resets_at":"2027-03-01T00:00:00Z","resets_on":"2027-03-01"}');
+INSERT INTO "pacer_usage_receipts" VALUES(6,'one','message',1802077200000,X'01032981A098E6FF689DC602');
 CREATE TABLE pacer_zone_changes (
   key INTEGER PRIMARY KEY,
   member INTEGER NOT NULL REFERENCES pacer_members,

@@ -16,7 +16,8 @@ extension Answer {
 
   private static func meaning(of text: String) -> Self? {
     let typed: String = text.folded
-    return allCases.first { ([$0.rawValue] + $0.synonyms).contains { $0.folded == typed } }
+    return allCases.first { $0.rawValue.folded == typed }
+      ?? allCases.first { $0.synonyms.contains { $0.folded == typed } }
   }
 }
 
