@@ -38,8 +38,11 @@ deb: $(FRESH_BUILD)
 	@$(NEED) dpkg-dev
 	@systemd/packaging/deb.sh "$(PACER)" "$(DEB_FOLDER)"
 
-demo: build
-	@$(PACER) demo --db .build/demo.db
+# Not optimised, which takes a third of the time to build.
+demo:
+	@$(NEED) $(BUILD_PACKAGES)
+	swift build --product pacer $(SWIFT_FLAGS) $(LEAN)
+	@.build/debug/pacer demo --db .build/demo.db
 
 test:
 	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)

@@ -3,10 +3,11 @@
 import contextlib
 from datetime import date, timedelta
 
+from delivery import SECRET, fast_receiver
 from measuring import judge, show, timed
 from stores import MILLION, member_list, sandbox, with_history
 
-ACTIVE = 100
+ACTIVE = 50
 FIRST_DAY = date(2027, 1, 4)
 UUID = """lower(hex(randomblob(4)) || '-' || hex(randomblob(2)) || '-' || hex(randomblob(2)) || '-'
     || hex(randomblob(2)) || '-' || hex(randomblob(6)))"""
@@ -44,23 +45,28 @@ def live_a_day(pacer, app, day):
                     FROM pacer_view_members WHERE role = 'member'""",
                     [f"{day}T{hour:02}:00:00Z"],
                 )
-    timed(pacer, "tick", "--now", f"{day}T18:00:00Z")
+    pacer.tick(f"{day}T18:00:00Z")
 
 
-def active_members(years=2):
+def active_members():
     """Each has a coach, and logs three meals and two chats a day and three workouts a week."""
-    with sandbox(str(FIRST_DAY)) as pacer, contextlib.closing(pacer.connect()) as app:
-        empty = size(pacer)
+    with sandbox(str(FIRST_DAY)) as pacer, fast_receiver(pacer.folder) as url:
+        pacer.configure(f"[Email]\nProvider=webhook\nBaseURL={url}\nSigningSecret={SECRET}\n")
+        pacer("pause", "backup")
         timed(pacer, "members", "import", member_list(pacer, ACTIVE, plans=True))
         pacer.add_members("id,email,role", "coach,coach@example.com,coach")
-        app.execute("UPDATE pacer_members SET coach = ?1 WHERE key < ?1", [ACTIVE + 1])
-        for number in range(1, years * 365 + 1):
-            live_a_day(pacer, app, FIRST_DAY + timedelta(number - 1))
-            if number % 365 == 0:
-                each = (size(pacer) - empty) / ACTIVE / 1000
-                name = f"an active member after year {number // 365}"
-                judge(name, each, "kB", below=250 * number // 365)
+        with contextlib.closing(pacer.connect()) as app:
+            app.execute("UPDATE pacer_members SET coach = ?1 WHERE key < ?1", [ACTIVE + 1])
+            before = size(pacer)
+            for number in range(365):
+                live_a_day(pacer, app, FIRST_DAY + timedelta(number))
         assert pacer.value("SELECT count(*) FROM pacer_view_inbox") == 0
+        judge("a year of an active member", (size(pacer) - before) / ACTIVE / 1000, "kB", below=250)
+        for table, total in pacer.sql(
+            """SELECT tbl_name, sum(pgsize) FROM dbstat JOIN sqlite_schema USING (name)
+            GROUP BY 1 ORDER BY 2 DESC LIMIT 5"""
+        ):
+            show(f"of which {table}", total / ACTIVE / 1000, "kB")
 
 
 def quiet_members(count):

@@ -71,8 +71,8 @@ struct RunnerTests {
     try rig.addTasks("job")
     for _ in 0..<2 { try rig.restart(["job": "Command=true"]) }
     try rig.step(after: .seconds(1))
-    try rig.runThreads()
-    #expect(try rig.column("SELECT state FROM pacer_run_attempts") == ["interrupted", "succeeded"])
+    #expect(try rig.column("SELECT state FROM pacer_run_attempts") == ["interrupted"])
+    #expect(try rig.running() == ["job"])
   }
 
   @Test func sqlThatIsCancelledWhileItWaitsForItsTurnChangesNothing() throws {

@@ -76,25 +76,28 @@ package struct RunQueue: Sendable {
       WHERE \(due(for: owner, in: db)) LIMIT \(capacity.room(for: job))
       """
     ) { (try $0[0], try $0[1], try $0[2]) }
-    var claimed: [Run] = []
+    var keys: [RunKey] = []
     for (key, deaths, uniqueKey) in due {
       // The app may have moved or cancelled it. If it is still due, the next batch starts it.
       if try applyWaitingRows(keyed: uniqueKey, in: db) { continue }
       guard capacity.admit(runOf: job, deaths: deaths) else { break }
-      claimed += try db.all(
-        """
-        UPDATE pacer_runs SET state = 'running', attempt = attempt + 1, started_at = \(db.now),
-          run_at = NULL, timed_at = NULL, retry_delay = NULL, owner = \(ProcessIdentity.current),
-          has_effects = \(job.action?.hasEffectsAtOnce ?? true), is_slow = 0,
-          locks = \(LockName.stored(job.policy.locks))
-        WHERE id = \(key) RETURNING *
-        """
-      ) { row in
-        var run = try Run(row: row)
-        run.isReserved = owner != nil
-        return run
-      }
+      keys.append(key)
     }
+    var claimed: [Run] = []
+    try db.each(
+      """
+      UPDATE pacer_runs SET state = 'running', attempt = attempt + 1, started_at = \(db.now),
+        run_at = NULL, timed_at = NULL, retry_delay = NULL, owner = \(ProcessIdentity.current),
+        has_effects = \(job.action?.hasEffectsAtOnce ?? true), is_slow = 0,
+        locks = \(LockName.stored(job.policy.locks))
+      WHERE id IN (SELECT value FROM \(table: keys)) RETURNING *
+      """
+    ) { row in
+      var run = try Run(row: row)
+      run.isReserved = owner != nil
+      claimed.append(run)
+    }
+    claimed = keys.compactMap { key in claimed.first { $0.key == key } }
     for run in claimed {
       guard let delay = retryDelay(after: run) else { continue }
       try db.run("UPDATE pacer_runs SET retry_delay = \(delay.milliseconds) WHERE id = \(run.key)")

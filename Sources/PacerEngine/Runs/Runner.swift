@@ -16,16 +16,9 @@ final class Runner: Activity {
   private let attended: JobName?
   /// The only job whose leases it takes back, if not all.
   private let watched: JobName?
-  private let connections: RunConnections
   private var schedules: Schedules
   private var shared: SharedCommit = .init()
-  private var attempts: [RunKey: Attempt] = [:]
-  private let results: Mailbox<(Attempt, Outcome)> = Mailbox()
-  /// Kept until a commit has taken them, so that a full disk loses no result.
-  private var unrecorded: [(attempt: Attempt, outcome: Outcome)] = []
-  /// The commands that wait for their process to be on record.
-  private var starting: [CommandStart] = []
-  private let threads: KeptThreads = .init()
+  private var flight: Flight
   private var leases: LeaseWatch
   /// The jobs that had a run due at the last `nextDue`, so that `runBatch` need not search for them
   /// while it holds the write lock.
@@ -36,7 +29,7 @@ final class Runner: Activity {
     var claimed: [Run] = []
     var sharers: [JobName: SharedCommit.Sharer] = [:]
     var shares: [SharedCommit.Share] = []
-    /// One for each of `starting`.
+    /// One for each of the commands that are starting.
     var starts: [Result<Void, any Error>] = []
     var failures: [(job: JobName, error: any Error)] = []
     var reclaimed: Set<JobName> = []
@@ -58,7 +51,7 @@ final class Runner: Activity {
   init(of catalog: JobCatalog, attending job: JobName? = nil, in context: SchedulerContext) {
     self.catalog = catalog
     self.context = context
-    connections = RunConnections(runner: context.wakeup)
+    flight = Flight(in: context)
     attended = job
     // A dead process may hold the job's lock with a run of any job.
     watched = job.flatMap { catalog[$0]?.policy.locks.isEmpty == false ? nil : $0 }
@@ -67,26 +60,21 @@ final class Runner: Activity {
       owners: "SELECT DISTINCT owner FROM \(Runs.leased(of: watched))", in: context.store)
   }
 
-  var inFlight: Int { attempts.count }
+  var inFlight: Int { flight.count }
 
   private var log: Log { context.store.log }
   private var reservation: ProcessIdentity? { attended == nil ? nil : .current }
 
   func nextDue(in db: Transaction) throws -> Instant? {
-    try collectResults(in: db)
-    starting += connections.starts.takeAll()
-    connections.forRequests.closeIdle()
-    for key in attempts.isEmpty ? [] : try db.runs.beingCancelled() {
-      attempts[key]?.cancel()
-    }
+    for (attempt, outcome) in try flight.survey(in: db) { note(outcome, of: attempt.run) }
     let start: Instant? = mayStart ? try nextStart(in: db) : nil
-    let hasNews: Bool = !unrecorded.isEmpty || !starting.isEmpty
-    if try hasNews || leases.findsDeadOwner(in: db) { return db.now }
+    if try flight.needsCommit || leases.findsDeadOwner(in: db) { return db.now }
     return start
   }
 
   func runBatch() throws {
     hasOnlyMadeHistory = false
+    flight.gather()
     var planned: Schedules = schedules
     let changes: Changes
     do {
@@ -103,12 +91,12 @@ final class Runner: Activity {
   private func commit(_ planned: inout Schedules) throws -> Changes {
     try context.store.write { db in
       var changes = Changes()
-      for (attempt, outcome) in unrecorded {
+      for (attempt, outcome) in flight.unrecorded {
         try end(attempt.run.key, in: db) {
           try attempt.queue.finish(attempt.run, with: outcome, in: db)
         }
       }
-      changes.starts = try starting.map { start in
+      changes.starts = try flight.starting.map { start in
         try db.isolating { try start.attempt.queue.noteStart(of: start, in: db) }
       }
       for owner in leases.deadOwners { try reclaim(from: owner, &changes, in: db) }
@@ -131,15 +119,12 @@ final class Runner: Activity {
 
   private func act(on changes: Changes) {
     hasOnlyMadeHistory =
-      unrecorded.isEmpty && leases.deadOwners.isEmpty && attempts.isEmpty
+      flight.count == 0 && leases.deadOwners.isEmpty
       && changes.claimed.isEmpty && changes.skipped.isEmpty && changes.failures.isEmpty
       && !changes.sharers.values.contains(where: \.action.writes) && !changes.shares.isEmpty
       && !changes.shares.contains(where: \.hasEffects)
     leases.forget()
-    for (start, verdict) in zip(starting, changes.starts) { start.answer(verdict) }
-    starting = []
-    for (attempt, outcome) in unrecorded { note(outcome, of: attempt.run) }
-    unrecorded = []
+    for (attempt, outcome) in flight.recorded(changes.starts) { note(outcome, of: attempt.run) }
     for (run, outcome) in changes.orphans { report(outcome, of: run) }
     for run in changes.skipped { context.store.report(.skipped, of: run, saying: run.result) }
     for job in changes.reclaimed { rest(job, after: Self.death) }
@@ -147,25 +132,11 @@ final class Runner: Activity {
       log.error("will try again", ["work": job, "error": "\(error)"])
       rest(job, after: error)
     }
-    for run in changes.claimed { start(run) }
+    for run in changes.claimed { flight.start(run, of: catalog.queue(ofAny: run.job)) }
     for share in changes.shares { note(share) }
   }
 
-  func shutDown(after wait: Span) {
-    for attempt in attempts.values { attempt.shutDown(after: wait) }
-  }
-
-  /// Takes in the results of finished attempts. One whose lease has already ended needs no write:
-  /// `SQL=` records its success in its own transaction.
-  private func collectResults(in db: Transaction) throws {
-    unrecorded += results.takeAll().map { (attempt: $0.0, outcome: $0.1) }
-    while let (attempt, outcome) = unrecorded.first,
-      try !db.exists("SELECT 1 FROM pacer_runs WHERE \(attempt.run.lease)")
-    {
-      note(outcome, of: attempt.run)
-      unrecorded.removeFirst()
-    }
-  }
+  func shutDown(after wait: Span) { flight.shutDown(after: wait) }
 
   private static let death: Failure = Failure.work("its process died").because(.passing)
 
@@ -210,7 +181,8 @@ final class Runner: Activity {
   {
     // These jobs begin a cooldown after this commit, so must not claim the runs just put back.
     let aboutToRest: Set<JobName> = changes.reclaimed.union(
-      unrecorded.filter { $0.outcome.ending == .interrupted(.machine) }.map(\.attempt.run.job))
+      flight.unrecorded.filter { $0.outcome.ending == .interrupted(.machine) }.map(
+        \.attempt.run.job))
     var capacity = try Capacity(most: catalog.services.mostRuns, in: db)
     for head in heads.sorted(by: { $0.runAt < $1.runAt }) {
       guard let job = startable(head.job, holds), holds.endOfWait(for: job) == nil,
@@ -270,7 +242,6 @@ final class Runner: Activity {
   }
 
   private func note(_ outcome: Outcome, of run: Run) {
-    attempts[run.key] = nil
     report(outcome, of: run)
     switch outcome.ending {
     case .interrupted(.machine):
@@ -300,26 +271,6 @@ final class Runner: Activity {
   /// Call when nothing is due. Drops each cooldown that has run out, unless its job has an attempt
   /// in flight, since such a job has nothing left to retry.
   private func forgetCooldowns(outside resting: Set<JobName>) {
-    cooldowns = cooldowns.filter { job, _ in
-      resting.contains(job) || attempts.values.contains { $0.run.job == job }
-    }
-  }
-
-  private func start(_ run: Run) {
-    let queue: RunQueue = catalog.queue(ofAny: run.job)
-    guard let action = queue.job.action else { return }
-    let attempt = Attempt(
-      run: run, queue: queue, location: context.store.location, connections: connections,
-      echo: context.echo)
-    attempts[run.key] = attempt
-    log.info("started", ["job": run.job, "run": run.key, "attempt": run.attempt])
-    do {
-      try threads.run { [results, wakeup = context.wakeup] in
-        results.post((attempt, action.outcome(of: attempt)))
-        wakeup.wake()
-      }
-    } catch {
-      results.post((attempt, .interrupted(by: .machine, "\(error)")))
-    }
+    cooldowns = cooldowns.filter { job, _ in resting.contains(job) || flight.hasAttempt(of: job) }
   }
 }
