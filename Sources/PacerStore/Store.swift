@@ -8,6 +8,8 @@ package final class Store {
   package private(set) var location: StoreLocation
   /// Batches make room for requests, since someone is waiting for each of those.
   package var writer: Writer = .batch
+  /// Set while the caller will `checkpointIfDue`, so that a write need not end with one.
+  package var leavesCheckpoints: Bool = false
   let connection: Connection
   let gate: WriteGate
   private let presence: FileLock
@@ -55,7 +57,8 @@ package final class Store {
 
   /// Only for an admin who vouches for the clock.
   package func writeDespiteHold<Value>(_ body: (Transaction) throws -> Value) throws -> Value {
-    try gate.write(on: connection, as: writer) { microseconds in
+    try gate.write(on: connection, as: writer, leavesCheckpoint: leavesCheckpoints) {
+      microseconds in
       var db: Transaction = try begin()
       db.budget = TimeBudget(microseconds: microseconds)
       return try body(db)
@@ -97,7 +100,10 @@ package final class Store {
   package func leaveLongGapIfDue() { gate.leaveLongGapIfDue() }
 
   /// Takes a quiet moment for a checkpoint that would otherwise soon hold up some work.
-  package func checkpointAhead() { gate.checkpointAhead(connection) }
+  package func checkpointAhead() { _ = gate.checkpointIfFree(connection, isAhead: true) }
+
+  /// Returns whether one was due.
+  package func checkpointIfDue() -> Bool { gate.checkpointIfFree(connection, isAhead: false) }
 
   private func checkingClock(_ db: Transaction) throws -> Transaction {
     let clock: ClockState = try clockState(in: db)

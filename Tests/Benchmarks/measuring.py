@@ -62,7 +62,7 @@ def idle_share(daemon, seconds=30):
         threads = Path(f"/proc/{daemon.popen.pid}/task").glob("*/schedstat")
         return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
 
-    time.sleep(6)
+    time.sleep(11)
     before = processor_seconds()
     time.sleep(seconds)
     return 100 * (processor_seconds() - before) / seconds

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -49,9 +50,7 @@ def storm(pacer, meanwhile=lambda: None, now=STORM):
     return run, answers
 
 
-def alone(peer):
-    least = bare_loop()
-    show("the floor", least, "/s")
+def watching_the_log():
     with with_history(MILLION) as pacer:
         log = pacer.folder / "pacer.db-wal"
 
@@ -60,14 +59,21 @@ def alone(peer):
                 return log.stat().st_size
             return 0
 
-        run, sizes = storm(pacer, log_size)
-    rate = MILLION / run.seconds
-    show("Pacer", rate, "/s")
-    judge("times the faster peer", rate / peer, "x", at_least=100)
-    judge("share of the floor", 100 * rate / least, "%", at_least=90)
-    judge("memory", run.mebibytes, "MiB", below=64)
-    judge("largest write-ahead log", max(sizes) / 2**20, "MiB", below=64)
-    return run.seconds
+        return storm(pacer, log_size)
+
+
+def alone(peer):
+    """The floor and Pacer take turns, and each is given its median of three."""
+    rounds = [(bare_loop(), *watching_the_log()) for _ in range(3)]
+    floors, runs, sizes = zip(*rounds, strict=True)
+    least, seconds = statistics.median(floors), statistics.median(run.seconds for run in runs)
+    show("the floor", least, "/s")
+    show("Pacer", MILLION / seconds, "/s")
+    judge("times the faster peer", MILLION / seconds / peer, "x", at_least=100)
+    judge("share of the floor", 100 * MILLION / seconds / least, "%", at_least=90)
+    judge("memory", max(run.mebibytes for run in runs), "MiB", below=64)
+    judge("largest write-ahead log", max(map(max, sizes)) / 2**20, "MiB", below=64)
+    return seconds
 
 
 def out_of_step(usual):

@@ -56,6 +56,22 @@ struct PacingTests {
     #expect(gaps.prefix(10) == [20, 20, 20, 20, 2000, 20, 20, 20, 20, 2000])
   }
 
+  @Test(arguments: [(10_000, 26_300), (500_000, 0)])
+  func onlyASteadyWriterThatFallsSilentGetsOneLongerGap(interval: Int, gap: Int) {
+    var pacing = Pacing(at: 0)
+    pacing.expectOtherWriters(at: 1_000_000 - interval)
+    pacing.expectOtherWriters(at: 1_000_000)
+    #expect(pacing.takeGapIfMissed(at: 1_020_000) == 0)
+    pacing.endHold(from: 1_040_000, to: 1_045_000, by: .batch)
+    #expect(pacing.takeGapIfMissed(at: 1_045_000) == gap)
+    #expect(pacing.takeGapIfMissed(at: 1_045_000) == 0)
+  }
+
+  @Test func aScriptHasItsGapWithNoOtherWriterInSight() {
+    let holds = holds(of: [500, 7000], by: [.batch, .script], isShared: false)
+    #expect(holds[2].lowerBound - holds[1].upperBound > 5000)
+  }
+
   @Test func aBatchStandsBackOnlyWhileRequestsAreWriting() {
     var pacing = Pacing(at: 0)
     pacing.endHold(from: 1_000_000, to: 1_005_000, by: .batch)

@@ -54,6 +54,13 @@ package final class Scheduler {
   package func step() throws -> Step {
     try context.store.confirmIdentity()
     var (step, due): (Step, [any Activity]) = try context.store.read(survey)
+    // A checkpoint is a step of its own, so that new work waits for it or a batch, and not both.
+    if due.allSatisfy({ busy[$0.name] != nil }), context.store.checkpointIfDue() {
+      step.didWork = true
+      return step
+    }
+    context.store.leavesCheckpoints = true
+    defer { context.store.leavesCheckpoints = false }
     leaveLongGap(in: step, due: due.map(\.name))
     for activity in due {
       do {

@@ -37,6 +37,9 @@ struct Checkpointer {
     return logPages >= blockedAtPages + wait
   }
 
+  /// Whether one that is due cannot wait for a better moment any more.
+  var isOverdue: Bool { logPages >= blockedAtPages + 2 * Self.pagesBetweenCheckpoints }
+
   mutating func postpone() { (blockedAtPages, logPages) = (max(blockedAtPages, logPages), 0) }
 
   /// Returns whether the whole log was moved. Another connection must be holding the write lock:

@@ -20,6 +20,8 @@ struct Pacing {
   private var restedAt: Int
   private var sharedUntil: Int
   private var servingUntil: Int
+  /// When another writer last showed, if that was soon after the time before.
+  private var steadyWriterSeenAt: Int?
 
   static let longGap: Int = 105_000
   static let discoveryGap: Int = 2000
@@ -27,6 +29,8 @@ struct Pacing {
   static let shortStretch: Int = 2000
   private static let discoveryInterval: Int = 50_000
   private static let longGapInterval: Int = 3_000_000
+  private static let sharedFor: Int = 60_000_000
+  private static let steadyInterval: Int = 40_000
   private static let roomForRequests: Int = 4000
   /// What SQLite's usual busy handler sleeps between its tries, in milliseconds; then 100.
   private static let busySleeps: [Int] = [1, 2, 5, 10, 15, 20, 25, 25, 25, 50, 50]
@@ -51,7 +55,18 @@ struct Pacing {
   func isShared(at now: Int) -> Bool { now < sharedUntil }
 
   /// Gaps halve throughput, so they are left in full only for a while after another writer shows.
-  mutating func expectOtherWriters(at now: Int) { sharedUntil = now + 60_000_000 }
+  mutating func expectOtherWriters(at now: Int) {
+    steadyWriterSeenAt = now - (sharedUntil - Self.sharedFor) < Self.steadyInterval ? now : nil
+    sharedUntil = now + Self.sharedFor
+  }
+
+  /// A steady writer that falls silent may have missed a gap on a busy machine. Its sleeps have then
+  /// outgrown the usual gaps, so it gets one that fits them. Returns what is left of that.
+  mutating func takeGapIfMissed(at now: Int) -> Int {
+    guard let seen = steadyWriterSeenAt, now - seen >= Self.steadyInterval else { return 0 }
+    steadyWriterSeenAt = nil
+    return stretch.end + Self.gap(afterHolding: Self.steadyInterval) - now
+  }
 
   /// How long to leave the lock alone before taking it.
   func pause(at now: Int, for writer: Writer = .batch) -> Int {

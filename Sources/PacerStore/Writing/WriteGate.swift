@@ -39,10 +39,15 @@ final class WriteGate: @unchecked Sendable {
   private var now: Int { Stopwatch.monotonicMicroseconds }
 
   /// Runs `body` in a write transaction. It is given the microseconds that a batch may take.
-  func write<Value>(on connection: Connection, as writer: Writer, _ body: (Int) throws -> Value)
+  func write<Value>(
+    on connection: Connection, as writer: Writer, leavesCheckpoint: Bool,
+    _ body: (Int) throws -> Value
+  )
     throws -> Value
   {
-    if writer != .request { rest(for: pacing.withLock { $0.deference(at: now) }) }
+    if writer != .request {
+      rest(for: pacing.withLock { max($0.deference(at: now), $0.takeGapIfMissed(at: now)) })
+    }
     return try takingTurn(within: Connection.usualPatience) { patience in
       rest(for: pacing.withLock { $0.pause(at: now, for: writer) })
       connection.patience = patience
@@ -71,7 +76,10 @@ final class WriteGate: @unchecked Sendable {
         } else {
           batchShare = min(1, batchShare * 1.1)
         }
-        checkpointIfDue(connection, isAhead: isBatch && pacing.withLock { $0.isShared(at: end) })
+        let isShared: Bool = pacing.withLock { $0.isShared(at: end) }
+        if isShared || !leavesCheckpoint || checkpointer.isOverdue {
+          checkpointIfDue(connection, isAhead: isBatch && isShared)
+        }
       }
       return try outcome.get()
     }
@@ -104,8 +112,14 @@ final class WriteGate: @unchecked Sendable {
     }
   }
 
-  func checkpointAhead(_ connection: Connection) {
-    ifFree { checkpointIfDue(connection, isAhead: true) }
+  /// Returns whether one was due.
+  func checkpointIfFree(_ connection: Connection, isAhead: Bool) -> Bool {
+    var isDue: Bool = false
+    ifFree {
+      isDue = checkpointer.isDue(isAhead: isAhead)
+      checkpointIfDue(connection, isAhead: isAhead)
+    }
+    return isDue
   }
 
   /// `body` is given what is left of the time, to wait for other processes.

@@ -7,7 +7,7 @@ import PacerSystem
 struct ZoneCatalog {
   private static let longestName: Int = 100
   private static let largestFile: Int = 1 << 20
-  private static let deepestFolder: Int = 3
+  static let deepestFolder: Int = 3
   private static let mostSpellingsKept: Int = 4096
 
   private let folder: String

@@ -26,6 +26,7 @@ final class Daemon {
   private var shutdown: Shutdown?
 
   private static let checkpointTime: Span = .milliseconds(15)
+  private static let idleSleep: Span = .seconds(10)
 
   init(_ call: Call, address: ListenAddress?, signals: Signals) throws {
     arguments = call.arguments
@@ -133,9 +134,9 @@ final class Daemon {
     if step.didWork || inFlight > 0 || health.stall != nil { sinceWork = Stopwatch() }
     if step.didWork { return }
     // Looking through every job each second would be most of what an idle daemon costs.
-    let isIdle: Bool = sinceWork.elapsed >= Heartbeat.interval
+    let isIdle: Bool = sinceWork.elapsed >= Self.idleSleep
     sleeper.longestSleep =
-      step.isPartial ? Lull.longest : isIdle ? Heartbeat.interval : Sleeper.longestNap
+      step.isPartial ? Lull.longest : isIdle ? Self.idleSleep : Sleeper.longestNap
     let hasTimeToCheckpoint: Bool = (step.nextDue ?? .latest) > step.now + Self.checkpointTime
     if schedulers.inFlight == 0, hasTimeToCheckpoint {
       schedulers.store.checkpointAhead()
@@ -213,7 +214,7 @@ final class Daemon {
   }
 
   private func watchZoneData() {
-    guard shutdown == nil, zones.isDue else { return }
+    guard shutdown == nil, zones.isDue() else { return }
     do {
       try zones.follow(with: schedulers)
     } catch {
