@@ -65,7 +65,7 @@ struct Pacing {
   mutating func takeGapIfMissed(at now: Int) -> Int {
     guard let seen = steadyWriterSeenAt, now - seen >= Self.steadyInterval else { return 0 }
     steadyWriterSeenAt = nil
-    return stretch.end + Self.gap(afterHolding: Self.steadyInterval) - now
+    return stretch.end + Self.gap(afterHolding: 2 * Self.steadyInterval) - now
   }
 
   /// How long to leave the lock alone before taking it.

@@ -9,7 +9,7 @@ missed=0
 # Succeeds if the fixed seeds pass. A build that fails ends the script, and is not a catch.
 passes() {
   swift build --package-path $tree --build-tests --disable-build-manifest-caching \
-    > $tree/log 2>&1 || { cat $tree/log; exit 2; }
+    -debug-info-format none > $tree/log 2>&1 || { cat $tree/log; exit 2; }
   $tree/.build/debug/pacerPackageTests.xctest --testing-library swift-testing \
     --filter theFixedSeeds > $tree/log 2>&1
 }

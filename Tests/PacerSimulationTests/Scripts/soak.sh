@@ -5,5 +5,6 @@ set -eu
 
 copy_tree .build/soak
 cd .build/soak
-swift build --build-tests -c release -Xswiftc -enable-testing --disable-build-manifest-caching
+swift build --build-tests -c release -Xswiftc -enable-testing --disable-build-manifest-caching \
+  -debug-info-format none
 PACER_SEEDS=$1 .build/release/pacerPackageTests.xctest --testing-library swift-testing --filter soak
