@@ -8,7 +8,6 @@
 #include <sys/socket.h>
 #include <sys/statvfs.h>
 #include <sys/syscall.h>
-#include <sys/timerfd.h>
 #include <unistd.h>
 
 // Whether Swift sees these flags depends on whether Glibc or CCurl is compiled first.

@@ -49,7 +49,6 @@ package struct Delivery: Sendable {
       .joined(separator: ", and while that is paused ")
   }
 
-  /// The summary of each channel, by its name.
   package var summaries: ChannelSummaries {
     ChannelSummaries(
       email: summary(of: .email), sms: summary(of: .sms), whatsapp: summary(of: .whatsapp),

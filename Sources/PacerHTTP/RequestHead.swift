@@ -13,7 +13,7 @@ extension Request {
     let parts: [ArraySlice<UInt8>] =
       lines.first?.split(separator: 0x20, omittingEmptySubsequences: false) ?? []
     guard parts.count == 3, Self.isToken(parts[0]), let target = Self.originForm(of: parts[1]),
-      parts[1].allSatisfy({ $0 > 0x20 && $0 < 0x7F }), parts[2].starts(with: "HTTP/".utf8)
+      parts[1].allSatisfy(\.isVisibleASCII), parts[2].starts(with: "HTTP/".utf8)
     else { throw ProtocolError(400, "the request line is not METHOD /path HTTP/1.1") }
     let isCurrent: Bool = parts[2].elementsEqual("HTTP/1.1".utf8)
     guard isCurrent || parts[2].elementsEqual("HTTP/1.0".utf8) else {
@@ -44,7 +44,7 @@ extension Request {
       return .chunked
     }
     guard let length = headers["content-length"] else { return .length(0) }
-    guard !length.isEmpty, length.utf8.allSatisfy({ (0x30...0x39).contains($0) }) else {
+    guard !length.isEmpty, length.utf8.allSatisfy(\.isDigit) else {
       throw ProtocolError(400, "Content-Length is not a number")
     }
     return .length(Int(length) ?? .max)
@@ -75,7 +75,7 @@ extension Request {
       var value: ArraySlice<UInt8> = line[(colon + 1)...].drop { $0 <= 0x20 }
       while value.last.map({ $0 <= 0x20 }) == true { value.removeLast() }
       let name = String(
-        utf8: line[..<colon].map { (0x41...0x5A).contains($0) ? $0 + 32 : $0 })
+        utf8: line[..<colon].map { $0.isCapital ? $0 + 32 : $0 })
       let earlier: String? = headers[name]
       guard earlier == nil || !singletons.contains(name) else {
         throw ProtocolError(400, "the \(name) header is given twice")
@@ -88,8 +88,7 @@ extension Request {
   private static func isToken(_ bytes: ArraySlice<UInt8>) -> Bool {
     !bytes.isEmpty
       && bytes.allSatisfy { byte in
-        (0x61...0x7A).contains(byte | 0x20) || (0x30...0x39).contains(byte)
-          || "-!#$%&'*+.^_`|~".utf8.contains(byte)
+        byte.isLowercaseOrDigit || byte.isCapital || "-!#$%&'*+.^_`|~".utf8.contains(byte)
       }
   }
 }

@@ -6,7 +6,6 @@ package struct OwnTable: Sendable {
   package struct Column: Sendable, Decodable {
     package let name: String
     package let isBlob: Bool
-    package let isKey: Bool
     package let isRequired: Bool
     /// The table that it REFERENCES.
     package let target: String?
@@ -37,7 +36,7 @@ package struct OwnTable: Sendable {
   private static func columns(of table: String, in db: Transaction) throws -> [Column] {
     try db.records(
       """
-      SELECT c.name, c.type = 'BLOB' AS is_blob, c.pk > 0 AS is_key,
+      SELECT c.name, c.type = 'BLOB' AS is_blob,
         c."notnull" OR c.pk > 0 AS is_required, f."table" AS target
       FROM pragma_table_info(\(table)) c
         LEFT JOIN pragma_foreign_key_list(\(table)) f ON f."from" = c.name ORDER BY c.cid

@@ -4,6 +4,7 @@ import json
 import os
 import re
 
+import pytest
 from harness import START, until
 from mishaps import COUNT
 
@@ -79,7 +80,9 @@ def test_the_largest_job_makes_room_and_old_logs_go(pacer):
     assert pacer("logs", "quiet").stdout == "one line\n"
 
 
-def test_a_purge_takes_the_logs_of_the_members_tasks(pacer):
+@pytest.mark.parametrize("settings", ["", "[Output]\nKeepFor=36500d\n"])
+def test_a_purge_takes_the_logs_of_the_members_tasks(pacer, settings):
+    pacer.configure(settings)
     pacer.add_members("id,email", "omar,omar@example.com")
     pacer.add_job("show", "Command=cat")
     for payload in ({"member": "omar"}, {"order": 7}):

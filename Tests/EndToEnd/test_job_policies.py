@@ -171,7 +171,9 @@ def test_a_task_backs_off_becomes_a_dead_letter_and_can_be_retried(pacer):
 
 def test_a_cancelled_task_never_runs_and_frees_its_key(pacer):
     pacer.add_job("job", RECORD)
-    pacer("tasks", "cancel", pacer.json("tasks", "add", "job", "--key", "k")["id"])
+    task = pacer.json("tasks", "add", "job", "--key", "k")["id"]
+    assert "is of job, not" in pacer("tasks", "cancel", task, "--job", "other", status=2).stderr
+    assert pacer.json("tasks", "cancel", task, task, "--job", "job") == {"cancelled": 1}
     pacer("tick")
     assert ran(pacer) == []
     assert pacer.json("tasks", "add", "job", "--key", "k")["created"]

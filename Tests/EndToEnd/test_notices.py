@@ -31,6 +31,12 @@ def test_the_apps_message_is_sent_once_for_each_key_and_not_before_its_time(pace
     assert "Subject: Your order" in mail.read_text()
 
 
+def test_the_apps_message_does_not_pass_for_one_of_pacers_alerts(pacer):
+    queue(pacer, kind="dead-letters")
+    pacer("tick")
+    assert outbox(pacer, "kind", "state") == [("custom", "sent")]
+
+
 def test_a_message_that_cannot_be_worded_is_rejected_with_the_cause(pacer):
     pacer.add_job("outbox")
     pacer.write("jobs/shipped.message", "[en]\nSubject: Order {order}\n\nIt has shipped.\n")
@@ -109,7 +115,9 @@ def test_dead_letters_show_each_answer_and_can_be_retried_or_cancelled(pacer):
         pacer("tick")
         [attempt] = pacer.json("outbox", "show", 1)["history"]
         assert "554 Looks like spam" in attempt["answer"]
-        pacer("outbox", "cancel", 3)
+        refused = pacer("outbox", "cancel", 1, "--kind", "other", status=2)
+        assert "message 1 does not match" in refused.stderr
+        assert pacer.json("outbox", "cancel", 3, 3, "--channel", "email") == {"cancelled": 1}
         assert pacer.json("outbox", "retry", "--all") == {"retried": 2}
         pacer("tick")
         assert "cannot be retried" in pacer("outbox", "retry", 1, status=1).stderr

@@ -116,7 +116,7 @@ def test_nothing_of_a_purged_member_is_left_on_disk(pacer):
     site.join("omar", coach=ID, invite=True)
     site.join(f"1{ID[:4]}", invite=True)
     site.sign_in(ID).post("/v1/members/me/usage", {"kind": "call"})
-    for id in (ID, int(ID), float(ID), ID.encode()):
+    for id in (ID, int(ID), float(ID), ID.encode(), f"{ID}\N{NO-BREAK SPACE}"):
         pacer.sql("INSERT INTO pacer_inbox_usage (member, kind) VALUES (?, 'nonsense')", id)
     pacer.sql(
         "INSERT INTO pacer_inbox_members (member, email, phone, tier) VALUES"
@@ -134,7 +134,7 @@ def test_nothing_of_a_purged_member_is_left_on_disk(pacer):
     site.advance("0")
     assert {file for file, _ in found_on_disk(pacer, EMAIL)} > {"pacer.db-wal"}
     site.service.delete(f"/v1/members/{ID}")
-    for id in (ID, int(ID), float(ID), ID.encode()):
+    for id in (ID, int(ID), float(ID), ID.encode(), f"{ID}\N{NO-BREAK SPACE}"):
         pacer.sql("INSERT INTO pacer_inbox_usage (member, kind) VALUES (?, 'nonsense')", id)
     for payload in ({"member": ID}, {"member": int(ID)}, {"email": EMAIL}, {"phone": PHONE}):
         pacer("tasks", "add", "echo", "--payload", json.dumps(payload))

@@ -57,6 +57,7 @@ def test_check_says_the_rule_in_words_and_how_it_reads_the_rows(shop):
         (["Table=carts", DUE, "Event=quota.reset"], ":4: Event: Pacer writes quota.reset"),
         (["Table=carts", DUE, "Message=kart"], ":4: Message: unknown message kind 'kart'"),
         (["Table=carts", DUE, "Message=plan-refreshed"], ":4: Message: Pacer sends"),
+        (["Table=carts", DUE, "Message=job-failed"], ":4: Message: Pacer sends"),
         (["Table=carts", DUE, "Message=cart"], ":4: Message: it is for nobody"),
         (
             ["Table=pacer_view_members", "Due=joined_at", "Message=cart"],

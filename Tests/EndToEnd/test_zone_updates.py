@@ -77,6 +77,11 @@ def test_the_daemon_notices_by_itself(town):
     assert deadlines(town) == [("2027-01-19 21:00:00", "2027-01-23 21:00:00")]
 
 
+def test_a_daemon_without_zone_data_reloads(pacer):
+    pacer.env["TZDIR"] = str(pacer.folder / "none")
+    pacer.serve().reload()
+
+
 def test_a_pass_that_is_killed_is_finished_by_the_next_process(town):
     town.add_members(HEADER, *(member(f"m{n}") for n in range(4000)))
     town("tick")

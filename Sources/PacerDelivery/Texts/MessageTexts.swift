@@ -80,7 +80,7 @@ package struct MessageTexts: Sendable {
 
   /// Whether it is a kind that delivery has itself, such as an alert to admins.
   package static func isDeliverys(_ kind: String) -> Bool {
-    EmbeddedFiles.all.keys.contains { $0.hasSuffix("/" + kind + fileSuffix) }
+    EmbeddedFiles.all[kind + fileSuffix] != nil
   }
 
   package func placeholders(of kind: String) throws -> [Placeholder] {

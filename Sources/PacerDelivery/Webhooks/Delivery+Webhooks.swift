@@ -38,7 +38,7 @@ extension DispatchBatch {
 }
 
 extension Wording {
-  /// What stands for an event where a sandbox writes it to a folder.
+  /// What stands for an event in a chat, or where a sandbox writes it to a folder.
   init(event: EventBody) throws {
     self.init(
       pack: try LanguagePack(.en, files: []), subject: event.type.rawValue, short: event.json.text,

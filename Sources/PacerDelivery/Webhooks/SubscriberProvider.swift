@@ -52,10 +52,10 @@ struct SubscriberProvider: Provider {
   }
 
   private static func result(of reply: HTTPReply) -> SendResult {
-    if (200..<300).contains(reply.status) { return .sent("HTTP \(reply.status)") }
+    if reply.isSuccess { return .sent("HTTP \(reply.status)") }
     let text = String(decoding: reply.body.prefix(quotedBytes), as: UTF8.self)
     let answer: String = "HTTP \(reply.status) \(text)".onOneLine
-    let wait: Span? = reply.retryAfterSeconds.map(Span.seconds)
+    let wait: Span? = reply.requestedWait
     if reply.status == gone { return .undeliverable(answer) }
     return outageStatuses.contains(reply.status)
       ? .down(answer, after: wait) : .retry(answer, after: wait)

@@ -36,7 +36,7 @@ struct URLAction: Action {
       kept.append(answer.redacting(call.credentials + ownHeaders.credentials).bytes)
     }
     let output: String = kept.finish()
-    attempt.echo?.show(output)
+    attempt.show(output)
     return Outcome(
       ending: (200..<300).contains(reply.status) ? .succeeded : .failed,
       result: "HTTP \(reply.status)", output: output)

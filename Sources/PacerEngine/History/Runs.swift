@@ -163,7 +163,10 @@ package struct Runs {
       WHERE \(condition) AND state = 'queued'
       """)
       + db.run(
-        "UPDATE pacer_runs SET cancel_reason = \(reason) WHERE \(condition) AND state = 'running'")
+        """
+        UPDATE pacer_runs SET cancel_reason = coalesce(cancel_reason, \(reason))
+        WHERE \(condition) AND state = 'running'
+        """)
   }
 }
 

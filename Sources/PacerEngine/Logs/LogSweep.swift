@@ -18,6 +18,9 @@ final class LogSweep: Activity {
 
   private static let batch: Int = 100
 
+  /// When a log counts as finished once its run has been deleted.
+  private static let orphaned: Instant = .init(milliseconds: 0)
+
   init(of logs: JobLogs, in store: Store) {
     self.logs = logs
     self.store = store
@@ -28,7 +31,8 @@ final class LogSweep: Activity {
     guard mayStart,
       let oldest: Instant = try db.value("SELECT min(finished_at) FROM pacer_run_logs")
     else { return nil }
-    return try excess(in: db) > 0 ? db.now : (oldest + logs.keptFor).roundedUpToHour
+    return try oldest == Self.orphaned || excess(in: db) > 0
+      ? db.now : (oldest + logs.keptFor).roundedUpToHour
   }
 
   /// The files go first, so that a crash leaves none without its record.
@@ -66,7 +70,7 @@ final class LogSweep: Activity {
   private func unwanted(in db: Transaction) throws -> [Entry] {
     let old: [Entry] = try db.records(
       """
-      SELECT * FROM pacer_run_logs WHERE finished_at <= \(db.now - logs.keptFor)
+      SELECT * FROM pacer_run_logs WHERE finished_at <= \(max(Self.orphaned, db.now - logs.keptFor))
       ORDER BY finished_at LIMIT \(Self.batch)
       """)
     var excess: Int = try excess(in: db)

@@ -10,7 +10,7 @@ package final class Scheduler {
     package let isClockFake: Bool
     /// Set while the clock is not to be believed. Work in flight is recorded, and none starts.
     package let hold: Failure?
-    /// Whether any activity ran a batch. If so, there may be more to do at once.
+    /// Whether it ran a batch or a checkpoint. If so, there may be more to do at once.
     package var didWork: Bool = false
     /// The earliest deadline still ahead.
     package var nextDue: Instant?

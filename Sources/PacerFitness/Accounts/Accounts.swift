@@ -57,7 +57,7 @@ package struct Accounts: Operations {
     let lastSignIn: Instant? = try db.value(
       "SELECT last_sign_in_at FROM pacer_accounts WHERE member = \(member.key)")
     return AccountReport(
-      hasPassword: try passwordHash(of: member.key) != nil, lastSignInAt: lastSignIn,
+      hasPassword: try hasPassword(member.key), lastSignInAt: lastSignIn,
       failures: try scope.attempts.count(.wrongPassword, of: claimant),
       lockedUntil: try lock(on: claimant)?.endsAt, verified: try isVerified(member),
       pendingEmail: try scope.addressChanges.pending(.email, of: member),

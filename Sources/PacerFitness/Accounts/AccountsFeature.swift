@@ -78,7 +78,7 @@ extension Feature {
         try $1.accounts.isClaimed($0.member, by: $0.fields)
           || $1.accounts.isNew($0.fields.passwordHash, for: $0.member.key)
           || $0.fields.cleared.contains(.passwordHash)
-            && $1.accounts.passwordHash(of: $0.member.key) != nil
+            && $1.accounts.hasPassword($0.member.key)
       },
       .answering(LinkWanted.self) { try $1.accounts.sendAfresh($0) },
       .answering(IsUnverified.self) { try $1.accounts.isUnverified($0.member) },

@@ -96,9 +96,8 @@ struct Tokens: Operations {
 
   func spend(_ token: Token) throws { try end(where: "key = \(token.key)", as: "used") }
 
-  /// Without a purpose, voids them all.
-  func void(_ purpose: Token.Purpose? = nil, of member: MemberKey) throws {
-    try end(where: "member = \(member) AND \("purpose", ifGiven: purpose)", as: "voided")
+  func void(_ purpose: Token.Purpose, of member: MemberKey) throws {
+    try end(where: "member = \(member) AND purpose = \(purpose)", as: "voided")
   }
 
   func report(on member: Member) throws -> [LiveLink] {

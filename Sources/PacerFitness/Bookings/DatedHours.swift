@@ -16,10 +16,7 @@ package struct DatedHours: Sendable, Hashable, JSONText {
       let last: CivilDate = end.date.adding(days: -1)
       return last == start.date ? "\(last)" : "\(start.date)..\(last)"
     }
-    guard end < CivilTime(date: start.date.adding(days: 1), time: start.time) else {
-      return "\(start)..\(end)"
-    }
-    return "\(start)-\(end.time.asEnd)"
+    return isPartOfDay ? "\(start)-\(end.time.asEnd)" : "\(start)..\(end)"
   }
 
   /// Whether it says at what time of day, and lasts under a day.

@@ -109,7 +109,7 @@ package struct Slots: Operations {
     if keepsHours {
       let today: CivilDate = coach.zone.date(at: now)
       // When the clocks go back across midnight, tomorrow's first instant may already have passed.
-      let tomorrow: Instant = coach.zone.startOfDay(today.adding(days: 1))
+      let tomorrow: Instant = coach.zone.endOfDay(today)
       let next: Instant = tomorrow > now ? tomorrow : coach.zone.startOfDay(today.adding(days: 2))
       try db.run(
         """

@@ -19,7 +19,7 @@ package struct QuietHours: Sendable, Equatable, StoredAsText, JSONText {
     let (hasBegun, isBeforeEnd): (Bool, Bool) = (local.time >= start, local.time < end)
     let spansMidnight: Bool = start > end
     let isQuiet: Bool = spansMidnight ? hasBegun || isBeforeEnd : hasBegun && isBeforeEnd
-    guard start != end, isQuiet else { return nil }
+    guard isQuiet else { return nil }
     let day: CivilDate = local.date.adding(days: isBeforeEnd ? 0 : 1)
     let instant: Instant = zone.instant(of: CivilTime(date: day, time: end))
     // When the clocks go back and repeat an hour, the end may already have passed the first time.

@@ -1,4 +1,5 @@
 import PacerMembers
+import PacerTime
 
 extension Feature {
   /// Nutrition plans, and for how long each tier may open them.
@@ -39,7 +40,8 @@ extension Feature {
           WHERE member = m.key AND expires_at > \(now) AND locks_at IS NULL)
         """
       } repair: {
-        try $1.db.run("UPDATE pacer_nutrition SET locks_at = expires_at WHERE member = \($0.key)")
+        let end: Instant? = try $1.nutrition.access(of: $0.key)?.expiresAt
+        try $1.db.run("UPDATE pacer_nutrition SET locks_at = \(end) WHERE member = \($0.key)")
       }
     ],
     report: [ReportSection("nutrition", sharedWithCoach: true) { try $1.nutrition.report(on: $0) }],

@@ -48,7 +48,7 @@ extension Feature {
         "plan.refreshed", job: "plan-refresh", oncePerDeadline: true,
         "Got plan {plan} at level {level}, after logging {logged} of {planned} workouts."),
       EventKind("plan.resumed", "Plan refreshes resumed, the next on {refreshes_on}."),
-      EventKind("plan.revised", "Workout plan {plan} was adjusted to new answers."),
+      EventKind("plan.revised", "Workout plan {plan} was adjusted."),
     ],
     notices: [
       Notice.planRefreshed, Notice.planPublished, Notice.planFlagged, Notice.planCarriedOn,

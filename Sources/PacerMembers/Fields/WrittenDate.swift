@@ -160,7 +160,7 @@ extension LocalMoment: Storable {
   package var sqlValue: SQLValue {
     switch self {
     case .exact(let instant): instant.sqlValue
-    case .local(let time): .text("\(time.date) \(time.time)")
+    case .local(let time): .text(time.description)
     }
   }
 }

@@ -12,7 +12,8 @@ package enum MemberInbox {
   static func rows(naming name: String) -> SQL {
     """
     \(allRows) WHERE action IS NOT NULL OR lower(\(name.trimmed)) IN (
-      lower(trim(member)), CAST(CAST(member AS INTEGER) AS TEXT), lower(trim(email)),
+      lower(\(DataLink.trimmed("member"))), CAST(CAST(member AS INTEGER) AS TEXT),
+      lower(\(DataLink.trimmed("email"))),
       replace(replace(replace(replace(phone, ' ', ''), '-', ''), '(', ''), ')', ''))
     """
   }

@@ -88,11 +88,16 @@ package struct DataLink: Sendable {
     ]
   }
 
+  /// An inbox's column without the spacing that an id may come with.
+  static func trimmed(_ column: SQL) -> SQL {
+    "trim(CAST(\(column) AS TEXT), char(9, 10, 11, 12, 13, 32, 133, 160, 8239, 12288))"
+  }
+
   /// An inbox's column holds the id, whether as text, as a number or as bytes.
   package static func reported(_ column: SQL) -> DataLink {
     DataLink {
       """
-      (trim(CAST(\(column) AS TEXT), char(9, 10, 13, 32)) = \($0.id)
+      (\(trimmed(column)) = \($0.id)
         OR typeof(\(column)) = 'real' AND CAST(CAST(\(column) AS INTEGER) AS TEXT) = \($0.id))
       """
     }.batched

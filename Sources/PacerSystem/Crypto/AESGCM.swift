@@ -18,7 +18,7 @@ enum AESGCM {
 
   /// Nil if the message was altered, or sealed with another key.
   static func open(_ sealed: [UInt8], key: [UInt8]) -> [UInt8]? {
-    guard sealed.count >= nonceBytes + tagBytes else { return nil }
+    guard sealed.count >= addedBytes else { return nil }
     let nonce: [UInt8] = Array(sealed.prefix(nonceBytes))
     let ciphertext: [UInt8] = Array(sealed.dropFirst(nonceBytes).dropLast(tagBytes))
     var tag: [UInt8] = sealed.suffix(tagBytes)

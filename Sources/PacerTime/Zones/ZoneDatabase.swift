@@ -7,7 +7,7 @@ package enum ZoneDatabase {
 
   private static let catalog: Mutex<ZoneCatalog> = .init(ZoneCatalog(folder: folder))
 
-  package static var folder: String { Environment["TZDIR"]?.nonEmpty ?? "/usr/share/zoneinfo" }
+  package static var folder: String { Environment["TZDIR"] ?? "/usr/share/zoneinfo" }
 
   /// The release on disk now, such as `2025b`, or nil if the files do not say.
   package static var version: String? { ZoneCatalog(folder: folder).version }

@@ -6,7 +6,7 @@ package struct ZoneEdition: RawRepresentable, Equatable, Sendable {
 
   package init(rawValue: String) { self.rawValue = rawValue }
 
-  /// Goes by sizes and dates, which is cheap enough to do every few seconds.
+  /// Goes by sizes and dates, so no zone file is read.
   init(version: String?, files: [(name: String, status: Files.Status)]) {
     var facts: [UInt8] = []
     for (name, status) in files {

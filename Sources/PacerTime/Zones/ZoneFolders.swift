@@ -11,7 +11,7 @@ package struct ZoneFolders {
 
   private mutating func add(_ folder: String, depth: Int) throws {
     times[folder] = Self.time(of: folder)
-    guard depth < ZoneCatalog.deepestFolder else { return }
+    guard depth < ZoneCatalog.deepestFolder, Files.exists(folder) else { return }
     for name in try Files.names(in: folder)
     where name.utf8.first?.isCapital == true
       && Files.status(of: "\(folder)/\(name)")?.isFolder == true

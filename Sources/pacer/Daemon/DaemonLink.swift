@@ -10,7 +10,7 @@ final class DaemonLink: Sendable {
   private let pendingCalls: Mailbox<@Sendable (SchedulerSet) -> Void> = Mailbox()
   private let pulse: Mutex<(since: Stopwatch, stall: String?)> = Mutex((Stopwatch(), nil))
 
-  /// The loop comes round every second, or every five while the store is locked.
+  /// The loop comes round every second, every ten when idle, or every five on a locked store.
   private static let stalledAfter: Span = .seconds(15)
 
   init() throws { wakeup = try Wakeup() }

@@ -63,7 +63,7 @@ struct Configuration: Sendable {
   }
 
   init(
-    _ settings: Settings, path: String? = nil, arguments: Arguments = Arguments(),
+    _ settings: Settings, path: String? = nil, arguments: Arguments,
     despite problems: Problems = Problems()
   ) throws {
     self.path = path

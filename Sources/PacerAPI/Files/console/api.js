@@ -7,7 +7,7 @@ let role = null;
 /** Otherwise it is the support desk, which is shown only what it may do. */
 export const isAdmin = () => role === "admin";
 
-export class Problem extends Error {
+class Problem extends Error {
   constructor(status, { code, title, detail }) {
     super(detail ? detail[0].toUpperCase() + detail.slice(1) : title);
     Object.assign(this, { status, code, title });

@@ -13,7 +13,7 @@ const TONES = {
   suspended: "bad", interrupted: "warn", "set aside": "bad",
 };
 
-export const tone = (state) => TONES[state] ?? "";
+const tone = (state) => TONES[state] ?? "";
 export const badge = (state) => span({ class: `badge ${tone(state)}` }, format.words(state));
 export const tierBadge = (tier) =>
   span({ class: `badge ${tier === "freemium" ? "" : "busy"}` }, format.words(tier));

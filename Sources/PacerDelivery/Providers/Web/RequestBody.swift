@@ -32,11 +32,9 @@ struct RequestBody {
 extension String {
   func percentEncoded(keeping extra: String = "") -> String {
     let marks: [UInt8] = ("-._~" + extra).bytes
-    let capitals: ClosedRange<UInt8> = UInt8(ascii: "A")...UInt8(ascii: "Z")
     return String(
       utf8: utf8.flatMap { (byte: UInt8) -> [UInt8] in
-        let isPlain: Bool =
-          byte.isLowercaseOrDigit || capitals.contains(byte) || marks.contains(byte)
+        let isPlain: Bool = byte.isLowercaseOrDigit || byte.isCapital || marks.contains(byte)
         return isPlain ? [byte] : ("%" + [byte].hex.uppercased()).bytes
       })
   }

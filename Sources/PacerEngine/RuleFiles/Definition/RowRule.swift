@@ -25,7 +25,7 @@ package struct RowRule: Sendable {
   /// For each row.
   var scriptTimeout: Span = SQLAction.usualTimeout
   var message: RuleMessage?
-  /// As in `runs a command`, if it queues a task.
+  /// As in `runs its command`, if it queues a task.
   var task: String?
   package var event: EventType
   /// `path:line` for each key.

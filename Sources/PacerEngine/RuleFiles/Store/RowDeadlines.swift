@@ -105,7 +105,7 @@ struct RowDeadlines {
       """
       UPDATE pacer_rule_deadlines SET due_at = NULL, turn = 1, chain = NULL, outcome = 'fired',
         settled_for = due_at, settled_at = \(db.now), firings = firings + 1
-      WHERE id IN (SELECT value FROM json_each(\(Self.list(ids))))
+      WHERE id IN (SELECT value FROM \(table: ids))
       """)
   }
 
@@ -116,12 +116,8 @@ struct RowDeadlines {
       forEach: """
         d.member, d.settled_for, json_object('job', \(rule.job), 'table', \(table.label),
           'key', iif(typeof(d.key) = 'blob', lower(hex(d.key)), d.key))
-        FROM json_each(\(Self.list(ids))) j CROSS JOIN pacer_rule_deadlines d ON d.id = j.value
+        FROM \(table: ids) j CROSS JOIN pacer_rule_deadlines d ON d.id = j.value
         """)
-  }
-
-  private static func list(_ ids: [Key<RowDeadline>]) -> String {
-    "[\(ids.map { String($0.rawValue) }.joined(separator: ","))]"
   }
 
   func remove(_ deadline: RowDeadline) throws {

@@ -39,7 +39,7 @@ extension BoundRule {
     Occasion(kind: .write, at: min(change.at ?? now, now), chain: change.chain)
   }
 
-  /// `known` is all that the store has for the row's key.
+  /// `known` is those of the key's deadlines that bear on the row.
   func outlook(of row: RuleRow?, known: [RowDeadline], on occasion: Occasion) throws -> Outlook {
     guard let row else { return .gone }
     if row.time == nil && row.fault == nil { return .noDate }

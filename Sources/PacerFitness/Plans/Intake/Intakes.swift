@@ -12,7 +12,7 @@ package struct Intakes: Operations {
       ?? Intake()
   }
 
-  /// Adds to the member's earlier answers, and gives them the plan that those now call for.
+  /// Adds to the member's earlier answers. Their plan follows when they are next settled.
   package func answer(_ answers: Intake, for member: SettledMember) throws {
     try save(answers, of: member.key, isImported: false)
   }

@@ -19,10 +19,20 @@ extension Call {
   }
 
   /// Empty for `--all`.
-  fileprivate func namedMessages() throws -> [MessageKey] {
-    let keys: [MessageKey] = try operands.map(MessageKey.init(parsing:))
+  fileprivate func namedMessages(in runtime: Runtime) throws -> [MessageKey] {
+    let keys: [MessageKey] = try Set(operands.map(MessageKey.init(parsing:))).sorted()
     guard keys.isEmpty == arguments.has(.all) else {
       throw Failure.input("which messages is unclear", remedy: "Give either their ids or --all.")
+    }
+    var filter: MessageFilter = try messageFilter(in: runtime)
+    for key in keys {
+      filter.key = key
+      try runtime.store.read { db in
+        _ = try db.outbox.detail(of: key)
+        guard try db.outbox.page(matching: filter, limit: 1).isEmpty else { return }
+        throw Failure.input(
+          "message \(key) does not match the options", remedy: "See 'pacer outbox show \(key)'.")
+      }
     }
     return keys
   }
@@ -32,8 +42,8 @@ extension Call {
     usually state: MessageState, matching: (OutboxRepairs, MessageFilter) throws -> Int,
     named: (OutboxRepairs, [MessageKey]) throws -> Void
   ) throws -> Int {
-    let keys: [MessageKey] = try namedMessages()
     let runtime: Runtime = try open()
+    let keys: [MessageKey] = try namedMessages(in: runtime)
     let repairs = OutboxRepairs(runtime.store, by: actor)
     var filter: MessageFilter = try messageFilter(in: runtime)
     filter.state = filter.state ?? state
@@ -113,8 +123,8 @@ struct ResendMessageCommand: Command {
     examples: ["pacer outbox resend 42", "pacer outbox resend --all --kind welcome"])
 
   func run(_ call: Call) throws {
-    let keys: [MessageKey] = try call.namedMessages()
     let runtime: Runtime = try call.open()
+    let keys: [MessageKey] = try call.namedMessages(in: runtime)
     if let key = keys.first {
       return try call.show(
         details: runtime.write { try $0.deliveryDesk.resend(key, by: call.actor, as: .admin) })

@@ -64,6 +64,20 @@ struct ListTasksCommand: Command {
   }
 }
 
+extension Call {
+  fileprivate func namedTasks() throws -> [RunKey] {
+    try Set(operands.map(RunKey.init(parsing:))).sorted()
+  }
+
+  fileprivate func confirmJob(of task: RunKey, in db: Transaction) throws {
+    guard let named: String = try arguments.value(RunsCommand.job) else { return }
+    let job: JobName = try db.runs.get(task).job
+    guard job.rawValue.folded != named.folded else { return }
+    throw Failure.input(
+      "task \(task) is of \(job), not \(named.quoted)", remedy: "Check the id, or leave out --job.")
+  }
+}
+
 struct RetryTasksCommand: Command {
   private static let all: Option = .init("all", help: "Every failed task, or those of --job")
 
@@ -74,7 +88,7 @@ struct RetryTasksCommand: Command {
     examples: ["pacer tasks retry 42", "pacer tasks retry --all --job send-invoice"])
 
   func run(_ call: Call) throws {
-    let keys: [RunKey] = try call.operands.map(RunKey.init(parsing:))
+    let keys: [RunKey] = try call.namedTasks()
     guard keys.isEmpty == call.arguments.has(Self.all) else {
       throw Failure.input("which tasks is unclear", remedy: "Give either their ids or --all.")
     }
@@ -84,7 +98,10 @@ struct RetryTasksCommand: Command {
       try keys.isEmpty
       ? runtime.store.retryFailedTasks(of: job, by: call.actor)
       : runtime.store.write { db in
-        for key in keys { try db.runs.retryTask(key, by: call.actor) }
+        for key in keys {
+          try call.confirmJob(of: key, in: db)
+          try db.runs.retryTask(key, by: call.actor)
+        }
         return keys.count
       }
     try call.show(["retried": count] as JSON, orText: "Queued \(count.counting("task")) again.")
@@ -100,7 +117,7 @@ struct CancelTasksCommand: Command {
     examples: ["pacer tasks cancel 42", "pacer tasks cancel --job send-invoice --key order-17"])
 
   func run(_ call: Call) throws {
-    let ids: [RunKey] = try call.operands.map(RunKey.init(parsing:))
+    let ids: [RunKey] = try call.namedTasks()
     let key: String? = try call.arguments.value(Self.key)
     guard ids.isEmpty != (key == nil) else {
       throw Failure.input("which tasks is unclear", remedy: "Give their ids, or --job and --key.")
@@ -110,7 +127,10 @@ struct CancelTasksCommand: Command {
       try runtime.jobName(call.arguments.required(RunsCommand.job))
     }
     try runtime.store.write { db in
-      for id in ids { try db.runs.cancel(id, by: call.actor) }
+      for id in ids {
+        try call.confirmJob(of: id, in: db)
+        try db.runs.cancel(id, by: call.actor)
+      }
       guard let job else { return }
       _ = try runtime.catalog.queue(ofAny: job).requestTask(
         TaskRequest(.cancel, key: key), by: call.actor, in: db)

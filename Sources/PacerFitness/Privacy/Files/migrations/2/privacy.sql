@@ -1,3 +1,6 @@
+-- A deletion's `leftovers` only marks a purge under way: '[]', or 'log:N' while generation N of
+-- the log may hold the member.
+
 -- When staff took the deletion back. Its purge_at is then NULL.
 ALTER TABLE pacer_deletions ADD COLUMN undone_at INTEGER;
 
