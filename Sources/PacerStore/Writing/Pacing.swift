@@ -60,8 +60,8 @@ struct Pacing {
     sharedUntil = now + Self.sharedFor
   }
 
-  /// A steady writer that falls silent may have missed a gap on a busy machine. Its sleeps have then
-  /// outgrown the usual gaps, so it gets one that fits them. Returns what is left of that.
+  /// A steady writer that falls silent may have missed a gap on a busy machine. Its sleeps have
+  /// then outgrown the usual gaps, so it gets one that fits them. Returns what is left of that.
   mutating func takeGapIfMissed(at now: Int) -> Int {
     guard let seen = steadyWriterSeenAt, now - seen >= Self.steadyInterval else { return 0 }
     steadyWriterSeenAt = nil
